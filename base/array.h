@@ -1,0 +1,36 @@
+/* Growable typed arrays. A zeroed one is empty. The macros may evaluate their arguments twice. */
+#ifndef VELA_BASE_ARRAY_H
+#define VELA_BASE_ARRAY_H
+
+#include "base/memory.h"
+
+#define VELA_ARRAY(type)                                                                           \
+    struct {                                                                                       \
+        __typeof__(type) *items;                                                                   \
+        uint32_t count, capacity;                                                                  \
+    }
+
+typedef VELA_ARRAY(uint32_t) vela_indices;
+
+/* Makes room for `total` items. False, with nothing changed, if memory is short. */
+#define vela_array_reserve(allocator, array, total)                                                \
+    (VELA_LIKELY((size_t)(total) <= (array)->capacity) ||                                          \
+     vela_array_grow(allocator, &(array)->items, &(array)->capacity, total,                        \
+                     sizeof *(array)->items))
+
+/* Appends a value. False, with nothing changed, if memory is short. */
+#define vela_array_push(allocator, array, ...)                                                     \
+    (vela_array_reserve(allocator, array, (size_t)(array)->count + 1) &&                           \
+     ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+
+#define vela_array_free(allocator, array)                                                          \
+    (vela_free(allocator, (array)->items), (array)->items = NULL,                                  \
+     (array)->count = (array)->capacity = 0)
+
+/* The capacity to grow to, so that appending takes constant time on average. */
+size_t vela_grown_capacity(size_t capacity, size_t total);
+
+bool vela_array_grow(const vela_allocator *allocator, void *items, uint32_t *capacity, size_t total,
+                     size_t item_size);
+
+#endif

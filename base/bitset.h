@@ -1,0 +1,79 @@
+/* Sets of small integers, as arrays of 64-bit words. Ranges are [first, end). */
+#ifndef VELA_BASE_BITSET_H
+#define VELA_BASE_BITSET_H
+
+#include "base/memory.h"
+
+static inline size_t vela_bits_words(size_t bits)
+{
+    return (bits + 63) / 64;
+}
+
+static inline bool vela_bits_test(const uint64_t *words, uint32_t bit)
+{
+    return words[bit / 64] >> (bit % 64) & 1;
+}
+
+static inline void vela_bits_set(uint64_t *words, uint32_t bit)
+{
+    words[bit / 64] |= UINT64_C(1) << (bit % 64);
+}
+
+static inline void vela_bits_clear(uint64_t *words, uint32_t bit)
+{
+    words[bit / 64] &= ~(UINT64_C(1) << (bit % 64));
+}
+
+static inline void vela_bits_assign(uint64_t *words, uint32_t bit, bool value)
+{
+    vela_bits_clear(words, bit);
+    words[bit / 64] |= (uint64_t)value << (bit % 64);
+}
+
+/* Removes the lowest bit of a word that is not zero, and returns its position. */
+static inline uint32_t vela_bits_pop(uint64_t *word)
+{
+    uint32_t bit = (uint32_t)__builtin_ctzll(*word);
+    *word &= *word - 1;
+    return bit;
+}
+
+/* The bits of word `index` that lie in a range, which must reach into that word. */
+static inline uint64_t vela_bits_range_mask(uint32_t index, uint32_t first, uint32_t end)
+{
+    uint64_t from_first = index == first / 64 ? UINT64_MAX << (first % 64) : UINT64_MAX;
+    uint64_t before_end = index == end / 64 ? ~(UINT64_MAX << (end % 64)) : UINT64_MAX;
+    return from_first & before_end;
+}
+
+/* The first bit of the range that equals `value`, or `end`. */
+static inline uint32_t vela_bits_find(const uint64_t *words, bool value, uint32_t first,
+                                      uint32_t end)
+{
+    if (first >= end)
+        return end;
+    uint64_t flip = value ? 0 : UINT64_MAX;
+    uint32_t index = first / 64, last = (end - 1) / 64;
+    uint64_t word = (words[index] ^ flip) & UINT64_MAX << (first % 64);
+    while (!word) {
+        if (index++ == last)
+            return end;
+        word = words[index] ^ flip;
+    }
+    uint32_t found = index * 64 + vela_bits_pop(&word);
+    return VELA_MIN(found, end);
+}
+
+static inline void vela_bits_assign_range(uint64_t *words, uint32_t first, uint32_t end, bool value)
+{
+    for (uint32_t index = first / 64; index * 64 < end; index++) {
+        uint64_t mask = vela_bits_range_mask(index, first, end);
+        words[index] = value ? words[index] | mask : words[index] & ~mask;
+    }
+}
+
+/* Grows `*words` from room for `old_bits` to room for `bits`; the new ones are clear. */
+bool vela_bits_grow(const vela_allocator *allocator, uint64_t **words, size_t old_bits,
+                    size_t bits);
+
+#endif

@@ -1,0 +1,54 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Returns where `length` more bytes go, and ends the text after them. */
+static char *extend(vela_text *text, size_t length)
+{
+    size_t needed = text->length + length + 1;
+    if (!text->failed && needed > text->capacity) {
+        text->failed = !vela_resize(&text->allocator, &text->bytes, needed, 2);
+        if (!text->failed)
+            text->capacity = needed * 2;
+    }
+    if (text->failed)
+        return NULL;
+    text->length += length;
+    text->bytes[text->length] = 0;
+    return text->bytes + text->length - length;
+}
+
+void vela_text_append_bytes(vela_text *text, const char *bytes, size_t length)
+{
+    char *end = extend(text, length);
+    if (end && length)
+        memcpy(end, bytes, length);
+}
+
+void vela_text_append(vela_text *text, const char *string)
+{
+    vela_text_append_bytes(text, string, strlen(string));
+}
+
+void vela_text_printf(vela_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    text->failed |= length < 0;
+    char *end = extend(text, (size_t)length);
+    if (!end)
+        return;
+    va_start(arguments, format);
+    vsnprintf(end, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+void vela_text_free(vela_text *text)
+{
+    vela_free(&text->allocator, text->bytes);
+    *text = (vela_text){.allocator = text->allocator};
+}

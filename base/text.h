@@ -1,0 +1,20 @@
+/* Builds a string. Running out of memory is remembered, so it is checked once, at the end. */
+#ifndef VELA_BASE_TEXT_H
+#define VELA_BASE_TEXT_H
+
+#include "base/memory.h"
+
+/* Start one as (vela_text){.allocator = ...}. */
+typedef struct vela_text {
+    vela_allocator allocator;
+    char *bytes; /* NULL until something is appended; then it ends with a zero. */
+    size_t length, capacity;
+    bool failed;
+} vela_text;
+
+void vela_text_append_bytes(vela_text *text, const char *bytes, size_t length);
+void vela_text_append(vela_text *text, const char *string);
+void vela_text_printf(vela_text *text, const char *format, ...) VELA_PRINTF(2, 3);
+void vela_text_free(vela_text *text);
+
+#endif
