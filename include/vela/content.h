@@ -1,0 +1,203 @@
+/* What assets hold once loaded: meshes, materials, textures, prefabs, skins and clips, as plain
+ * data. The same structs describe assets that a game makes at run time (assets.h). */
+#ifndef VELA_CONTENT_H
+#define VELA_CONTENT_H
+
+#include <vela/math.h>
+
+VELA_BEGIN_DECLARATIONS
+
+#define VELA_UV_SETS 4
+
+/* Zero is null. */
+typedef struct vela_asset {
+    uint64_t id;
+} vela_asset;
+
+typedef enum vela_topology {
+    VELA_TRIANGLES, /* Counter-clockwise from the front. */
+    VELA_LINES,
+    VELA_POINTS,
+} vela_topology;
+
+/* Offsets from the base shape, one for each vertex. Any array may be NULL. */
+typedef struct vela_morph_target {
+    const vela_vec3 *positions, *normals, *tangents;
+} vela_morph_target;
+
+/* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`
+ * may be NULL. */
+typedef struct vela_primitive {
+    vela_topology topology;
+    vela_asset material; /* Null for the default one. */
+    uint32_t vertex_count, index_count;
+    const uint32_t *indices; /* NULL takes the vertices in order. */
+    const vela_vec3 *positions;
+    const vela_vec3 *normals;  /* Without them triangles are flat, and lines and points unlit. */
+    const vela_vec4 *tangents; /* w is the handedness. Without them, they follow from the UVs. */
+    const vela_vec2 *uvs[VELA_UV_SETS]; /* (0, 0) is an image's top left corner. */
+    const vela_vec4 *colors;            /* Linear. */
+    uint32_t influence_count;           /* Joints and weights for each vertex: 0, 4, 8... */
+    const uint16_t *joints;
+    const float *weights;
+    const vela_morph_target *targets; /* The mesh's `target_count` of them. */
+    vela_box bounds;                  /* Of the vertices in use. Computed for you. */
+} vela_primitive;
+
+typedef struct vela_mesh {
+    const vela_primitive *primitives;
+    uint32_t primitive_count;
+    uint32_t target_count;
+    const float *weights; /* The resting weight of each morph target, or NULL. */
+    vela_box bounds;      /* Computed for you. */
+} vela_mesh;
+
+typedef enum vela_pixel_format {
+    VELA_PIXELS_RGBA8, /* Read as sRGB or as linear, according to the slot that uses it. */
+    VELA_PIXELS_RGBA16,
+    VELA_PIXELS_RGBA32F,
+} vela_pixel_format;
+
+typedef struct vela_texture {
+    uint32_t width, height;
+    vela_pixel_format format;
+    const void *pixels; /* The top row first, with no padding. Alpha is not premultiplied. */
+} vela_texture;
+
+typedef enum vela_wrap {
+    VELA_WRAP_REPEAT,
+    VELA_WRAP_CLAMP,
+    VELA_WRAP_MIRROR,
+} vela_wrap;
+
+typedef enum vela_filter {
+    VELA_FILTER_LINEAR,
+    VELA_FILTER_NEAREST,
+    VELA_FILTER_NONE, /* For `mipmap` only. */
+} vela_filter;
+
+typedef struct vela_sampler {
+    vela_wrap wrap_u, wrap_v;
+    vela_filter magnify, minify, mipmap;
+} vela_sampler;
+
+typedef struct vela_texture_slot {
+    vela_asset texture; /* Null leaves the slot unused. */
+    vela_sampler sampler;
+    uint32_t uv_set;
+    /* Applied to UVs as in KHR_texture_transform: scale, rotate, then offset. */
+    vela_vec2 offset, scale;
+    float rotation;
+} vela_texture_slot;
+
+typedef enum vela_slot {
+    VELA_SLOT_BASE_COLOR,         /* sRGB, and alpha. */
+    VELA_SLOT_METALLIC_ROUGHNESS, /* Roughness in green, metalness in blue. */
+    VELA_SLOT_NORMAL,
+    VELA_SLOT_OCCLUSION, /* In red. */
+    VELA_SLOT_EMISSIVE,  /* sRGB. */
+    VELA_SLOT_COUNT,
+} vela_slot;
+
+typedef enum vela_alpha_mode {
+    VELA_ALPHA_OPAQUE,
+    VELA_ALPHA_MASK,
+    VELA_ALPHA_BLEND,
+} vela_alpha_mode;
+
+/* glTF's metallic-roughness model. Start from vela_material_default(). Colours are linear. */
+typedef struct vela_material {
+    vela_vec4 base_color;
+    float metallic, roughness;
+    vela_vec3 emissive; /* May exceed one. */
+    float normal_scale, occlusion_strength;
+    vela_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided, unlit;
+    vela_texture_slot slots[VELA_SLOT_COUNT];
+} vela_material;
+
+/* White, opaque and matt, with no textures. */
+vela_material vela_material_default(void);
+
+/* Looks along its node's -Z. Zero gives the default for each field. */
+typedef struct vela_camera {
+    float field_of_view;       /* Vertical, in radians. Default: 50 degrees. */
+    float orthographic_height; /* If not zero, the view is parallel, and this many metres tall. */
+    float near_distance;       /* Default: 0.1, or 0 if orthographic. */
+    float far_distance;        /* Default: no limit, or 1,000 if orthographic. */
+    uint32_t layers;           /* The visibility layers that it sees. Default: all. */
+} vela_camera;
+
+typedef enum vela_light_type {
+    VELA_LIGHT_DIRECTIONAL,
+    VELA_LIGHT_POINT,
+    VELA_LIGHT_SPOT,
+} vela_light_type;
+
+/* As in KHR_lights_punctual. Shines along its node's -Z. */
+typedef struct vela_light {
+    vela_light_type type;
+    vela_vec3 color;
+    float intensity;              /* Lux if directional, and otherwise candela. */
+    float range;                  /* Metres. Zero means no limit. */
+    float inner_cone, outer_cone; /* Radians from the axis. */
+} vela_light;
+
+/* Joints are positions in the prefab's `nodes`. */
+typedef struct vela_skin {
+    uint32_t joint_count;
+    const uint32_t *joints;
+    const vela_affine *inverse_binds;
+} vela_skin;
+
+typedef enum vela_track_target {
+    VELA_TRACK_POSITION,
+    VELA_TRACK_ROTATION,
+    VELA_TRACK_SCALE,
+    VELA_TRACK_WEIGHTS,
+} vela_track_target;
+
+typedef enum vela_interpolation {
+    VELA_INTERPOLATION_LINEAR,
+    VELA_INTERPOLATION_STEP,
+    VELA_INTERPOLATION_CUBIC, /* Each key has three values: in-tangent, value, out-tangent. */
+} vela_interpolation;
+
+typedef struct vela_track {
+    uint32_t node; /* A position in the prefab's `nodes`. */
+    vela_track_target target;
+    vela_interpolation interpolation;
+    uint32_t key_count, width; /* `width` floats make one value. */
+    const float *times;        /* Seconds, ascending. */
+    const float *values;
+} vela_track;
+
+typedef struct vela_clip {
+    float duration;
+    uint32_t track_count;
+    const vela_track *tracks;
+} vela_clip;
+
+typedef struct vela_prefab_node {
+    vela_asset mesh, skin;
+    const vela_affine *shear; /* If not NULL, the local matrix, which no transform can express. */
+    const vela_camera *camera;
+    const vela_light *light;
+    const float *weights; /* If not NULL, in place of the mesh's resting weights. */
+} vela_prefab_node;
+
+/* A tree of nodes in depth-first order, as arrays of `node_count` items. */
+typedef struct vela_prefab {
+    uint32_t node_count;
+    const int32_t *parents;   /* The position of an earlier node, or -1. */
+    const char *const *names; /* Items may be NULL. */
+    const vela_transform *transforms;
+    const vela_prefab_node *nodes;
+    uint32_t clip_count;
+    const vela_asset *clips;
+} vela_prefab;
+
+VELA_END_DECLARATIONS
+
+#endif

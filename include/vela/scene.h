@@ -1,0 +1,132 @@
+/* The scene: a graph of nodes, each with a transform.
+ *
+ * A node is a vertex of vela_scene_graph(), so paths, UUIDs, edges, cloning, components and queries
+ * all work on it. Threads and stale handles are as in graph.h, except that threads may set the
+ * position, rotation or scale of different nodes at once. */
+#ifndef VELA_SCENE_H
+#define VELA_SCENE_H
+
+#include <vela/assets.h>
+#include <vela/component.h>
+
+VELA_BEGIN_DECLARATIONS
+
+/* The visibility layer of a node that neither has nor inherits any. */
+#define VELA_LAYER_DEFAULT 1u
+
+typedef struct vela_scene vela_scene;
+typedef vela_vertex vela_node;
+
+typedef struct vela_scene_desc {
+    vela_assets *assets; /* Borrowed. Optional, if no node has a mesh or a prefab. */
+    vela_allocator allocator;
+} vela_scene_desc;
+
+/* Makes a node draw a mesh. */
+typedef struct vela_mesh_instance {
+    vela_asset mesh;
+    vela_asset material; /* If not null, in place of each primitive's own. */
+} vela_mesh_instance;
+
+/* The components that every scene has. */
+typedef struct vela_scene_components {
+    vela_component transform; /* vela_transform, dense: relative to the parent. */
+    vela_component world;     /* vela_affine, dense: as of the last update. Only read it. */
+    /* vela_mesh_instance. It also counts as changed when vela_node_visible_layers does. */
+    vela_component mesh;
+    vela_component camera;   /* vela_camera. */
+    vela_component light;    /* vela_light. */
+    vela_component disabled; /* A tag on disabled nodes and all below them. Only read it. */
+} vela_scene_components;
+
+/* The caller owns the scene. `desc` may be NULL. */
+vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error);
+void vela_scene_destroy(vela_scene *scene);
+
+vela_graph *vela_scene_graph(const vela_scene *scene);
+vela_assets *vela_scene_assets(const vela_scene *scene);
+const vela_scene_components *vela_scene_builtins(const vela_scene *scene);
+
+/* Brings the `world` and `disabled` components up to date, at a cost that follows what changed. It
+ * is a structural change (component.h). `jobs` may be NULL. A frame does this for you. */
+bool vela_scene_update(vela_scene *scene, vela_jobs *jobs, vela_error *error);
+
+typedef struct vela_node_desc {
+    const char *name;
+    vela_node parent;
+    vela_vec3 position;
+    vela_quat rotation; /* All zero means none. */
+    vela_vec3 scale;    /* All zero means one. */
+    vela_asset mesh;
+    vela_asset material;
+    vela_asset prefab; /* Its nodes are made as children of this one. */
+    const vela_camera *camera;
+    const vela_light *light;
+    vela_uuid uuid;
+} vela_node_desc;
+
+/* `desc` may be NULL. Fails on an asset that is not loaded, or is of the wrong type. */
+vela_node vela_node_create(vela_scene *scene, const vela_node_desc *desc, vela_error *error);
+/* Makes a prefab's nodes directly under `parent`, which may be null. */
+bool vela_scene_spawn(vela_scene *scene, vela_asset prefab, vela_node parent, vela_error *error);
+/* Destroys the node and all below it. */
+bool vela_node_destroy(vela_scene *scene, vela_node node, vela_error *error);
+/* The node at a path such as "/Ship/Gun" (path.h), or null. */
+vela_node vela_scene_find(const vela_scene *scene, const char *path);
+
+typedef enum vela_keep {
+    VELA_KEEP_LOCAL, /* The node moves with its new parent's space. */
+    VELA_KEEP_WORLD, /* It stays where it is. Fails if the new parent is scaled to nothing. */
+} vela_keep;
+
+/* A null `parent` detaches it. Fails with VELA_ERROR_CYCLE if `parent` is `node` or below it. */
+bool vela_node_set_parent(vela_scene *scene, vela_node node, vela_node parent, vela_keep keep,
+                          vela_error *error);
+
+/* The local transform, relative to the parent. The setters fail only on a stale handle, for which
+ * the getter gives the identity. */
+vela_transform vela_node_transform(const vela_scene *scene, vela_node node);
+bool vela_node_set_transform(vela_scene *scene, vela_node node, const vela_transform *transform);
+bool vela_node_set_position(vela_scene *scene, vela_node node, vela_vec3 position);
+bool vela_node_set_rotation(vela_scene *scene, vela_node node, vela_quat rotation);
+bool vela_node_set_scale(vela_scene *scene, vela_node node, vela_vec3 scale);
+/* `offset` and `axis` are in the parent's space. */
+bool vela_node_translate(vela_scene *scene, vela_node node, vela_vec3 offset);
+bool vela_node_rotate(vela_scene *scene, vela_node node, vela_vec3 axis, float radians);
+/* Turns the node's -Z towards a point in world space, with +Y upwards. */
+bool vela_node_look_at(vela_scene *scene, vela_node node, vela_vec3 target);
+
+/* The local transform as a matrix. One with shear is kept as the nearest transform, which can still
+ * be edited, and a remainder that is applied first; setting a matrix without shear drops that. */
+vela_affine vela_node_matrix(const vela_scene *scene, vela_node node);
+bool vela_node_set_matrix(vela_scene *scene, vela_node node, const vela_affine *matrix,
+                          vela_error *error);
+/* Makes the local transform relative to the world, whatever the parent does. */
+bool vela_node_ignore_parent(vela_scene *scene, vela_node node, bool ignore, vela_error *error);
+
+/* Always current: after an edit, and until the next update, it is worked out from the ancestors. */
+vela_affine vela_node_world(const vela_scene *scene, vela_node node);
+vela_vec3 vela_node_world_position(const vela_scene *scene, vela_node node);
+
+/* A disabled node and all below it are not drawn, give no light, and are skipped by systems. */
+bool vela_node_set_enabled(vela_scene *scene, vela_node node, bool enabled, vela_error *error);
+/* False if the node or any ancestor is disabled. */
+bool vela_node_is_enabled(const vela_scene *scene, vela_node node);
+/* Puts a node, and those below it that have none of their own, in up to 32 visibility layers. Zero
+ * makes it inherit again. A camera draws the nodes that share a layer with it. */
+bool vela_node_set_layers(vela_scene *scene, vela_node node, uint32_t layers, vela_error *error);
+/* Its own or inherited layers, or zero if it is disabled. */
+uint32_t vela_node_visible_layers(const vela_scene *scene, vela_node node);
+
+typedef struct vela_scene_measure {
+    uint64_t triangles;
+    vela_box bounds; /* Of the vertices in world space, before skinning or morphing. */
+} vela_scene_measure;
+
+/* Measures the enabled meshes at and below `top`, or in the whole scene if it is null. It reads
+ * every vertex, so it is for tools and loading rather than for each frame. */
+vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top);
+
+VELA_END_DECLARATIONS
+
+#endif

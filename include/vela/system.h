@@ -1,0 +1,44 @@
+/* Systems: game logic that joins the frame's task graph by declaring what it reads and writes.
+ *
+ * Two systems conflict if one writes a component that the other uses. Those run in the order in
+ * which they were added; all others may run at once. Then their queued edits are applied, in that
+ * order too, and the scene is updated. These functions need the scene to themselves. */
+#ifndef VELA_SYSTEM_H
+#define VELA_SYSTEM_H
+
+#include <vela/edits.h>
+#include <vela/scene.h>
+#include <vela/task_graph.h>
+
+VELA_BEGIN_DECLARATIONS
+
+typedef struct vela_system vela_system;
+
+/* Gets one run of the system's query. Structural changes go in `run->edits`. */
+typedef void vela_system_function(const vela_run *run, float dt, void *user);
+
+typedef struct vela_system_desc {
+    const char *name;                /* Copied. Shown in traces and drawings. */
+    vela_term terms[VELA_MAX_TERMS]; /* Its query. */
+    vela_term also[VELA_MAX_TERMS];  /* What it reads or writes on other nodes, by handle. */
+    vela_system_function *run;
+    void *user;
+    bool serial;           /* One run at a time, in order, rather than shared among the workers. */
+    bool include_disabled; /* Visit disabled nodes too. */
+} vela_system_desc;
+
+/* The scene owns the system, which may be removed sooner. */
+vela_system *vela_system_add(vela_scene *scene, const vela_system_desc *desc, vela_error *error);
+void vela_system_remove(vela_system *system);
+
+/* Runs the systems once and updates the scene: a whole frame, for a server or a test. */
+bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error);
+
+/* Adds the same work to a task graph, after `after`, which may be null. Returns the last task. The
+ * systems must not be removed until it has run. */
+vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_task after, float dt,
+                              vela_error *error);
+
+VELA_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,41 @@
+/* All of Vela. Each section names the CMake target that its headers need. */
+#ifndef VELA_VELA_H
+#define VELA_VELA_H
+
+/* Vela::base */
+#include <vela/allocator.h>
+#include <vela/common.h>
+#include <vela/error.h>
+#include <vela/log.h>
+#include <vela/math.h>
+#include <vela/sort.h>
+#include <vela/uuid.h>
+
+/* Vela::graph */
+#include <vela/algorithm.h>
+#include <vela/component.h>
+#include <vela/edge.h>
+#include <vela/edits.h>
+#include <vela/graph.h>
+#include <vela/graphviz.h>
+#include <vela/path.h>
+#include <vela/query.h>
+
+/* Vela::jobs */
+#include <vela/jobs.h>
+#include <vela/task_graph.h>
+
+/* Vela::assets */
+#include <vela/assets.h>
+#include <vela/content.h>
+
+/* Vela::scene */
+#include <vela/scene.h>
+#include <vela/system.h>
+
+/* Vela::render */
+#include <vela/render.h>
+
+/* Vela::app */
+
+#endif
