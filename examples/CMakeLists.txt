@@ -1,0 +1,11 @@
+# vela_add_example(NAME [SOURCES more...] USES target...)
+#
+# Builds NAME.c as the program examples/NAME.
+function(vela_add_example name)
+    cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
+    add_executable(example_${name} ${name}.c ${arg_SOURCES})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_include_directories(example_${name} PRIVATE ${Vela_SOURCE_DIR})
+    target_link_libraries(example_${name} PRIVATE ${arg_USES})
+endfunction()
+
