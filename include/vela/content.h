@@ -109,6 +109,7 @@ typedef enum vela_alpha_mode {
 typedef struct vela_material {
     vela_vec4 base_color;
     float metallic, roughness;
+    float specular;     /* As in KHR_materials_specular. Default: one. Zero is purely diffuse. */
     vela_vec3 emissive; /* May exceed one. */
     float normal_scale, occlusion_strength;
     vela_alpha_mode alpha_mode;

@@ -2,6 +2,7 @@
 #ifndef VELA_RENDER_H
 #define VELA_RENDER_H
 
+#include <stdio.h>
 #include <vela/scene.h>
 #include <vela/task_graph.h>
 
@@ -16,12 +17,32 @@ typedef struct vela_renderer_desc {
     vela_logger logger;
 } vela_renderer_desc;
 
+typedef enum vela_tone_mapping {
+    VELA_TONE_MAPPING_NEUTRAL, /* Khronos PBR Neutral: true colours, and soft highlights. */
+    VELA_TONE_MAPPING_NONE,    /* Light beyond white is clipped. */
+} vela_tone_mapping;
+
+/* A linear colour that may be left out. */
+typedef struct vela_optional_color {
+    bool enabled;
+    vela_vec3 color;
+} vela_optional_color;
+
 /* How one frame is drawn. Zero gives the default for each field but the size. */
 typedef struct vela_view {
     uint32_t width, height;
-    vela_node camera; /* A node with a camera component. */
+    /* A node with a camera component. Default: the first that is enabled, or else a fixed view of
+     * the origin from the front. */
+    vela_node camera;
     bool no_sky;      /* A transparent background, still lit by the sky. */
     bool present;     /* Also copy the picture to the window's framebuffer. */
+    uint32_t samples; /* For each pixel, up to the device's limit. Default: 4. One is no MSAA. */
+    vela_tone_mapping tone_mapping;
+    vela_optional_color background; /* In place of the sky's picture. It is not tone mapped. */
+    /* Even light from all around, in place of the sky's. A diffuse surface then shows its base
+     * colour times (ambient + the sum of each light's lux * cosine / pi). */
+    vela_optional_color ambient;
+    bool no_default_sun; /* Otherwise a scene without a directional light is given one. */
 } vela_view;
 
 typedef struct vela_render_statistics {
@@ -44,6 +65,11 @@ void vela_renderer_finish(vela_renderer *renderer);
 bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t size,
                                vela_error *error);
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer);
+
+/* Draws one of the renderer's graphs as of the last frame: "render-queue", "shader" or
+ * "render-dependency". Fails with VELA_ERROR_NOT_FOUND on another kind, and if a write does. */
+bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kind, FILE *file,
+                                  vela_error *error);
 
 VELA_END_DECLARATIONS
 

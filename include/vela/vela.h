@@ -34,6 +34,7 @@
 #include <vela/system.h>
 
 /* Vela::render */
+#include <vela/cull.h>
 #include <vela/render.h>
 
 /* Vela::app */
