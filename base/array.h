@@ -23,6 +23,21 @@ typedef VELA_ARRAY(uint32_t) vela_indices;
     (vela_array_reserve(allocator, array, (size_t)(array)->count + 1) &&                           \
      ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
 
+/* Removes the item at `position`, and keeps the order of the rest. */
+#define vela_array_remove(array, position)                                                         \
+    memmove((array)->items + (position), (array)->items + (position) + 1,                          \
+            (--(array)->count - (position)) * sizeof *(array)->items)
+
+/* Removes the last item that equals `value`, if there is one. */
+#define vela_array_remove_value(array, value)                                                      \
+    do {                                                                                           \
+        uint32_t after_ = (array)->count;                                                          \
+        while (after_ && (array)->items[after_ - 1] != (value))                                    \
+            after_--;                                                                              \
+        if (after_)                                                                                \
+            vela_array_remove(array, after_ - 1);                                                  \
+    } while (0)
+
 #define vela_array_free(allocator, array)                                                          \
     (vela_free(allocator, (array)->items), (array)->items = NULL,                                  \
      (array)->count = (array)->capacity = 0)

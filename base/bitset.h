@@ -4,6 +4,10 @@
 
 #include "base/memory.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 static inline size_t vela_bits_words(size_t bits)
 {
     return (bits + 63) / 64;
@@ -69,6 +73,33 @@ static inline void vela_bits_assign_range(uint64_t *words, uint32_t first, uint3
     for (uint32_t index = first / 64; index * 64 < end; index++) {
         uint64_t mask = vela_bits_range_mask(index, first, end);
         words[index] = value ? words[index] | mask : words[index] & ~mask;
+    }
+}
+
+/* The top bits of 64 bytes, as a word. */
+static inline uint64_t vela_bits_from_bytes(const uint8_t *bytes)
+{
+    uint64_t word = 0;
+#ifdef __SSE2__
+    for (int i = 0; i < 64; i += 16)
+        word |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)(bytes + i))) << i;
+#else
+    for (int i = 0; i < 64; i++)
+        word |= (uint64_t)(bytes[i] >> 7) << i;
+#endif
+    return word;
+}
+
+/* Sets the top bit of each of 64 bytes whose bit is set in `word`. */
+static inline void vela_bits_add_to_bytes(uint8_t *bytes, uint64_t word)
+{
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    for (int i = 0; i < 64; i += 8) {
+        /* Byte k keeps bit k of a copy; adding 0x7f carries that, if set, into its top bit. */
+        uint64_t own = (word >> i & 0xff) * each & UINT64_C(0x8040201008040201), eight;
+        memcpy(&eight, bytes + i, sizeof eight);
+        eight |= (own + 0x7f * each) & 0x80 * each;
+        memcpy(bytes + i, &eight, sizeof eight);
     }
 }
 

@@ -69,9 +69,7 @@ char *vela_copy_string(const vela_allocator *allocator, const char *text)
 
 bool vela_resize(const vela_allocator *allocator, void *pointer, size_t count, size_t size)
 {
-    void *block;
-    memcpy(&block, pointer, sizeof block);
-    block = vela_reallocate(allocator, block, count, size);
+    void *block = vela_reallocate(allocator, vela_pointer_at(pointer), count, size);
     if (block)
         memcpy(pointer, &block, sizeof block);
     return block != NULL;

@@ -5,6 +5,8 @@
 #include <vela/allocator.h>
 #include <vela/error.h>
 
+#include <string.h>
+
 #define VELA_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define VELA_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VELA_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -20,6 +22,41 @@ void *vela_allocate_zeroed(const vela_allocator *allocator, size_t count, size_t
 void *vela_reallocate(const vela_allocator *allocator, void *block, size_t count, size_t size);
 void vela_free(const vela_allocator *allocator, void *block);
 char *vela_copy_string(const vela_allocator *allocator, const char *text);
+
+/* Reads the pointer, of any type, that is stored at `address`. */
+static inline char *vela_pointer_at(const void *address)
+{
+    char *pointer;
+    memcpy(&pointer, address, sizeof pointer);
+    return pointer;
+}
+
+/* memcpy for one small value whose size is known only at run time: a call would cost more than the
+ * copy. The last piece may overlap the one before. */
+VELA_ALWAYS_INLINE void vela_copy_value(void *to, const void *from, size_t size)
+{
+    char *target = to;
+    const char *source = from;
+    if (size > 64 || size < 4) {
+        if (size == 1)
+            *target = *source;
+        else if (size)
+            memcpy(target, source, size);
+    } else if (size >= 16) {
+        if (size > 32) {
+            memcpy(target + 16, source + 16, 16);
+            memcpy(target + size - 32, source + size - 32, 16);
+        }
+        memcpy(target, source, 16);
+        memcpy(target + size - 16, source + size - 16, 16);
+    } else if (size >= 8) {
+        memcpy(target, source, 8);
+        memcpy(target + size - 8, source + size - 8, 8);
+    } else {
+        memcpy(target, source, 4);
+        memcpy(target + size - 4, source + size - 4, 4);
+    }
+}
 
 /* Resizes the block that `*pointer` (a pointer of any type) holds. False leaves it as it was. */
 bool vela_resize(const vela_allocator *allocator, void *pointer, size_t count, size_t size);

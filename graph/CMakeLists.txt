@@ -1,2 +1,9 @@
-add_library(Vela::graph INTERFACE IMPORTED GLOBAL)
-target_link_libraries(Vela::graph INTERFACE Vela::base)
+vela_add_layer(graph
+    SOURCES clone.c edits.c graph.c graphviz.c label.c names.c rows.c uuids.c vertex.c
+            algorithm/links.c algorithm/shortest.c algorithm/strong.c algorithm/topological.c
+            algorithm/traverse.c
+            component/component.c component/group.c component/kind.c component/query.c
+            component/values.c component/watch.c
+            edge/acyclic.c edge/cursor.c edge/edges.c edge/pool.c
+            tree/address.c tree/glob.c tree/order.c tree/ownership.c tree/path.c tree/spread.c
+    USES base)

@@ -1,0 +1,235 @@
+/* Giving values to vertices, and taking them away. */
+#include "graph/graph.h"
+#include "graph/label.h"
+
+bool vela_store_reserve(vela_graph *graph, vela_store *store, uint32_t more, const void **source)
+{
+    size_t total = (size_t)store->end + more;
+    if (VELA_LIKELY(total <= store->capacity))
+        return true;
+    size_t capacity = vela_grown_capacity(store->capacity, total);
+    uintptr_t offset = (uintptr_t)*source - (uintptr_t)store->values;
+    if (capacity > UINT32_MAX ||
+        !vela_resize(&graph->allocator, &store->owners, capacity, sizeof *store->owners) ||
+        !vela_resize(&graph->allocator, &store->values, capacity, store->desc.size))
+        return false;
+    if (offset < store->capacity * store->desc.size)
+        *source = store->values + offset;
+    store->capacity = (uint32_t)capacity;
+    return true;
+}
+
+VELA_ALWAYS_INLINE void move_value(vela_store *store, uint32_t from, uint32_t to)
+{
+    vela_copy_value(vela_store_value(store, to), vela_store_value(store, from), store->desc.size);
+    store->owners[to] = store->owners[from];
+    store->positions[vela_vertex_index(store->owners[to])] = to;
+}
+
+void vela_store_swap(vela_store *store, uint32_t a, uint32_t b)
+{
+    if (a == b)
+        return;
+    move_value(store, a, 0);
+    move_value(store, b, a);
+    move_value(store, 0, b);
+}
+
+VELA_ALWAYS_INLINE void *insert(vela_graph *graph, vela_store *store, vela_vertex vertex,
+                                uint32_t row, const void *value)
+{
+    uint32_t slot = vela_vertex_index(vertex), position = store->end++;
+    store->positions[slot] = position;
+    store->owners[position] = vertex;
+    vela_copy_value(vela_store_value(store, position), value ? value : store->desc.initial,
+                    store->desc.size);
+    if (store->desc.storage == VELA_STORAGE_KIND)
+        graph->components.kinds[slot] = (uint32_t)store->id.id;
+    vela_store_changed(store, row);
+    if (store->group) {
+        vela_group_admit(store->group, slot);
+        position = store->positions[slot];
+    }
+    return vela_store_value(store, position);
+}
+
+void *vela_store_insert(vela_graph *graph, vela_store *store, vela_vertex vertex, uint32_t row,
+                        const void *value)
+{
+    return insert(graph, store, vertex, row, value);
+}
+
+static void *replace(vela_store *store, uint32_t at, uint32_t row, const void *value)
+{
+    void *held = vela_store_value(store, at);
+    if (held != value) {
+        if (store->desc.destroy)
+            store->desc.destroy(store->desc.user, held);
+        vela_copy_value(held, value ? value : store->desc.initial, store->desc.size);
+    }
+    vela_store_changed(store, row);
+    return held;
+}
+
+VELA_ALWAYS_INLINE void end_value(const vela_store *store, vela_vertex vertex, uint32_t at)
+{
+    for (uint32_t i = 0; i < store->observers.count; i++)
+        store->observers.items[i].removed(store->observers.items[i].user, vertex,
+                                          vela_store_value(store, at));
+    if (store->desc.destroy)
+        store->desc.destroy(store->desc.user, vela_store_value(store, at));
+}
+
+VELA_ALWAYS_INLINE void erase(vela_graph *graph, vela_store *store, vela_vertex vertex)
+{
+    uint32_t slot = vela_vertex_index(vertex);
+    if (store->group)
+        vela_group_expel(store->group, slot);
+    uint32_t position = store->positions[slot];
+    end_value(store, vertex, position);
+    if (position != --store->end)
+        move_value(store, store->end, position);
+    store->positions[slot] = 0;
+    if (store->desc.storage == VELA_STORAGE_KIND)
+        graph->components.kinds[slot] = 0;
+}
+
+/* Where the store keeps the vertex's value, or zero. */
+VELA_ALWAYS_INLINE uint32_t place_of(const vela_store *store, vela_vertex vertex, uint32_t row)
+{
+    return store->positions ? store->positions[vela_vertex_index(vertex)] : row;
+}
+
+static bool refuse_second_kind(const vela_graph *graph, const vela_store *store, vela_vertex vertex,
+                               vela_error *error)
+{
+    return vela_fail(error, VELA_ERROR_EXISTS, "%s is a '%s', and cannot also be a '%s'",
+                     vela_label_of(graph, vertex).text,
+                     vela_component_describe(graph, vela_vertex_kind(graph, vertex))->name,
+                     store->desc.name);
+}
+
+/* The row of a vertex that may be given the component, or zero. */
+VELA_ALWAYS_INLINE uint32_t require_taker(const vela_graph *graph, const vela_store *store,
+                                          vela_vertex vertex, vela_error *error)
+{
+    uint32_t row = vela_require_row(graph, vertex, error);
+    if (!row || store->desc.storage != VELA_STORAGE_KIND)
+        return row;
+    uint32_t kind = graph->components.kinds[vela_vertex_index(vertex)];
+    return !kind || kind == (uint32_t)store->id.id
+               ? row
+               : refuse_second_kind(graph, store, vertex, error);
+}
+
+void *vela_component_set(vela_graph *graph, vela_vertex vertex, vela_component component,
+                         const void *value, vela_error *error)
+{
+    vela_store *store = vela_require_store(&graph->components, component, error);
+    uint32_t row = store ? require_taker(graph, store, vertex, error) : 0;
+    if (!row)
+        return NULL;
+    uint32_t at = place_of(store, vertex, row);
+    if (at)
+        return replace(store, at, row, value);
+    if (store->end >= store->capacity && !vela_store_reserve(graph, store, 1, &value)) {
+        vela_fail_memory(error);
+        return NULL;
+    }
+    return insert(graph, store, vertex, row, value);
+}
+
+bool vela_component_set_many(vela_graph *graph, const vela_vertex *vertices, uint32_t count,
+                             vela_component component, const void *values, vela_error *error)
+{
+    vela_store *store = vela_require_store(&graph->components, component, error);
+    if (!store)
+        return false;
+    uint32_t missing = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = require_taker(graph, store, vertices[i], error);
+        if (!row)
+            return false;
+        missing += !place_of(store, vertices[i], row);
+    }
+    if (missing && !vela_store_reserve(graph, store, missing, &values))
+        return vela_fail_memory(error);
+    for (uint32_t i = 0; i < count; i++) {
+        const void *value = values ? (const char *)values + i * store->desc.size : NULL;
+        uint32_t row = vela_row_of(graph, vertices[i]), at = place_of(store, vertices[i], row);
+        if (at)
+            replace(store, at, row, value);
+        else
+            insert(graph, store, vertices[i], row, value);
+    }
+    return true;
+}
+
+bool vela_component_remove(vela_graph *graph, vela_vertex vertex, vela_component component,
+                           vela_error *error)
+{
+    vela_store *store = vela_require_store(&graph->components, component, error);
+    if (!store || !vela_require_row(graph, vertex, error))
+        return false;
+    if (!store->positions)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "'%s' is dense, so every vertex has it",
+                         store->desc.name);
+    if (store->positions[vela_vertex_index(vertex)])
+        erase(graph, store, vertex);
+    return true;
+}
+
+const void *vela_component_get(const vela_graph *graph, vela_vertex vertex,
+                               vela_component component)
+{
+    const vela_store *store = vela_store_of(&graph->components, component);
+    uint32_t row = vela_row_of(graph, vertex);
+    uint32_t at = store && row ? place_of(store, vertex, row) : 0;
+    return at ? vela_store_value(store, at) : NULL;
+}
+
+void *vela_component_edit(vela_graph *graph, vela_vertex vertex, vela_component component)
+{
+    void *value = (void *)vela_component_get(graph, vertex, component);
+    if (value)
+        vela_store_changed(vela_store_of(&graph->components, component),
+                           vela_row_of(graph, vertex));
+    return value;
+}
+
+void vela_components_append(vela_graph *graph, uint32_t row)
+{
+    const vela_components *components = &graph->components;
+    for (uint32_t i = 0; i < components->dense.count; i++) {
+        const vela_store *store = components->dense.items[i];
+        vela_copy_value(vela_store_value(store, row), store->desc.initial, store->desc.size);
+    }
+    for (uint32_t i = 0; i < components->watches.count; i++)
+        if (components->watches.items[i]->sees_new_vertices)
+            vela_watch_mark(components->watches.items[i], row);
+}
+
+void vela_components_remove_all(vela_graph *graph, uint32_t row)
+{
+    vela_vertex vertex = graph->vertices[row];
+    for (uint32_t i = graph->components.all.count; i-- > 0;) {
+        vela_store *store = graph->components.all.items[i];
+        if (!store->positions)
+            end_value(store, vertex, row);
+        else if (store->end > 1 && store->positions[vela_vertex_index(vertex)])
+            erase(graph, store, vertex);
+    }
+}
+
+void vela_components_clear(vela_graph *graph)
+{
+    for (uint32_t i = graph->components.all.count; i-- > 0;) {
+        vela_store *store = graph->components.all.items[i];
+        while (store->end > 1)
+            erase(graph, store, store->owners[store->end - 1]);
+        if (!store->positions && (store->observers.count || store->desc.destroy))
+            for (uint32_t row = 1; row < graph->row_count; row++)
+                end_value(store, graph->vertices[row], row);
+    }
+    vela_watches_forget(graph, 0, graph->row_count);
+}

@@ -1,0 +1,139 @@
+#include "graph/graph.h"
+
+enum {
+    FIRST_PAGE = 512,
+    LARGEST_PAGE = VELA_NAME_UNIT << VELA_NAME_OFFSET_BITS,
+    MOST_PAGES = 1 << (32 - VELA_NAME_OFFSET_BITS),
+    EXACT_CLASSES = 32, /* Sizes up to this many units; larger ones round up to powers of two. */
+};
+
+static uint32_t size_class(size_t length, size_t *size)
+{
+    size_t units = (sizeof(vela_name) + length + VELA_NAME_UNIT) / VELA_NAME_UNIT;
+    if (units < EXACT_CLASSES) {
+        *size = units * VELA_NAME_UNIT;
+        return (uint32_t)units;
+    }
+    uint32_t power = 64 - (uint32_t)__builtin_clzll(units - 1);
+    *size = (size_t)VELA_NAME_UNIT << power;
+    return EXACT_CLASSES + power;
+}
+
+static bool add_page(vela_graph *graph, size_t least)
+{
+    vela_names *names = &graph->names;
+    size_t skipped = names->pages.count ? 0 : VELA_NAME_UNIT; /* No name gets id 0. */
+    size_t size = VELA_MIN(VELA_MAX(names->page_size * 2, FIRST_PAGE), LARGEST_PAGE);
+    size = VELA_MAX(size, least + skipped);
+    char *page = names->pages.count < MOST_PAGES ? vela_allocate(&graph->allocator, size, 1) : NULL;
+    if (!page || !vela_array_push(&graph->allocator, &names->pages, page)) {
+        vela_free(&graph->allocator, page);
+        return false;
+    }
+    names->page_size = size;
+    names->page_used = skipped;
+    return true;
+}
+
+static uint32_t allocate_name(vela_graph *graph, size_t length)
+{
+    vela_names *names = &graph->names;
+    size_t size;
+    uint32_t *free_id = &names->free_ids[size_class(length, &size)], id = *free_id;
+    if (id) {
+        *free_id = vela_name_at(names, id)->references;
+        return id;
+    }
+    if (size > names->page_size - names->page_used && !add_page(graph, size))
+        return 0;
+    id = (names->pages.count - 1) << VELA_NAME_OFFSET_BITS |
+         (uint32_t)(names->page_used / VELA_NAME_UNIT);
+    names->page_used += size;
+    return id;
+}
+
+uint32_t vela_names_intern(vela_graph *graph, const vela_name_key *key)
+{
+    vela_names *names = &graph->names;
+    vela_hash_probe probe = vela_hash_index_probe(&names->index, key->hash);
+    for (uint32_t id; (id = vela_hash_index_next(&names->index, &probe));) {
+        vela_name *name = vela_name_at(names, id);
+        if (vela_name_equals(name, key)) {
+            name->references++;
+            return id;
+        }
+    }
+    if (key->length > INT32_MAX || !vela_hash_index_reserve(&graph->allocator, &names->index, 1))
+        return 0;
+    uint32_t id = allocate_name(graph, key->length);
+    if (!id)
+        return 0;
+    vela_name *name = vela_name_at(names, id);
+    name->references = 1;
+    name->length = (uint32_t)key->length;
+    vela_copy_value(name->text, key->text, key->length);
+    name->text[key->length] = 0;
+    vela_hash_index_insert(&names->index, key->hash, id);
+    return id;
+}
+
+void vela_names_release(vela_graph *graph, uint32_t slot, const vela_name_key *key)
+{
+    vela_names *names = &graph->names;
+    uint32_t id = names->of_slot[slot];
+    names->of_slot[slot] = 0;
+    if (!id || --vela_name_at(names, id)->references > 0)
+        return;
+    size_t size;
+    uint32_t *free_id = &names->free_ids[size_class(key->length, &size)];
+    vela_hash_index_remove(&names->index, key->hash, id);
+    vela_name_at(names, id)->references = *free_id;
+    *free_id = id;
+}
+
+bool vela_names_attach(vela_graph *graph)
+{
+    return vela_graph_attach(graph, VELA_TABLE(graph->names.of_slot, VELA_TABLE_ZEROED));
+}
+
+void vela_names_clear(vela_graph *graph)
+{
+    for (uint32_t row = 1; row < graph->row_count; row++) {
+        vela_name_key key = vela_name_key_at(&graph->names, vela_slot_at(graph, row));
+        vela_names_release(graph, vela_slot_at(graph, row), &key);
+    }
+}
+
+void vela_names_free(vela_graph *graph)
+{
+    for (uint32_t i = 0; i < graph->names.pages.count; i++)
+        vela_free(&graph->allocator, graph->names.pages.items[i]);
+    vela_array_free(&graph->allocator, &graph->names.pages);
+    vela_hash_index_free(&graph->allocator, &graph->names.index);
+}
+
+const char *vela_vertex_name(const vela_graph *graph, vela_vertex vertex)
+{
+    if (!vela_row_of(graph, vertex))
+        return NULL;
+    uint32_t id = graph->names.of_slot ? graph->names.of_slot[vela_vertex_index(vertex)] : 0;
+    return id ? vela_name_at(&graph->names, id)->text : "";
+}
+
+bool vela_vertex_rename(vela_graph *graph, vela_vertex vertex, const char *name, vela_error *error)
+{
+    uint32_t row = vela_require_row(graph, vertex, error), slot = vela_vertex_index(vertex);
+    if (!row || !vela_require_trait(graph, VELA_TRAIT_NAMED, error))
+        return false;
+    vela_name_key key = vela_name_key_of(name, name ? strlen(name) : 0);
+    uint32_t id = 0;
+    if (!vela_address_reserve(graph, 1) || (key.length && !(id = vela_names_intern(graph, &key))))
+        return vela_fail_memory(error);
+
+    vela_name_key old = vela_name_key_at(&graph->names, slot);
+    vela_address_erase(graph, row, &old, true);
+    vela_names_release(graph, slot, &old);
+    graph->names.of_slot[slot] = id;
+    vela_address_insert(graph, row, &key);
+    return true;
+}
