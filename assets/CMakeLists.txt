@@ -1,2 +1,6 @@
-add_library(Vela::assets INTERFACE IMPORTED GLOBAL)
-target_link_libraries(Vela::assets INTERFACE Vela::base)
+vela_add_layer(assets
+    SOURCES assets.c check.c content.c disk.c importer.c load.c run_time.c shapes.c tree.c
+    USES base graph jobs
+    PACKAGES libuv)
+
+add_subdirectory(import)

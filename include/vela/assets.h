@@ -1,10 +1,15 @@
 /* The asset graph: a folder tree of source files and their parts, found by path or UUID.
  *
+ * The vela_assets owns all content. A pointer to content lasts until that asset is replaced or
+ * released. Nothing here writes to the disk.
+ *
  * Threads: functions that take a const vela_assets may run on many threads at once; the others need
- * it to themselves. */
+ * it to themselves. A stale handle gives VELA_ERROR_HANDLE where there is an error argument, and
+ * NULL or zero elsewhere. */
 #ifndef VELA_ASSETS_H
 #define VELA_ASSETS_H
 
+#include <stdio.h>
 #include <vela/content.h>
 #include <vela/jobs.h>
 #include <vela/log.h>
@@ -20,19 +25,52 @@ typedef struct vela_assets_desc {
     vela_logger logger;
 } vela_assets_desc;
 
-/* The caller owns it. It reads no format until importers are registered (import.h). */
+/* The caller owns it. It reads no format until importers are registered (import.h), and looks into
+ * the folder only for what is asked for. `desc` may be NULL. Fails if the folder is missing. */
 vela_assets *vela_assets_create(const vela_assets_desc *desc, vela_error *error);
 void vela_assets_destroy(vela_assets *assets);
 
 /* Loads a file such as "/models/ship.glb", or a part such as "/models/ship.glb#mesh/Hull", and all
- * that it needs. A model is a prefab. */
+ * that it needs, unless it is loaded already. A model is a prefab. Fails if any of the files is
+ * missing or damaged, or lies above the folder. */
 vela_asset vela_asset_load(vela_assets *assets, const char *path, vela_error *error);
+/* The same for a path of the operating system, as a user would type it. It needs no folder, and
+ * the file may refer to others anywhere. The asset's own path is then "file:/absolute/path". */
+vela_asset vela_asset_load_file(vela_assets *assets, const char *file, vela_error *error);
 
-/* Assets made at run time. The data is checked and copied. */
+/* Frees an asset made at run time, whose handle goes stale; or unloads a file with its parts, whose
+ * handles hold for when it is loaded again. Fails on a part, and while another asset uses it. */
+bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error);
+
+/* A folder, a file or a part, without loading it. A file's parts are known once it has loaded. */
+vela_asset vela_asset_find(vela_assets *assets, const char *path, vela_error *error);
+/* Null unless the asset has been found, scanned or loaded. */
+vela_asset vela_asset_find_uuid(const vela_assets *assets, vela_uuid uuid);
+/* Finds all that lies in the folder, but for names that start with a dot and links to folders. If
+ * it fails, what it had found stays known. */
+bool vela_assets_scan(vela_assets *assets, vela_error *error);
+
+/* Writes the path as snprintf does, and returns its full length. Assets made at run time have no
+ * path and no UUID. */
+size_t vela_asset_path(const vela_assets *assets, vela_asset asset, char *path, size_t size);
+vela_uuid vela_asset_uuid(const vela_assets *assets, vela_asset asset);
+
+/* Assets made at run time. The data is checked and copied. Fails on an index or a value out of
+ * range, and on a reference to an asset that is not loaded or not of the right type. */
 vela_asset vela_mesh_create(vela_assets *assets, const vela_mesh *mesh, vela_error *error);
 vela_asset vela_material_create(vela_assets *assets, const vela_material *material,
                                 vela_error *error);
 vela_asset vela_texture_create(vela_assets *assets, const vela_texture *texture, vela_error *error);
+
+/* New content for an asset that the matching function above made. Its handle holds. */
+bool vela_mesh_replace(vela_assets *assets, vela_asset asset, const vela_mesh *mesh,
+                       vela_error *error);
+bool vela_material_replace(vela_assets *assets, vela_asset asset, const vela_material *material,
+                           vela_error *error);
+bool vela_texture_replace(vela_assets *assets, vela_asset asset, const vela_texture *texture,
+                          vela_error *error);
+
+vela_asset_type vela_asset_type_of(const vela_assets *assets, vela_asset asset);
 
 /* NULL unless the asset is loaded and of that type. */
 const vela_mesh *vela_asset_mesh(const vela_assets *assets, vela_asset asset);
@@ -46,6 +84,18 @@ const vela_clip *vela_asset_clip(const vela_assets *assets, vela_asset asset);
 uint64_t vela_asset_revision(const vela_assets *assets, vela_asset asset);
 /* Changes whenever that of any asset does, so that a cache can skip looking. */
 uint64_t vela_assets_revision(const vela_assets *assets);
+
+/* The kinds of edge in the asset graph. */
+typedef enum vela_asset_edge {
+    VELA_ASSET_USES,  /* From content to an asset that it refers to. */
+    VELA_ASSET_READS, /* From a file to another that its importer read, such as a model's .bin. */
+} vela_asset_edge;
+
+/* The graph itself, to read. An asset and its vertex have the same id. Folders own their files, and
+ * files their parts. */
+const vela_graph *vela_assets_graph(const vela_assets *assets);
+/* Draws all that has been found, scanned, loaded or made. Fails if a write does. */
+bool vela_assets_write_graphviz(const vela_assets *assets, FILE *file, vela_error *error);
 
 VELA_END_DECLARATIONS
 

@@ -8,11 +8,24 @@
 VELA_BEGIN_DECLARATIONS
 
 #define VELA_UV_SETS 4
+#define VELA_MAX_TEXTURE_SIZE 16384 /* Pixels along a side. */
 
 /* Zero is null. */
 typedef struct vela_asset {
     uint64_t id;
 } vela_asset;
+
+typedef enum vela_asset_type {
+    VELA_ASSET_NONE, /* Not loaded, or gone. */
+    VELA_ASSET_FOLDER,
+    VELA_ASSET_MESH,
+    VELA_ASSET_MATERIAL,
+    VELA_ASSET_TEXTURE,
+    VELA_ASSET_PREFAB,
+    VELA_ASSET_SKIN,
+    VELA_ASSET_CLIP,
+    VELA_ASSET_TYPE_COUNT,
+} vela_asset_type;
 
 typedef enum vela_topology {
     VELA_TRIANGLES, /* Counter-clockwise from the front. */
@@ -63,6 +76,12 @@ typedef struct vela_texture {
     vela_pixel_format format;
     const void *pixels; /* The top row first, with no padding. Alpha is not premultiplied. */
 } vela_texture;
+
+/* Bytes in one pixel. */
+static inline size_t vela_pixel_size(vela_pixel_format format)
+{
+    return format == VELA_PIXELS_RGBA8 ? 4 : format == VELA_PIXELS_RGBA16 ? 8 : 16;
+}
 
 typedef enum vela_wrap {
     VELA_WRAP_REPEAT,

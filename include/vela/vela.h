@@ -28,6 +28,11 @@
 /* Vela::assets */
 #include <vela/assets.h>
 #include <vela/content.h>
+#include <vela/importer.h>
+#include <vela/shapes.h>
+
+/* Vela::import */
+#include <vela/import.h>
 
 /* Vela::scene */
 #include <vela/scene.h>

@@ -1,0 +1,238 @@
+/* The checks that all content passes, whether imported or made at run time. */
+#include "assets/content.h"
+
+#include <math.h>
+#include <string.h>
+
+#define invalid(error, ...) vela_fail(error, VELA_ERROR_ARGUMENT, __VA_ARGS__)
+
+enum {
+    /* Indices are tested, then followed, this many at a time: they are read from memory once. */
+    INDEX_BLOCK = 2048
+};
+
+typedef float lanes __attribute__((vector_size(16)));
+
+typedef struct extent {
+    lanes low, high;
+    lanes poison; /* Zero, until a value is infinite or not a number. */
+} extent;
+
+VELA_ALWAYS_INLINE void extend(extent *box, const vela_vec3 *position)
+{
+    lanes point = {position->x, position->y, position->z, 0};
+    for (int i = 0; i < 4; i++) {
+        box->low[i] = box->low[i] < point[i] ? box->low[i] : point[i];
+        box->high[i] = box->high[i] > point[i] ? box->high[i] : point[i];
+    }
+    box->poison += point * 0.0f;
+}
+
+static bool check_indices(const vela_primitive *primitive, uint32_t first, uint32_t end,
+                          vela_error *error)
+{
+    const uint32_t *indices = primitive->indices;
+    uint32_t outside = 0, vertex_count = primitive->vertex_count;
+    for (size_t i = first; i < end; i++)
+        outside |= indices[i] >= vertex_count;
+    if (!outside)
+        return true;
+    while (indices[first] < vertex_count)
+        first++;
+    return invalid(error, "index %u is %u, which is out of range: there are %u vertices", first,
+                   indices[first], vertex_count);
+}
+
+static bool measure_primitive(vela_primitive *primitive, vela_error *error)
+{
+    const uint32_t *indices = primitive->indices;
+    uint32_t count = indices ? primitive->index_count : primitive->vertex_count;
+    extent box = {(lanes){0} + INFINITY, (lanes){0} - INFINITY, {0}};
+    for (uint32_t first = 0, end; first < count; first = end) {
+        end = first + VELA_MIN(count - first, INDEX_BLOCK);
+        if (indices && !check_indices(primitive, first, end, error))
+            return false;
+        for (uint32_t i = first; i < end; i++)
+            extend(&box, &primitive->positions[indices ? indices[i] : i]);
+    }
+    if (isnan(box.poison[0] + box.poison[1] + box.poison[2]))
+        return invalid(error, "a position is not a finite number");
+    primitive->bounds = count ? (vela_box){{box.low[0], box.low[1], box.low[2]},
+                                           {box.high[0], box.high[1], box.high[2]}}
+                              : vela_box_empty();
+    return true;
+}
+
+static bool check_layout(const vela_primitive *primitive, uint32_t target_count, vela_error *error)
+{
+    if ((unsigned)primitive->topology > VELA_POINTS)
+        return invalid(error, "the topology is unknown");
+    if (!primitive->positions || !primitive->vertex_count)
+        return invalid(error, "there are no positions");
+    if (!primitive->indices && primitive->index_count &&
+        primitive->index_count != primitive->vertex_count)
+        return invalid(error, "index_count is %u, but there are no indices",
+                       primitive->index_count);
+    uint32_t count = primitive->indices ? primitive->index_count : primitive->vertex_count;
+    uint32_t corners = primitive->topology == VELA_TRIANGLES ? 3
+                       : primitive->topology == VELA_LINES   ? 2
+                                                             : 1;
+    if (!count || count % corners)
+        return invalid(error, "the number of %s, %u, is not a positive multiple of %u",
+                       primitive->indices ? "indices" : "vertices", count, corners);
+    if (primitive->influence_count % 4)
+        return invalid(error, "influence_count is not a multiple of 4");
+    if (!primitive->influence_count != !primitive->joints ||
+        !primitive->influence_count != !primitive->weights)
+        return invalid(error, "influence_count, joints and weights must be given together");
+    if (target_count && !primitive->targets)
+        return invalid(error, "the mesh has morph targets, but the primitive has none");
+    return true;
+}
+
+bool vela_mesh_check_layout(const vela_mesh *mesh, vela_error *error)
+{
+    if (mesh->primitive_count && !mesh->primitives)
+        return invalid(error, "the mesh has no array of primitives");
+    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        if (!check_layout(&mesh->primitives[i], mesh->target_count, error))
+            return vela_error_prefix(error, "primitive %u", i);
+    return true;
+}
+
+static bool check_mesh(vela_mesh *mesh, vela_error *error)
+{
+    if (!vela_mesh_check_layout(mesh, error))
+        return false;
+    mesh->bounds = vela_box_empty();
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        vela_primitive *primitive = (vela_primitive *)&mesh->primitives[i];
+        if (!primitive->indices)
+            primitive->index_count = primitive->vertex_count;
+        if (!measure_primitive(primitive, error))
+            return vela_error_prefix(error, "primitive %u", i);
+        mesh->bounds = vela_box_union(mesh->bounds, primitive->bounds);
+    }
+    return true;
+}
+
+static bool all_finite(const float *values, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++)
+        finite &= isfinite(values[i]) != 0;
+    return finite;
+}
+
+static bool check_slot(const vela_texture_slot *slot, vela_error *error)
+{
+    const vela_sampler *sampler = &slot->sampler;
+    const float numbers[] = {slot->offset.x, slot->offset.y, slot->scale.x, slot->scale.y,
+                             slot->rotation};
+    if (slot->uv_set >= VELA_UV_SETS)
+        return invalid(error, "the UV set is %u, but the last is %d", slot->uv_set,
+                       VELA_UV_SETS - 1);
+    if ((unsigned)sampler->wrap_u > VELA_WRAP_MIRROR ||
+        (unsigned)sampler->wrap_v > VELA_WRAP_MIRROR ||
+        (unsigned)sampler->magnify > VELA_FILTER_NEAREST ||
+        (unsigned)sampler->minify > VELA_FILTER_NEAREST ||
+        (unsigned)sampler->mipmap > VELA_FILTER_NONE)
+        return invalid(error, "the sampler has an unknown wrap or filter");
+    return all_finite(numbers, VELA_COUNT_OF(numbers)) ||
+           invalid(error, "the UV transform is not finite");
+}
+
+static bool check_material(const vela_material *material, vela_error *error)
+{
+    const float numbers[] = {
+        material->base_color.x, material->base_color.y, material->base_color.z,
+        material->base_color.w, material->emissive.x,   material->emissive.y,
+        material->emissive.z,   material->metallic,     material->roughness,
+        material->normal_scale, material->alpha_cutoff, material->occlusion_strength};
+    if (!all_finite(numbers, VELA_COUNT_OF(numbers)))
+        return invalid(error, "a factor of the material is not a finite number");
+    if ((unsigned)material->alpha_mode > VELA_ALPHA_BLEND)
+        return invalid(error, "the alpha mode is unknown");
+    for (int i = 0; i < VELA_SLOT_COUNT; i++)
+        if (!check_slot(&material->slots[i], error))
+            return vela_error_prefix(error, "texture slot %d", i);
+    return true;
+}
+
+bool vela_texture_check(const vela_texture *texture, vela_error *error)
+{
+    if (!texture->width || !texture->height || !texture->pixels)
+        return invalid(error, "the texture has no pixels");
+    if (VELA_MAX(texture->width, texture->height) > VELA_MAX_TEXTURE_SIZE)
+        return vela_fail(error, VELA_ERROR_LIMIT,
+                         "the texture is %ux%u, and the limit is %d a side", texture->width,
+                         texture->height, VELA_MAX_TEXTURE_SIZE);
+    return (unsigned)texture->format <= VELA_PIXELS_RGBA32F ||
+           invalid(error, "the pixel format is unknown");
+}
+
+static bool check_prefab(const vela_prefab *prefab, vela_error *error)
+{
+    if (prefab->node_count &&
+        !(prefab->parents && prefab->names && prefab->transforms && prefab->nodes))
+        return invalid(error, "the prefab lacks one of its arrays");
+    for (uint32_t i = 0; i < prefab->node_count; i++) {
+        float numbers[sizeof(vela_transform) / sizeof(float)];
+        memcpy(numbers, &prefab->transforms[i], sizeof numbers);
+        if (prefab->parents[i] < -1 || prefab->parents[i] >= (int64_t)i)
+            return invalid(error, "the parent of node %u does not come before it", i);
+        if (!all_finite(numbers, VELA_COUNT_OF(numbers)))
+            return invalid(error, "the transform of node %u is not finite", i);
+    }
+    return true;
+}
+
+static bool check_track(const vela_track *track, vela_error *error)
+{
+    size_t values_per_key = track->interpolation == VELA_INTERPOLATION_CUBIC ? 3 : 1;
+    if (!track->key_count || !track->times || !track->values)
+        return invalid(error, "there are no keys");
+    if (!all_finite(track->times, track->key_count) ||
+        !all_finite(track->values, values_per_key * track->key_count * track->width))
+        return invalid(error, "a key is not a finite number");
+    for (uint32_t i = 1; i < track->key_count; i++)
+        if (track->times[i] < track->times[i - 1])
+            return invalid(error, "key %u comes earlier than the one before it", i);
+    return true;
+}
+
+static bool check_clip(const vela_clip *clip, vela_error *error)
+{
+    for (uint32_t i = 0; i < clip->track_count; i++)
+        if (!check_track(&clip->tracks[i], error))
+            return vela_error_prefix(error, "track %u", i);
+    return true;
+}
+
+static bool check_skin(const vela_skin *skin, vela_error *error)
+{
+    if (!skin->joint_count || !skin->joints || !skin->inverse_binds)
+        return invalid(error, "the skin has no joints");
+    return all_finite((const float *)skin->inverse_binds, (size_t)skin->joint_count * 12) ||
+           invalid(error, "an inverse bind matrix is not finite");
+}
+
+bool vela_content_check(vela_asset_type type, void *content, vela_error *error)
+{
+    switch (type) {
+    case VELA_ASSET_MESH:
+        return check_mesh(content, error);
+    case VELA_ASSET_MATERIAL:
+        return check_material(content, error);
+    case VELA_ASSET_TEXTURE:
+        return vela_texture_check(content, error);
+    case VELA_ASSET_PREFAB:
+        return check_prefab(content, error);
+    case VELA_ASSET_SKIN:
+        return check_skin(content, error);
+    case VELA_ASSET_CLIP:
+        return check_clip(content, error);
+    default:
+        return invalid(error, "that is not a type of content");
+    }
+}

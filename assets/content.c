@@ -1,0 +1,101 @@
+#include "assets/content.h"
+
+const char *vela_asset_type_name(vela_asset_type type)
+{
+    static const char *const names[VELA_ASSET_TYPE_COUNT] = {
+        "file", "folder", "mesh", "material", "texture", "prefab", "skin", "clip"};
+    return names[type];
+}
+
+vela_material vela_material_default(void)
+{
+    vela_material material = {
+        .base_color = {1, 1, 1, 1},
+        .roughness = 1,
+        .normal_scale = 1,
+        .occlusion_strength = 1,
+        .alpha_cutoff = 0.5f,
+    };
+    for (int slot = 0; slot < VELA_SLOT_COUNT; slot++)
+        material.slots[slot].scale = (vela_vec2){1, 1};
+    return material;
+}
+
+/* Points an array that may be NULL at a copy of itself. False if memory is short. */
+#define DETACH(arena, array, count)                                                                \
+    (!(array) || ((array) = vela_arena_copy(arena, array, count, sizeof *(array))))
+
+static bool detach_primitive(vela_arena *arena, vela_primitive *primitive, uint32_t target_count)
+{
+    size_t count = primitive->vertex_count, influences = count * primitive->influence_count;
+    bool ok =
+        DETACH(arena, primitive->indices, primitive->index_count) &&
+        DETACH(arena, primitive->positions, count) && DETACH(arena, primitive->normals, count) &&
+        DETACH(arena, primitive->tangents, count) && DETACH(arena, primitive->colors, count) &&
+        DETACH(arena, primitive->joints, influences) &&
+        DETACH(arena, primitive->weights, influences) &&
+        DETACH(arena, primitive->targets, target_count);
+    for (int set = 0; ok && set < VELA_UV_SETS; set++)
+        ok = DETACH(arena, primitive->uvs[set], count);
+    for (uint32_t i = 0; ok && i < target_count; i++) {
+        vela_morph_target *target = (vela_morph_target *)&primitive->targets[i];
+        ok = DETACH(arena, target->positions, count) && DETACH(arena, target->normals, count) &&
+             DETACH(arena, target->tangents, count);
+    }
+    return ok;
+}
+
+vela_mesh *vela_mesh_copy(vela_arena *arena, const vela_mesh *mesh)
+{
+    vela_mesh *copy = vela_arena_copy(arena, mesh, 1, sizeof *mesh);
+    bool ok = copy && DETACH(arena, copy->primitives, mesh->primitive_count) &&
+              DETACH(arena, copy->weights, mesh->target_count);
+    for (uint32_t i = 0; ok && i < mesh->primitive_count; i++)
+        ok = detach_primitive(arena, (vela_primitive *)&copy->primitives[i], mesh->target_count);
+    return ok ? copy : NULL;
+}
+
+vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture)
+{
+    vela_texture copy = *texture;
+    copy.pixels = vela_arena_copy(arena, texture->pixels, (size_t)texture->width * texture->height,
+                                  vela_pixel_size(texture->format));
+    return copy.pixels ? vela_arena_copy(arena, &copy, 1, sizeof copy) : NULL;
+}
+
+typedef struct visitor {
+    vela_reference_function *visit;
+    void *user;
+    bool going;
+} visitor;
+
+/* Content is const to its readers only: the memory is the store's or the import's. */
+static void visit_one(visitor *walk, const vela_asset *reference, vela_asset_type type)
+{
+    if (walk->going && reference->id)
+        walk->going = walk->visit(walk->user, (vela_asset *)reference, type);
+}
+
+bool vela_content_visit(vela_asset_type type, void *content, vela_reference_function *visit,
+                        void *user)
+{
+    visitor walk = {visit, user, true};
+    if (type == VELA_ASSET_MESH) {
+        const vela_mesh *mesh = content;
+        for (uint32_t i = 0; i < mesh->primitive_count; i++)
+            visit_one(&walk, &mesh->primitives[i].material, VELA_ASSET_MATERIAL);
+    } else if (type == VELA_ASSET_MATERIAL) {
+        const vela_material *material = content;
+        for (int slot = 0; slot < VELA_SLOT_COUNT; slot++)
+            visit_one(&walk, &material->slots[slot].texture, VELA_ASSET_TEXTURE);
+    } else if (type == VELA_ASSET_PREFAB) {
+        const vela_prefab *prefab = content;
+        for (uint32_t i = 0; i < prefab->node_count; i++) {
+            visit_one(&walk, &prefab->nodes[i].mesh, VELA_ASSET_MESH);
+            visit_one(&walk, &prefab->nodes[i].skin, VELA_ASSET_SKIN);
+        }
+        for (uint32_t i = 0; i < prefab->clip_count; i++)
+            visit_one(&walk, &prefab->clips[i], VELA_ASSET_CLIP);
+    }
+    return walk.going;
+}

@@ -1,0 +1,27 @@
+/* What can be done with content of any type, apart from the asset graph. */
+#ifndef VELA_ASSETS_CONTENT_H
+#define VELA_ASSETS_CONTENT_H
+
+#include "base/arena.h"
+
+#include <vela/content.h>
+
+const char *vela_asset_type_name(vela_asset_type type);
+
+/* Checks all but references, and gives a mesh its bounds. Faults are VELA_ERROR_ARGUMENT. */
+bool vela_content_check(vela_asset_type type, void *content, vela_error *error);
+/* The part of that check which makes a mesh or a texture safe to copy. */
+bool vela_mesh_check_layout(const vela_mesh *mesh, vela_error *error);
+bool vela_texture_check(const vela_texture *texture, vela_error *error);
+
+/* Deep copies. NULL if memory is short. */
+vela_mesh *vela_mesh_copy(vela_arena *arena, const vela_mesh *mesh);
+vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture);
+
+/* Visits each handle in `content` that is not null, with the type that it must have, until `visit`
+ * returns false. */
+typedef bool vela_reference_function(void *user, vela_asset *reference, vela_asset_type type);
+bool vela_content_visit(vela_asset_type type, void *content, vela_reference_function *visit,
+                        void *user);
+
+#endif

@@ -1,0 +1,4 @@
+vela_add_layer(import
+    SOURCES defaults.c image.c png_writer.c
+    USES assets
+    PACKAGES libuv stb)

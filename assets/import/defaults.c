@@ -1,0 +1,9 @@
+#include <vela/import.h>
+
+#include "assets/import/image.h"
+
+bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
+{
+    vela_importer images = {"png jpg jpeg", VELA_ASSET_TEXTURE, vela_image_import};
+    return vela_importer_register(assets, &images, error);
+}

@@ -1,0 +1,196 @@
+#include "assets/importer.h"
+#include "assets/disk.h"
+#include "base/hash.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+vela_jobs *vela_import_jobs(const vela_import *import)
+{
+    return import->jobs;
+}
+
+const vela_allocator *vela_import_allocator(const vela_import *import)
+{
+    return &import->allocator;
+}
+
+void vela_import_warn(const vela_import *import, const char *format, ...)
+{
+    char message[sizeof import->error.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    vela_log(&import->logger, VELA_LOG_WARNING, "%s: %s", vela_path_shown(import->path), message);
+}
+
+bool vela_import_spend(vela_import *import, size_t count, size_t size, vela_error *error)
+{
+    uint64_t bytes, read = import->budget->read;
+    uint64_t allowed = VELA_MIN(VELA_IMPORT_BUDGET_BASE + read * VELA_IMPORT_BUDGET_PER_BYTE,
+                                VELA_IMPORT_BUDGET_CAP);
+    if (!__builtin_mul_overflow(count, size, &bytes) && bytes <= allowed &&
+        (import->budget->spent += bytes) <= allowed)
+        return true;
+    return vela_fail(error, VELA_ERROR_LIMIT,
+                     "it expands to more than %" PRIu64 " MiB, the limit for %" PRIu64
+                     " bytes of files",
+                     allowed >> 20, read);
+}
+
+void *vela_import_allocate(vela_import *import, size_t count, size_t size, vela_error *error)
+{
+    if (!vela_import_spend(import, count, size, error))
+        return NULL;
+    void *block = vela_arena_allocate(&import->memory.arena, count, size);
+    if (!block)
+        vela_fail_memory(error);
+    return block;
+}
+
+static uint32_t hash_name(const char *name)
+{
+    return (uint32_t)vela_hash_bytes(name, strlen(name));
+}
+
+/* The local handle of an item, or zero. */
+static uint32_t find_item(const vela_import *import, vela_item_role role, const char *name)
+{
+    vela_hash_probe probe = vela_hash_index_probe(&import->by_name, hash_name(name));
+    for (uint32_t id; (id = vela_hash_index_next(&import->by_name, &probe));) {
+        const vela_import_item *item = &import->items.items[id - 1];
+        if (item->role == role && strcmp(item->name, name) == 0)
+            return id;
+    }
+    return 0;
+}
+
+static uint32_t add_item(vela_import *import, vela_import_item item, vela_error *error)
+{
+    if (!item.name || !vela_hash_index_reserve(&import->allocator, &import->by_name, 1) ||
+        !vela_array_push(&import->allocator, &import->items, item))
+        return vela_fail_memory(error);
+    vela_hash_index_insert(&import->by_name, hash_name(item.name), import->items.count);
+    return import->items.count;
+}
+
+typedef struct reference_check {
+    const vela_import *import;
+    vela_error *error;
+} reference_check;
+
+static bool check_local_reference(void *user, vela_asset *reference, vela_asset_type type)
+{
+    const reference_check *check = user;
+    return (reference->id <= check->import->items.count &&
+            check->import->items.items[reference->id - 1].type == type) ||
+           vela_fail(check->error, VELA_ERROR_HANDLE, "a handle is not that of an imported %s",
+                     vela_asset_type_name(type));
+}
+
+static bool check_content(const vela_import *import, vela_asset_type type, void *content,
+                          vela_error *error)
+{
+    if (vela_content_check(type, content, error))
+        return vela_content_visit(type, content, check_local_reference,
+                                  &(reference_check){import, error});
+    if (error && error->code == VELA_ERROR_ARGUMENT) /* The data came from a file. */
+        error->code = VELA_ERROR_FORMAT;
+    return false;
+}
+
+static char *name_part(vela_import *import, vela_asset_type type, const char *name,
+                       vela_error *error)
+{
+    name = name && name[0] ? name : "unnamed";
+    size_t size = strlen(name) + sizeof "material/~4294967295";
+    char *full = vela_import_allocate(import, size, 1, error);
+    if (!full)
+        return NULL;
+    size_t length =
+        (size_t)(stpcpy(stpcpy(stpcpy(full, vela_asset_type_name(type)), "/"), name) - full);
+    uint32_t first = find_item(import, VELA_ITEM_PART, full);
+    for (bool taken = first; taken; taken = find_item(import, VELA_ITEM_PART, full))
+        snprintf(full + length, size - length, "~%u", ++import->items.items[first - 1].repeats + 1);
+    return full;
+}
+
+vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char *name,
+                           void *content, vela_error *error)
+{
+    if (!check_content(import, type, content, error))
+        return (vela_asset){0};
+    vela_import_item item = {VELA_ITEM_PART, type, name_part(import, type, name, error), content};
+    return (vela_asset){item.name ? add_item(import, item, error) : 0};
+}
+
+static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_type type,
+                         const char *reference, vela_error *error)
+{
+    vela_path path;
+    if (!vela_disk_resolve(import->folder, import->path, reference, &path, error))
+        return vela_error_prefix(error, "%s", reference);
+    uint32_t known = find_item(import, role, path.text);
+    if (known && import->items.items[known - 1].type == type)
+        return known;
+    char *name = vela_arena_copy_text(&import->memory.arena, path.text, strlen(path.text));
+    return add_item(import, (vela_import_item){role, type, name}, error);
+}
+
+static vela_source *read_source(vela_import *import, const char *path, vela_error *error)
+{
+    vela_source_list *item = vela_import_allocate(import, 1, sizeof *item, error);
+    if (!item || !vela_disk_read(&import->allocator, import->folder, path, &item->source, error))
+        return NULL;
+    item->next = import->memory.sources;
+    import->memory.sources = item;
+    import->budget->read += item->source.size;
+    return vela_import_spend(import, item->source.size, 1, error) ? &item->source : NULL;
+}
+
+vela_source *vela_import_read(vela_import *import, const char *path, vela_error *error)
+{
+    uint32_t id = add_file(import, VELA_ITEM_READ, VELA_ASSET_NONE, path, error);
+    if (!id)
+        return NULL;
+    vela_import_item *item = &import->items.items[id - 1];
+    if (!item->content && !(item->content = read_source(import, item->name, error)))
+        vela_error_prefix(error, "%s", path);
+    return item->content;
+}
+
+vela_asset vela_import_link(vela_import *import, vela_asset_type type, const char *path,
+                            vela_error *error)
+{
+    if (type <= VELA_ASSET_FOLDER || type >= VELA_ASSET_TYPE_COUNT)
+        return (vela_asset){vela_fail(error, VELA_ERROR_ARGUMENT, "that is not a type of content")};
+    return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, error)};
+}
+
+void vela_import_run(vela_import *import)
+{
+    const vela_importer *importer = &import->importer;
+    vela_error *error = &import->error;
+    import->memory.arena.allocator = import->allocator;
+    vela_error_set(error, VELA_ERROR_FORMAT, "the importer failed without saying why");
+    vela_source *file = read_source(import, import->path, error);
+    void *content = file ? importer->run(importer->user, import, file, error) : NULL;
+    if (content && check_content(import, importer->type, content, error))
+        import->content = content;
+    for (vela_source_list *item = import->memory.sources; item; item = item->next) {
+        if (!item->source.keep) {
+            vela_free(&import->allocator, (void *)item->source.bytes);
+            item->source = (vela_source){0};
+        }
+    }
+}
+
+void vela_import_free(vela_import *import)
+{
+    vela_content_memory_free(&import->memory);
+    vela_array_free(&import->allocator, &import->items);
+    vela_hash_index_free(&import->allocator, &import->by_name);
+    vela_free(&import->allocator, import->path);
+}

@@ -1,0 +1,53 @@
+/* One run of an importer: a file goes in, and content comes out that the graph has yet to see. */
+#ifndef VELA_ASSETS_IMPORTER_H
+#define VELA_ASSETS_IMPORTER_H
+
+#include "assets/store.h"
+#include "base/hash_index.h"
+
+#include <stdatomic.h>
+
+/* Shared by the imports of one load, so that linking to many files does not multiply the limit. */
+typedef struct vela_import_budget {
+    _Atomic uint64_t read, spent;
+} vela_import_budget;
+
+typedef enum vela_item_role {
+    VELA_ITEM_PART,
+    VELA_ITEM_LINK,
+    VELA_ITEM_READ,
+} vela_item_role;
+
+/* What an importer added, linked to or read. Its local handle is its position plus one. */
+typedef struct vela_import_item {
+    vela_item_role role;
+    vela_asset_type type;
+    const char *name;   /* Of a part; otherwise a clean asset path. */
+    void *content;      /* Of a part; the vela_source of a file that was read. */
+    uint32_t repeats;   /* Later parts that asked for this name. */
+    vela_vertex vertex; /* Set by whoever publishes the import. */
+} vela_import_item;
+
+struct vela_import {
+    /* Given. */
+    vela_importer importer;
+    char *path;         /* A clean asset path, which the import owns. */
+    const char *folder; /* The asset folder. */
+    vela_allocator allocator;
+    vela_logger logger;
+    vela_jobs *jobs;
+    vela_import_budget *budget;
+
+    /* Made. */
+    void *content; /* The file's own; NULL if the import failed. */
+    vela_content_memory memory;
+    VELA_ARRAY(vela_import_item) items;
+    vela_hash_index by_name;
+    vela_error error; /* The cause, without the file's name. */
+};
+
+/* Any thread. */
+void vela_import_run(vela_import *import);
+void vela_import_free(vela_import *import);
+
+#endif

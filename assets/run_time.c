@@ -1,0 +1,108 @@
+/* Assets that a game makes and changes from its own data. */
+#include "assets/store.h"
+#include "assets/tree.h"
+
+typedef struct reference_check {
+    const vela_assets *assets;
+    vela_error *error;
+} reference_check;
+
+static bool check_reference(void *user, vela_asset *reference, vela_asset_type type)
+{
+    reference_check *check = user;
+    return vela_asset_type_of(check->assets, *reference) == type ||
+           vela_fail(check->error, VELA_ERROR_HANDLE, "a handle is not that of a loaded %s",
+                     vela_asset_type_name(type));
+}
+
+static void *copy_content(vela_arena *arena, vela_asset_type type, const void *content,
+                          vela_error *error)
+{
+    void *copy;
+    if (!content) {
+        vela_error_set(error, VELA_ERROR_ARGUMENT, "the %s is NULL", vela_asset_type_name(type));
+        return NULL;
+    }
+    if (type == VELA_ASSET_MESH) {
+        if (!vela_mesh_check_layout(content, error))
+            return NULL;
+        copy = vela_mesh_copy(arena, content);
+    } else if (type == VELA_ASSET_TEXTURE) {
+        if (!vela_texture_check(content, error))
+            return NULL;
+        copy = vela_texture_copy(arena, content);
+    } else {
+        copy = vela_arena_copy(arena, content, 1, sizeof(vela_material));
+    }
+    if (!copy)
+        vela_fail_memory(error);
+    return copy;
+}
+
+static bool store_copy(vela_assets *assets, vela_vertex vertex, vela_asset_type type,
+                       const void *content, vela_error *error)
+{
+    vela_content_memory memory = {.arena.allocator = assets->allocator};
+    void *copy = copy_content(&memory.arena, type, content, error);
+    bool ok = copy && vela_content_check(type, copy, error) &&
+              vela_content_visit(type, copy, check_reference, &(reference_check){assets, error}) &&
+              vela_assets_store(assets, vertex, type, copy, &memory, error);
+    vela_content_memory_free(&memory);
+    return ok;
+}
+
+static vela_asset create(vela_assets *assets, vela_asset_type type, const void *content,
+                         vela_error *error)
+{
+    vela_vertex vertex = vela_vertex_add(assets->graph, NULL, error);
+    if (!vertex.id || store_copy(assets, vertex, type, content, error))
+        return vela_asset_of(vertex);
+    vela_vertex_remove(assets->graph, vertex, NULL);
+    return (vela_asset){0};
+}
+
+static bool replace(vela_assets *assets, vela_asset asset, vela_asset_type type,
+                    const void *content, vela_error *error)
+{
+    if (!vela_assets_require(assets, asset, error))
+        return false;
+    if (vela_asset_type_of(assets, asset) != type ||
+        vela_tree_role(assets, vela_vertex_of(asset)) != VELA_ROLE_MADE)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "the asset is not a %s made at run time",
+                         vela_asset_type_name(type));
+    return store_copy(assets, vela_vertex_of(asset), type, content, error);
+}
+
+vela_asset vela_mesh_create(vela_assets *assets, const vela_mesh *mesh, vela_error *error)
+{
+    return create(assets, VELA_ASSET_MESH, mesh, error);
+}
+
+vela_asset vela_material_create(vela_assets *assets, const vela_material *material,
+                                vela_error *error)
+{
+    return create(assets, VELA_ASSET_MATERIAL, material, error);
+}
+
+vela_asset vela_texture_create(vela_assets *assets, const vela_texture *texture, vela_error *error)
+{
+    return create(assets, VELA_ASSET_TEXTURE, texture, error);
+}
+
+bool vela_mesh_replace(vela_assets *assets, vela_asset asset, const vela_mesh *mesh,
+                       vela_error *error)
+{
+    return replace(assets, asset, VELA_ASSET_MESH, mesh, error);
+}
+
+bool vela_material_replace(vela_assets *assets, vela_asset asset, const vela_material *material,
+                           vela_error *error)
+{
+    return replace(assets, asset, VELA_ASSET_MATERIAL, material, error);
+}
+
+bool vela_texture_replace(vela_assets *assets, vela_asset asset, const vela_texture *texture,
+                          vela_error *error)
+{
+    return replace(assets, asset, VELA_ASSET_TEXTURE, texture, error);
+}
