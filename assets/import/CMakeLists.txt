@@ -1,4 +1,8 @@
 vela_add_layer(import
     SOURCES defaults.c image.c png_writer.c
+            gltf/accessors.c gltf/animations.c gltf/buffers.c gltf/draco.cpp gltf/fields.c
+            gltf/gltf.c gltf/materials.c gltf/meshes.c gltf/nodes.c gltf/scenes.c gltf/uri.c
+            json/json.c json/number.cpp
     USES assets
-    PACKAGES libuv stb)
+    PACKAGES draco libuv stb yajl
+    SYSTEM meshoptimizer stdc++)
