@@ -112,7 +112,7 @@ vela_vec3 vela_quat_rotate(vela_quat q, vela_vec3 v)
 
 vela_affine vela_affine_from_transform(const vela_transform *transform)
 {
-    aligned_quat rotation = {transform->rotation};
+    aligned_quat rotation = {vela_quat_normalize(transform->rotation)};
     aligned_vec3 position = {transform->position}, scale = {transform->scale};
     aligned_mat4 matrix;
     glm_quat_mat4(rotation.cglm, matrix.cglm);

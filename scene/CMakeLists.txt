@@ -1,2 +1,4 @@
-add_library(Vela::scene INTERFACE IMPORTED GLOBAL)
-target_link_libraries(Vela::scene INTERFACE Vela::base)
+vela_add_layer(scene
+    SOURCES measure.c node.c propagate.c scene.c spawn.c system.c transform.c visibility.c
+    KERNELS world_kernel.c
+    USES assets jobs)

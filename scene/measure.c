@@ -1,0 +1,44 @@
+/* Counting the triangles of a subtree, and finding its exact bounds. */
+#include "scene/scene.h"
+
+#include <math.h>
+
+static bool box_contains(vela_box outer, vela_box inner)
+{
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
+}
+
+static void add_primitive(vela_scene_measure *measure, const vela_primitive *primitive,
+                          const vela_affine *world)
+{
+    uint32_t count = primitive->indices ? primitive->index_count : primitive->vertex_count;
+    if (primitive->topology == VELA_TRIANGLES)
+        measure->triangles += count / 3;
+    vela_box loose = vela_box_transform(primitive->bounds, world);
+    /* What has no finite place is not drawn, and what lies inside the bounds cannot widen them. */
+    if (!isfinite(vela_vec3_length(loose.min) + vela_vec3_length(loose.max)) ||
+        box_contains(measure->bounds, loose))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        vela_vec3 position = primitive->positions[primitive->indices ? primitive->indices[i] : i];
+        measure->bounds = vela_box_add_point(measure->bounds, vela_affine_point(world, position));
+    }
+}
+
+vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top)
+{
+    vela_scene_measure measure = {.bounds = vela_box_empty()};
+    vela_node node = top.id ? top : vela_vertex_first_child(scene->graph, top);
+    for (; node.id && scene->assets; node = vela_vertex_next_within(scene->graph, top, node)) {
+        const vela_mesh_instance *instance =
+            vela_component_get(scene->graph, node, scene->builtins.mesh);
+        const vela_mesh *mesh = instance ? vela_asset_mesh(scene->assets, instance->mesh) : NULL;
+        if (!mesh || !vela_node_is_enabled(scene, node))
+            continue;
+        vela_affine world = vela_node_world(scene, node);
+        for (uint32_t i = 0; i < mesh->primitive_count; i++)
+            add_primitive(&measure, &mesh->primitives[i], &world);
+    }
+    return measure;
+}

@@ -1,0 +1,150 @@
+/* The life of a scene, and its built-in components. */
+#include "scene/scene.h"
+
+#define FIELD(type, member, kind)                                                                  \
+    {                                                                                              \
+#member, VELA_FIELD_##kind, offsetof(type, member)                                         \
+    }
+#define DESCRIBED(list) .fields = (list), .field_count = VELA_COUNT_OF(list)
+
+static const vela_transform IDENTITY_TRANSFORM = {.rotation.w = 1, .scale = {1, 1, 1}};
+static const vela_affine IDENTITY_MATRIX = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+static const vela_field TRANSFORM_FIELDS[] = {
+    FIELD(vela_transform, position, VEC3),
+    FIELD(vela_transform, rotation, QUAT),
+    FIELD(vela_transform, scale, VEC3),
+};
+static const vela_field MESH_FIELDS[] = {
+    FIELD(vela_mesh_instance, mesh, ASSET),
+    FIELD(vela_mesh_instance, material, ASSET),
+};
+static const vela_field CAMERA_FIELDS[] = {
+    FIELD(vela_camera, field_of_view, FLOAT), FIELD(vela_camera, orthographic_height, FLOAT),
+    FIELD(vela_camera, near_distance, FLOAT), FIELD(vela_camera, far_distance, FLOAT),
+    FIELD(vela_camera, layers, UINT32),
+};
+static const vela_field LIGHT_FIELDS[] = {
+    FIELD(vela_light, type, INT32),       FIELD(vela_light, color, VEC3),
+    FIELD(vela_light, intensity, FLOAT),  FIELD(vela_light, range, FLOAT),
+    FIELD(vela_light, inner_cone, FLOAT), FIELD(vela_light, outer_cone, FLOAT),
+};
+static const vela_field VISIBILITY_FIELDS[] = {
+    FIELD(vela_visibility, layers, UINT32),
+    FIELD(vela_visibility, disabled, BOOL),
+};
+
+enum {
+    TRANSFORM,
+    WORLD,
+    FORM,
+    SHEAR,
+    MESH,
+    CAMERA,
+    LIGHT,
+    VISIBILITY,
+    DISABLED,
+    LAYERS,
+    BUILTINS
+};
+
+static const vela_component_desc COMPONENTS[BUILTINS] = {
+    [TRANSFORM] = {"vela.transform", sizeof(vela_transform), VELA_STORAGE_DENSE,
+                   &IDENTITY_TRANSFORM, DESCRIBED(TRANSFORM_FIELDS)},
+    [WORLD] = {"vela.world", sizeof(vela_affine), VELA_STORAGE_DENSE, &IDENTITY_MATRIX},
+    [FORM] = {"vela.form", sizeof(uint8_t), VELA_STORAGE_DENSE},
+    [SHEAR] = {"vela.shear", sizeof(vela_affine), .initial = &IDENTITY_MATRIX},
+    [MESH] = {"vela.mesh", sizeof(vela_mesh_instance), DESCRIBED(MESH_FIELDS)},
+    [CAMERA] = {"vela.camera", sizeof(vela_camera), DESCRIBED(CAMERA_FIELDS)},
+    [LIGHT] = {"vela.light", sizeof(vela_light), DESCRIBED(LIGHT_FIELDS)},
+    [VISIBILITY] = {"vela.visibility", sizeof(vela_visibility), DESCRIBED(VISIBILITY_FIELDS)},
+    [DISABLED] = {"vela.disabled", 0},
+    [LAYERS] = {"vela.layers", sizeof(uint32_t)},
+};
+
+static bool set_up(vela_scene *scene, vela_error *error)
+{
+    vela_graph *graph = scene->graph;
+    vela_store *stores[BUILTINS];
+    for (int i = 0; i < BUILTINS; i++) {
+        stores[i] = vela_store_of(&graph->components,
+                                  vela_component_register(graph, &COMPONENTS[i], error));
+        if (!stores[i])
+            return false;
+    }
+    scene->builtins = (vela_scene_components){
+        .transform = stores[TRANSFORM]->id,
+        .world = stores[WORLD]->id,
+        .mesh = stores[MESH]->id,
+        .camera = stores[CAMERA]->id,
+        .light = stores[LIGHT]->id,
+        .disabled = stores[DISABLED]->id,
+    };
+    scene->transforms = stores[TRANSFORM];
+    scene->worlds = stores[WORLD];
+    scene->forms = stores[FORM];
+    scene->shears = stores[SHEAR];
+    scene->visibilities = stores[VISIBILITY];
+    scene->layers = stores[LAYERS];
+    scene->compute_worlds = VELA_KERNEL_FOR(vela_compute_worlds, vela_simd_best());
+    scene->dirty = vela_watch_create(graph, scene->transforms, true);
+    return (scene->dirty && vela_spread_attach(graph, &scene->spread)) || vela_fail_memory(error);
+}
+
+vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
+{
+    const vela_scene_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    vela_graph *graph = vela_graph_create(
+        &(vela_graph_desc){
+            .traits =
+                VELA_TRAITS_TREE | VELA_TRAIT_UUID | VELA_TRAIT_COMPONENT | VELA_TRAIT_POLYMORPHIC,
+            .in_edges = true,
+            .allocator = desc->allocator,
+        },
+        error);
+    if (!graph)
+        return NULL;
+    vela_scene *scene = vela_allocate(&desc->allocator, 1, sizeof *scene);
+    if (!scene) {
+        vela_graph_destroy(graph);
+        vela_fail_memory(error);
+        return NULL;
+    }
+    *scene = (vela_scene){.graph = graph, .assets = desc->assets};
+    if (set_up(scene, error))
+        return scene;
+    vela_scene_destroy(scene);
+    return NULL;
+}
+
+void vela_scene_destroy(vela_scene *scene)
+{
+    if (!scene)
+        return;
+    vela_allocator allocator = scene->graph->allocator;
+    vela_scene_free_systems(scene);
+    vela_spread_free(scene->graph, &scene->spread);
+    vela_graph_destroy(scene->graph);
+    vela_free(&allocator, scene);
+}
+
+vela_graph *vela_scene_graph(const vela_scene *scene)
+{
+    return scene->graph;
+}
+
+vela_assets *vela_scene_assets(const vela_scene *scene)
+{
+    return scene->assets;
+}
+
+const vela_scene_components *vela_scene_builtins(const vela_scene *scene)
+{
+    return &scene->builtins;
+}
+
+bool vela_scene_update(vela_scene *scene, vela_jobs *jobs, vela_error *error)
+{
+    return vela_scene_inherit(scene, error) && vela_scene_propagate(scene, jobs, error);
+}

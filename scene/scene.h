@@ -1,0 +1,67 @@
+/* Inside the scene. Everything that a node has is a component of the graph, so a node that is
+ * added, moved or cloned through the graph's own functions is as good as any other. */
+#ifndef VELA_SCENE_SCENE_H
+#define VELA_SCENE_SCENE_H
+
+#include <vela/system.h>
+
+#include "graph/tree/spread.h"
+#include "scene/world_kernel.h"
+
+/* A node's own settings, held only by nodes that have any. */
+typedef struct vela_visibility {
+    uint32_t layers; /* Zero to inherit. */
+    bool disabled;
+} vela_visibility;
+
+struct vela_scene {
+    vela_graph *graph;
+    vela_assets *assets;
+    vela_scene_components builtins;
+
+    vela_store *transforms, *worlds;
+    vela_store *forms;  /* Dense: vela_form flags. */
+    vela_store *shears; /* vela_affine, applied before the transform. */
+    vela_watch *dirty;  /* Rows whose world transform is out of date, with all below them. */
+    vela_spread spread;
+    vela_world_kernel *compute_worlds;
+    bool has_forms; /* Whether any node has ever had one. */
+
+    vela_store *visibilities;
+    vela_store *layers; /* uint32_t, derived: on nodes that are not in the default layer. */
+    vela_watch *moved;  /* Rows that may inherit differently. */
+
+    VELA_ARRAY(vela_system *) systems;
+    vela_task_graph *step_tasks; /* For vela_scene_step. */
+    float dt;
+    vela_jobs *jobs; /* Of the frame that is scheduled. */
+};
+
+/* propagate.c */
+bool vela_scene_propagate(vela_scene *scene, vela_jobs *jobs, vela_error *error);
+
+/* visibility.c: brings the derived components up to date for nodes that were added or moved. */
+bool vela_scene_inherit(vela_scene *scene, vela_error *error);
+
+/* transform.c */
+vela_affine vela_scene_local_matrix(const vela_scene *scene, uint32_t row);
+/* Splits a matrix into a transform and, if it returns true, a remainder. */
+bool vela_split_shear(const vela_affine *matrix, vela_transform *transform, vela_affine *remainder);
+/* Gives a row a remainder; NULL takes it away, which cannot fail. */
+bool vela_scene_set_shear(vela_scene *scene, uint32_t row, const vela_affine *remainder,
+                          vela_error *error);
+
+/* system.c */
+void vela_scene_free_systems(vela_scene *scene);
+
+static inline vela_transform *vela_scene_transform_at(const vela_scene *scene, uint32_t row)
+{
+    return (vela_transform *)scene->transforms->values + row;
+}
+
+static inline vela_affine *vela_scene_world_at(const vela_scene *scene, uint32_t row)
+{
+    return (vela_affine *)scene->worlds->values + row;
+}
+
+#endif

@@ -1,0 +1,210 @@
+/* Systems, and their place in a frame's task graph. */
+#include "scene/scene.h"
+
+struct vela_system {
+    vela_scene *scene;
+    vela_system_desc desc;
+    vela_query *query;
+    vela_edits *edits;
+    vela_task task; /* In the frame being scheduled. */
+};
+
+static void free_system(vela_system *system)
+{
+    const vela_allocator *allocator = &system->scene->graph->allocator;
+    vela_edits_destroy(system->edits);
+    vela_query_destroy(system->query);
+    vela_free(allocator, (char *)system->desc.name);
+    vela_free(allocator, system);
+}
+
+static bool create_query(vela_system *system, vela_error *error)
+{
+    vela_scene *scene = system->scene;
+    vela_query_desc desc = {0};
+    memcpy(desc.terms, system->desc.terms, sizeof desc.terms);
+    size_t count = VELA_MAX_TERMS;
+    while (count && !desc.terms[count - 1].component.id && !desc.terms[count - 1].access)
+        count--;
+    bool skips_disabled = !system->desc.include_disabled;
+    for (size_t i = 0; i < count; i++)
+        skips_disabled &= desc.terms[i].component.id != scene->builtins.disabled.id;
+    if (skips_disabled && count == VELA_MAX_TERMS)
+        return vela_fail(error, VELA_ERROR_LIMIT,
+                         "skipping disabled nodes takes one of its %d terms", VELA_MAX_TERMS);
+    if (skips_disabled)
+        desc.terms[count] = (vela_term){scene->builtins.disabled, VELA_WITHOUT};
+    system->query = vela_query_create(scene->graph, &desc, error);
+    return system->query;
+}
+
+static bool set_up(vela_system *system, const vela_system_desc *desc, vela_error *error)
+{
+    vela_graph *graph = system->scene->graph;
+    system->desc = *desc;
+    system->desc.name = vela_copy_string(&graph->allocator, desc->name ? desc->name : "system");
+    if (!system->desc.name)
+        return vela_fail_memory(error);
+    if (!desc->run)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "it has no function to run");
+    for (size_t i = 0; i < VELA_MAX_TERMS; i++)
+        if ((desc->also[i].component.id || desc->also[i].access) &&
+            !vela_require_store(&graph->components, desc->also[i].component, error))
+            return false;
+    system->edits = vela_edits_create(graph, error);
+    return system->edits && create_query(system, error) &&
+           (vela_array_push(&graph->allocator, &system->scene->systems, system) ||
+            vela_fail_memory(error));
+}
+
+vela_system *vela_system_add(vela_scene *scene, const vela_system_desc *desc, vela_error *error)
+{
+    vela_system *system = vela_allocate_zeroed(&scene->graph->allocator, 1, sizeof *system);
+    if (!system) {
+        vela_fail_memory(error);
+        return NULL;
+    }
+    system->scene = scene;
+    if (set_up(system, desc, error))
+        return system;
+    vela_error_prefix(error, "cannot add system '%s'", desc->name ? desc->name : "");
+    free_system(system);
+    return NULL;
+}
+
+void vela_system_remove(vela_system *system)
+{
+    if (!system)
+        return;
+    vela_array_remove_value(&system->scene->systems, system);
+    free_system(system);
+}
+
+void vela_scene_free_systems(vela_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->systems.count; i++)
+        free_system(scene->systems.items[i]);
+    vela_array_free(&scene->graph->allocator, &scene->systems);
+    vela_task_graph_destroy(scene->step_tasks);
+}
+
+/* The system's terms, then what it also uses. */
+static vela_term term_at(const vela_system *system, size_t i)
+{
+    return i < VELA_MAX_TERMS ? system->desc.terms[i] : system->desc.also[i - VELA_MAX_TERMS];
+}
+
+static bool writes_what_is_used(const vela_system *writer, const vela_system *user)
+{
+    for (size_t i = 0; i < 2 * VELA_MAX_TERMS; i++) {
+        vela_term written = term_at(writer, i);
+        for (size_t j = 0; written.access == VELA_WRITE && j < 2 * VELA_MAX_TERMS; j++)
+            if (term_at(user, j).access != VELA_WITHOUT &&
+                term_at(user, j).component.id == written.component.id)
+                return true;
+    }
+    return false;
+}
+
+static void visit_run(void *user, const vela_run *run)
+{
+    const vela_system *system = user;
+    system->desc.run(run, system->scene->dt, system->desc.user);
+}
+
+static bool run_system(void *user, vela_error *error)
+{
+    vela_system *system = user;
+    if (!system->desc.serial)
+        return vela_parallel_query(system->scene->jobs, system->query, system->edits, visit_run,
+                                   system, error);
+    vela_run run = vela_query_begin(system->query);
+    for (run.edits = system->edits; vela_run_next(&run);)
+        visit_run(system, &run);
+    return true;
+}
+
+static bool prepare_systems(void *user, vela_error *error)
+{
+    return vela_scene_inherit(user, error);
+}
+
+static bool synchronise(void *user, vela_error *error)
+{
+    vela_scene *scene = user;
+    bool ok = true;
+    for (uint32_t i = 0; i < scene->systems.count; i++) {
+        vela_system *system = scene->systems.items[i];
+        if (!vela_edits_apply(system->edits, ok ? error : NULL) && ok)
+            ok = vela_error_prefix(error, "an edit of system '%s'", system->desc.name);
+    }
+    return ok;
+}
+
+static bool update_scene(void *user, vela_error *error)
+{
+    vela_scene *scene = user;
+    return vela_scene_update(scene, scene->jobs, error);
+}
+
+static bool schedule_system(vela_scene *scene, vela_task_graph *tasks, uint32_t place,
+                            vela_task after, vela_error *error)
+{
+    vela_system *system = scene->systems.items[place];
+    system->task = vela_task_add(
+        tasks,
+        &(vela_task_desc){
+            .name = system->desc.name, .run = run_system, .user = system, .after = after},
+        error);
+    bool ok = system->task.id;
+    for (uint32_t i = 0; ok && i < place; i++) {
+        const vela_system *earlier = scene->systems.items[i];
+        if (writes_what_is_used(earlier, system) || writes_what_is_used(system, earlier))
+            ok = vela_task_order(tasks, earlier->task, system->task, error);
+    }
+    return ok;
+}
+
+/* Returns the task after which their edits have been applied. */
+static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, vela_task after,
+                                  vela_error *error)
+{
+    vela_task start = vela_task_add(
+        tasks,
+        &(vela_task_desc){.name = "enable", .run = prepare_systems, .user = scene, .after = after},
+        error);
+    vela_task end = vela_task_add(
+        tasks, &(vela_task_desc){.name = "edits", .run = synchronise, .user = scene}, error);
+    bool ok = start.id && end.id;
+    for (uint32_t i = 0; ok && i < scene->systems.count; i++)
+        ok = schedule_system(scene, tasks, i, start, error) &&
+             vela_task_order(tasks, scene->systems.items[i]->task, end, error);
+    return ok ? end : (vela_task){0};
+}
+
+vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_task after, float dt,
+                              vela_error *error)
+{
+    scene->dt = dt;
+    scene->jobs = vela_task_graph_jobs(tasks);
+    if (scene->systems.count && !(after = schedule_systems(scene, tasks, after, error)).id)
+        return after;
+    return vela_task_add(
+        tasks,
+        &(vela_task_desc){.name = "transforms", .run = update_scene, .user = scene, .after = after},
+        error);
+}
+
+bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error)
+{
+    if (!scene->step_tasks || vela_task_graph_jobs(scene->step_tasks) != jobs) {
+        vela_task_graph *tasks = vela_task_graph_create(jobs, error);
+        if (!tasks)
+            return false;
+        vela_task_graph_destroy(scene->step_tasks);
+        scene->step_tasks = tasks;
+    }
+    vela_task_graph_clear(scene->step_tasks);
+    return vela_scene_schedule(scene, scene->step_tasks, (vela_task){0}, dt, error).id &&
+           vela_task_graph_run(scene->step_tasks, error);
+}
