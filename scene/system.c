@@ -7,6 +7,7 @@ struct vela_system {
     vela_query *query;
     vela_edits *edits;
     vela_task task; /* In the frame being scheduled. */
+    bool removed;   /* It is freed when the next frame is scheduled, as a task may still name it. */
 };
 
 static void free_system(vela_system *system)
@@ -76,8 +77,22 @@ void vela_system_remove(vela_system *system)
 {
     if (!system)
         return;
-    vela_array_remove_value(&system->scene->systems, system);
-    free_system(system);
+    vela_query_destroy(system->query);
+    system->query = NULL;
+    system->removed = true;
+}
+
+static void free_removed_systems(vela_scene *scene)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scene->systems.count; i++) {
+        vela_system *system = scene->systems.items[i];
+        if (system->removed)
+            free_system(system);
+        else
+            scene->systems.items[kept++] = system;
+    }
+    scene->systems.count = kept;
 }
 
 void vela_scene_free_systems(vela_scene *scene)
@@ -115,6 +130,8 @@ static void visit_run(void *user, const vela_run *run)
 static bool run_system(void *user, vela_error *error)
 {
     vela_system *system = user;
+    if (system->removed)
+        return true;
     if (!system->desc.serial)
         return vela_parallel_query(system->scene->jobs, system->query, system->edits, visit_run,
                                    system, error);
@@ -185,6 +202,7 @@ static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, vel
 vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_task after, float dt,
                               vela_error *error)
 {
+    free_removed_systems(scene);
     scene->dt = dt;
     scene->jobs = vela_task_graph_jobs(tasks);
     if (scene->systems.count && !(after = schedule_systems(scene, tasks, after, error)).id)

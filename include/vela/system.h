@@ -34,8 +34,8 @@ void vela_system_remove(vela_system *system);
 /* Runs the systems once and updates the scene: a whole frame, for a server or a test. */
 bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error);
 
-/* Adds the same work to a task graph, after `after`, which may be null. Returns the last task. The
- * systems must not be removed until it has run. */
+/* Adds the same work to a task graph, after `after`, which may be null. Returns the last task.
+ * Tasks up to `after` may remove systems, and add ones that run from the next frame. */
 vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_task after, float dt,
                               vela_error *error);
 
