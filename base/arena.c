@@ -14,20 +14,11 @@ struct vela_arena_chunk {
     _Alignas(ALIGNMENT) char bytes[];
 };
 
-static void free_chunks(vela_arena *arena, struct vela_arena_chunk *chunk)
-{
-    while (chunk) {
-        struct vela_arena_chunk *next = chunk->next;
-        vela_free(&arena->allocator, chunk);
-        chunk = next;
-    }
-}
-
 static void *allocate_in_new_chunk(vela_arena *arena, size_t bytes)
 {
     struct vela_arena_chunk *current = arena->chunks;
     size_t usual = current ? VELA_MIN(current->size * 2, LARGEST_SHARED_CHUNK) : FIRST_CHUNK;
-    size_t size = VELA_MAX(usual, bytes);
+    size_t size = VELA_MAX(VELA_MAX(usual, bytes), current ? 0 : arena->last_total);
     struct vela_arena_chunk *chunk = vela_allocate(&arena->allocator, 1, sizeof *chunk + size);
     if (!chunk)
         return NULL;
@@ -79,16 +70,21 @@ char *vela_arena_copy_text(vela_arena *arena, const char *text, size_t length)
 
 void vela_arena_reset(vela_arena *arena)
 {
-    if (arena->chunks) {
-        free_chunks(arena, arena->chunks->next);
-        arena->chunks->next = NULL;
-    }
     arena->used = 0;
+    if (!arena->chunks || !arena->chunks->next)
+        return;
+    size_t total = 0;
+    for (const struct vela_arena_chunk *chunk = arena->chunks; chunk; chunk = chunk->next)
+        total += chunk->size;
+    vela_arena_free(arena);
+    arena->last_total = total;
 }
 
 void vela_arena_free(vela_arena *arena)
 {
-    free_chunks(arena, arena->chunks);
-    arena->chunks = NULL;
-    arena->used = 0;
+    for (struct vela_arena_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        vela_free(&arena->allocator, chunk);
+    }
+    *arena = (vela_arena){.allocator = arena->allocator};
 }
