@@ -12,6 +12,7 @@ vela_material vela_material_default(void)
     vela_material material = {
         .base_color = {1, 1, 1, 1},
         .roughness = 1,
+        .specular = 1,
         .normal_scale = 1,
         .occlusion_strength = 1,
         .alpha_cutoff = 0.5f,
