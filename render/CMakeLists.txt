@@ -1,2 +1,41 @@
-add_library(Vela::render INTERFACE IMPORTED GLOBAL)
-target_link_libraries(Vela::render INTERFACE Vela::base)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+find_program(VELA_GLAD glad)
+if(NOT VELA_GLAD)
+    message(FATAL_ERROR "Vela needs the program 'glad', version 2. "
+                        "On Debian, './dev build' installs everything in tools/packages.txt.")
+endif()
+add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
+    COMMAND ${VELA_GLAD} --quiet --reproducible --api gl:core=4.5 --extensions=
+            --out-path ${generated} c --mx
+    COMMENT "Generating the OpenGL loader" VERBATIM)
+
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shader/glsl/*.glsl)
+add_custom_command(OUTPUT ${generated}/shaders.c
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${generated}/shaders.c
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/shader/embed.cmake
+    DEPENDS ${shaders} shader/embed.cmake
+    COMMENT "Embedding the shaders" VERBATIM)
+
+add_custom_target(vela_render_generated DEPENDS ${generated}/src/gl.c ${generated}/shaders.c)
+add_dependencies(vela_generated vela_render_generated)
+
+vela_add_layer(render
+    SOURCES flow_graph.c renderer.c
+            content/catalog.c content/geometry.c content/material.c content/ranges.c content/sky.c
+            content/table.c
+            cull/cull.c
+            frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
+            gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
+            gl/upload.c
+            plan/forward.c plan/plan.c
+            shader/builtin.c shader/generate.c shader/module.c shader/wire.c
+            ${generated}/shaders.c ${generated}/src/gl.c
+    KERNELS cull/kernel.c
+    USES scene)
+add_dependencies(vela_render vela_render_generated)
+target_include_directories(vela_render SYSTEM PRIVATE ${generated}/include)
+# The loader has only these two symbols. Renamed, they cannot clash with a game's own glad.
+target_compile_definitions(vela_render PRIVATE gladLoadGLContext=vela_glad_load
+                                               gladLoadGLContextUserPtr=vela_glad_load_with_user)
+set_source_files_properties(${generated}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)

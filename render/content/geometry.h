@@ -1,0 +1,34 @@
+/* How primitives lie in the one geometry buffer, which is measured in 32-bit words: interleaved
+ * vertices at a multiple of their size, and then indices. */
+#ifndef VELA_RENDER_GEOMETRY_H
+#define VELA_RENDER_GEOMETRY_H
+
+#include <vela/content.h>
+
+/* In their order within a vertex. Each is also the location of its attribute. */
+typedef enum vela_channel {
+    VELA_CHANNEL_POSITION,
+    VELA_CHANNEL_NORMAL,
+    VELA_CHANNEL_TANGENT,
+    VELA_CHANNEL_COLOR,
+    VELA_CHANNEL_UV0,
+    VELA_CHANNEL_COUNT = VELA_CHANNEL_UV0 + VELA_UV_SETS,
+} vela_channel;
+
+typedef struct vela_part {
+    uint32_t first_vertex, first_index, index_count;
+    uint8_t channels; /* A bit for each vela_channel. */
+} vela_part;
+
+/* A channel of one word is a direction, in 10:10:10:2 bits. The others are floats. */
+uint32_t vela_channel_words(vela_channel channel);
+uint32_t vela_vertex_words(uint32_t channels);
+
+/* Enough for all of a mesh, wherever it starts. */
+uint64_t vela_mesh_words(const vela_mesh *mesh);
+/* Fills a part for each primitive of a mesh that starts at word `first`. */
+void vela_mesh_place(const vela_mesh *mesh, uint32_t first, vela_part *parts);
+/* Writes the vela_mesh_words() words of a mesh that was placed at `first`. */
+void vela_mesh_pack(const vela_mesh *mesh, uint32_t first, const vela_part *parts, uint32_t *words);
+
+#endif

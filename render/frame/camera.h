@@ -1,0 +1,24 @@
+/* Works out what a frame is seen from. */
+#ifndef VELA_RENDER_CAMERA_H
+#define VELA_RENDER_CAMERA_H
+
+#include <vela/cull.h>
+#include <vela/render.h>
+
+typedef struct vela_viewpoint {
+    vela_vec3 eye, right, up, back; /* The axes are of length one, whatever the node's scale. */
+    bool orthographic;
+    vela_vec2 spread; /* Half the picture's size a metre away; for the sky if orthographic. */
+    /* To clip space from world space less `eye`, which stays precise far from the origin. Depth
+     * runs from one at the near plane to zero at the far one, where floats are densest. */
+    vela_mat4 projection;
+    vela_frustum frustum;
+    uint32_t layers;
+} vela_viewpoint;
+
+/* `cameras` yields the enabled nodes that have one. Fails on a camera that cannot give a picture.
+ */
+bool vela_viewpoint_find(const vela_scene *scene, vela_query *cameras, const vela_view *view,
+                         vela_viewpoint *viewpoint, vela_error *error);
+
+#endif

@@ -1,0 +1,227 @@
+#include "render/frame/objects.h"
+
+#include "base/bitset.h"
+
+#include <math.h>
+#include <string.h>
+
+static const vela_allocator *allocator_of(const vela_objects *objects)
+{
+    return &objects->catalog->allocator;
+}
+
+static bool grow(vela_objects *objects)
+{
+    const vela_allocator *allocator = allocator_of(objects);
+    size_t capacity = vela_grown_capacity(objects->capacity, 64);
+    size_t old_blocks = vela_box_block_count(objects->capacity);
+    size_t blocks = vela_box_block_count(capacity);
+    if (!vela_resize(allocator, &objects->items, capacity, sizeof *objects->items) ||
+        !vela_resize(allocator, &objects->worlds, capacity, sizeof *objects->worlds) ||
+        !vela_resize(allocator, &objects->boxes, blocks, sizeof *objects->boxes) ||
+        !vela_bits_grow(allocator, &objects->moved, objects->capacity, capacity))
+        return false;
+    memset(objects->boxes + old_blocks, 0, (blocks - old_blocks) * sizeof *objects->boxes);
+    objects->capacity = (uint32_t)capacity;
+    return true;
+}
+
+/* Room must have been made. */
+static uint32_t take_object(vela_objects *objects)
+{
+    uint32_t number = objects->first_vacant;
+    if (number)
+        objects->first_vacant = objects->items[number].next;
+    else
+        number = objects->end++;
+    objects->count++;
+    return number;
+}
+
+static void remove_objects(vela_objects *objects, vela_node_objects *node)
+{
+    vela_catalog *catalog = objects->catalog;
+    for (uint32_t number = node->first, next; number; number = next) {
+        vela_object *object = &objects->items[number];
+        next = object->next;
+        vela_catalog_leave_batch(catalog, object->bucket / 2);
+        vela_catalog_material(catalog, object->material)->users--;
+        vela_box_blocks_set(objects->boxes, number, vela_box_empty());
+        *object = (vela_object){.next = objects->first_vacant};
+        objects->first_vacant = number;
+        objects->count--;
+    }
+    if (node->mesh)
+        vela_catalog_mesh(catalog, node->mesh)->users--;
+    *node = (vela_node_objects){0};
+}
+
+static void mesh_removed(void *user, vela_vertex vertex, const void *value)
+{
+    (void)value;
+    vela_objects *objects = user;
+    if (vela_vertex_index(vertex) < objects->nodes.count)
+        remove_objects(objects, &objects->nodes.items[vela_vertex_index(vertex)]);
+}
+
+/* Threads may place different nodes at once. */
+static void place_objects(vela_objects *objects, uint32_t first, const vela_affine *world)
+{
+    float determinant = vela_affine_determinant(world);
+    bool has_volume = determinant != 0 && isfinite(determinant);
+    for (uint32_t number = first; number; number = objects->items[number].next) {
+        vela_object *object = &objects->items[number];
+        const vela_batch *batch = vela_catalog_batch(objects->catalog, object->bucket / 2);
+        object->bucket = (object->bucket & ~1u) | (determinant < 0);
+        objects->worlds[number] = *world;
+        vela_box_blocks_set(objects->boxes, number,
+                            has_volume ? vela_box_transform(batch->bounds, world)
+                                       : vela_box_empty());
+        __atomic_fetch_or(&objects->moved[number / 64], UINT64_C(1) << number % 64,
+                          __ATOMIC_RELAXED);
+    }
+}
+
+static void move_nodes(void *user, const vela_run *run)
+{
+    vela_objects *objects = user;
+    const vela_affine *worlds = run->columns[0];
+    for (uint32_t i = 0; i < run->count; i++) {
+        uint32_t first = objects->nodes.items[vela_vertex_index(run->vertices[i])].first;
+        if (first)
+            place_objects(objects, first, &worlds[i]);
+    }
+}
+
+static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t primitive,
+                       vela_asset material_asset, uint32_t layers, vela_error *error)
+{
+    vela_catalog *catalog = objects->catalog;
+    if (!objects->first_vacant && objects->end >= objects->capacity && !grow(objects))
+        return vela_fail_memory(error);
+    uint32_t material = vela_catalog_find_material(catalog, material_asset, error);
+    uint32_t batch =
+        material ? vela_catalog_join_batch(catalog, node->mesh, primitive, material, error) : 0;
+    if (!batch)
+        return false;
+    vela_catalog_material(catalog, material)->users++;
+    uint32_t number = take_object(objects);
+    objects->items[number] = (vela_object){2 * batch, layers, material, node->first};
+    node->first = number;
+    return true;
+}
+
+static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_instance instance,
+                           const vela_affine *world, vela_error *error)
+{
+    vela_catalog *catalog = objects->catalog;
+    vela_node_objects *node = &objects->nodes.items[vela_vertex_index(vertex)];
+    remove_objects(objects, node);
+    uint32_t layers = vela_node_visible_layers(objects->scene, vertex);
+    if (!layers)
+        return true;
+    node->mesh = vela_catalog_find_mesh(catalog, instance.mesh, error);
+    if (!node->mesh)
+        return false;
+    vela_catalog_mesh(catalog, node->mesh)->users++;
+
+    const vela_mesh *mesh = vela_catalog_mesh_content(catalog, node->mesh);
+    for (uint32_t i = 0; mesh && i < mesh->primitive_count; i++) {
+        vela_asset material =
+            instance.material.id ? instance.material : mesh->primitives[i].material;
+        if (!add_object(objects, node, i, material, layers, error))
+            return false;
+    }
+    place_objects(objects, node->first, world);
+    return true;
+}
+
+static bool uses_replaced_asset(const vela_objects *objects, vela_node vertex)
+{
+    vela_node_objects node = objects->nodes.items[vela_vertex_index(vertex)];
+    bool replaced = node.mesh && vela_catalog_mesh(objects->catalog, node.mesh)->replaced;
+    for (uint32_t number = node.first; number; number = objects->items[number].next)
+        replaced |=
+            vela_catalog_material(objects->catalog, objects->items[number].material)->replaced;
+    return replaced;
+}
+
+static bool remake_nodes(vela_objects *objects, vela_query *query, bool only_replaced,
+                         vela_error *error)
+{
+    for (vela_run run = vela_query_begin(query); vela_run_next(&run);) {
+        const vela_mesh_instance *instances = run.columns[0];
+        const vela_affine *worlds = run.columns[1];
+        for (uint32_t i = 0; i < run.count; i++)
+            if ((!only_replaced || uses_replaced_asset(objects, run.vertices[i])) &&
+                !remake_objects(objects, run.vertices[i], instances[i], &worlds[i], error))
+                return false;
+    }
+    return true;
+}
+
+static bool cover_nodes(vela_objects *objects, vela_error *error)
+{
+    uint32_t limit = vela_graph_index_limit(vela_scene_graph(objects->scene));
+    if (!vela_array_reserve(allocator_of(objects), &objects->nodes, limit))
+        return vela_fail_memory(error);
+    while (objects->nodes.count < limit)
+        objects->nodes.items[objects->nodes.count++] = (vela_node_objects){0};
+    return true;
+}
+
+bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, vela_error *error)
+{
+    bool afresh = objects->interrupted, replaced = false;
+    /* Moves come first, so that a new node, which has no objects yet, is placed only once. */
+    objects->interrupted =
+        !cover_nodes(objects, error) ||
+        !vela_parallel_query(jobs, objects->moved_nodes, NULL, move_nodes, objects, error) ||
+        !vela_catalog_refresh(objects->catalog, &replaced, error) ||
+        !remake_nodes(objects, objects->changed_meshes, false, error) ||
+        ((afresh || replaced) && !remake_nodes(objects, objects->all_meshes, !afresh, error));
+    return !objects->interrupted;
+}
+
+static vela_query *query_meshes(vela_scene *scene, bool changed, vela_error *error)
+{
+    const vela_scene_components *builtins = vela_scene_builtins(scene);
+    vela_query_desc desc = {.terms = {{builtins->mesh, .changed = changed}, {builtins->world}},
+                            .ungrouped = true};
+    return vela_query_create(vela_scene_graph(scene), &desc, error);
+}
+
+bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *catalog,
+                        vela_error *error)
+{
+    *objects = (vela_objects){.scene = scene, .catalog = catalog, .end = 1};
+    if (!grow(objects))
+        return vela_fail_memory(error);
+    objects->items[0] = (vela_object){0};
+
+    vela_graph *graph = vela_scene_graph(scene);
+    const vela_scene_components *builtins = vela_scene_builtins(scene);
+    /* With no term for the mesh, runs are as long as the subtrees that moved. */
+    vela_query_desc moved = {.terms = {{builtins->world, .changed = true}}, .ungrouped = true};
+    return (objects->moved_nodes = vela_query_create(graph, &moved, error)) &&
+           (objects->changed_meshes = query_meshes(scene, true, error)) &&
+           (objects->all_meshes = query_meshes(scene, false, error)) &&
+           vela_component_observe(graph, builtins->mesh, mesh_removed, objects, error);
+}
+
+void vela_objects_free(vela_objects *objects)
+{
+    if (!objects->scene)
+        return;
+    vela_component_unobserve(vela_scene_graph(objects->scene),
+                             vela_scene_builtins(objects->scene)->mesh, mesh_removed, objects);
+    vela_query_destroy(objects->moved_nodes);
+    vela_query_destroy(objects->changed_meshes);
+    vela_query_destroy(objects->all_meshes);
+    const vela_allocator *allocator = allocator_of(objects);
+    vela_array_free(allocator, &objects->nodes);
+    vela_free(allocator, objects->items);
+    vela_free(allocator, objects->boxes);
+    vela_free(allocator, objects->worlds);
+    vela_free(allocator, objects->moved);
+}

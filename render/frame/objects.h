@@ -1,0 +1,43 @@
+/* What there is to draw: an object for each primitive of each node with a mesh, in flat arrays that
+ * follow the scene at a cost that depends on what changed. Object zero is never drawn. */
+#ifndef VELA_RENDER_OBJECTS_H
+#define VELA_RENDER_OBJECTS_H
+
+#include <vela/cull.h>
+#include <vela/scene.h>
+
+#include "render/content/catalog.h"
+
+typedef struct vela_object {
+    uint32_t bucket; /* Twice its batch, plus one if it is mirrored. */
+    uint32_t layers, material;
+    uint32_t next; /* The next object of the same node, or the next vacant one. */
+} vela_object;
+
+typedef struct vela_node_objects {
+    uint32_t mesh, first; /* A record of the catalog and an object, or zeroes. */
+} vela_node_objects;
+
+typedef struct vela_objects {
+    vela_scene *scene;
+    vela_catalog *catalog;
+    vela_query *moved_nodes, *changed_meshes, *all_meshes;
+    bool interrupted;                    /* An update failed, and so changes were missed. */
+    VELA_ARRAY(vela_node_objects) nodes; /* By vela_vertex_index. */
+
+    uint32_t count, end, capacity, first_vacant;
+    vela_object *items;
+    vela_box_block *boxes;
+    vela_affine *worlds;
+    uint64_t *moved; /* A bit for each of `worlds` that the back end has yet to upload. */
+} vela_objects;
+
+/* `objects` starts zeroed, must not move, and is freed even if this fails. */
+bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *catalog,
+                        vela_error *error);
+void vela_objects_free(vela_objects *objects);
+
+/* Catches up with the scene and its assets. After a failure, the next call starts afresh. */
+bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, vela_error *error);
+
+#endif

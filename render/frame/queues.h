@@ -1,0 +1,59 @@
+/* The render queue graph: a tree whose leaves put what is visible in order, and turn it into
+ * indirect commands. A pass draws all the leaves at or below a path. */
+#ifndef VELA_RENDER_QUEUES_H
+#define VELA_RENDER_QUEUES_H
+
+#include <vela/sort.h>
+
+#include "render/frame/visible.h"
+
+/* OpenGL's DrawElementsIndirectCommand. */
+typedef struct vela_draw_command {
+    uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
+} vela_draw_command;
+
+/* Neighbouring commands that need the same state. */
+typedef struct vela_draw_call {
+    const vela_draw_state *state; /* In the catalog: valid for this frame. */
+    bool mirrored;
+    uint32_t first_command, command_count;
+} vela_draw_call;
+
+typedef enum vela_queue_order {
+    VELA_ORDER_BY_STATE,      /* A key for each bucket. */
+    VELA_ORDER_BACK_TO_FRONT, /* A key for each object. */
+} vela_queue_order;
+
+typedef struct vela_queue {
+    vela_queue_order order;
+    VELA_ARRAY(vela_sort_item) keys; /* A payload is a bucket, above a place among the instances. */
+    VELA_ARRAY(vela_draw_call) calls;
+    uint32_t object_count;
+} vela_queue;
+
+typedef struct vela_queues {
+    vela_allocator allocator;
+    vela_graph *graph;
+    vela_component leaf;                             /* A vela_queue. */
+    vela_vertex by_alpha_mode[VELA_ALPHA_BLEND + 1]; /* The leaf for each kind of material. */
+    VELA_ARRAY(vela_sort_item) scratch;
+    VELA_ARRAY(vela_draw_command) commands;
+    vela_render_statistics statistics;
+} vela_queues;
+
+/* Makes /solid/opaque, /solid/mask and /blend. `queues` is freed even if this fails. */
+bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error *error);
+void vela_queues_free(vela_queues *queues);
+
+/* Objects that are ordered by depth are appended to the instances of `visible`, in that order. */
+bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
+                      const vela_viewpoint *viewpoint, vela_error *error);
+
+/* Calls `draw` for each call of each leaf at or below `path`, in order, until it fails. */
+bool vela_queues_draw(const vela_queues *queues, const char *path,
+                      bool (*draw)(void *user, const vela_draw_call *call, vela_error *error),
+                      void *user, vela_error *error);
+
+bool vela_queues_write_graphviz(const vela_queues *queues, FILE *file, vela_error *error);
+
+#endif

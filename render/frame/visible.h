@@ -1,0 +1,33 @@
+/* Culls the objects and gathers those that remain by bucket, on the pool. It is a counting sort, so
+ * only the buckets, and not the objects in them, need sort keys. */
+#ifndef VELA_RENDER_VISIBLE_H
+#define VELA_RENDER_VISIBLE_H
+
+#include "render/frame/camera.h"
+#include "render/frame/objects.h"
+
+enum {
+    VELA_MOST_SHARES = 32
+};
+
+/* The `instance` attribute of the shaders. */
+typedef struct vela_instance {
+    uint32_t object, material;
+} vela_instance;
+
+/* A zeroed one is empty. */
+typedef struct vela_visible {
+    VELA_ARRAY(vela_instance) instances; /* By bucket, and then by object. */
+    vela_indices starts;                 /* Where each bucket begins, and where the last ends. */
+
+    /* Each thread takes a share of the objects, with its part of `survivors` and row of `tallies`.
+     */
+    vela_indices survivors, tallies;
+    uint32_t survivor_counts[VELA_MOST_SHARES];
+} vela_visible;
+
+bool vela_visible_find(vela_visible *visible, const vela_objects *objects,
+                       const vela_viewpoint *viewpoint, vela_jobs *jobs, vela_error *error);
+void vela_visible_free(const vela_allocator *allocator, vela_visible *visible);
+
+#endif

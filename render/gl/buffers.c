@@ -1,0 +1,57 @@
+/* Buffers that grow as needed, up to what the device allows. */
+#include "render/gl/gl.h"
+
+enum {
+    SMALLEST_BUFFER = 4096
+};
+
+static const struct {
+    const char *contents;
+    bool storage;
+} roles[VELA_GL_BUFFER_COUNT] = {
+    [VELA_GL_GEOMETRY] = {"the meshes", false},
+    [VELA_GL_WORLDS] = {"the objects' transforms", true},
+    [VELA_GL_MOVES] = {"the objects that moved", true},
+    [VELA_GL_MATERIALS] = {"the materials", true},
+    [VELA_GL_LIGHTS] = {"the lights", true},
+    [VELA_GL_INSTANCES] = {"the visible objects", false},
+    [VELA_GL_COMMANDS] = {"the draw commands", false},
+    [VELA_GL_FRAME] = {"the frame's values", false},
+};
+
+bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error)
+{
+    vela_gl_buffer *buffer = &gl->buffers[role];
+    if (buffer->name && size <= buffer->size)
+        return true;
+    size_t limit = roles[role].storage ? gl->limits.storage_bytes : PTRDIFF_MAX;
+    if (size > limit)
+        return vela_fail(error, VELA_ERROR_LIMIT,
+                         "%s take %zu bytes, and this device's storage buffers hold %zu",
+                         roles[role].contents, size, limit);
+
+    size_t roomy = VELA_MAX(size + size / 2, SMALLEST_BUFFER);
+    vela_gl_buffer grown = {.size = VELA_MIN(roomy, limit)};
+    gl->api.CreateBuffers(1, &grown.name);
+    gl->api.NamedBufferData(grown.name, (GLsizeiptr)grown.size, NULL, GL_DYNAMIC_DRAW);
+    if (!vela_gl_check_room(gl, roles[role].contents, error)) {
+        gl->api.DeleteBuffers(1, &grown.name);
+        return false;
+    }
+    if (buffer->name)
+        gl->api.CopyNamedBufferSubData(buffer->name, grown.name, 0, 0, (GLsizeiptr)buffer->size);
+    gl->api.DeleteBuffers(1, &buffer->name);
+    *buffer = grown;
+    return true;
+}
+
+bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
+                  vela_error *error)
+{
+    if (!vela_gl_reserve(gl, role, size, error))
+        return false;
+    /* So that the driver need not wait for the frame that is still reading it. */
+    gl->api.InvalidateBufferData(gl->buffers[role].name);
+    gl->api.NamedBufferSubData(gl->buffers[role].name, 0, (GLsizeiptr)size, bytes);
+    return true;
+}

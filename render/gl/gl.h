@@ -1,0 +1,106 @@
+/* The inside of the OpenGL back end. */
+#ifndef VELA_RENDER_GL_GL_H
+#define VELA_RENDER_GL_GL_H
+
+#include <glad/gl.h>
+
+#include "render/content/sky.h"
+#include "render/gl/backend.h"
+#include "render/shader/glsl/include/bindings.glsl"
+
+typedef struct vela_gl_buffer {
+    GLuint name;
+    size_t size;
+} vela_gl_buffer;
+
+typedef enum vela_gl_buffer_role {
+    VELA_GL_GEOMETRY,
+    VELA_GL_WORLDS,
+    VELA_GL_MOVES,
+    VELA_GL_MATERIALS,
+    VELA_GL_LIGHTS,
+    VELA_GL_INSTANCES,
+    VELA_GL_COMMANDS,
+    VELA_GL_FRAME,
+    VELA_GL_BUFFER_COUNT,
+} vela_gl_buffer_role;
+
+/* As Move in scatter.glsl. */
+typedef struct vela_gl_move {
+    vela_affine world;
+    uint32_t object, padding[3];
+} vela_gl_move;
+
+typedef struct vela_gl_program {
+    uint32_t shader, features; /* The key. */
+    GLuint name;
+} vela_gl_program;
+
+typedef VELA_ARRAY(GLuint) vela_gl_names;
+
+/* What a plan draws to. */
+typedef struct vela_gl_targets {
+    uint32_t plan_number, width, height, samples;
+    vela_gl_names textures;     /* By target number. */
+    vela_gl_names framebuffers; /* By step: where it draws, or what a copy reads. */
+} vela_gl_targets;
+
+struct vela_gl {
+    GladGLContext api;
+    vela_allocator allocator;
+    vela_logger logger;
+    vela_gl_limits limits;
+    bool debugging;
+
+    vela_gl_buffer buffers[VELA_GL_BUFFER_COUNT];
+    VELA_ARRAY(vela_gl_move) moves;
+    GLuint mesh_array, empty_array;
+
+    vela_gl_names textures; /* By record of the catalog. */
+    GLuint samplers[256];   /* By vela_sampler_pack. */
+    GLuint sky, response;
+    vela_vec4 sky_harmonics[VELA_HARMONICS];
+
+    vela_table programs;
+    GLuint scatter;
+    vela_gl_targets targets;
+};
+
+/* device.c */
+
+/* Whether the driver found room for what was just made. Asking can stall, so a steady frame never
+ * does. */
+bool vela_gl_check_room(vela_gl *gl, const char *what, vela_error *error);
+
+/* buffers.c */
+
+/* Keeps what the buffer holds, though its name may change. */
+bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error);
+/* Replaces all that the buffer holds. */
+bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
+                  vela_error *error);
+
+/* upload.c */
+
+/* Brings every buffer up to date, and binds it. */
+bool vela_gl_upload_buffers(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+
+/* textures.c */
+
+bool vela_gl_upload_textures(vela_gl *gl, vela_catalog *catalog, vela_error *error);
+/* Binds the tables of image-based light, which are made when first needed. */
+bool vela_gl_bind_sky(vela_gl *gl, vela_error *error);
+void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state);
+
+/* programs.c: each is compiled when first used. */
+
+bool vela_gl_use_shader(vela_gl *gl, vela_builtin_shader shader, uint32_t features,
+                        vela_error *error);
+bool vela_gl_use_scatter(vela_gl *gl, vela_error *error);
+
+/* targets.c */
+
+bool vela_gl_prepare_targets(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+void vela_gl_free_targets(vela_gl *gl);
+
+#endif

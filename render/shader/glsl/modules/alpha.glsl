@@ -1,0 +1,23 @@
+// Gives the colour of a surface, with premultiplied alpha.
+
+#pragma module fragment
+// A half float holds little more, and an infinity would spread through the samples of its pixel.
+void cover_fully(in vec3 radiance, out vec4 fragment_color)
+{
+    fragment_color = vec4(clamp(radiance, 0, 60000), 1);
+}
+
+#pragma module fragment MASK
+#include "material.glsl"
+
+void cut_out(in uint material, in vec4 base_color, inout vec4 fragment_color)
+{
+    if (base_color.a < materials[material].alpha_cutoff)
+        discard;
+}
+
+#pragma module fragment BLEND
+void cover_partly(in vec4 base_color, inout vec4 fragment_color)
+{
+    fragment_color *= clamp(base_color.a, 0, 1);
+}

@@ -1,0 +1,197 @@
+#include "render/shader/shader.h"
+
+#include "render/flow_graph.h"
+
+#include <string.h>
+#include <vela/path.h>
+
+typedef struct producer {
+    vela_vertex vertex;
+    const char *type;
+    vela_stage stage;
+} producer;
+
+const vela_shader_file *vela_shader_find_file(const vela_shader_library *library, const char *name,
+                                              vela_error *error)
+{
+    for (const vela_shader_file *file = library->files; file->name; file++)
+        if (!strcmp(file->name, name))
+            return file;
+    vela_error_set(error, VELA_ERROR_NOT_FOUND, "there is no shader file named %s", name);
+    return NULL;
+}
+
+static bool make_graph(vela_shader *shader, vela_error *error)
+{
+    vela_component_desc module = {"module", sizeof(vela_module), VELA_STORAGE_KIND};
+    vela_component_desc attribute = {"attribute", sizeof(vela_attribute), VELA_STORAGE_KIND};
+    return (shader->graph =
+                vela_flow_graph_create(sizeof(uint32_t), shader->desc.allocator, error)) &&
+           (shader->module_kind = vela_component_register(shader->graph, &module, error)).id &&
+           (shader->attribute_kind = vela_component_register(shader->graph, &attribute, error)).id;
+}
+
+static bool add_attributes(vela_shader *shader, vela_error *error)
+{
+    for (const vela_attribute *at = shader->desc.library->attributes; at->name; at++) {
+        vela_vertex_desc desc = {at->name, .kind = shader->attribute_kind, .value = at};
+        if (!vela_vertex_add(shader->graph, &desc, error).id)
+            return false;
+    }
+    return true;
+}
+
+static bool add_modules(vela_shader *shader, const char *file_name, vela_error *error)
+{
+    const vela_shader_library *library = shader->desc.library;
+    const vela_shader_file *file = vela_shader_find_file(library, file_name, error);
+    if (!file)
+        return false;
+    vela_module module;
+    for (const char *at = file->text; (at = vela_module_find(at)); at = module.end) {
+        if (!vela_module_parse(file, at, library->feature_names, &module, error))
+            return false;
+        if (module.required & ~shader->desc.features || module.excluded & shader->desc.features)
+            continue;
+        vela_vertex_desc desc = {module.name, .kind = shader->module_kind, .value = &module};
+        vela_vertex vertex = vela_vertex_add(shader->graph, &desc, error);
+        if (!vertex.id)
+            return false;
+        if (!vela_array_push(&shader->desc.allocator, &shader->modules, vertex))
+            return vela_fail_memory(error);
+    }
+    return true;
+}
+
+/* The last of the first `end` modules that writes `name` in a stage. */
+static producer last_writer(const vela_shader *shader, vela_stage stage, uint32_t end,
+                            const char *name)
+{
+    while (end--) {
+        const vela_module *module = vela_shader_module(shader, end);
+        for (uint32_t i = 0; module->stage == stage && i < module->port_count; i++)
+            if (module->ports[i].out && !strcmp(module->ports[i].name, name))
+                return (producer){shader->modules.items[end], module->ports[i].type, stage};
+    }
+    return (producer){0};
+}
+
+static producer find_producer(const vela_shader *shader, uint32_t position, const char *name)
+{
+    vela_stage stage = vela_shader_module(shader, position)->stage;
+    producer found = last_writer(shader, stage, position, name);
+    if (!found.vertex.id && stage == VELA_STAGE_FRAGMENT)
+        found = last_writer(shader, VELA_STAGE_VERTEX, shader->modules.count, name);
+    if (found.vertex.id)
+        return found;
+    vela_vertex named = vela_vertex_find_child(shader->graph, (vela_vertex){0}, name, strlen(name));
+    const vela_attribute *attribute =
+        vela_component_get(shader->graph, named, shader->attribute_kind);
+    return attribute ? (producer){named, attribute->type, VELA_STAGE_VERTEX} : (producer){0};
+}
+
+/* An input with no producer is left open, as its module may yet drop out. */
+static bool wire_port(vela_shader *shader, uint32_t position, uint32_t number, vela_error *error)
+{
+    const vela_module *module = vela_shader_module(shader, position);
+    const vela_port *port = &module->ports[number];
+    producer from = port->in ? find_producer(shader, position, port->name)
+                             : last_writer(shader, module->stage, position, port->name);
+    if (!from.vertex.id)
+        return true;
+    const char *other = vela_vertex_name(shader->graph, from.vertex);
+    if (!port->in)
+        return vela_fail(error, VELA_ERROR_EXISTS, "modules %s and %s both produce '%s'", other,
+                         module->name, port->name);
+    if (strcmp(from.type, port->type) != 0)
+        return vela_fail(error, VELA_ERROR_FORMAT, "module %s takes '%s' as %s, but %s gives %s",
+                         module->name, port->name, port->type, other, from.type);
+    vela_wire_kind kind = from.stage == module->stage ? VELA_WIRE_VALUE : VELA_WIRE_VARYING;
+    return vela_edge_add(shader->graph, from.vertex, shader->modules.items[position], kind, &number,
+                         error);
+}
+
+static bool drop_unused(vela_shader *shader, vela_error *error)
+{
+    static const char *const results[] = {"clip_position", "fragment_color"};
+    vela_vertex sinks[VELA_STAGE_COUNT];
+    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++) {
+        sinks[stage] = last_writer(shader, stage, shader->modules.count, results[stage]).vertex;
+        if (!sinks[stage].id)
+            return vela_fail(error, VELA_ERROR_NOT_FOUND, "no module produces '%s'",
+                             results[stage]);
+    }
+    if (!vela_flow_graph_prune(&shader->desc.allocator, shader->graph, sinks, VELA_STAGE_COUNT,
+                               error))
+        return false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < shader->modules.count; i++)
+        if (vela_vertex_exists(shader->graph, shader->modules.items[i]))
+            shader->modules.items[kept++] = shader->modules.items[i];
+    shader->modules.count = kept;
+    return true;
+}
+
+static bool check_input(vela_shader *shader, uint32_t position, uint32_t number, vela_error *error)
+{
+    const vela_module *module = vela_shader_module(shader, position);
+    const vela_port *port = &module->ports[number];
+    if (port->in && !find_producer(shader, position, port->name).vertex.id)
+        return vela_fail(error, VELA_ERROR_NOT_FOUND, "nothing produces '%s' for module %s",
+                         port->name, module->name);
+    return true;
+}
+
+static bool for_each_port(vela_shader *shader,
+                          bool (*visit)(vela_shader *, uint32_t, uint32_t, vela_error *),
+                          vela_error *error)
+{
+    for (uint32_t position = 0; position < shader->modules.count; position++)
+        for (uint32_t port = 0; port < vela_shader_module(shader, position)->port_count; port++)
+            if (!visit(shader, position, port, error))
+                return false;
+    return true;
+}
+
+bool vela_shader_wire(vela_shader *shader, const vela_shader_desc *desc, vela_error *error)
+{
+    *shader = (vela_shader){*desc};
+    if (!make_graph(shader, error) || !add_attributes(shader, error))
+        return false;
+    for (const char *const *name = desc->files; *name; name++)
+        if (!add_modules(shader, *name, error))
+            return false;
+    return for_each_port(shader, wire_port, error) && drop_unused(shader, error) &&
+           for_each_port(shader, check_input, error);
+}
+
+void vela_shader_free(vela_shader *shader)
+{
+    vela_graph_destroy(shader->graph);
+    vela_array_free(&shader->desc.allocator, &shader->modules);
+}
+
+static void describe(void *user, vela_vertex vertex, char *text, size_t size)
+{
+    const vela_shader *shader = user;
+    const vela_module *module = vela_component_get(shader->graph, vertex, shader->module_kind);
+    if (!module) {
+        const vela_attribute *attribute =
+            vela_component_get(shader->graph, vertex, shader->attribute_kind);
+        snprintf(text, size, "%s at %u", attribute->type, attribute->location);
+        return;
+    }
+    size_t length = snprintf(text, size, "%s stage",
+                             module->stage == VELA_STAGE_VERTEX ? "vertex" : "fragment");
+    for (const vela_port *port = module->ports;
+         port < module->ports + module->port_count && length < size; port++)
+        length += snprintf(text + length, size - length, "\n%s%s %s %s", port->in ? "in" : "",
+                           port->out ? "out" : "", port->type, port->name);
+}
+
+bool vela_shader_write_graphviz(const vela_shader *shader, FILE *file, vela_error *error)
+{
+    static const char *const wires[] = {"", "varying"};
+    vela_graphviz_desc desc = {"shader", describe, (void *)shader, wires, VELA_COUNT_OF(wires)};
+    return vela_graph_write_graphviz(shader->graph, &desc, file, error);
+}
