@@ -23,7 +23,9 @@
 
 /* Vela::jobs */
 #include <vela/jobs.h>
+#include <vela/lane.h>
 #include <vela/task_graph.h>
+#include <vela/trace.h>
 
 /* Vela::assets */
 #include <vela/assets.h>

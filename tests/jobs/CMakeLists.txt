@@ -1,0 +1,1 @@
+vela_add_test(parallel_for THREADED USES Vela::jobs)
