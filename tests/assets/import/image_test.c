@@ -1,0 +1,121 @@
+#include "tests/assets/import/models.h"
+
+#include <fcntl.h>
+#include <stb_image_write.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const vela_texture *load_texture(fixture *test, const char *path)
+{
+    return vela_asset_texture(test->assets, fixture_load(test, path));
+}
+
+static void pictures_come_back_as_written(void **state)
+{
+    fixture *test = *state;
+    uint8_t pixels[5 * 3 * 4];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)random_bits(&seed);
+    vela_texture texture = {5, 3, VELA_PIXELS_RGBA8, pixels};
+    assert_true(vela_texture_write_png(&texture, fixture_path(test, "a.png"), NULL));
+    const vela_texture *read = load_texture(test, "/a.png");
+    assert_true(read->width == 5 && read->height == 3 && read->format == VELA_PIXELS_RGBA8);
+    assert_memory_equal(read->pixels, pixels, sizeof pixels);
+
+    assert_true(stbi_write_jpg(fixture_path(test, "b.JPG"), 5, 3, 1, memset(pixels, 128, 15), 100));
+    assert_memory_equal(load_texture(test, "/b.JPG")->pixels, "\x80\x80\x80\xff", 4);
+}
+
+static void depth_is_kept_and_sizes_are_checked_first(void **state)
+{
+    /* One grey pixel of 16 bits, in a stored block. Checksums are not looked at. */
+    char png[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0....\0\0\0\x0eIDAT"
+                 "\x78\1\1\3\0\xfc\xff\0\x12\x34........\0\0\0\0IEND....";
+    fixture *test = *state;
+    fixture_write(test, "deep.png", png, sizeof png);
+    const vela_texture *deep = load_texture(test, "/deep.png");
+    assert_int_equal(deep->format, VELA_PIXELS_RGBA16);
+    assert_memory_equal(deep->pixels, ((uint16_t[]){0x1234, 0x1234, 0x1234, 0xffff}), 8);
+
+    fixture_write(test, "cut.png", png, 48);
+    assert_refused(test, vela_asset_load(test->assets, "/cut.png", &test->error), VELA_ERROR_FORMAT,
+                   "/cut.png: the image is damaged");
+    png[18] = 0x40;
+    fixture_write(test, "wide.png", png, sizeof png);
+    assert_refused(test, vela_asset_load(test->assets, "/wide.png", &test->error), VELA_ERROR_LIMIT,
+                   "16385x1");
+}
+
+static void writing_replaces_only_regular_files(void **state)
+{
+    fixture *test = *state;
+    struct stat status;
+    assert_int_equal(mkfifo(fixture_path(test, "pipe"), 0600), 0);
+    int reader = open(test->path, O_RDONLY | O_NONBLOCK);
+    fixture_write_png(test, "pipe", 1);
+    char start[4];
+    assert_int_equal(read(reader, start, 4), 4);
+    assert_memory_equal(start, "\x89PNG", 4);
+    assert_true(lstat(test->path, &status) == 0 && S_ISFIFO(status.st_mode));
+    close(reader);
+
+    fixture_write_png(test, "real.png", 1);
+    assert_int_equal(symlink("real.png", fixture_path(test, "link.png")), 0);
+    fixture_write_png(test, "link.png", 2);
+    assert_true(lstat(test->path, &status) == 0 && S_ISLNK(status.st_mode));
+    const vela_texture *texture = load_texture(test, "/real.png");
+    assert_int_equal(*(const uint8_t *)texture->pixels, 2);
+
+    char path[100];
+    snprintf(path, sizeof path, "%s/absent/a.png", test->folder);
+    assert_false(vela_texture_write_png(texture, path, &test->error));
+    assert_error(test->error, VELA_ERROR_NOT_FOUND, "absent/a.png: no such");
+}
+
+static void the_images_of_a_model_decode_on_the_pool(void **state)
+{
+    enum {
+        COUNT = 40
+    };
+    fixture *test = *state;
+    vela_jobs *jobs = vela_jobs_create(&(vela_jobs_desc){.workers = 3}, NULL);
+    fixture_reopen(test, jobs);
+    model build = {0};
+    vela_text json = {0};
+    char name[64];
+    vela_text_append(&json, "'images':[");
+    for (int i = 0; i < COUNT; i++) {
+        model_png(&build, (uint8_t)i);
+        snprintf(name, sizeof name, "%d.png", i);
+        fixture_write_png(test, name, (uint8_t)(100 + i));
+        vela_text_printf(&json, "{'bufferView':%d,'name':'%d'},{'uri':'%s'},", i, i, name);
+    }
+    vela_text_append(&json, "{}],'textures':[");
+    for (int i = 0; i < 2 * COUNT; i++)
+        vela_text_printf(&json, "{'source':%d},", i);
+    vela_text_append(&json, "{}]");
+    assert_non_null(model_load(test, &build, json.bytes));
+    uint64_t revision = vela_assets_revision(test->assets);
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(name, sizeof name, "/m.glb#texture/%d", i);
+        assert_int_equal(*(const uint8_t *)load_texture(test, name)->pixels, i);
+        snprintf(name, sizeof name, "/%d.png", i);
+        assert_int_equal(*(const uint8_t *)load_texture(test, name)->pixels, 100 + i);
+    }
+    assert_int_equal(vela_assets_revision(test->assets), revision);
+    vela_text_free(&json);
+    fixture_reopen(test, NULL);
+    vela_jobs_destroy(jobs);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(pictures_come_back_as_written),
+        fixture_test(depth_is_kept_and_sizes_are_checked_first),
+        fixture_test(writing_replaces_only_regular_files),
+        fixture_test(the_images_of_a_model_decode_on_the_pool),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
