@@ -1,0 +1,23 @@
+/* The suite `content`: importing files. A row's input is the path of its file. */
+#ifndef VELA_BENCH_CONTENT_H
+#define VELA_BENCH_CONTENT_H
+
+#include "bench/harness/harness.h"
+
+#include <stdio.h>
+
+/* A .glb of rolling ground in one mesh, with normals, UVs and at least `triangles` triangles. */
+void content_write_geometry(FILE *file, uint32_t triangles);
+/* A .gltf of a random tree of named nodes, each with a translation, rotation and scale. Every
+ * other node shows a small mesh. */
+void content_write_nodes(FILE *file, uint32_t nodes);
+
+/* Checksums add this up over each node's translation and each corner of each triangle. */
+static inline double content_weigh(float x, float y, float z)
+{
+    return (double)x + 2.0 * y + 3.0 * z;
+}
+
+extern const bench_contender content_assimp;
+
+#endif
