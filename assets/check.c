@@ -1,4 +1,5 @@
 /* The checks that all content passes, whether imported or made at run time. */
+#include "assets/bounds.h"
 #include "assets/content.h"
 
 #include <math.h>
@@ -6,61 +7,17 @@
 
 #define invalid(error, ...) vela_fail(error, VELA_ERROR_ARGUMENT, __VA_ARGS__)
 
-enum {
-    /* Indices are tested, then followed, this many at a time: they are read from memory once. */
-    INDEX_BLOCK = 2048
-};
-
-typedef float lanes __attribute__((vector_size(16)));
-
-typedef struct extent {
-    lanes low, high;
-    lanes poison; /* Zero, until a value is infinite or not a number. */
-} extent;
-
-VELA_ALWAYS_INLINE void extend(extent *box, const vela_vec3 *position)
-{
-    lanes point = {position->x, position->y, position->z, 0};
-    for (int i = 0; i < 4; i++) {
-        box->low[i] = box->low[i] < point[i] ? box->low[i] : point[i];
-        box->high[i] = box->high[i] > point[i] ? box->high[i] : point[i];
-    }
-    box->poison += point * 0.0f;
-}
-
-static bool check_indices(const vela_primitive *primitive, uint32_t first, uint32_t end,
-                          vela_error *error)
-{
-    const uint32_t *indices = primitive->indices;
-    uint32_t outside = 0, vertex_count = primitive->vertex_count;
-    for (size_t i = first; i < end; i++)
-        outside |= indices[i] >= vertex_count;
-    if (!outside)
-        return true;
-    while (indices[first] < vertex_count)
-        first++;
-    return invalid(error, "index %u is %u, which is out of range: there are %u vertices", first,
-                   indices[first], vertex_count);
-}
-
 static bool measure_primitive(vela_primitive *primitive, vela_error *error)
 {
-    const uint32_t *indices = primitive->indices;
-    uint32_t count = indices ? primitive->index_count : primitive->vertex_count;
-    extent box = {(lanes){0} + INFINITY, (lanes){0} - INFINITY, {0}};
-    for (uint32_t first = 0, end; first < count; first = end) {
-        end = first + VELA_MIN(count - first, INDEX_BLOCK);
-        if (indices && !check_indices(primitive, first, end, error))
-            return false;
-        for (uint32_t i = first; i < end; i++)
-            extend(&box, &primitive->positions[indices ? indices[i] : i]);
-    }
-    if (isnan(box.poison[0] + box.poison[1] + box.poison[2]))
-        return invalid(error, "a position is not a finite number");
-    primitive->bounds = count ? (vela_box){{box.low[0], box.low[1], box.low[2]},
-                                           {box.high[0], box.high[1], box.high[2]}}
-                              : vela_box_empty();
-    return true;
+    vela_bounds_result result =
+        VELA_KERNEL_FOR(vela_find_bounds, vela_simd_best())(primitive, &primitive->bounds);
+    if (result != VELA_BOUNDS_BAD_INDEX)
+        return result == VELA_BOUNDS_FOUND || invalid(error, "a position is not a finite number");
+    uint32_t bad = 0;
+    while (primitive->indices[bad] < primitive->vertex_count)
+        bad++;
+    return invalid(error, "index %u is %u, which is out of range: there are %u vertices", bad,
+                   primitive->indices[bad], primitive->vertex_count);
 }
 
 static bool check_layout(const vela_primitive *primitive, uint32_t target_count, vela_error *error)

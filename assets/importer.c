@@ -32,7 +32,7 @@ bool vela_import_spend(vela_import *import, size_t count, size_t size, vela_erro
     uint64_t allowed = VELA_MIN(VELA_IMPORT_BUDGET_BASE + read * VELA_IMPORT_BUDGET_PER_BYTE,
                                 VELA_IMPORT_BUDGET_CAP);
     if (!__builtin_mul_overflow(count, size, &bytes) && bytes <= allowed &&
-        (import->budget->spent += bytes) <= allowed)
+        atomic_fetch_add(&import->budget->spent, bytes) + bytes <= allowed)
         return true;
     return vela_fail(error, VELA_ERROR_LIMIT,
                      "it expands to more than %" PRIu64 " MiB, the limit for %" PRIu64
