@@ -11,7 +11,7 @@ static bool measure_primitive(vela_primitive *primitive, vela_error *error)
 {
     vela_bounds_result result =
         VELA_KERNEL_FOR(vela_find_bounds, vela_simd_best())(primitive, &primitive->bounds);
-    if (result != VELA_BOUNDS_BAD_INDEX)
+    if (result != VELA_BOUNDS_BAD_INDEX || !primitive->indices)
         return result == VELA_BOUNDS_FOUND || invalid(error, "a position is not a finite number");
     uint32_t bad = 0;
     while (primitive->indices[bad] < primitive->vertex_count)
@@ -105,7 +105,8 @@ static bool check_material(const vela_material *material, vela_error *error)
         material->base_color.x, material->base_color.y, material->base_color.z,
         material->base_color.w, material->emissive.x,   material->emissive.y,
         material->emissive.z,   material->metallic,     material->roughness,
-        material->normal_scale, material->alpha_cutoff, material->occlusion_strength};
+        material->normal_scale, material->alpha_cutoff, material->occlusion_strength,
+        material->specular};
     if (!all_finite(numbers, VELA_COUNT_OF(numbers)))
         return invalid(error, "a factor of the material is not a finite number");
     if ((unsigned)material->alpha_mode > VELA_ALPHA_BLEND)

@@ -54,7 +54,7 @@ static const vela_importer *choose_importer(const vela_assets *assets, const cha
         const vela_importer *importer = &assets->importers.items[i];
         if (reads_extension(importer, path))
             return importer;
-        if (importer->type == wanted)
+        if (wanted != VELA_ASSET_NONE && importer->type == wanted)
             of_type = importer;
     }
     return of_type;

@@ -1,5 +1,5 @@
 vela_add_layer(import
-    SOURCES defaults.c image.c png_writer.c
+    SOURCES defaults.c image.c jpeg_check.c png_writer.c
             gltf/accessors.c gltf/animations.c gltf/buffers.c gltf/draco.cpp gltf/fields.c
             gltf/gltf.c gltf/materials.c gltf/meshes.c gltf/nodes.c gltf/scenes.c gltf/uri.c
             json/json.c json/number.cpp

@@ -1,5 +1,6 @@
 #include "assets/import/image.h"
 
+#include "assets/import/jpeg_check.h"
 #include "base/memory.h"
 
 #include <limits.h>
@@ -14,10 +15,13 @@ static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
 static bool measure(const uint8_t *bytes, size_t size, vela_texture *texture, vela_error *error)
 {
     /* stb would try each of its other decoders on anything else. */
-    if (!starts_with(bytes, size, "\x89PNG\r\n\x1a\n") && !starts_with(bytes, size, "\xff\xd8"))
+    bool jpeg = starts_with(bytes, size, "\xff\xd8");
+    if (!jpeg && !starts_with(bytes, size, "\x89PNG\r\n\x1a\n"))
         return vela_fail(error, VELA_ERROR_FORMAT, "the image is neither a PNG nor a JPEG");
     if (size > INT_MAX)
         return vela_fail(error, VELA_ERROR_LIMIT, "the image's file is past the limit of 2 GiB");
+    if (jpeg && !vela_jpeg_check(bytes, size, error))
+        return false;
     int width, height, channels;
     if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
         return vela_fail(

@@ -25,7 +25,7 @@ static void every_variant_agrees_with_the_model(void **state)
     uint64_t seed = 1;
     for (int round = 0; round < 600; round++) {
         uint32_t vertices = 1 + random_below(&seed, 2000), count = 1 + random_below(&seed, 2000);
-        float *numbers = malloc(vertices * sizeof(vela_vec3));
+        float *numbers = malloc(vertices * 3 * sizeof *numbers);
         uint32_t *indices = malloc(count * sizeof *indices);
         assert_true(numbers && indices);
         for (uint32_t i = 0; i < vertices * 3; i++)

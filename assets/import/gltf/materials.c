@@ -152,7 +152,7 @@ static const vela_json *read_slot(material_reader *reader, const vela_json *owne
     const vela_json *transform = vela_gltf_extension(gltf, json, "KHR_texture_transform");
     uint32_t uv_set = vela_gltf_integer(gltf, json, "texCoord", 0);
     uv_set = vela_gltf_integer(gltf, transform, "texCoord", uv_set);
-    if (gltf->failed)
+    if (index >= reader->textures.count)
         return NULL;
     const texture *item = &reader->textures.items[index];
     if (item->image == VELA_GLTF_NONE || uv_set >= VELA_UV_SETS) {

@@ -47,6 +47,30 @@ static void depth_is_kept_and_sizes_are_checked_first(void **state)
                    "16385x1");
 }
 
+static void append_to_text(void *text, void *bytes, int size)
+{
+    vela_text_append_bytes(text, bytes, (size_t)size);
+}
+
+static void jpeg_tables_are_checked_before_decoding(void **state)
+{
+    fixture *test = *state;
+    for (int fault = 0; fault < 3; fault++) {
+        vela_text file = {0};
+        assert_true(stbi_write_jpg_to_func(append_to_text, &file, 1, 1, 3, "rgb", 90));
+        char *tables = memmem(file.bytes, file.length, "\xff\xc4", 2);
+        assert_non_null(tables);
+        if (fault == 0)
+            memset(tables + 5, 0xff, 16); /* Too many symbols. */
+        if (fault == 1)
+            tables[1] = (char)0xfe; /* A comment in their place. */
+        fixture_write(test, "a.jpg", file.bytes, file.length - (fault == 2 ? 3 : 0));
+        vela_text_free(&file);
+        assert_refused(test, vela_asset_load(test->assets, "/a.jpg", &test->error),
+                       VELA_ERROR_FORMAT, "/a.jpg: the image is damaged");
+    }
+}
+
 static void writing_replaces_only_regular_files(void **state)
 {
     fixture *test = *state;
@@ -114,6 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(pictures_come_back_as_written),
         fixture_test(depth_is_kept_and_sizes_are_checked_first),
+        fixture_test(jpeg_tables_are_checked_before_decoding),
         fixture_test(writing_replaces_only_regular_files),
         fixture_test(the_images_of_a_model_decode_on_the_pool),
     };
