@@ -46,16 +46,16 @@ static bool reads_extension(const vela_importer *importer, const char *path)
 }
 
 /* A link says what type it wants, so its file can do without a known extension. */
-static const vela_importer *choose_importer(const vela_assets *assets, const char *path,
-                                            vela_asset_type wanted)
+static vela_importer choose_importer(const vela_assets *assets, const char *path,
+                                     vela_asset_type wanted)
 {
-    const vela_importer *of_type = NULL;
+    vela_importer of_type = {0};
     for (uint32_t i = assets->importers.count; i--;) {
         const vela_importer *importer = &assets->importers.items[i];
         if (reads_extension(importer, path))
-            return importer;
-        if (wanted != VELA_ASSET_NONE && importer->type == wanted)
-            of_type = importer;
+            return *importer;
+        if (importer->type == wanted)
+            of_type = *importer;
     }
     return of_type;
 }
@@ -87,11 +87,11 @@ static bool enqueue(loading *load, vela_vertex file, vela_asset_type wanted, uin
     vela_assets *assets = load->assets;
     vela_path path;
     vela_asset_path(assets, vela_asset_of(file), path.text, sizeof path.text);
-    const vela_importer *importer = choose_importer(assets, path.text, wanted);
-    if (!importer)
+    vela_importer importer = choose_importer(assets, path.text, wanted);
+    if (!importer.run)
         return fail_no_importer(assets, path.text, load->error);
     vela_import import = {
-        .importer = *importer,
+        .importer = importer,
         .path = vela_copy_string(&assets->allocator, path.text),
         .folder = assets->folder,
         .allocator = assets->allocator,

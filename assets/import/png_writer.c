@@ -65,18 +65,20 @@ static int replace_file(const vela_texture *texture, const char *path)
     return status;
 }
 
-/* Links are followed, never replaced: /dev/stdout is one, and may lead to a regular file. */
+/* A link is followed, never replaced. Those in /dev, such as /dev/stdout, stand for a stream that
+ * is open: even where that is a regular file, a new one in its place would not reach the reader. */
 static int write_png(const vela_texture *texture, const char *path)
 {
     uv_fs_t request;
     if (finish(&request, uv_fs_lstat(NULL, &request, path, NULL)) < 0)
         return replace_file(texture, path);
-    bool regular = finish(&request, uv_fs_stat(NULL, &request, path, NULL)) == 0 &&
+    bool stream = S_ISLNK(request.statbuf.st_mode) && strncmp(path, "/dev/", 5) == 0;
+    bool regular = !stream && finish(&request, uv_fs_stat(NULL, &request, path, NULL)) == 0 &&
                    S_ISREG(request.statbuf.st_mode);
-    bool named = uv_fs_realpath(NULL, &request, path, NULL) == 0;
-    return finish(&request, regular && named
-                                ? replace_file(texture, request.ptr)
-                                : write_file(texture, path, UV_FS_O_CREAT | UV_FS_O_TRUNC));
+    if (!regular)
+        return write_file(texture, path, UV_FS_O_CREAT | UV_FS_O_TRUNC);
+    int status = uv_fs_realpath(NULL, &request, path, NULL);
+    return finish(&request, status < 0 ? status : replace_file(texture, request.ptr));
 }
 
 bool vela_texture_write_png(const vela_texture *texture, const char *path, vela_error *error)

@@ -92,6 +92,12 @@ static void writing_replaces_only_regular_files(void **state)
     assert_int_equal(*(const uint8_t *)texture->pixels, 2);
 
     char path[100];
+    int stream = open(fixture_path(test, "stream"), O_RDWR | O_CREAT, 0600);
+    snprintf(path, sizeof path, "/dev/fd/%d", stream);
+    assert_true(vela_texture_write_png(texture, path, NULL));
+    assert_int_equal(read(stream, start, 4), 4);
+    close(stream);
+
     snprintf(path, sizeof path, "%s/absent/a.png", test->folder);
     assert_false(vela_texture_write_png(texture, path, &test->error));
     assert_error(test->error, VELA_ERROR_NOT_FOUND, "absent/a.png: no such");
