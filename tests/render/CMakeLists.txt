@@ -1,0 +1,14 @@
+vela_find_package(egl)
+
+add_library(vela_test_stage STATIC stage.c)
+target_link_libraries(vela_test_stage PUBLIC vela_test_support Vela::render PkgConfig::vela_egl)
+
+foreach(name cull plan ranges shader)
+    vela_add_test(${name} USES Vela::render)
+endforeach()
+vela_add_test(queues THREADED USES vela_test_stage)
+
+# These draw pictures.
+foreach(name frame material view)
+    vela_add_test(${name} USES vela_test_stage)
+endforeach()
