@@ -1,4 +1,7 @@
-/* Draws a scene with OpenGL 4.5. All of it belongs to the thread whose context is current. */
+/* Draws a scene with OpenGL 4.5. All of it belongs to the thread whose context is current.
+ *
+ * Making and destroying a renderer are structural changes to its scene (component.h), which must
+ * outlast it. Nothing may change the scene or its assets while a frame's tasks run. */
 #ifndef VELA_RENDER_H
 #define VELA_RENDER_H
 
@@ -46,7 +49,8 @@ typedef struct vela_view {
 } vela_view;
 
 typedef struct vela_render_statistics {
-    uint32_t objects, visible_objects, draw_calls;
+    uint32_t objects, visible_objects; /* One for each primitive of each enabled node. */
+    uint32_t draw_calls;               /* Of objects: not the sky's, or the final resolve. */
     uint64_t triangles;
 } vela_render_statistics;
 
@@ -54,16 +58,20 @@ typedef struct vela_render_statistics {
 vela_renderer *vela_renderer_create(const vela_renderer_desc *desc, vela_error *error);
 void vela_renderer_destroy(vela_renderer *renderer);
 
-/* Adds a frame's tasks (cull, sort, submit) after `after`, by which the scene must have been
- * updated. `view` is read when the first of them runs. Returns the last task. */
+/* Adds a frame's tasks (gather, cull, sort, submit) after `after`, by which the scene must have
+ * been updated. `view` is read when the first of them runs. Returns the last task, or null if one
+ * cannot be added. They fail on a view or camera that gives no picture, past a limit of the device,
+ * and when memory is short; a later frame catches up. */
 vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks, vela_task after,
                                  const vela_view *view, vela_error *error);
 
 /* Waits until the GPU has finished all that was submitted. */
 void vela_renderer_finish(vela_renderer *renderer);
-/* Copies the last picture: sRGB RGBA8, top row first, alpha not premultiplied. */
+/* Copies the last picture: sRGB RGBA8, top row first, alpha not premultiplied. Fails if there is
+ * none, or it needs more than `size` bytes. */
 bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t size,
                                vela_error *error);
+/* Of the last frame. */
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer);
 
 /* Draws one of the renderer's graphs as of the last frame: "render-queue", "shader" or
