@@ -71,7 +71,7 @@ static void each_kernel_agrees_with_projecting_the_corners(void **state)
     (void)state;
     uint64_t random = 7;
     vela_box_block blocks[COUNT / VELA_BLOCK_BOXES + 1] = {0};
-    bool seen[COUNT];
+    bool seen[COUNT] = {0};
     for (int round = 0; round < 40; round++) {
         vela_transform pose = vela_transform_identity();
         pose.position = random_point(&random, -2, 2);
