@@ -140,6 +140,8 @@ static void copy_to_window(vela_gl *gl, GLuint framebuffer)
 {
     GLint width = (GLint)gl->targets.width, height = (GLint)gl->targets.height;
     gl->api.Disable(GL_FRAMEBUFFER_SRGB);
+    /* Mesa resizes a window's buffers only while they are bound. */
+    gl->api.BindFramebuffer(GL_FRAMEBUFFER, 0);
     gl->api.BlitNamedFramebuffer(framebuffer, 0, 0, 0, width, height, 0, 0, width, height,
                                  GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
