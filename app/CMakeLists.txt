@@ -1,2 +1,6 @@
-add_library(Vela::app INTERFACE IMPORTED GLOBAL)
-target_link_libraries(Vela::app INTERFACE Vela::base)
+vela_add_layer(app
+    SOURCES app.c default_camera.c frame.c input.c orbit.c window.c
+    USES render
+    PACKAGES sdl2 libuv)
+
+vela_add_layer(vela SOURCES with_importers.c USES app import)

@@ -45,5 +45,8 @@
 #include <vela/render.h>
 
 /* Vela::app */
+#include <vela/app.h>
+#include <vela/input.h>
+#include <vela/orbit.h>
 
 #endif

@@ -1,0 +1,163 @@
+/* An app's life, and what it owns. */
+#include "app/app.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+static bool check_size(uint32_t width, uint32_t height, vela_error *error)
+{
+    if (width && height && width <= VELA_MAX_PICTURE_SIDE && height <= VELA_MAX_PICTURE_SIDE)
+        return true;
+    return vela_fail(error, width && height ? VELA_ERROR_LIMIT : VELA_ERROR_ARGUMENT,
+                     "a picture of %ux%u: each side must be from 1 to %u pixels", width, height,
+                     VELA_MAX_PICTURE_SIDE);
+}
+
+static vela_app_desc with_defaults(const vela_app_desc *given)
+{
+    vela_app_desc desc = given ? *given : (vela_app_desc){0};
+    desc.title = desc.title ? desc.title : "Vela";
+    desc.width = desc.width ? desc.width : 1280;
+    desc.height = desc.height ? desc.height : 720;
+    return desc;
+}
+
+static bool check_desc(const vela_app_desc *desc, vela_error *error)
+{
+    if (!isfinite(desc->fixed_dt) || desc->fixed_dt < 0)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "fixed_dt is %g, which is no length of time",
+                         desc->fixed_dt);
+    return check_size(desc->width, desc->height, error);
+}
+
+static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *error)
+{
+    vela_jobs_desc jobs = {.workers = desc->workers, .allocator = desc->allocator};
+    app->jobs = vela_jobs_create(&jobs, error);
+    app->tasks = app->jobs ? vela_task_graph_create(app->jobs, error) : NULL;
+    if (!app->tasks)
+        return false;
+
+    vela_assets_desc assets = {.folder = desc->assets,
+                               .jobs = app->jobs,
+                               .allocator = desc->allocator,
+                               .logger = desc->logger};
+    app->assets = vela_assets_create(&assets, error);
+    if (!app->assets)
+        return false;
+
+    vela_scene_desc scene = {.assets = app->assets, .allocator = desc->allocator};
+    app->scene = vela_scene_create(&scene, error);
+    return app->scene;
+}
+
+static bool create_display(vela_app *app, const vela_app_desc *desc, vela_error *error)
+{
+    if (!vela_window_open(&app->window, desc, error))
+        return false;
+    app->view.width = app->window.width;
+    app->view.height = app->window.height;
+    vela_renderer_desc renderer = {.scene = app->scene,
+                                   .load_function = vela_window_load_function,
+                                   .allocator = desc->allocator,
+                                   .logger = desc->logger};
+    app->renderer = vela_renderer_create(&renderer, error);
+    return app->renderer;
+}
+
+vela_app *vela_app_create_bare(const vela_app_desc *desc, vela_error *error)
+{
+    vela_app_desc whole = with_defaults(desc);
+    if (!check_desc(&whole, error))
+        return NULL;
+    vela_app *app = vela_allocate_zeroed(&whole.allocator, 1, sizeof *app);
+    if (!app) {
+        vela_fail_memory(error);
+        return NULL;
+    }
+    app->allocator = whole.allocator;
+    app->fixed_dt = whole.fixed_dt;
+    if (create_world(app, &whole, error) && create_display(app, &whole, error))
+        return app;
+    vela_app_destroy(app);
+    return NULL;
+}
+
+void vela_app_destroy(vela_app *app)
+{
+    if (!app)
+        return;
+    if (app->renderer)
+        vela_renderer_destroy(vela_app_renderer(app));
+    vela_window_close(&app->window);
+    vela_scene_destroy(app->scene);
+    vela_assets_destroy(app->assets);
+    vela_task_graph_destroy(app->tasks);
+    vela_jobs_destroy(app->jobs);
+    vela_allocator allocator = app->allocator;
+    vela_free(&allocator, (void *)app->picture.pixels);
+    vela_free(&allocator, app);
+}
+
+vela_jobs *vela_app_jobs(const vela_app *app)
+{
+    return app->jobs;
+}
+
+vela_assets *vela_app_assets(const vela_app *app)
+{
+    return app->assets;
+}
+
+vela_scene *vela_app_scene(const vela_app *app)
+{
+    return app->scene;
+}
+
+vela_input *vela_app_input(vela_app *app)
+{
+    return &app->window.input;
+}
+
+vela_task_graph *vela_app_tasks(const vela_app *app)
+{
+    return app->tasks;
+}
+
+vela_renderer *vela_app_renderer(vela_app *app)
+{
+    vela_window_make_current(&app->window, NULL);
+    return app->renderer;
+}
+
+vela_view *vela_app_view(vela_app *app)
+{
+    return &app->view;
+}
+
+bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error *error)
+{
+    if (!check_size(width, height, error))
+        return false;
+    vela_window_resize(&app->window, width, height);
+    return true;
+}
+
+static bool read_picture(vela_app *app, vela_error *error)
+{
+    if (!app->drawn_width)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "no frame has been drawn yet");
+    size_t size = (size_t)app->drawn_width * app->drawn_height * 4;
+    if (!vela_resize(&app->allocator, &app->picture.pixels, size, 1))
+        return vela_fail_memory(error);
+    app->picture.width = app->drawn_width;
+    app->picture.height = app->drawn_height;
+    return vela_renderer_read_pixels(vela_app_renderer(app), (void *)app->picture.pixels, size,
+                                     error);
+}
+
+const vela_texture *vela_app_read_pixels(vela_app *app, vela_error *error)
+{
+    return read_picture(app, error) ? &app->picture : NULL;
+}

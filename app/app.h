@@ -1,0 +1,30 @@
+#ifndef VELA_APP_APP_H
+#define VELA_APP_APP_H
+
+#include <vela/app.h>
+
+#include "app/default_camera.h"
+#include "app/window.h"
+
+struct vela_app {
+    vela_allocator allocator;
+    vela_window window;
+    vela_jobs *jobs;
+    vela_task_graph *tasks;
+    vela_assets *assets;
+    vela_scene *scene;
+    vela_renderer *renderer;
+
+    vela_view view;
+    vela_default_camera default_camera;
+
+    float fixed_dt;
+    double time;
+    uint64_t frame_count, last_frame_nanoseconds;
+    bool stepping, quit;
+
+    uint32_t drawn_width, drawn_height; /* Zero until a frame has been drawn. */
+    vela_texture picture;
+};
+
+#endif

@@ -1,0 +1,30 @@
+/* An SDL window with an OpenGL context. A headless app has a hidden one, just for the context. */
+#ifndef VELA_APP_WINDOW_H
+#define VELA_APP_WINDOW_H
+
+#include <vela/app.h>
+
+#include "app/input.h"
+
+/* It must not move while open, as SDL's window points back at it. */
+typedef struct vela_window {
+    struct SDL_Window *handle;
+    void *context;
+    bool has_video, headless;
+    bool close_requested;
+    uint32_t width, height; /* In pixels, and never zero. */
+    vela_input input;
+} vela_window;
+
+/* `window` starts zeroed, and needs closing even if this fails. */
+bool vela_window_open(vela_window *window, const vela_app_desc *desc, vela_error *error);
+void vela_window_close(vela_window *window);
+
+bool vela_window_make_current(vela_window *window, vela_error *error);
+void *vela_window_load_function(const char *name);
+void vela_window_resize(vela_window *window, uint32_t width, uint32_t height);
+/* Brings the size, the input and `close_requested` up to date. */
+void vela_window_poll(vela_window *window);
+void vela_window_present(vela_window *window);
+
+#endif
