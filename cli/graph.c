@@ -1,0 +1,105 @@
+#include <string.h>
+#include <sys/stat.h>
+#include <vela/graphviz.h>
+
+#include "cli/model.h"
+#include "cli/studio.h"
+
+/* A graph exists either once the model is loaded, or once a frame of it has been drawn. */
+typedef struct graph_kind {
+    const char *name;
+    bool (*write_loaded)(const cli_model *model, vela_error *error);
+    bool (*write_drawn)(vela_app *app, const char *name, vela_error *error);
+} graph_kind;
+
+static bool write_scene(const cli_model *model, vela_error *error)
+{
+    vela_graphviz_desc desc = {.title = "scene"};
+    return vela_graph_write_graphviz(vela_scene_graph(model->scene), &desc, stdout, error);
+}
+
+static bool write_assets(const cli_model *model, vela_error *error)
+{
+    return vela_assets_write_graphviz(model->assets, stdout, error);
+}
+
+static bool write_tasks(vela_app *app, const char *name, vela_error *error)
+{
+    (void)name;
+    return vela_task_graph_write_graphviz(vela_app_tasks(app), stdout, error);
+}
+
+static bool write_rendering(vela_app *app, const char *name, vela_error *error)
+{
+    return vela_renderer_write_graphviz(vela_app_renderer(app), name, stdout, error);
+}
+
+static const graph_kind kinds[] = {
+    {"scene", .write_loaded = write_scene},
+    {"asset", .write_loaded = write_assets},
+    {"task", .write_drawn = write_tasks},
+    {"render-queue", .write_drawn = write_rendering},
+    {"shader", .write_drawn = write_rendering},
+    {"render-dependency", .write_drawn = write_rendering},
+    {NULL},
+};
+
+static bool load_and_write(const graph_kind *kind, const char *file, vela_error *error)
+{
+    cli_model model;
+    bool done = cli_model_open(&model, file, error) && kind->write_loaded(&model, error);
+    cli_model_close(&model);
+    return done;
+}
+
+static bool draw_and_write(const graph_kind *kind, const char *file, vela_error *error)
+{
+    cli_studio studio;
+    bool done = cli_studio_open(&studio, &cli_graph, &(cli_studio_options){file}, true, error) &&
+                vela_app_step(studio.app, NULL, NULL, error) &&
+                kind->write_drawn(studio.app, kind->name, error);
+    vela_app_destroy(studio.app);
+    return done;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool scan_and_write(const char *folder, vela_error *error)
+{
+    vela_assets *assets = vela_assets_create(&(vela_assets_desc){.folder = folder}, error);
+    bool done = assets && vela_assets_scan(assets, error) &&
+                vela_assets_write_graphviz(assets, stdout, error);
+    vela_assets_destroy(assets);
+    return done;
+}
+
+static bool run(int argc, char **argv, vela_error *error)
+{
+    char **operands = cli_parse(&(cli_syntax){&cli_graph, 1, 2}, argc, argv);
+    if (strcmp(operands[0], "asset") == 0 && is_folder(operands[1]))
+        return scan_and_write(operands[1], error);
+    for (const graph_kind *kind = kinds; kind->name; kind++) {
+        if (strcmp(kind->name, operands[0]) == 0)
+            return (kind->write_loaded ? load_and_write : draw_and_write)(kind, operands[1], error);
+    }
+    cli_misuse(&cli_graph, "unknown kind of graph '%s'", operands[0]);
+}
+
+const cli_command cli_graph = {
+    .name = "graph",
+    .synopsis = "KIND [FILE|DIR]",
+    .summary = "print one of the engine's graphs for Graphviz",
+    .details = "Prints a graph as Graphviz text, for a model or else for an empty scene. The last\n"
+               "four kinds are as they stand after one frame, and need OpenGL.\n\n"
+               "  scene               nodes and their components\n"
+               "  asset               files, their parts, and what uses what; or DIR's files\n"
+               "  task                a frame's work\n"
+               "  render-queue        what is drawn, in order\n"
+               "  shader              the modules of the shaders\n"
+               "  render-dependency   passes, and what they read and write",
+    .run = run,
+};

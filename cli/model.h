@@ -1,0 +1,23 @@
+/* Loads the FILE that a command is given. */
+#ifndef VELA_CLI_MODEL_H
+#define VELA_CLI_MODEL_H
+
+#include <vela/scene.h>
+
+/* Puts the model's nodes at the top of the scene, so that their paths are the file's own. Returns
+ * its prefab, or null. */
+vela_asset cli_model_spawn(vela_scene *scene, const char *file, vela_error *error);
+
+/* A model in a scene of its own, for commands that need no OpenGL. */
+typedef struct cli_model {
+    vela_jobs *jobs;
+    vela_assets *assets;
+    vela_scene *scene;
+    vela_asset prefab;
+} cli_model;
+
+/* A NULL `file` leaves the scene empty. The model needs closing even if this fails. */
+bool cli_model_open(cli_model *model, const char *file, vela_error *error);
+void cli_model_close(cli_model *model);
+
+#endif

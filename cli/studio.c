@@ -1,0 +1,71 @@
+#include "cli/studio.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/model.h"
+
+static void read_size(const cli_command *command, const char *text, vela_app_desc *desc)
+{
+    int length = 0;
+    sscanf(text, "%9u%*1[xX]%9u%n", &desc->width, &desc->height, &length);
+    if (length == 0 || text[length] || desc->width - 1 >= VELA_MAX_PICTURE_SIDE ||
+        desc->height - 1 >= VELA_MAX_PICTURE_SIDE)
+        cli_misuse(command, "--size takes WxH, each from 1 to %u, not '%s'", VELA_MAX_PICTURE_SIDE,
+                   text);
+}
+
+static bool use_model_camera(cli_studio *studio, const cli_studio_options *options,
+                             vela_error *error)
+{
+    vela_scene *scene = vela_app_scene(studio->app);
+    vela_node node = vela_scene_find(scene, options->camera);
+    if (!vela_component_get(vela_scene_graph(scene), node, vela_scene_builtins(scene)->camera))
+        return vela_error_set(error, VELA_ERROR_NOT_FOUND,
+                              "%s: there is no camera at '%s'; 'vela inspect' lists them",
+                              options->file, options->camera);
+    vela_app_view(studio->app)->camera = node;
+    return true;
+}
+
+/* Floats are finest near zero: a survey a thousand kilometres out would shake and break up. */
+static void move_to_origin(vela_scene *scene, vela_vec3 centre)
+{
+    const vela_graph *graph = vela_scene_graph(scene);
+    for (vela_node node = vela_vertex_first_child(graph, (vela_node){0}); node.id;
+         node = vela_vertex_next_sibling(graph, node))
+        vela_node_translate(scene, node, vela_vec3_scale(centre, -1));
+}
+
+static bool use_orbit_camera(cli_studio *studio, vela_error *error)
+{
+    vela_scene *scene = vela_app_scene(studio->app);
+    vela_view *view = vela_app_view(studio->app);
+    float aspect = (float)view->width / (float)view->height;
+    vela_box placed = vela_node_measure(scene, (vela_node){0}).bounds;
+    move_to_origin(scene, vela_orbit_frame(placed, aspect).target);
+    studio->bounds = vela_node_measure(scene, (vela_node){0}).bounds;
+    studio->orbit = vela_orbit_frame(studio->bounds, aspect);
+    studio->orbit_camera = vela_node_create(scene, &(vela_node_desc){.name = "Orbit"}, error);
+    view->camera = studio->orbit_camera;
+    return view->camera.id && vela_orbit_apply(&studio->orbit, scene, view->camera, error);
+}
+
+bool cli_studio_open(cli_studio *studio, const cli_command *command,
+                     const cli_studio_options *options, bool headless, vela_error *error)
+{
+    vela_app_desc desc = {.title = options->file, .headless = headless};
+    if (options->size)
+        read_size(command, options->size, &desc);
+    if (options->sky && strcmp(options->sky, "none") != 0)
+        cli_misuse(command, "--sky takes 'none', not '%s'", options->sky);
+
+    *studio = (cli_studio){.app = vela_app_create(&desc, error)};
+    if (!studio->app)
+        return false;
+    vela_app_view(studio->app)->no_sky = options->sky;
+    if (options->file && !cli_model_spawn(vela_app_scene(studio->app), options->file, error).id)
+        return false;
+    return options->camera ? use_model_camera(studio, options, error)
+                           : use_orbit_camera(studio, error);
+}

@@ -1,0 +1,32 @@
+/* A model in front of a camera, for the commands that draw. */
+#ifndef VELA_CLI_STUDIO_H
+#define VELA_CLI_STUDIO_H
+
+#include <vela/orbit.h>
+
+#include "cli/command.h"
+
+/* As typed; NULL if not given. */
+typedef struct cli_studio_options {
+    const char *file, *size, *camera, *sky;
+} cli_studio_options;
+
+/* clang-format off */
+#define CLI_STUDIO_OPTIONS(options)                                                                \
+    {"size", "WxH", "the size in pixels (default: 1280x720)", &(options).size},                    \
+    {"camera", "PATH", "a camera of the model, as 'vela inspect' lists them", &(options).camera},  \
+    {"sky", "none", "no sky behind the model, which it still lights", &(options).sky}
+/* clang-format on */
+
+typedef struct cli_studio {
+    vela_app *app;
+    vela_box bounds;
+    vela_orbit orbit;
+    vela_node orbit_camera; /* Null when a camera of the model is in use. */
+} cli_studio;
+
+/* Exits if the options are wrong usage. The caller destroys the app, even if this fails. */
+bool cli_studio_open(cli_studio *studio, const cli_command *command,
+                     const cli_studio_options *options, bool headless, vela_error *error);
+
+#endif

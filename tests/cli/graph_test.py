@@ -1,0 +1,39 @@
+import json
+import subprocess
+import unittest
+
+from support import Test, model
+
+
+class Graph(Test):
+    def graph(self, *arguments):
+        """The labels and the number of links, as Graphviz reads them."""
+        text = self.vela("graph", *arguments)
+        graph = json.loads(subprocess.check_output(["dot", "-Tdot_json"], input=text, text=True))
+        labels = "\n".join(item.get("label", "") for item in graph.get("objects", ()))
+        return labels, len(graph.get("edges", ()))
+
+    def test_every_kind(self):
+        nodes = [{"name": 'Ship"]; a -> b; //', "children": [1]}, {"name": "Hull", "mesh": 0}]
+        name = self.write(model(nodes=nodes))
+        self.assertEqual(self.graph("scene", name)[1], 1)
+        for kind, words in {"scene": ["Ship", "Hull"], "asset": ["model.gltf"],
+                            "task": ["update", "cull", "sort", "submit"], "render-queue": ["opaque"],
+                            "shader": [], "render-dependency": []}.items():
+            with self.subTest(kind):
+                labels, links = self.graph(kind, name)
+                self.assertGreater(links, 0)
+                for word in words:
+                    self.assertIn(word, labels)
+
+    def test_the_files_of_a_folder(self):
+        (self.folder / "ships").mkdir()
+        self.write(model(), "ships/scout.gltf")
+        self.assertIn("scout.gltf", self.graph("asset", ".")[0])
+
+    def test_no_file_means_an_empty_scene(self):
+        self.assertEqual(self.graph("scene"), ("", 0))
+        self.assertIn("update", self.graph("task")[0])
+
+
+unittest.main()
