@@ -1,0 +1,18 @@
+foreach(module cglm opengl sdl2 stb)
+    vela_find_package(${module})
+endforeach()
+
+foreach(shader hand.vert.glsl osg.vert.glsl diffuse.frag.glsl)
+    string(MAKE_C_IDENTIFIER ${shader} variable)
+    file(READ ${shader} ${variable})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader})
+endforeach()
+configure_file(shaders.hpp.in shaders.hpp @ONLY)
+include_directories(${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(bench_frame main.c pictures.c surface.c vela_player.c workload.c)
+target_link_libraries(bench_frame PRIVATE bench_harness Vela::app PkgConfig::vela_cglm
+                      PkgConfig::vela_opengl PkgConfig::vela_sdl2 PkgConfig::vela_stb)
+
+bench_add_peer(frame hand SOURCES hand_player.cpp)
+bench_add_peer(frame osg SOURCES osg_player.cpp PACKAGES openscenegraph-osgViewer)

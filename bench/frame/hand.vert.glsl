@@ -1,0 +1,18 @@
+#version 450 core
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in mat3x4 world_rows;
+layout(location = 5) in vec3 instance_color;
+
+uniform mat4 view_projection;
+
+out vec3 surface_normal;
+flat out vec3 color;
+
+void main()
+{
+    gl_Position = view_projection * vec4(vec4(position, 1) * world_rows, 1);
+    surface_normal = vec4(normal, 0) * world_rows;
+    color = instance_color;
+}

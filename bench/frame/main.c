@@ -1,0 +1,219 @@
+/* Whole frames, beside OpenSceneGraph and a hand-written loop.
+ *
+ *     frame-full        each frame ends with glFinish; 10% of objects move
+ *     frame-cpu         the time until the last call to OpenGL has returned, from an idle GPU
+ *     frame-cpu-still   the same while nothing moves
+ *     frame-memory      the resident size of a process that holds one contender, driver included
+ *
+ * Besides the harness's options, a leading "--pictures FOLDER" saves what each contender drew. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/frame/pictures.h"
+#include "bench/frame/player.h"
+#include "bench/frame/surface.h"
+#include "bench/harness/harness.h"
+
+#ifdef BENCH_HAS_OSG
+#define OSG(create) create
+#else
+#define OSG(create) NULL
+#endif
+
+#define SPIN_PER_FRAME 0.05f
+
+typedef struct entrant {
+    const char *name;
+    frame_player_create *create; /* NULL if it is missing. */
+} entrant;
+
+/* Those with a drawing thread come last. They gain only by overlapping one frame with the next, so
+ * they enter only the row that times many frames together. */
+static const entrant entrants[] = {
+    {"vela", frame_vela_create},
+    {"osg", OSG(frame_osg_single_create)},
+    {"hand", frame_hand_create},
+    {"osg", OSG(frame_osg_draw_thread_create)},
+    {"osg", OSG(frame_osg_cull_and_draw_threads_create)},
+};
+
+enum {
+    UNTHREADED_ENTRANTS = 3,
+    ALL_ENTRANTS = sizeof entrants / sizeof entrants[0],
+};
+
+typedef struct trial {
+    const frame_workload *workload;
+    frame_order order;
+    int frames;         /* In each timed run. */
+    const char *folder; /* For pictures, or NULL. */
+    int entered;
+    uint8_t *reference; /* Vela's last picture. */
+} trial;
+
+typedef struct entry {
+    const trial *trial;
+    const entrant *entrant;
+    frame_player *player;
+    frame_order order;
+} entry;
+
+/* The harness creates its contenders in order. */
+static void *enter_next(const void *input)
+{
+    trial *shared = (trial *)input;
+    const entrant *next = &entrants[shared->entered++];
+    entry *self = bench_allocate(1, sizeof *self);
+    *self =
+        (entry){shared, next, next->create ? next->create(shared->workload) : NULL, shared->order};
+    return self;
+}
+
+static void wait_for_frames(void *state)
+{
+    entry *self = state;
+    self->player->wait(self->player);
+}
+
+static void draw_frames(void *state)
+{
+    entry *self = state;
+    for (int i = 0; i < self->trial->frames; i++) {
+        self->order.angle += SPIN_PER_FRAME;
+        self->player->draw(self->player, &self->order);
+    }
+    if (self->order.finish)
+        wait_for_frames(self);
+}
+
+static double agreement_with_vela(void *state)
+{
+    entry *self = state;
+    const trial *shared = self->trial;
+    frame_order order = {.finish = true, .rgba = bench_allocate(FRAME_PICTURE_BYTES, 1)};
+    wait_for_frames(self);
+    self->player->draw(self->player, &order);
+    wait_for_frames(self);
+    if (self->entrant == entrants)
+        memcpy(shared->reference, order.rgba, FRAME_PICTURE_BYTES);
+    if (shared->folder)
+        frame_picture_save(order.rgba, shared->folder, self->entrant->name,
+                           shared->workload->tree_count * FRAME_TREE_OBJECTS);
+    double agreement = frame_picture_agreement(shared->reference, order.rgba);
+    free(order.rgba);
+    return agreement;
+}
+
+static void leave(void *state)
+{
+    entry *self = state;
+    if (self->player)
+        self->player->destroy(self->player);
+    free(self);
+}
+
+static void time_frames(bench_suite *suite, const char *id, trial setting, int rounds)
+{
+    setting.reference = bench_allocate(FRAME_PICTURE_BYTES, 1);
+    bench_row row = {.id = id,
+                     .size = setting.workload->tree_count * FRAME_TREE_OBJECTS,
+                     .unit = "ms",
+                     .per = setting.frames,
+                     .rounds = rounds,
+                     .tolerance = 0.02, /* Pixels on an edge may fall either way. */
+                     .input = &setting};
+    for (int i = 0; i < (setting.order.finish ? ALL_ENTRANTS : UNTHREADED_ENTRANTS); i++)
+        row.contenders[i] = (bench_contender){.name = entrants[i].name,
+                                              .create = enter_next,
+                                              .prepare = wait_for_frames,
+                                              .run = entrants[i].create ? draw_frames : NULL,
+                                              .checksum = agreement_with_vela,
+                                              .destroy = leave};
+    bench_measure(suite, &row);
+    free(setting.reference);
+}
+
+static void time_size(bench_suite *suite, uint32_t size, bool software, const char *folder)
+{
+    frame_workload *workload = frame_workload_create(size);
+    bool slow = software || size > 300000;
+    trial full = {workload, {.spin = true, .finish = true}, slow ? 10 : 20, folder};
+    time_frames(suite, "frame-full", full, slow ? 3 : 7);
+    time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 9 : 31);
+    time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 9 : 31);
+    free(workload);
+}
+
+/* A driver does not survive a fork, so this process must not have used OpenGL yet. */
+static double in_child(double (*measure)(const entrant *, uint32_t), const entrant *subject,
+                       uint32_t size)
+{
+    const vela_error failed = {VELA_ERROR_IO, "a measuring process failed"};
+    double *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    bench_require(shared != MAP_FAILED, &failed);
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        *shared = measure(subject, size);
+        _exit(0);
+    }
+    int status;
+    bench_require(child > 0 && waitpid(child, &status, 0) == child && status == 0, &failed);
+    double result = *shared;
+    munmap(shared, sizeof *shared);
+    return result;
+}
+
+static double resident_megabytes(const entrant *subject, uint32_t size)
+{
+    frame_player *player = subject->create(frame_workload_create(size));
+    for (int i = 0; i < 4; i++)
+        player->draw(player, &(frame_order){.spin = true, .angle = (float)i, .finish = true});
+    return bench_resident_bytes() / 1e6;
+}
+
+static void measure_memory(bench_suite *suite, uint32_t size)
+{
+    bench_figure figures[UNTHREADED_ENTRANTS];
+    for (int i = 0; i < UNTHREADED_ENTRANTS; i++) {
+        const entrant *subject = &entrants[i];
+        figures[i].name = subject->name;
+        figures[i].value = subject->create ? in_child(resident_megabytes, subject, size) : NAN;
+    }
+    bench_report(suite, "frame-memory", size, "MB", figures, UNTHREADED_ENTRANTS);
+}
+
+static double driver_is_software(const entrant *subject, uint32_t size)
+{
+    (void)subject, (void)size;
+    frame_surface_open(true);
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    fprintf(stderr, "OpenGL: %s\n", name);
+    return strstr(name, "llvmpipe") || strstr(name, "softpipe");
+}
+
+int main(int argc, char **argv)
+{
+    const char *folder = NULL;
+    if (argc > 2 && strcmp(argv[1], "--pictures") == 0) {
+        folder = argv[2];
+        argv[2] = argv[0];
+        argv += 2, argc -= 2;
+    }
+    bench_suite suite = bench_begin(argc, argv);
+    bool software = in_child(driver_is_software, NULL, 0) != 0;
+    uint32_t sizes[] = {suite.size ? suite.size : 10000, 100000, 1000000};
+    int size_count = suite.size || software ? 1 : 3;
+
+    for (int i = 0; i < size_count && bench_wants(&suite, "frame-memory"); i++)
+        measure_memory(&suite, sizes[i]);
+    for (int i = 0; i < size_count; i++)
+        time_size(&suite, sizes[i], software, folder);
+    return bench_end(&suite);
+}
