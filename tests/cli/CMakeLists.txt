@@ -7,3 +7,7 @@ foreach(name usage inspect render graph view)
     set_tests_properties(cli/${name} PROPERTIES TIMEOUT 300
                                                 ENVIRONMENT VELA=$<TARGET_FILE:vela_cli>)
 endforeach()
+
+if(VELA_SANITIZE)
+    target_sources(vela_cli PRIVATE ${Vela_SOURCE_DIR}/tests/app/outside_leaks.c)
+endif()

@@ -12,9 +12,11 @@ VELA = os.path.abspath(os.environ["VELA"])
 SQUARE = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, -1, 0), (1, 1, 0), (-1, 1, 0)]
 POINTS, TRIANGLES = 0, 4
 
-# A sanitizer's report must not pass for the program's own status of 1.
+# The program must not reach the desktop of whoever runs the tests.
 ENVIRONMENT = {name: value for name, value in os.environ.items()
                if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")}
+ENVIRONMENT.update(DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:")
+# A sanitizer's report must not pass for the program's own status of 1.
 ENVIRONMENT.update(ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
 
 
