@@ -5,7 +5,8 @@
 
 enum {
     /* Indices are tested, then followed, this many at a time, while they are in the cache. */
-    BLOCK = 384
+    BLOCK = 384,
+    PREFETCH_DISTANCE = 8 * BLOCK,
 };
 
 /* A point, and a fourth lane that is ignored. */
@@ -63,8 +64,9 @@ vela_bounds_result VELA_KERNEL(vela_find_bounds)(const vela_primitive *primitive
         uint32_t reach = indices ? highest_index(indices, i, end) : last;
         if (reach > last)
             return VELA_BOUNDS_BAD_INDEX;
+        size_t ahead = VELA_MIN(PREFETCH_DISTANCE, count - end);
         for (; reach < last && i + 3 <= end; i += 3) {
-            __builtin_prefetch(&indices[VELA_MIN(i + 2 * BLOCK, count)]);
+            __builtin_prefetch(&indices[i + ahead]);
             extend(&box, load_fast(&at[indices[i]]), load_fast(&at[indices[i + 1]]),
                    load_fast(&at[indices[i + 2]]));
         }
