@@ -31,31 +31,28 @@ static vela_vec3 fade(vela_vec3 from, vela_vec3 to, float start, float end, floa
     return add_scaled(from, vela_vec3_subtract(to, from), t * t * (3 - 2 * t));
 }
 
-/* A hazy day over grey ground, pale enough not to tint a model. The sun's disc is left to a light.
- * Banks of bright cloud give mirrors something to show. */
+/* A hazy day over pale ground, with too little colour to tint a model. The sun's disc is left to a
+ * light. Bright patches give mirrors something to show; those on the ground are for upright ones,
+ * seen from above. */
 static vela_vec3 radiance(vela_vec3 direction)
 {
     static const struct {
         vela_vec3 direction;
         float edge, brightness;
-    } clouds[] = {{{0.72f, 0.5f, 0.48f}, 0.93f, 1.7f},
-                  {{-0.86f, 0.42f, -0.29f}, 0.94f, 1.4f},
-                  {{0.3f, 0.72f, -0.626f}, 0.95f, 1.5f},
-                  {{-0.1f, 0.3f, 0.949f}, 0.96f, 1.3f}};
-    const vela_vec3 zenith = {0.2f, 0.33f, 0.6f}, haze = {0.72f, 0.76f, 0.8f};
-    const vela_vec3 far_ground = {0.36f, 0.345f, 0.32f}, ground = {0.2f, 0.185f, 0.165f};
+    } patches[] = {{{0.72f, 0.5f, 0.48f}, 0.93f, 1.6f},    {{-0.86f, 0.42f, -0.29f}, 0.94f, 1.4f},
+                   {{0.3f, 0.72f, -0.626f}, 0.95f, 1.5f},  {{-0.1f, 0.3f, 0.949f}, 0.96f, 1.3f},
+                   {{-0.6f, -0.33f, 0.729f}, 0.93f, 1.2f}, {{0.93f, -0.3f, 0.212f}, 0.96f, 0.9f}};
+    const vela_vec3 zenith = {0.2f, 0.34f, 0.64f}, haze = {0.74f, 0.79f, 0.86f};
+    const vela_vec3 ground = {0.17f, 0.175f, 0.19f};
     float height = direction.y;
-    if (height < 0)
-        return fade(fade(haze, far_ground, 0, 0.1f, -height), ground, 0, 0.7f, -height);
-
-    vela_vec3 sky = fade(haze, zenith, 0, 1, sqrtf(height));
-    for (size_t i = 0; i < VELA_COUNT_OF(clouds); i++) {
-        float nearness = vela_vec3_dot(direction, clouds[i].direction);
-        if (nearness > clouds[i].edge)
-            sky = fade(sky, vela_vec3_scale((vela_vec3){1, 0.97f, 0.92f}, clouds[i].brightness),
-                       clouds[i].edge, 1, nearness);
+    vela_vec3 light = fade(haze, height < 0 ? ground : zenith, 0, 1, sqrtf(fabsf(height)));
+    for (size_t i = 0; i < VELA_COUNT_OF(patches); i++) {
+        float nearness = vela_vec3_dot(direction, patches[i].direction);
+        if (nearness > patches[i].edge)
+            light = fade(light, vela_vec3_scale((vela_vec3){1, 0.96f, 0.9f}, patches[i].brightness),
+                         patches[i].edge, 1, nearness);
     }
-    return fade(sky, (vela_vec3){2.2f, 2.05f, 1.8f}, 0.88f, 1.02f,
+    return fade(light, (vela_vec3){2.2f, 2.05f, 1.8f}, 0.88f, 1.02f,
                 vela_vec3_dot(direction, vela_sun_direction()));
 }
 

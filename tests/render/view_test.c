@@ -75,7 +75,7 @@ static void with_no_settings_a_mirror_shows_the_sky(void **state)
     draw(s);
     vela_vec4 sky = color_at(s, -1.9f, 1.9f), ground = color_at(s, -1.9f, -1.9f);
     vela_vec4 above = color_at(s, 0.2f, 1), below = color_at(s, 0.2f, -1);
-    assert_true(sky.w == 1 && sky.z > sky.x && sky.z > 2 * ground.z && ground.z > 0.05f);
+    assert_true(sky.w == 1 && sky.z > sky.x && sky.z > 1.5f * ground.z && ground.z > 0.05f);
     assert_true(above.z > above.x && above.z > 2 * below.z && below.z > 0.05f);
 }
 
