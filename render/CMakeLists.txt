@@ -6,8 +6,8 @@ if(NOT VELA_GLAD)
                         "On Debian, './dev build' installs everything in tools/packages.txt.")
 endif()
 add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
-    COMMAND ${VELA_GLAD} --quiet --reproducible --api gl:core=4.5 --extensions=
-            --out-path ${generated} c --mx
+    COMMAND ${VELA_GLAD} --quiet --reproducible --api gl:core=4.5
+            --extensions GL_EXT_texture_filter_anisotropic --out-path ${generated} c --mx
     COMMENT "Generating the OpenGL loader" VERBATIM)
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shader/glsl/*.glsl)

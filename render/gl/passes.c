@@ -184,7 +184,7 @@ static void end_frame(vela_gl *gl)
     api->DepthFunc(GL_LESS);
     api->DepthMask(GL_TRUE);
     api->FrontFace(GL_CCW);
-    api->BindSamplers(0, VELA_PASS_TEXTURES, NULL);
+    api->BindSamplers(VELA_SLOT_TEXTURES, VELA_SLOT_COUNT, NULL);
     api->BindVertexArray(0);
     api->UseProgram(0);
     api->BindFramebuffer(GL_FRAMEBUFFER, 0);

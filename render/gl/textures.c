@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+enum {
+    ANISOTROPY = 8
+};
+
 static GLuint make_texture(vela_gl *gl, GLenum kind, GLenum format, uint32_t levels, uint32_t width,
                            uint32_t height, vela_error *error)
 {
@@ -87,14 +91,11 @@ static GLuint make_sampler(vela_gl *gl, vela_sampler desc)
                               filters[VELA_MIN(desc.mipmap, VELA_FILTER_NONE)][desc.minify]);
     gl->api.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER,
                               filters[VELA_FILTER_NONE][desc.magnify]);
+    bool smooth = desc.magnify == VELA_FILTER_LINEAR && desc.minify == VELA_FILTER_LINEAR &&
+                  desc.mipmap == VELA_FILTER_LINEAR;
+    if (smooth && gl->api.EXT_texture_filter_anisotropic)
+        gl->api.SamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY);
     return sampler;
-}
-
-static GLuint sampler_for(vela_gl *gl, uint8_t packed)
-{
-    if (!gl->samplers[packed])
-        gl->samplers[packed] = make_sampler(gl, vela_sampler_unpack(packed));
-    return gl->samplers[packed];
 }
 
 void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state)
@@ -104,23 +105,38 @@ void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state)
             continue;
         gl->api.BindTextureUnit(VELA_SLOT_TEXTURES + slot,
                                 gl->textures.items[state->textures[slot]]);
-        gl->api.BindSampler(VELA_SLOT_TEXTURES + slot, sampler_for(gl, state->samplers[slot]));
+        GLuint *sampler = &gl->samplers[state->samplers[slot]];
+        if (!*sampler)
+            *sampler = make_sampler(gl, vela_sampler_unpack(state->samplers[slot]));
+        gl->api.BindSampler(VELA_SLOT_TEXTURES + slot, *sampler);
     }
+}
+
+static GLuint make_table(vela_gl *gl, GLenum kind, GLenum format, uint32_t levels, uint32_t size,
+                         vela_error *error)
+{
+    GLuint texture = make_texture(gl, kind, format, levels, size, size, error);
+    if (texture) {
+        gl->api.TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+    return texture;
 }
 
 /* `texels` has room for the sharpest level of the sky. */
 static bool make_sky(vela_gl *gl, void *texels, vela_error *error)
 {
-    if (!gl->response &&
-        !(gl->response = make_texture(gl, GL_TEXTURE_2D, GL_RG16F, 1, VELA_RESPONSE_SIZE,
-                                      VELA_RESPONSE_SIZE, error)))
+    if (!gl->response)
+        gl->response = make_table(gl, GL_TEXTURE_2D, GL_RG16F, 1, VELA_RESPONSE_SIZE, error);
+    if (!gl->response)
         return false;
     vela_specular_response(texels);
     gl->api.TextureSubImage2D(gl->response, 0, 0, 0, VELA_RESPONSE_SIZE, VELA_RESPONSE_SIZE, GL_RG,
                               GL_FLOAT, texels);
 
-    gl->sky = make_texture(gl, GL_TEXTURE_CUBE_MAP, GL_RGBA16F, VELA_SKY_LEVELS, VELA_SKY_SIZE,
-                           VELA_SKY_SIZE, error);
+    gl->sky =
+        make_table(gl, GL_TEXTURE_CUBE_MAP, GL_RGBA16F, VELA_SKY_LEVELS, VELA_SKY_SIZE, error);
     for (int level = 0; gl->sky && level < VELA_SKY_LEVELS; level++) {
         GLsizei size = VELA_SKY_SIZE >> level;
         vela_sky_level(level, texels);
@@ -140,11 +156,7 @@ bool vela_gl_bind_sky(vela_gl *gl, vela_error *error)
         if (!made)
             return false;
     }
-    vela_sampler clamped = {VELA_WRAP_CLAMP, VELA_WRAP_CLAMP};
-    GLuint sampler = sampler_for(gl, vela_sampler_pack(clamped));
     gl->api.BindTextureUnit(VELA_SKY_TEXTURE, gl->sky);
-    gl->api.BindSampler(VELA_SKY_TEXTURE, sampler);
     gl->api.BindTextureUnit(VELA_RESPONSE_TEXTURE, gl->response);
-    gl->api.BindSampler(VELA_RESPONSE_TEXTURE, sampler);
     return true;
 }
