@@ -9,28 +9,28 @@ struct Surface {
 
 float facing(Surface surface)
 {
-    return clamp(dot(surface.normal, surface.view), 1e-4, 1);
+    return clamp(dot(surface.normal, surface.view), 1e-4, 1.0);
 }
 
 // The share of a light's illuminance that goes towards the eye.
 vec3 scatter(Surface surface, vec3 to_light)
 {
-    float n_dot_l = max(dot(surface.normal, to_light), 0);
+    float n_dot_l = max(dot(surface.normal, to_light), 0.0);
 #ifdef MATTE
     return surface.color * (n_dot_l / PI);
 #else
     vec3 halfway = normalize(to_light + surface.view + 1e-7);
-    float n_dot_v = facing(surface), n_dot_h = clamp(dot(surface.normal, halfway), 0, 1);
+    float n_dot_v = facing(surface), n_dot_h = clamp(dot(surface.normal, halfway), 0.0, 1.0);
     // A perfect mirror would show a point of light in no pixel at all.
     float alpha = max(surface.roughness * surface.roughness, 0.004), alpha2 = alpha * alpha;
     float spread = n_dot_h * n_dot_h * (alpha2 - 1) + 1;
-    float masking = n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1, alpha2)) +
-                    n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1, alpha2));
+    float masking = n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1.0, alpha2)) +
+                    n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1.0, alpha2));
     vec3 gloss = vec3(alpha2 / (2 * PI * spread * spread * masking));
 
-    float away = max(1 - abs(dot(surface.view, halfway)), 0);
+    float away = max(1 - abs(dot(surface.view, halfway)), 0.0);
     float grazing = away * away * away * away * away;
-    float fresnel = surface.specular * mix(DIELECTRIC_REFLECTANCE, 1, grazing);
+    float fresnel = surface.specular * mix(DIELECTRIC_REFLECTANCE, 1.0, grazing);
     vec3 dielectric = mix(surface.color / PI, gloss, fresnel);
     vec3 metal = gloss * mix(surface.color, vec3(1), grazing);
     return mix(dielectric, metal, surface.metallic) * n_dot_l;

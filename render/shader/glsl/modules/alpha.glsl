@@ -4,7 +4,7 @@
 // A half float holds little more, and an infinity would spread through the samples of its pixel.
 void cover_fully(in vec3 radiance, out vec4 fragment_color)
 {
-    fragment_color = vec4(clamp(radiance, 0, 60000), 1);
+    fragment_color = vec4(clamp(radiance, 0.0, 60000.0), 1);
 }
 
 #pragma module fragment MASK
@@ -19,5 +19,5 @@ void cut_out(in uint material, in vec4 base_color, inout vec4 fragment_color)
 #pragma module fragment BLEND
 void cover_partly(in vec4 base_color, inout vec4 fragment_color)
 {
-    fragment_color *= clamp(base_color.a, 0, 1);
+    fragment_color *= clamp(base_color.a, 0.0, 1.0);
 }

@@ -22,7 +22,7 @@ void glossy_surface(in vec4 base_color, in vec3 surface_normal, in vec3 eye_offs
                     in float metallic, in float roughness, in float specular, out Surface surface)
 {
     vec3 view = frame.orthographic ? frame.back : normalize(-eye_offset);
-    vec3 finish = clamp(vec3(metallic, roughness, specular), 0, 1);
+    vec3 finish = clamp(vec3(metallic, roughness, specular), 0.0, 1.0);
     surface = Surface(base_color.rgb, surface_normal, view, finish.x, finish.y, finish.z);
 }
 
@@ -66,7 +66,7 @@ void glossy_ambient(in Surface surface, in vec3 irradiance, in vec3 reflection, 
     vec2 response = textureLod(response_texture, vec2(facing(surface), surface.roughness), 0).xy;
     vec3 fresnel = surface.specular * mirrored_share(vec3(DIELECTRIC_REFLECTANCE), response);
     vec3 dielectric = mix(surface.color * irradiance, reflection, fresnel);
-    vec3 metal = reflection * mirrored_share(min(surface.color, 1), response);
+    vec3 metal = reflection * mirrored_share(min(surface.color, 1.0), response);
     radiance = mix(dielectric, metal, surface.metallic);
 }
 
@@ -102,7 +102,8 @@ void add_local_lights(in Surface surface, in vec3 eye_offset, inout vec3 radianc
         if (reach >= 1)
             continue;
         vec3 to_light = offset * inversesqrt(distance_squared);
-        float cone = clamp(dot(light.back, to_light) * light.cone_scale + light.cone_offset, 0, 1);
+        float aim = dot(light.back, to_light) * light.cone_scale + light.cone_offset;
+        float cone = clamp(aim, 0.0, 1.0);
         float strength = (1 - reach * reach) * cone * cone / distance_squared;
         radiance += light.color * strength * scatter(surface, to_light);
     }

@@ -21,7 +21,7 @@ vec3 tone_map(vec3 color)
     float squeezed = 1 - headroom * headroom / (peak + headroom - knee);
     return mix(vec3(squeezed), color * squeezed / peak, 1 / (paling * (peak - squeezed) + 1));
 #else
-    return min(color, 1);
+    return min(color, 1.0);
 #endif
 }
 

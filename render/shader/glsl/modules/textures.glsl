@@ -48,7 +48,7 @@ void map_finish(in vec2 metallic_roughness_uv, inout float metallic, inout float
 void map_occlusion(in uint material, in vec2 occlusion_uv, out float occlusion)
 {
     float strength = materials[material].occlusion_strength;
-    occlusion = mix(1, texture(slot_textures[OCCLUSION_SLOT], occlusion_uv).r, strength);
+    occlusion = mix(1.0, texture(slot_textures[OCCLUSION_SLOT], occlusion_uv).r, strength);
 }
 
 #pragma module fragment
