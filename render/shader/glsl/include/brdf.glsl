@@ -23,16 +23,16 @@ vec3 scatter(Surface surface, vec3 to_light)
     float n_dot_v = facing(surface), n_dot_h = clamp(dot(surface.normal, halfway), 0.0, 1.0);
     // A perfect mirror would show a point of light in no pixel at all.
     float alpha = max(surface.roughness * surface.roughness, 0.004), alpha2 = alpha * alpha;
-    float spread = n_dot_h * n_dot_h * (alpha2 - 1) + 1;
+    float spread = n_dot_h * n_dot_h * (alpha2 - 1.0) + 1.0;
     float masking = n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1.0, alpha2)) +
                     n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1.0, alpha2));
-    vec3 gloss = vec3(alpha2 / (2 * PI * spread * spread * masking));
+    vec3 gloss = vec3(alpha2 / (2.0 * PI * spread * spread * masking));
 
-    float away = max(1 - abs(dot(surface.view, halfway)), 0.0);
+    float away = max(1.0 - abs(dot(surface.view, halfway)), 0.0);
     float grazing = away * away * away * away * away;
     float fresnel = surface.specular * mix(DIELECTRIC_REFLECTANCE, 1.0, grazing);
     vec3 dielectric = mix(surface.color / PI, gloss, fresnel);
-    vec3 metal = gloss * mix(surface.color, vec3(1), grazing);
+    vec3 metal = gloss * mix(surface.color, vec3(1.0), grazing);
     return mix(dielectric, metal, surface.metallic) * n_dot_l;
 #endif
 }
@@ -42,6 +42,6 @@ vec3 scatter(Surface surface, vec3 to_light)
 vec3 mirrored_share(vec3 reflectance, vec2 response)
 {
     vec3 once = reflectance * response.x + response.y;
-    vec3 mean_fresnel = mix(reflectance, vec3(1), 1.0 / 21);
-    return once / (1 - mean_fresnel * (1 - response.x - response.y));
+    vec3 mean_fresnel = mix(reflectance, vec3(1.0), 1.0 / 21.0);
+    return once / (1.0 - mean_fresnel * (1.0 - response.x - response.y));
 }

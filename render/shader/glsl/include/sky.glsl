@@ -14,5 +14,5 @@ vec3 sky_irradiance(vec3 n)
     return frame.ambient[0] + frame.ambient[1] * n.x + frame.ambient[2] * n.y +
            frame.ambient[3] * n.z + frame.ambient[4] * (n.x * n.y) +
            frame.ambient[5] * (n.y * n.z) + frame.ambient[6] * (n.z * n.x) +
-           frame.ambient[7] * (n.x * n.x - n.y * n.y) + frame.ambient[8] * (3 * n.z * n.z - 1);
+           frame.ambient[7] * (n.x * n.x - n.y * n.y) + frame.ambient[8] * (3.0 * n.z * n.z - 1.0);
 }

@@ -4,7 +4,7 @@
 // A half float holds little more, and an infinity would spread through the samples of its pixel.
 void cover_fully(in vec3 radiance, out vec4 fragment_color)
 {
-    fragment_color = vec4(clamp(radiance, 0.0, 60000.0), 1);
+    fragment_color = vec4(clamp(radiance, 0.0, 60000.0), 1.0);
 }
 
 #pragma module fragment MASK

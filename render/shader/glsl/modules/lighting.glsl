@@ -11,7 +11,7 @@ void show_unlit(in vec4 base_color, out vec3 radiance)
 
 void matte_surface(in vec4 base_color, in vec3 surface_normal, out Surface surface)
 {
-    surface = Surface(base_color.rgb, surface_normal, surface_normal, 0, 1, 0);
+    surface = Surface(base_color.rgb, surface_normal, surface_normal, 0.0, 1.0, 0.0);
 }
 
 #pragma module fragment !MATTE
@@ -63,7 +63,7 @@ layout(binding = VELA_RESPONSE_TEXTURE) uniform sampler2D response_texture;
 
 void glossy_ambient(in Surface surface, in vec3 irradiance, in vec3 reflection, out vec3 radiance)
 {
-    vec2 response = textureLod(response_texture, vec2(facing(surface), surface.roughness), 0).xy;
+    vec2 response = textureLod(response_texture, vec2(facing(surface), surface.roughness), 0.0).xy;
     vec3 fresnel = surface.specular * mirrored_share(vec3(DIELECTRIC_REFLECTANCE), response);
     vec3 dielectric = mix(surface.color * irradiance, reflection, fresnel);
     vec3 metal = reflection * mirrored_share(min(surface.color, 1.0), response);
@@ -99,12 +99,12 @@ void add_local_lights(in Surface surface, in vec3 eye_offset, inout vec3 radianc
         vec3 offset = light.position - eye_offset;
         float distance_squared = max(dot(offset, offset), 1e-8);
         float reach = distance_squared * light.inverse_range_squared;
-        if (reach >= 1)
+        if (reach >= 1.0)
             continue;
         vec3 to_light = offset * inversesqrt(distance_squared);
         float aim = dot(light.back, to_light) * light.cone_scale + light.cone_offset;
         float cone = clamp(aim, 0.0, 1.0);
-        float strength = (1 - reach * reach) * cone * cone / distance_squared;
+        float strength = (1.0 - reach * reach) * cone * cone / distance_squared;
         radiance += light.color * strength * scatter(surface, to_light);
     }
 }

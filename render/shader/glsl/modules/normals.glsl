@@ -24,7 +24,7 @@ void given_tangents(in vec4 world_tangent, in vec3 surface_normal, out mat2x3 ta
 {
     vec3 bitangent = direction_of(cross(surface_normal, world_tangent.xyz));
     tangents = mat2x3(cross(bitangent, surface_normal),
-                      world_tangent.w < 0 ? -bitangent : bitangent);
+                      world_tangent.w < 0.0 ? -bitangent : bitangent);
 }
 
 #pragma module fragment !TANGENTS
@@ -39,7 +39,7 @@ void derived_tangents(in vec3 eye_offset, in vec2 normal_uv, in vec3 surface_nor
     float winding = across.x * up.y < up.x * across.y ? -1.0 : 1.0;
     vec3 with_u = (step_across * up.y - step_up * across.y) * winding;
     vec3 bitangent = direction_of(cross(surface_normal, with_u));
-    bool mirrored = dot(cross(step_across, step_up), surface_normal) * winding > 0;
+    bool mirrored = dot(cross(step_across, step_up), surface_normal) * winding > 0.0;
     tangents = mat2x3(cross(bitangent, surface_normal), mirrored ? -bitangent : bitangent);
 }
 
@@ -49,7 +49,7 @@ void derived_tangents(in vec3 eye_offset, in vec2 normal_uv, in vec3 surface_nor
 
 void map_normal(in uint material, in vec2 normal_uv, in mat2x3 tangents, inout vec3 surface_normal)
 {
-    vec3 texel = texture(slot_textures[NORMAL_SLOT], normal_uv).xyz * 2 - 1;
+    vec3 texel = texture(slot_textures[NORMAL_SLOT], normal_uv).xyz * 2.0 - 1.0;
     vec3 lean = tangents * texel.xy * materials[material].normal_scale;
     surface_normal = direction_of(lean + surface_normal * texel.z);
 }

@@ -14,12 +14,12 @@ layout(binding = VELA_PASS_TEXTURES) uniform sampler2D light_texture;
 vec3 tone_map(vec3 color)
 {
 #ifdef TONE_MAPPED
-    const float reflectance = 0.04, knee = 0.8 - reflectance, headroom = 1 - knee, paling = 0.15;
-    float low = min(min(color.r, min(color.g, color.b)), 2 * reflectance);
-    color -= low - low * low / (4 * reflectance);
+    const float reflectance = 0.04, knee = 0.8 - reflectance, headroom = 1.0 - knee, paling = 0.15;
+    float low = min(min(color.r, min(color.g, color.b)), 2.0 * reflectance);
+    color -= low - low * low / (4.0 * reflectance);
     float peak = max(max(color.r, max(color.g, color.b)), knee);
-    float squeezed = 1 - headroom * headroom / (peak + headroom - knee);
-    return mix(vec3(squeezed), color * squeezed / peak, 1 / (paling * (peak - squeezed) + 1));
+    float squeezed = 1.0 - headroom * headroom / (peak + headroom - knee);
+    return mix(vec3(squeezed), color * squeezed / peak, 1.0 / (paling * (peak - squeezed) + 1.0));
 #else
     return min(color, 1.0);
 #endif
@@ -28,10 +28,10 @@ vec3 tone_map(vec3 color)
 // Each sample is mapped before they are averaged, or one bright sample would fill its pixel.
 void average_samples(out vec4 covered)
 {
-    covered = vec4(0);
+    covered = vec4(0.0);
     for (int i = 0; i < frame.samples; i++) {
         vec4 light = texelFetch(light_texture, ivec2(gl_FragCoord.xy), i);
-        covered += vec4(tone_map(light.rgb / max(light.a, 1e-6)), 1) * light.a;
+        covered += vec4(tone_map(light.rgb / max(light.a, 1e-6)), 1.0) * light.a;
     }
     covered /= frame.samples;
 }
@@ -41,6 +41,6 @@ void average_samples(out vec4 covered)
 
 void lay_over_background(in vec4 covered, out vec4 fragment_color)
 {
-    vec4 whole = covered + frame.background * (1 - covered.a);
+    vec4 whole = covered + frame.background * (1.0 - covered.a);
     fragment_color = vec4(whole.rgb / max(whole.a, 1e-6), whole.a);
 }

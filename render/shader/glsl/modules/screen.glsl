@@ -3,5 +3,5 @@
 void cover_screen(out vec2 screen_position, out vec4 clip_position)
 {
     screen_position = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1;
-    clip_position = vec4(screen_position, 0, 1);
+    clip_position = vec4(screen_position, 0.0, 1.0);
 }

@@ -5,7 +5,7 @@
 // A set that the mesh lacks stays at zero.
 void start_uvs(out mat4x2 uvs)
 {
-    uvs = mat4x2(0);
+    uvs = mat4x2(0.0);
 }
 
 #pragma module vertex UV0
@@ -37,7 +37,7 @@ void add_uv3(in vec2 uv3, inout mat4x2 uvs)
 
 vec2 slot_uv(Slot slot, mat4x2 uvs)
 {
-    vec3 uv = vec3(uvs * vec4(equal(uvec4(slot.uv_set), uvec4(0, 1, 2, 3))), 1);
+    vec3 uv = vec3(uvs * vec4(equal(uvec4(slot.uv_set), uvec4(0, 1, 2, 3))), 1.0);
     return vec2(dot(slot.u, uv), dot(slot.v, uv));
 }
 

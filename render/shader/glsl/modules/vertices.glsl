@@ -20,7 +20,7 @@ void place_vertex(in vec3 position, in mat3x4 world, out vec3 eye_offset, out ve
 {
     vec3 origin = vec3(world[0].w, world[1].w, world[2].w) - frame.eye;
     eye_offset = origin + position * mat3(world);
-    clip_position = frame.projection * vec4(eye_offset, 1);
+    clip_position = frame.projection * vec4(eye_offset, 1.0);
 }
 
 #pragma module vertex NORMALS
@@ -28,8 +28,9 @@ void place_vertex(in vec3 position, in mat3x4 world, out vec3 eye_offset, out ve
 void turn_normal(in vec3 normal, in mat3x4 world, out vec3 world_normal, out float handedness)
 {
     mat3 rows = mat3(world);
-    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    handedness = dot(rows[0], cofactors[0]) < 0 ? -1.0 : 1.0;
+    mat3 cofactors =
+        mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     world_normal = normal * cofactors * handedness;
 }
 
