@@ -17,6 +17,7 @@ vela_task_graph *vela_task_graph_create(vela_jobs *jobs, vela_error *error)
         return NULL;
     }
     tasks->jobs = jobs;
+    tasks->allocator = jobs->allocator;
     tasks->graph = vela_graph_create(&(vela_graph_desc){.allocator = jobs->allocator}, error);
     if (tasks->graph)
         return tasks;
@@ -29,12 +30,12 @@ void vela_task_graph_destroy(vela_task_graph *tasks)
     if (!tasks)
         return;
     vela_graph_destroy(tasks->graph);
-    const vela_allocator *allocator = &tasks->jobs->allocator;
+    const vela_allocator allocator = tasks->allocator;
     void *blocks[] = {
         tasks->steps,   tasks->details, tasks->successors.items, tasks->roots.items, tasks->arrived,
         tasks->skipped, tasks->ready,   tasks->ready_for_caller, tasks->lane_tasks,  tasks};
     for (size_t i = 0; i < VELA_COUNT_OF(blocks); i++)
-        vela_free(allocator, blocks[i]);
+        vela_free(&allocator, blocks[i]);
 }
 
 void vela_task_graph_clear(vela_task_graph *tasks)

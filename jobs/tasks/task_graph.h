@@ -30,6 +30,7 @@ typedef struct vela_lane_task {
 
 struct vela_task_graph {
     vela_jobs *jobs;
+    vela_allocator allocator; /* The pool's, kept so that the graph can be destroyed after it. */
     vela_graph *graph;
     uint32_t count, capacity;
     bool running;
