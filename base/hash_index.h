@@ -9,71 +9,77 @@
 #ifndef VELA_BASE_HASH_INDEX_H
 #define VELA_BASE_HASH_INDEX_H
 
-#include "base/memory.h"
+#include "base/hash_table.h"
 
 typedef struct vela_hash_entry {
     uint32_t hash, value;
 } vela_hash_entry;
 
-/* Open addressing with linear probing. A zeroed one is empty. */
-typedef struct vela_hash_index {
-    vela_hash_entry *entries;
-    uint32_t count, capacity; /* The capacity is zero or a power of two. */
-} vela_hash_index;
+typedef vela_hash_table vela_hash_index;
 
-typedef struct vela_hash_probe {
-    uint32_t hash, position;
-} vela_hash_probe;
+#define vela_hash_index_probe vela_hash_table_probe
+#define vela_hash_index_clear vela_hash_table_clear
+#define vela_hash_index_free vela_hash_table_free
 
-/* Entries are placed by their top bits, so growing writes the new table from start to end. */
-static inline vela_hash_probe vela_hash_index_probe(const vela_hash_index *index, uint32_t hash)
+static inline vela_hash_entry *vela_hash_index_at(const vela_hash_index *index, size_t place)
 {
-    return (vela_hash_probe){hash, (uint32_t)((uint64_t)hash * index->capacity >> 32)};
+    return (vela_hash_entry *)index->entries + place;
 }
 
+/* Asks for the tags and the entries at once, where a lookup would wait for one and then the other.
+ */
 static inline void vela_hash_index_prefetch(const vela_hash_index *index, uint32_t hash)
 {
-    if (index->entries)
-        __builtin_prefetch(&index->entries[vela_hash_index_probe(index, hash).position]);
+    if (!index->groups)
+        return;
+    size_t group = vela_hash_home(index, hash);
+    __builtin_prefetch(&index->groups[group]);
+    __builtin_prefetch(vela_hash_index_at(index, group * VELA_GROUP_ENTRIES));
+    __builtin_prefetch(vela_hash_index_at(index, group * VELA_GROUP_ENTRIES + 8));
 }
 
 /* The next value stored under the probe's hash, or zero. */
-static inline uint32_t vela_hash_index_next(const vela_hash_index *index, vela_hash_probe *probe)
+VELA_ALWAYS_INLINE uint32_t vela_hash_index_next(const vela_hash_index *index,
+                                                 vela_hash_probe *probe)
 {
-    if (!index->entries)
-        return 0;
-    for (;;) {
-        vela_hash_entry entry = index->entries[probe->position];
-        probe->position = (probe->position + 1) & (index->capacity - 1);
-        if (entry.hash == probe->hash || !entry.value)
-            return entry.value;
-    }
+    for (size_t place; vela_hash_table_next(index, probe, &place);)
+        if (VELA_LIKELY(vela_hash_index_at(index, place)->hash == probe->hash))
+            return vela_hash_index_at(index, place)->value;
+    return 0;
 }
 
-bool vela_hash_index_grow(const vela_allocator *allocator, vela_hash_index *index, size_t total);
+static inline uint32_t vela_hash_entry_hash(const void *entry)
+{
+    return ((const vela_hash_entry *)entry)->hash;
+}
 
 /* Makes room for `more` insertions. */
 static inline bool vela_hash_index_reserve(const vela_allocator *allocator, vela_hash_index *index,
                                            size_t more)
 {
-    size_t total = index->count + more;
-    return VELA_LIKELY(total <= index->capacity / 4 * 3) ||
-           vela_hash_index_grow(allocator, index, total);
+    return vela_hash_table_has_room(index, more) ||
+           vela_hash_table_grow(allocator, index, more, sizeof(vela_hash_entry),
+                                vela_hash_entry_hash);
 }
 
 /* Room must have been reserved. */
 static inline void vela_hash_index_insert(vela_hash_index *index, uint32_t hash, uint32_t value)
 {
-    uint32_t position = vela_hash_index_probe(index, hash).position;
-    while (index->entries[position].value)
-        position = (position + 1) & (index->capacity - 1);
-    index->entries[position] = (vela_hash_entry){hash, value};
-    index->count++;
+    *vela_hash_index_at(index, vela_hash_table_claim(index, hash)) = (vela_hash_entry){hash, value};
 }
 
 /* False if there is no such entry. */
-bool vela_hash_index_remove(vela_hash_index *index, uint32_t hash, uint32_t value);
-void vela_hash_index_clear(vela_hash_index *index);
-void vela_hash_index_free(const vela_allocator *allocator, vela_hash_index *index);
+static inline bool vela_hash_index_remove(vela_hash_index *index, uint32_t hash, uint32_t value)
+{
+    vela_hash_probe probe = vela_hash_table_probe(index, hash);
+    for (size_t place; vela_hash_table_next(index, &probe, &place);) {
+        const vela_hash_entry *entry = vela_hash_index_at(index, place);
+        if (VELA_LIKELY(entry->value == value && entry->hash == hash)) {
+            vela_hash_table_erase(index, hash, place);
+            return true;
+        }
+    }
+    return false;
+}
 
 #endif

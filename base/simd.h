@@ -102,6 +102,29 @@ VELA_ALWAYS_INLINE vela_floats vela_floats_keep_last(vela_floats v)
     return (vela_floats)((vela_ints)v & VELA_SHUFFLE(none, ~none, 0, 1, 2, 7));
 }
 
+/* Writes `base` plus the position of each set bit, and returns how many. It may write 64 numbers.
+ */
+VELA_ALWAYS_INLINE uint32_t vela_list_bits(uint64_t bits, uint32_t base, uint32_t *list)
+{
+    uint32_t count = 0;
+#if VELA_LANES == 16
+    vela_ints numbers =
+        (vela_ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (int32_t)base;
+    for (int part = 0; part < 4; part++, numbers += 16, bits >>= 16) {
+        _mm512_storeu_si512(list + count,
+                            _mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)numbers));
+        count += (uint32_t)__builtin_popcount((uint16_t)bits);
+    }
+#else
+    if (bits == UINT64_MAX)
+        for (bits = 0; count < 64; count++)
+            list[count] = base + count;
+    for (; bits; bits &= bits - 1)
+        list[count++] = base + (uint32_t)__builtin_ctzll(bits);
+#endif
+    return count;
+}
+
 /* Loads each quad from an address of its own. */
 VELA_ALWAYS_INLINE vela_floats vela_floats_join(const float *const quads[VELA_QUADS])
 {

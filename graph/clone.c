@@ -65,8 +65,9 @@ static bool copy_value(cloning *work, const vela_store *store, vela_vertex origi
         return vela_fail(error, VELA_ERROR_UNSUPPORTED,
                          "cannot clone '%s', which has a destroy function but none to copy",
                          desc->name);
-    void *to = store->positions ? vela_component_set(work->graph, copy, store->id, NULL, error)
-                                : vela_component_edit(work->graph, copy, store->id);
+    void *to = vela_store_is_dense(store)
+                   ? vela_component_edit(work->graph, copy, store->id)
+                   : vela_component_set(work->graph, copy, store->id, NULL, error);
     if (!to)
         return false;
     const void *from = vela_component_get(work->graph, original, store->id);

@@ -10,6 +10,7 @@
 #include <vela/graph.h>
 
 #include "base/array.h"
+#include "base/hash_index.h"
 #include "graph/component/component.h"
 #include "graph/edge/edges.h"
 #include "graph/names.h"
@@ -127,6 +128,18 @@ static inline bool vela_require_thawed(const vela_graph *graph, vela_error *erro
 {
     return VELA_LIKELY(!graph->edges.frozen) ||
            vela_fail(error, VELA_ERROR_ARGUMENT, "the graph is frozen; thaw it first");
+}
+
+/* Makes room to index one more name, if the graph is addressable. */
+static inline bool vela_address_reserve(vela_graph *graph)
+{
+    return !(graph->traits & VELA_TRAIT_ADDRESSABLE) ||
+           vela_hash_index_reserve(&graph->allocator, &graph->addresses, 1);
+}
+
+static inline uint32_t vela_parent_slot(const vela_graph *graph, uint32_t row)
+{
+    return graph->tree.parents ? vela_slot_at(graph, graph->tree.parents[row]) : 0;
 }
 
 /* Ends every handle to the slot, and offers it for reuse. */

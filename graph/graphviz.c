@@ -56,7 +56,7 @@ static void write_vertex(const vela_graph *graph, const vela_graphviz_desc *desc
     const char *separator = "\\n(";
     for (uint32_t i = 0; i < graph->components.all.count; i++) {
         const vela_store *store = graph->components.all.items[i];
-        if (store->positions && store->positions[vela_vertex_index(vertex)]) {
+        if (vela_store_position(store, vela_vertex_index(vertex))) {
             fputs(separator, file);
             write_escaped(file, store->desc.name);
             separator = ", ";

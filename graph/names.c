@@ -4,6 +4,8 @@ enum {
     FIRST_PAGE = 512,
     LARGEST_PAGE = VELA_NAME_UNIT << VELA_NAME_OFFSET_BITS,
     MOST_PAGES = 1 << (32 - VELA_NAME_OFFSET_BITS),
+    FIRST_CACHE = 64,
+    LARGEST_CACHE = 4096,
     EXACT_CLASSES = 32, /* Sizes up to this many units; larger ones round up to powers of two. */
 };
 
@@ -19,9 +21,25 @@ static uint32_t size_class(size_t length, size_t *size)
     return EXACT_CLASSES + power;
 }
 
+static bool grow_cache(vela_graph *graph)
+{
+    vela_names *names = &graph->names;
+    uint32_t size = names->cache_size;
+    if (size == LARGEST_CACHE)
+        return true;
+    if (!vela_resize(&graph->allocator, &names->cache, size ? size * 2 : FIRST_CACHE,
+                     sizeof *names->cache))
+        return false;
+    names->cache_size = size ? size * 2 : FIRST_CACHE;
+    memset(names->cache, 0, names->cache_size * sizeof *names->cache);
+    return true;
+}
+
 static bool add_page(vela_graph *graph, size_t least)
 {
     vela_names *names = &graph->names;
+    if (!grow_cache(graph))
+        return false;
     size_t skipped = names->pages.count ? 0 : VELA_NAME_UNIT; /* No name gets id 0. */
     size_t size = VELA_MIN(VELA_MAX(names->page_size * 2, FIRST_PAGE), LARGEST_PAGE);
     size = VELA_MAX(size, least + skipped);
@@ -52,43 +70,44 @@ static uint32_t allocate_name(vela_graph *graph, size_t length)
     return id;
 }
 
-uint32_t vela_names_intern(vela_graph *graph, const vela_name_key *key)
+static vela_hash_entry *cached(const vela_names *names, uint32_t hash)
+{
+    return &names->cache[hash & (names->cache_size - 1)];
+}
+
+uint32_t vela_names_intern(vela_graph *graph, const char *text, size_t length, uint32_t hash)
 {
     vela_names *names = &graph->names;
-    vela_hash_probe probe = vela_hash_index_probe(&names->index, key->hash);
-    for (uint32_t id; (id = vela_hash_index_next(&names->index, &probe));) {
-        vela_name *name = vela_name_at(names, id);
-        if (vela_name_equals(name, key)) {
-            name->references++;
-            return id;
-        }
+    vela_hash_entry known = names->cache ? *cached(names, hash) : (vela_hash_entry){0};
+    if (known.hash == hash && known.value && vela_name_is(names, known.value, text, length)) {
+        vela_name_at(names, known.value)->references++;
+        return known.value;
     }
-    if (key->length > INT32_MAX || !vela_hash_index_reserve(&graph->allocator, &names->index, 1))
-        return 0;
-    uint32_t id = allocate_name(graph, key->length);
+    uint32_t id = length <= INT32_MAX ? allocate_name(graph, length) : 0;
     if (!id)
         return 0;
     vela_name *name = vela_name_at(names, id);
     name->references = 1;
-    name->length = (uint32_t)key->length;
-    vela_copy_value(name->text, key->text, key->length);
-    name->text[key->length] = 0;
-    vela_hash_index_insert(&names->index, key->hash, id);
+    name->length = (uint32_t)length;
+    vela_copy_value(name->text, text, length + 1);
+    *cached(names, hash) = (vela_hash_entry){hash, id};
     return id;
 }
 
-void vela_names_release(vela_graph *graph, uint32_t slot, const vela_name_key *key)
+void vela_names_release(vela_graph *graph, uint32_t slot)
 {
     vela_names *names = &graph->names;
-    uint32_t id = names->of_slot[slot];
-    names->of_slot[slot] = 0;
-    if (!id || --vela_name_at(names, id)->references > 0)
+    vela_name_ref held = names->of_slot[slot];
+    names->of_slot[slot] = (vela_name_ref){0};
+    vela_name *name = held.id ? vela_name_at(names, held.id) : NULL;
+    if (!name || --name->references > 0)
         return;
+    if (cached(names, held.hash)->value == held.id)
+        cached(names, held.hash)->value = 0;
     size_t size;
-    uint32_t *free_id = &names->free_ids[size_class(key->length, &size)];
-    vela_hash_index_remove(&names->index, key->hash, id);
-    vela_name_at(names, id)->references = *free_id;
-    *free_id = id;
+    uint32_t *free_id = &names->free_ids[size_class(name->length, &size)];
+    name->references = *free_id;
+    *free_id = held.id;
 }
 
 bool vela_names_attach(vela_graph *graph)
@@ -98,10 +117,8 @@ bool vela_names_attach(vela_graph *graph)
 
 void vela_names_clear(vela_graph *graph)
 {
-    for (uint32_t row = 1; row < graph->row_count; row++) {
-        vela_name_key key = vela_name_key_at(&graph->names, vela_slot_at(graph, row));
-        vela_names_release(graph, vela_slot_at(graph, row), &key);
-    }
+    for (uint32_t row = 1; row < graph->row_count; row++)
+        vela_names_release(graph, vela_slot_at(graph, row));
 }
 
 void vela_names_free(vela_graph *graph)
@@ -109,14 +126,14 @@ void vela_names_free(vela_graph *graph)
     for (uint32_t i = 0; i < graph->names.pages.count; i++)
         vela_free(&graph->allocator, graph->names.pages.items[i]);
     vela_array_free(&graph->allocator, &graph->names.pages);
-    vela_hash_index_free(&graph->allocator, &graph->names.index);
+    vela_free(&graph->allocator, graph->names.cache);
 }
 
 const char *vela_vertex_name(const vela_graph *graph, vela_vertex vertex)
 {
     if (!vela_row_of(graph, vertex))
         return NULL;
-    uint32_t id = graph->names.of_slot ? graph->names.of_slot[vela_vertex_index(vertex)] : 0;
+    uint32_t id = graph->names.of_slot ? graph->names.of_slot[vela_vertex_index(vertex)].id : 0;
     return id ? vela_name_at(&graph->names, id)->text : "";
 }
 
@@ -125,15 +142,15 @@ bool vela_vertex_rename(vela_graph *graph, vela_vertex vertex, const char *name,
     uint32_t row = vela_require_row(graph, vertex, error), slot = vela_vertex_index(vertex);
     if (!row || !vela_require_trait(graph, VELA_TRAIT_NAMED, error))
         return false;
-    vela_name_key key = vela_name_key_of(name, name ? strlen(name) : 0);
-    uint32_t id = 0;
-    if (!vela_address_reserve(graph, 1) || (key.length && !(id = vela_names_intern(graph, &key))))
+    size_t length = name ? strlen(name) : 0;
+    vela_name_ref held = {.hash = length ? vela_name_hash(name, length) : 0};
+    if (!vela_address_reserve(graph) ||
+        (length && !(held.id = vela_names_intern(graph, name, length, held.hash))))
         return vela_fail_memory(error);
 
-    vela_name_key old = vela_name_key_at(&graph->names, slot);
-    vela_address_erase(graph, row, &old, true);
-    vela_names_release(graph, slot, &old);
-    graph->names.of_slot[slot] = id;
-    vela_address_insert(graph, row, &key);
+    vela_address_erase(graph, slot, true);
+    vela_names_release(graph, slot);
+    graph->names.of_slot[slot] = held;
+    vela_address_insert(graph, vela_parent_slot(graph, row), slot);
     return true;
 }

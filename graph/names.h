@@ -1,4 +1,9 @@
-/* The named trait. Each distinct name is stored once, counted, and known by a 32-bit id. */
+/* The named trait. Names are counted, and known by a 32-bit id.
+ *
+ * They are interned through a small cache rather than a table of all of them. The names that repeat
+ * in a scene are few, and stay in the cache; for the many that do not, a full table would cost a
+ * cache miss at each creation, and as much memory as the name itself. So equal names usually share
+ * an id, but need not. */
 #ifndef VELA_GRAPH_NAMES_H
 #define VELA_GRAPH_NAMES_H
 
@@ -21,24 +26,25 @@ typedef struct vela_name {
     char text[];
 } vela_name;
 
+/* With the hashes at hand, moving a vertex reads neither its name nor its old parent. */
+typedef struct vela_name_ref {
+    uint32_t id, hash;
+    uint32_t address; /* The hash that the addressable trait files it under. */
+} vela_name_ref;
+
 typedef struct vela_names {
-    uint32_t *of_slot;
+    vela_name_ref *of_slot;
     VELA_ARRAY(char *) pages; /* They never move, so a name can be passed back in. */
     size_t page_used, page_size;
     uint32_t free_ids[VELA_NAME_SIZE_CLASSES];
-    vela_hash_index index;
+    vela_hash_entry
+        *cache; /* Ids, by the low bits of the hash. It grows with the pages, up to a limit. */
+    uint32_t cache_size;
 } vela_names;
 
-/* A name that is being looked for, hashed once. */
-typedef struct vela_name_key {
-    const char *text;
-    size_t length;
-    uint32_t hash;
-} vela_name_key;
-
-static inline vela_name_key vela_name_key_of(const char *text, size_t length)
+static inline uint32_t vela_name_hash(const char *text, size_t length)
 {
-    return (vela_name_key){text, length, length ? (uint32_t)vela_hash_bytes(text, length) : 0};
+    return (uint32_t)vela_hash_bytes(text, length);
 }
 
 static inline vela_name *vela_name_at(const vela_names *names, uint32_t id)
@@ -47,27 +53,29 @@ static inline vela_name *vela_name_at(const vela_names *names, uint32_t id)
     return (vela_name *)(names->pages.items[id >> VELA_NAME_OFFSET_BITS] + offset);
 }
 
-static inline bool vela_name_equals(const vela_name *name, const vela_name_key *key)
+/* `id` is not zero. */
+static inline bool vela_name_is(const vela_names *names, uint32_t id, const char *text,
+                                size_t length)
 {
-    return name->length == key->length && memcmp(name->text, key->text, key->length) == 0;
+    const vela_name *name = vela_name_at(names, id);
+    return name->length == length && memcmp(name->text, text, length) == 0;
 }
 
-/* The name of a slot as a key; its length is zero if there is none. */
-static inline vela_name_key vela_name_key_at(const vela_names *names, uint32_t slot)
+static inline bool vela_names_equal(const vela_names *names, vela_name_ref a, vela_name_ref b)
 {
-    if (!names->of_slot[slot])
-        return vela_name_key_of("", 0);
-    const vela_name *name = vela_name_at(names, names->of_slot[slot]);
-    return vela_name_key_of(name->text, name->length);
+    if (a.hash != b.hash || !a.id || !b.id || a.id == b.id)
+        return a.id == b.id;
+    return vela_name_is(names, a.id, vela_name_at(names, b.id)->text,
+                        vela_name_at(names, b.id)->length);
 }
 
 bool vela_names_attach(vela_graph *graph);
 void vela_names_clear(vela_graph *graph);
 void vela_names_free(vela_graph *graph);
 
-/* Returns the id, with one more reference; or zero if memory is short. The key is not empty. */
-uint32_t vela_names_intern(vela_graph *graph, const vela_name_key *key);
-/* Takes the slot's name away. `key` is that name. */
-void vela_names_release(vela_graph *graph, uint32_t slot, const vela_name_key *key);
+/* Takes a reference to a name that is not empty, and returns its id; or zero if memory is short. */
+uint32_t vela_names_intern(vela_graph *graph, const char *text, size_t length, uint32_t hash);
+/* Takes the slot's name away. */
+void vela_names_release(vela_graph *graph, uint32_t slot);
 
 #endif

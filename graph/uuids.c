@@ -1,73 +1,104 @@
 #include "graph/graph.h"
 #include "graph/label.h"
 
+/* The answer lies beside the key, so that a lookup waits for memory once. */
+typedef struct entry {
+    vela_uuid id;
+    vela_vertex vertex;
+} entry;
+
 /* Ids that people write by hand are far from random, so both halves are mixed. */
-static uint32_t hash_of(vela_uuid id)
+VELA_ALWAYS_INLINE uint32_t hash_of(vela_uuid id)
 {
-    return vela_hash_integer(id.high * UINT64_C(0xff51afd7ed558ccd) ^ id.low);
+    uint64_t mixed =
+        (id.high * UINT64_C(0xff51afd7ed558ccd) + id.low) * UINT64_C(0x9e3779b97f4a7c15);
+    return (uint32_t)(mixed >> 32);
 }
 
-VELA_ALWAYS_INLINE vela_vertex find(const vela_graph *graph, vela_uuid id, uint32_t hash)
+static uint32_t hash_of_entry(const void *held)
 {
-    vela_hash_probe probe = vela_hash_index_probe(&graph->uuids.index, hash);
-    for (uint32_t slot; (slot = vela_hash_index_next(&graph->uuids.index, &probe));)
-        if (VELA_LIKELY(vela_uuid_equal(graph->uuids.of_slot[slot], id)))
-            return vela_vertex_in(graph, slot);
-    return (vela_vertex){0};
+    return hash_of(((const entry *)held)->id);
+}
+
+VELA_ALWAYS_INLINE entry *find(const vela_hash_table *table, vela_uuid id)
+{
+    vela_hash_probe probe = vela_hash_table_probe(table, hash_of(id));
+    for (size_t place; vela_hash_table_next(table, &probe, &place);)
+        if (VELA_LIKELY(vela_uuid_equal(((entry *)table->entries)[place].id, id)))
+            return (entry *)table->entries + place;
+    return NULL;
 }
 
 vela_vertex vela_graph_find_uuid(const vela_graph *graph, vela_uuid id)
 {
-    return find(graph, id, hash_of(id));
+    const entry *found = find(&graph->uuids.table, id);
+    return found ? found->vertex : (vela_vertex){0};
 }
 
 void vela_graph_find_uuids(const vela_graph *graph, const vela_uuid *ids, size_t count,
                            vela_vertex *found)
 {
     enum {
-        AHEAD = 16
+        TAGS_AHEAD = 48,
+        ENTRY_AHEAD = 24,
+        CACHED_ENTRIES = 50000
     };
-    for (size_t i = 0; i < count; i++) {
-        if (i + AHEAD < count)
-            vela_hash_index_prefetch(&graph->uuids.index, hash_of(ids[i + AHEAD]));
-        found[i] = find(graph, ids[i], hash_of(ids[i]));
+    const vela_hash_table table = graph->uuids.table;
+    size_t prefetched = table.count > CACHED_ENTRIES ? count : 0;
+    for (size_t i = 0, place; i < count; i++) {
+        if (i + TAGS_AHEAD < prefetched) {
+            vela_hash_table_prefetch(&table, hash_of(ids[i + TAGS_AHEAD]));
+            vela_hash_probe probe = vela_hash_table_probe(&table, hash_of(ids[i + ENTRY_AHEAD]));
+            if (vela_hash_table_next(&table, &probe, &place)) {
+                __builtin_prefetch(&((entry *)table.entries)[place].id);
+                __builtin_prefetch(&((entry *)table.entries)[place].vertex);
+            }
+        }
+        const entry *held = find(&table, ids[i]);
+        found[i] = held ? held->vertex : (vela_vertex){0};
     }
 }
 
 bool vela_uuids_prepare(vela_graph *graph, vela_uuid id, vela_error *error)
 {
+    vela_uuids *uuids = &graph->uuids;
     if (!vela_require_trait(graph, VELA_TRAIT_UUID, error))
         return false;
     vela_vertex holder = vela_graph_find_uuid(graph, id);
     if (holder.id)
         return vela_fail(error, VELA_ERROR_EXISTS, "%s already has the UUID %s",
                          vela_label_of(graph, holder).text, vela_uuid_format(id).digits);
-    if (!graph->uuids.of_slot &&
-        !vela_graph_attach(graph, VELA_TABLE(graph->uuids.of_slot, VELA_TABLE_ZEROED)))
+    if (!uuids->of_slot && !vela_graph_attach(graph, VELA_TABLE(uuids->of_slot, VELA_TABLE_ZEROED)))
         return vela_fail_memory(error);
-    return vela_hash_index_reserve(&graph->allocator, &graph->uuids.index, 1) ||
+    return vela_hash_table_has_room(&uuids->table, 1) ||
+           vela_hash_table_grow(&graph->allocator, &uuids->table, 1, sizeof(entry),
+                                hash_of_entry) ||
            vela_fail_memory(error);
 }
 
 void vela_uuids_insert(vela_graph *graph, uint32_t slot, vela_uuid id)
 {
+    vela_hash_table *table = &graph->uuids.table;
     graph->uuids.of_slot[slot] = id;
-    vela_hash_index_insert(&graph->uuids.index, hash_of(id), slot);
+    ((entry *)table->entries)[vela_hash_table_claim(table, hash_of(id))] =
+        (entry){id, vela_vertex_in(graph, slot)};
 }
 
 void vela_uuids_erase(vela_graph *graph, uint32_t slot)
 {
-    if (!graph->uuids.index.count || vela_uuid_is_null(graph->uuids.of_slot[slot]))
+    vela_hash_table *table = &graph->uuids.table;
+    if (!table->count || vela_uuid_is_null(graph->uuids.of_slot[slot]))
         return;
-    vela_hash_index_remove(&graph->uuids.index, hash_of(graph->uuids.of_slot[slot]), slot);
+    vela_uuid id = graph->uuids.of_slot[slot];
+    vela_hash_table_erase(table, hash_of(id), (size_t)(find(table, id) - (entry *)table->entries));
     graph->uuids.of_slot[slot] = (vela_uuid){0};
 }
 
 void vela_uuids_clear(vela_graph *graph)
 {
-    if (graph->uuids.index.count)
+    if (graph->uuids.table.count)
         memset(graph->uuids.of_slot, 0, graph->slot_count * sizeof *graph->uuids.of_slot);
-    vela_hash_index_clear(&graph->uuids.index);
+    vela_hash_table_clear(&graph->uuids.table);
 }
 
 vela_uuid vela_vertex_uuid(const vela_graph *graph, vela_vertex vertex)

@@ -4,11 +4,11 @@
 
 #include <vela/graph.h>
 
-#include "base/hash_index.h"
+#include "base/hash_table.h"
 
 typedef struct vela_uuids {
     vela_uuid *of_slot;
-    vela_hash_index index;
+    vela_hash_table table;
 } vela_uuids;
 
 /* Checks that an id, which is not null, is free, and makes room for it. */

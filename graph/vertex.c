@@ -39,14 +39,15 @@ VELA_ALWAYS_INLINE uint32_t append_named(vela_graph *graph, uint32_t parent, uin
         return append(graph, parent);
     if (!vela_require_trait(graph, VELA_TRAIT_NAMED, error))
         return 0;
-    vela_name_key key = vela_name_key_of(name, strlen(name));
-    vela_hash_index_prefetch(&graph->addresses, vela_address_hash(parent_slot, &key));
-    uint32_t id = vela_address_reserve(graph, 1) ? vela_names_intern(graph, &key) : 0;
-    if (!id)
+    size_t length = strlen(name);
+    uint32_t hash = vela_name_hash(name, length), id;
+    vela_hash_index_prefetch(&graph->addresses, vela_address_hash(parent_slot, hash));
+    if (!vela_address_reserve(graph) || !(id = vela_names_intern(graph, name, length, hash)))
         return vela_fail_memory(error);
-    uint32_t row = append(graph, parent);
-    graph->names.of_slot[vela_slot_at(graph, row)] = id;
-    vela_address_insert(graph, row, &key);
+    uint32_t row = append(graph, parent), slot = vela_slot_at(graph, row);
+    graph->names.of_slot[slot].id = id;
+    graph->names.of_slot[slot].hash = hash;
+    vela_address_insert(graph, parent_slot, slot);
     return row;
 }
 
@@ -64,6 +65,8 @@ vela_vertex vela_vertex_add(vela_graph *graph, const vela_vertex_desc *desc, vel
         (has_uuid && !vela_uuids_prepare(graph, desc->uuid, error)) ||
         (desc->kind.id && !(kind = vela_kind_prepare(graph, desc->kind, &value, error))))
         return null;
+    if (parent)
+        __builtin_prefetch(&graph->tree.links[parent]);
     uint32_t row = append_named(graph, parent, vela_vertex_index(desc->parent), desc->name, error);
     if (!row)
         return null;
@@ -123,9 +126,8 @@ static void release(vela_graph *graph, uint32_t row, bool siblings_stay)
     vela_edges_remove_all(graph, slot);
     vela_uuids_erase(graph, slot);
     if (graph->traits & VELA_TRAIT_NAMED) {
-        vela_name_key name = vela_name_key_at(&graph->names, slot);
-        vela_address_erase(graph, row, &name, siblings_stay);
-        vela_names_release(graph, slot, &name);
+        vela_address_erase(graph, slot, siblings_stay);
+        vela_names_release(graph, slot);
     }
     vela_release_slot(graph, slot);
 }

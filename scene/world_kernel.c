@@ -59,81 +59,109 @@ VELA_ALWAYS_INLINE float *local_row(local_batch *batch, int row, uint32_t node)
     return (float *)&batch->rows[row][node % 4] + node / 4 * 4;
 }
 
-VELA_ALWAYS_INLINE void multiply(const vela_affine *parent, local_batch *batch, uint32_t node,
-                                 vela_affine *world)
+/* The matrix that was computed last, in as many vectors as three quads take. */
+typedef struct last_world {
+    uint32_t row;
+    vela_floats parts[(2 + VELA_QUADS) / VELA_QUADS];
+} last_world;
+
+/* In a chain each node waits for the one before, and a trip through memory would take longer than
+ * the arithmetic; so with `in_chain`, that one is taken from registers. */
+VELA_ALWAYS_INLINE void multiply(vela_affine *worlds, uint32_t space, uint32_t row,
+                                 local_batch *batch, uint32_t node, bool in_chain, last_world *last)
 {
     const vela_floats x = vela_floats_repeat(local_row(batch, 0, node));
     const vela_floats y = vela_floats_repeat(local_row(batch, 1, node));
     const vela_floats z = vela_floats_repeat(local_row(batch, 2, node));
+    const bool follows = in_chain && VELA_LIKELY(space == last->row);
 #pragma GCC unroll 3
-    for (int row = 0; row < 3; row += VELA_QUADS) {
-        int count = VELA_MIN(VELA_QUADS, 3 - row);
-        vela_floats above = vela_floats_load_quads(parent->m[row], count);
-        vela_floats sum =
-            vela_floats_keep_last(above) + VELA_SHUFFLE(above, above, 0, 0, 0, 0) * x +
-            VELA_SHUFFLE(above, above, 1, 1, 1, 1) * y + VELA_SHUFFLE(above, above, 2, 2, 2, 2) * z;
-        vela_floats_store_quads(world->m[row], sum, count);
+    for (int first = 0; first < 3; first += VELA_QUADS) {
+        int count = VELA_MIN(VELA_QUADS, 3 - first);
+        vela_floats *part = &last->parts[first / VELA_QUADS];
+        vela_floats above = follows ? *part : vela_floats_load_quads(worlds[space].m[first], count);
+        *part = vela_floats_keep_last(above) + VELA_SHUFFLE(above, above, 0, 0, 0, 0) * x +
+                VELA_SHUFFLE(above, above, 1, 1, 1, 1) * y +
+                VELA_SHUFFLE(above, above, 2, 2, 2, 2) * z;
+        vela_floats_store_quads(worlds[row].m[first], *part, count);
     }
+    last->row = row;
 }
 
-/* Corrects the locals of a batch for rows that have a form, and lists whose space each is in. */
-static void apply_forms(const vela_world_columns *columns, const uint32_t *rows, uint32_t count,
-                        local_batch *batch, uint32_t *spaces)
+/* Corrects a node's local matrix for its form, and returns the row whose space it is in. */
+VELA_ALWAYS_INLINE uint32_t apply_form(const vela_world_columns *columns, uint32_t row,
+                                       local_batch *batch, uint32_t node)
 {
-    for (uint32_t node = 0; node < count; node++) {
-        uint8_t form = columns->forms[rows[node]];
-        spaces[node] = form & VELA_FORM_IGNORES_PARENT ? 0 : columns->parents[rows[node]];
-        if (form & VELA_FORM_SHEARED) {
-            vela_affine local = columns->sheared(columns->scene, rows[node]);
-            for (int row = 0; row < 3; row++)
-                memcpy(local_row(batch, row, node), local.m[row], sizeof local.m[row]);
+    uint8_t form = columns->forms ? columns->forms[row] : 0;
+    if (VELA_UNLIKELY(form & VELA_FORM_SHEARED)) {
+        vela_affine local = columns->sheared(columns->scene, row);
+        for (int i = 0; i < 3; i++)
+            memcpy(local_row(batch, i, node), local.m[i], sizeof local.m[i]);
+    }
+    return form & VELA_FORM_IGNORES_PARENT ? 0 : columns->parents[row];
+}
+
+/* Rows that lie together are fetched by the processor unasked. For scattered ones, asks for a
+ * batch's own memory, and for the parents of the batch before, whose numbers have arrived by now.
+ */
+VELA_ALWAYS_INLINE void prefetch_batch(const vela_world_columns *columns, const uint32_t *rows)
+{
+    const uint32_t *far = rows + AHEAD, *near = rows + AHEAD / 2;
+    if (far[BATCH - 1] - near[0] == AHEAD / 2 + BATCH - 1) {
+        for (size_t at = 0; at < BATCH * sizeof(vela_affine); at += VELA_CACHE_LINE) {
+            __builtin_prefetch((const char *)&columns->transforms[*far] + at);
+            __builtin_prefetch((const char *)&columns->worlds[*far] + at, 1);
         }
+        return;
+    }
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < BATCH; i++) {
+        __builtin_prefetch(&columns->parents[far[i]]);
+        __builtin_prefetch(&columns->transforms[far[i]].position);
+        __builtin_prefetch(&columns->transforms[far[i]].scale.z);
+        __builtin_prefetch(&columns->worlds[far[i]].m[0][0], 1);
+        __builtin_prefetch(&columns->worlds[far[i]].m[2][3], 1);
+        __builtin_prefetch(&columns->worlds[columns->parents[near[i]]].m[0][0]);
+        __builtin_prefetch(&columns->worlds[columns->parents[near[i]]].m[2][3]);
     }
 }
 
-/* `rows` goes on for BATCH + 2 * AHEAD more items, which are at least valid rows. */
+/* `rows` goes on for BATCH + AHEAD items, which are at least valid rows. */
 VELA_ALWAYS_INLINE void compute_batch(const vela_world_columns *columns, const uint32_t *rows,
-                                      uint32_t count)
+                                      uint32_t count, last_world *last)
 {
-    const vela_transform *transforms = columns->transforms;
-    const uint32_t *parents = columns->parents;
-    vela_affine *worlds = columns->worlds;
     local_batch batch;
-    uint32_t spaces[BATCH];
-    compute_locals(transforms, rows, &batch);
-    bool has_forms = columns->forms;
-    if (VELA_UNLIKELY(has_forms))
-        apply_forms(columns, rows, count, &batch, spaces);
+    prefetch_batch(columns, rows);
+    compute_locals(columns->transforms, rows, &batch);
+    const uint32_t *parents = columns->parents;
+    if (VELA_UNLIKELY(columns->forms || count < BATCH)) {
+        for (uint32_t node = 0; node < count; node++)
+            multiply(columns->worlds, apply_form(columns, rows[node], &batch, node), rows[node],
+                     &batch, node, false, last);
+    } else if (((parents[rows[1]] ^ rows[0]) | (parents[rows[2]] ^ rows[1]) |
+                (parents[rows[3]] ^ rows[2])) == 0) {
 #pragma GCC unroll 16
-    for (uint32_t node = 0; node < count; node++) {
-        uint32_t soon = rows[node + AHEAD];
-        __builtin_prefetch(&transforms[soon]);
-        __builtin_prefetch(&worlds[soon], 1);
-        uint32_t space = has_forms ? spaces[node] : parents[rows[node]];
-        multiply(&worlds[space], &batch, node, &worlds[rows[node]]);
+        for (uint32_t node = 0; node < BATCH; node++)
+            multiply(columns->worlds, parents[rows[node]], rows[node], &batch, node, true, last);
+    } else {
+#pragma GCC unroll 16
+        for (uint32_t node = 0; node < BATCH; node++)
+            multiply(columns->worlds, parents[rows[node]], rows[node], &batch, node, false, last);
     }
 }
 
 void VELA_KERNEL(vela_compute_worlds)(const vela_world_columns *columns, const uint64_t *rows,
                                       uint32_t first, uint32_t end)
 {
+    const vela_world_columns own = *columns; /* A copy that no store can alias. */
+    last_world last = {.row = UINT32_MAX};
     uint32_t list[GATHERED + 64 + BATCH + AHEAD], count = 0;
     for (uint32_t word = first; word < end || count;) {
-        for (; word < end && count < GATHERED; word++) {
-            uint64_t bits = rows[word];
-            if (bits == UINT64_MAX) {
-                for (uint32_t i = 0; i < 64; i++)
-                    list[count + i] = word * 64 + i;
-                count += 64;
-            } else {
-                while (bits)
-                    list[count++] = word * 64 + vela_bits_pop(&bits);
-            }
-        }
+        for (; word < end && count < GATHERED; word++)
+            count += vela_list_bits(rows[word], word * 64, list + count);
         memset(list + count, 0, (BATCH + AHEAD) * sizeof *list);
         uint32_t done = 0, ready = word < end ? (count - AHEAD) / BATCH * BATCH : count;
         for (; done < ready; done += BATCH)
-            compute_batch(columns, list + done, VELA_MIN(ready - done, BATCH));
+            compute_batch(&own, list + done, VELA_MIN(ready - done, BATCH), &last);
         count -= ready;
         memmove(list, list + ready, count * sizeof *list);
     }

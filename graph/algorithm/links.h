@@ -41,7 +41,7 @@ VELA_ALWAYS_INLINE bool vela_links_next(const vela_links *links, bool plain,
         uint32_t at = cursor->first++;
         if (!plain && !links->side) {
             *slot = vela_slot_at(links->graph, at);
-            cursor->first = links->backwards ? 0 : vela_tree_next_sibling(&links->graph->tree, at);
+            cursor->first = links->backwards ? 0 : links->graph->tree.links[at].next;
             return true;
         }
         *slot = links->side->pool.neighbours[at];

@@ -89,7 +89,7 @@ static void search_everything(const search *state, search_function *run, const u
     const vela_graph *graph = state->links.graph;
     if (!state->links.side && !state->links.backwards) { /* The top level has an order. */
         uint32_t row = graph->tree.links[0].first_child;
-        for (; row; row = vela_tree_next_sibling(&graph->tree, row))
+        for (; row; row = graph->tree.links[row].next)
             if (!run(state, vela_slot_at(graph, row)))
                 return;
     }

@@ -71,7 +71,7 @@ static bool attach(vela_graph *graph, vela_store *store)
         return false;
     if (store->desc.storage != VELA_STORAGE_DENSE) {
         store->end = 1;
-        return vela_graph_attach(graph, VELA_TABLE(store->positions, VELA_TABLE_ZEROED));
+        return true;
     }
     if (!vela_array_reserve(&graph->allocator, &components->dense, components->dense.count + 1) ||
         !vela_graph_attach(graph,
@@ -151,7 +151,7 @@ const vela_component_desc *vela_component_describe(const vela_graph *graph,
 uint32_t vela_component_count(const vela_graph *graph, vela_component component)
 {
     const vela_store *store = vela_store_of(&graph->components, component);
-    return !store ? 0 : (store->positions ? store->end : graph->row_count) - 1;
+    return !store ? 0 : (vela_store_is_dense(store) ? graph->row_count : store->end) - 1;
 }
 
 void vela_store_visit_references(const vela_store *store, void *value,

@@ -17,7 +17,7 @@ typedef struct vela_observer {
  * position 1 on, beside their owners, and finds them by slot. */
 typedef struct vela_store {
     char *values;
-    uint32_t *positions; /* By slot; zero where there is no value. NULL if dense. */
+    uint32_t *positions; /* By slot; zero where there is no value. NULL until it has room. */
     vela_vertex *owners;
     uint32_t end, capacity; /* Positions in use, and with room; both include position 0. */
     struct vela_group *group;
@@ -42,6 +42,17 @@ typedef struct vela_components {
     uint32_t *kinds; /* By slot: one more than the kind's place in `all`, or zero. */
     vela_arena descriptions;
 } vela_components;
+
+static inline bool vela_store_is_dense(const vela_store *store)
+{
+    return store->desc.storage == VELA_STORAGE_DENSE;
+}
+
+/* Where a sparse store keeps the slot's value, or zero. */
+static inline uint32_t vela_store_position(const vela_store *store, uint32_t slot)
+{
+    return store->end > 1 ? store->positions[slot] : 0;
+}
 
 /* `at` is a row or a position, as suits the store. */
 static inline void *vela_store_value(const vela_store *store, uint32_t at)

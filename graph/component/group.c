@@ -10,14 +10,14 @@ static void swap_with(vela_group *group, uint32_t slot, uint32_t position)
 void vela_group_admit(vela_group *group, uint32_t slot)
 {
     for (uint32_t i = 0; i < group->store_count; i++)
-        if (!group->stores[i]->positions[slot])
+        if (!vela_store_position(group->stores[i], slot))
             return;
     swap_with(group, slot, group->end++);
 }
 
 void vela_group_expel(vela_group *group, uint32_t slot)
 {
-    uint32_t position = group->stores[0]->positions[slot];
+    uint32_t position = vela_store_position(group->stores[0], slot);
     if (position && position < group->end)
         swap_with(group, slot, --group->end);
 }

@@ -39,7 +39,7 @@ static bool add_term(vela_query *query, const vela_term *term, vela_error *error
         if (query->terms[i].store == store)
             return vela_fail(error, VELA_ERROR_ARGUMENT, "the query names '%s' twice",
                              store->desc.name);
-    if (term->access == VELA_WITHOUT && (term->changed || !store->positions))
+    if (term->access == VELA_WITHOUT && (term->changed || vela_store_is_dense(store)))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "nothing can match 'without %s', as it is %s",
                          store->desc.name, term->changed ? "also to be changed" : "dense");
 
@@ -55,7 +55,7 @@ static bool add_term(vela_query *query, const vela_term *term, vela_error *error
 
 static bool is_sparse_column(const query_term *term)
 {
-    return term->access != VELA_WITHOUT && term->store->positions;
+    return term->access != VELA_WITHOUT && !vela_store_is_dense(term->store);
 }
 
 static bool form_group(vela_query *query)
@@ -157,7 +157,7 @@ static void choose_lead(vela_query *query)
         query_term *term = &query->terms[i];
         const vela_store *store = term->store;
         term->follows_lead = query->lead ? store == query->lead || (group && store->group == group)
-                                         : !store->positions;
+                                         : vela_store_is_dense(store);
         if (term->access == VELA_WITHOUT ? store->end > 1 : !term->follows_lead)
             query->lookups[query->lookup_count++] = (uint8_t)i;
     }
@@ -188,7 +188,8 @@ VELA_ALWAYS_INLINE uint32_t look_up(const vela_query *query, const query_term *t
                                     vela_vertex vertex)
 {
     uint32_t slot = vela_vertex_index(vertex);
-    return term->store->positions ? term->store->positions[slot] : query->graph->slots[slot].row;
+    return vela_store_is_dense(term->store) ? query->graph->slots[slot].row
+                                            : vela_store_position(term->store, slot);
 }
 
 /* Whether a vertex matches; if so, `places` says where its values are. */
@@ -221,7 +222,7 @@ static void mark_written(const vela_query *query, const query_term *term, const 
         vela_watch *watch = term->store->watches.items[i];
         if (watch == term->watch)
             continue;
-        if (!term->store->positions && run->count > 8) {
+        if (vela_store_is_dense(term->store) && run->count > 8) {
             vela_watch_mark_range(watch, place, place + run->count);
             continue;
         }

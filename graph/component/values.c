@@ -10,6 +10,8 @@ bool vela_store_reserve(vela_graph *graph, vela_store *store, uint32_t more, con
     size_t capacity = vela_grown_capacity(store->capacity, total);
     uintptr_t offset = (uintptr_t)*source - (uintptr_t)store->values;
     if (capacity > UINT32_MAX ||
+        (!store->positions &&
+         !vela_graph_attach(graph, VELA_TABLE(store->positions, VELA_TABLE_ZEROED))) ||
         !vela_resize(&graph->allocator, &store->owners, capacity, sizeof *store->owners) ||
         !vela_resize(&graph->allocator, &store->values, capacity, store->desc.size))
         return false;
@@ -97,7 +99,7 @@ VELA_ALWAYS_INLINE void erase(vela_graph *graph, vela_store *store, vela_vertex 
 /* Where the store keeps the vertex's value, or zero. */
 VELA_ALWAYS_INLINE uint32_t place_of(const vela_store *store, vela_vertex vertex, uint32_t row)
 {
-    return store->positions ? store->positions[vela_vertex_index(vertex)] : row;
+    return vela_store_is_dense(store) ? row : vela_store_position(store, vela_vertex_index(vertex));
 }
 
 static bool refuse_second_kind(const vela_graph *graph, const vela_store *store, vela_vertex vertex,
@@ -171,10 +173,10 @@ bool vela_component_remove(vela_graph *graph, vela_vertex vertex, vela_component
     vela_store *store = vela_require_store(&graph->components, component, error);
     if (!store || !vela_require_row(graph, vertex, error))
         return false;
-    if (!store->positions)
+    if (vela_store_is_dense(store))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "'%s' is dense, so every vertex has it",
                          store->desc.name);
-    if (store->positions[vela_vertex_index(vertex)])
+    if (vela_store_position(store, vela_vertex_index(vertex)))
         erase(graph, store, vertex);
     return true;
 }
@@ -214,9 +216,9 @@ void vela_components_remove_all(vela_graph *graph, uint32_t row)
     vela_vertex vertex = graph->vertices[row];
     for (uint32_t i = graph->components.all.count; i-- > 0;) {
         vela_store *store = graph->components.all.items[i];
-        if (!store->positions)
+        if (vela_store_is_dense(store))
             end_value(store, vertex, row);
-        else if (store->end > 1 && store->positions[vela_vertex_index(vertex)])
+        else if (vela_store_position(store, vela_vertex_index(vertex)))
             erase(graph, store, vertex);
     }
 }
@@ -227,7 +229,7 @@ void vela_components_clear(vela_graph *graph)
         vela_store *store = graph->components.all.items[i];
         while (store->end > 1)
             erase(graph, store, store->owners[store->end - 1]);
-        if (!store->positions && (store->observers.count || store->desc.destroy))
+        if (vela_store_is_dense(store) && (store->observers.count || store->desc.destroy))
             for (uint32_t row = 1; row < graph->row_count; row++)
                 end_value(store, graph->vertices[row], row);
     }

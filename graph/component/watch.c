@@ -8,7 +8,7 @@ vela_watch *vela_watch_create(vela_graph *graph, vela_store *store, bool moves)
     *watch = (vela_watch){
         .store = store,
         .sees_moves = moves,
-        .sees_new_vertices = moves || (store && !store->positions),
+        .sees_new_vertices = moves || (store && vela_store_is_dense(store)),
     };
     if (!vela_graph_attach(graph,
                            VELA_TABLE(watch->marks, VELA_TABLE_ZEROED | VELA_TABLE_BY_ROW)) ||

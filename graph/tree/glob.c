@@ -115,7 +115,7 @@ bool vela_graph_glob(const vela_graph *graph, vela_vertex from, const char *patt
                 break;
             row = tree->links[row].first_child;
         } else {
-            for (; above.count && !vela_tree_next_sibling(tree, row); above.count--)
+            for (; above.count && !tree->links[row].next; above.count--)
                 row = tree->parents[row];
             if (!above.count)
                 break;

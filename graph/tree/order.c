@@ -5,17 +5,16 @@
 #include "graph/graph.h"
 
 enum {
-    ROWS_PER_STRAY = 2, /* Swept for each stray met: about the time that meeting it took. */
+    STRAYS_PER_ROW = 2, /* Meeting this many costs about as much time as sweeping a row. */
     LARGEST_STEP = 32,  /* One tidy sweeps at most a page and this fraction of the rows. */
 };
 
 static bool has_stray_child(const vela_tree *tree, uint32_t row)
 {
-    uint32_t first = tree->links[row].first_child, child = first;
-    do { /* Backwards: children that are out of place tend to be the last. */
+    uint32_t child = tree->links[row].last_child; /* Those out of place tend to be the last. */
+    while (child && !vela_bits_test(tree->strays, child))
         child = tree->links[child].previous;
-    } while (child != first && !vela_bits_test(tree->strays, child));
-    return first && vela_bits_test(tree->strays, child);
+    return child;
 }
 
 /* Works out the spans of rows on one page, from their parents. They are all strays or have no
@@ -161,7 +160,7 @@ bool vela_tree_tidy(vela_graph *graph, uint32_t strays_met, vela_error *error)
 
     /* Children on a later page are strays in any order; only those from edits earn a sweep. */
     uint32_t curable = tree->unswept_strays + (sweep->placed ? sweep->strays : 0);
-    uint64_t credit = sweep->credit + (uint64_t)VELA_MIN(strays_met, curable) * ROWS_PER_STRAY;
+    uint64_t credit = sweep->credit + (uint64_t)VELA_MIN(strays_met, curable) / STRAYS_PER_ROW;
     sweep->credit = (uint32_t)VELA_MIN(credit, VELA_PAGE_ROWS + graph->row_count / LARGEST_STEP);
     for (; sweep->credit >= VELA_PAGE_ROWS; sweep->credit -= VELA_PAGE_ROWS) {
         if (sweep->placed >= graph->row_count)

@@ -24,17 +24,24 @@ void vela_tree_clear(vela_graph *graph)
     tree->sweep.placed = tree->sweep.credit = 0;
 }
 
-static void link_row(vela_tree *tree, uint32_t row, uint32_t parent, uint32_t before)
+/* Where the row before a sibling is stored, or the last child if there is no sibling. */
+static uint32_t *backward_link(vela_tree_links *links, uint32_t parent, uint32_t sibling)
+{
+    return sibling ? &links[sibling].previous : &links[parent].last_child;
+}
+
+static uint32_t *forward_link(vela_tree_links *links, uint32_t parent, uint32_t sibling)
+{
+    return sibling ? &links[sibling].next : &links[parent].first_child;
+}
+
+VELA_ALWAYS_INLINE void link_row(vela_tree *tree, uint32_t row, uint32_t parent, uint32_t before)
 {
     vela_tree_links *links = tree->links;
-    uint32_t first = links[parent].first_child;
-    uint32_t next = before ? before : first ? first : row;
-    uint32_t previous = first ? links[next].previous : row;
-    links[row].next = next;
+    uint32_t previous = *backward_link(links, parent, before);
+    links[row].next = before;
     links[row].previous = previous;
-    links[previous].next = links[next].previous = row;
-    if (before == first)
-        links[parent].first_child = row;
+    *forward_link(links, parent, previous) = *backward_link(links, parent, before) = row;
     tree->parents[row] = parent;
     vela_tree_make_stray(tree, row);
 }
@@ -42,7 +49,7 @@ static void link_row(vela_tree *tree, uint32_t row, uint32_t parent, uint32_t be
 void vela_tree_append(vela_graph *graph, uint32_t row, uint32_t parent)
 {
     vela_tree *tree = &graph->tree;
-    tree->links[row].first_child = 0;
+    tree->links[row].first_child = tree->links[row].last_child = 0;
     tree->spans[row] = 0;
     vela_bits_clear(tree->stray_parents, row);
     link_row(tree, row, parent, 0);
@@ -51,11 +58,8 @@ void vela_tree_append(vela_graph *graph, uint32_t row, uint32_t parent)
 void vela_tree_unlink(vela_tree *tree, uint32_t row)
 {
     vela_tree_links *links = tree->links, own = links[row];
-    links[own.previous].next = own.next;
-    links[own.next].previous = own.previous;
-    uint32_t *first = &links[tree->parents[row]].first_child;
-    if (*first == row)
-        *first = own.next == row ? 0 : own.next;
+    *forward_link(links, tree->parents[row], own.previous) = own.next;
+*backward_link(links, tree->parents[row], own.next) = own.previous;
 }
 
 void vela_tree_redirect(vela_graph *graph, const vela_row_move *moves, uint32_t count,
@@ -65,23 +69,18 @@ void vela_tree_redirect(vela_graph *graph, const vela_row_move *moves, uint32_t 
     vela_tree *tree = &graph->tree;
     vela_tree_links *links = tree->links;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = moves[i].from, parent = tree->parents[row];
-        scratch[i] = (vela_tree_neighbours){links[row].next, links[row].previous,
-                                            links[parent].first_child == row ? parent + 1 : 0};
+        uint32_t row = moves[i].from;
+        scratch[i] = (vela_tree_neighbours){tree->parents[row], links[row].next, links[row].previous};
     }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t first = links[moves[i].from].first_child;
-        for (uint32_t child = first; child; child = links[child].next) {
+        for (uint32_t child = links[moves[i].from].first_child; child; child = links[child].next) {
             tree->parents[child] = moves[i].to;
             vela_bits_set(tree->strays, child);
-            if (links[child].next == first)
-                break;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        links[scratch[i].previous].next = links[scratch[i].next].previous = moves[i].to;
-        if (scratch[i].led_parent)
-            links[scratch[i].led_parent - 1].first_child = moves[i].to;
+        *forward_link(links, scratch[i].parent, scratch[i].previous) = moves[i].to;
+        *backward_link(links, scratch[i].parent, scratch[i].next) = moves[i].to;
     }
 }
 
@@ -110,9 +109,26 @@ static bool check_move(const vela_graph *graph, uint32_t row, uint32_t parent, u
     return true;
 }
 
-bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent, vela_vertex before,
-                      vela_error *error)
+/* A move waits for a dozen scattered lines of memory, and is too long for the processor to look ahead
+ * through. Asking for them first leaves two waits: for the slots, and for all that they lead to. */
+VELA_ALWAYS_INLINE void prefetch_move(const vela_graph *graph, vela_vertex vertex, vela_vertex parent)
 {
+    uint32_t slot = vela_vertex_index(vertex), parent_slot = vela_vertex_index(parent);
+    if (!graph->tree.links || slot >= graph->slot_count || parent_slot >= graph->slot_count)
+        return;
+    vela_name_ref name = graph->names.of_slot ? graph->names.of_slot[slot] : (vela_name_ref){0};
+    const uint32_t rows[] = {vela_row_of(graph, vertex), vela_row_of(graph, parent)};
+    for (int i = 0; i < 2; i++) {
+        __builtin_prefetch(&graph->tree.links[rows[i]]);
+        __builtin_prefetch(&graph->tree.parents[rows[i]]);
+    }
+    vela_hash_index_prefetch(&graph->addresses, name.address);
+    vela_hash_table_prefetch(&graph->addresses, vela_address_hash(parent_slot, name.hash));
+}
+
+bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent, vela_vertex before, vela_error *error)
+{
+    prefetch_move(graph, vertex, parent);
     uint32_t row = vela_require_row(graph, vertex, error), parent_row, before_row;
     if (!row || !vela_require_trait(graph, VELA_TRAIT_OWNERSHIP, error) ||
         !vela_require_parent(graph, parent, &parent_row, error) ||
@@ -121,17 +137,14 @@ bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent,
         return false;
     if (before_row == row)
         return true;
-    if (!vela_address_reserve(graph, 1))
+    if (!vela_address_reserve(graph))
         return vela_fail_memory(error);
 
-    vela_name_key name = {0};
-    if (graph->traits & VELA_TRAIT_ADDRESSABLE)
-        name = vela_name_key_at(&graph->names, vela_vertex_index(vertex));
     vela_tree_sweep_avoid(graph, row);
-    vela_address_erase(graph, row, &name, true);
+    vela_address_erase(graph, vela_vertex_index(vertex), true);
     vela_tree_unlink(&graph->tree, row);
     link_row(&graph->tree, row, parent_row, before_row);
-    vela_address_insert(graph, row, &name);
+    vela_address_insert(graph, vela_vertex_index(parent), vela_vertex_index(vertex));
     vela_watches_moved(graph, row);
     return true;
 }
@@ -162,22 +175,20 @@ vela_vertex vela_vertex_first_child(const vela_graph *graph, vela_vertex parent)
 
 vela_vertex vela_vertex_last_child(const vela_graph *graph, vela_vertex parent)
 {
-    uint32_t first = vela_row_of(graph, vela_vertex_first_child(graph, parent));
-    return graph->vertices[first ? graph->tree.links[first].previous : 0];
+    uint32_t row;
+return graph->vertices[parent_row(graph, parent, &row) ? graph->tree.links[row].last_child : 0];
 }
 
 vela_vertex vela_vertex_next_sibling(const vela_graph *graph, vela_vertex vertex)
 {
     uint32_t row = tree_row(graph, vertex);
-    return graph->vertices[row ? vela_tree_next_sibling(&graph->tree, row) : 0];
+    return graph->vertices[row ? graph->tree.links[row].next : 0];
 }
 
 vela_vertex vela_vertex_previous_sibling(const vela_graph *graph, vela_vertex vertex)
 {
-    const vela_tree *tree = &graph->tree;
     uint32_t row = tree_row(graph, vertex);
-    bool has_one = row && tree->links[tree->parents[row]].first_child != row;
-    return graph->vertices[has_one ? tree->links[row].previous : 0];
+return graph->vertices[row ? graph->tree.links[row].previous : 0];
 }
 
 vela_vertex vela_vertex_next_within(const vela_graph *graph, vela_vertex top, vela_vertex vertex)

@@ -46,13 +46,11 @@ static bool step_names(vela_step step, const char *name)
 static uint32_t find_step(const vela_graph *graph, uint32_t parent_slot, vela_step step)
 {
     uint32_t ordinal = take_ordinal(&step);
-    if (VELA_LIKELY(!ordinal && !step.escaped && step.length)) {
-        vela_name_key name = vela_name_key_of(step.text, step.length);
-        return vela_address_find(graph, parent_slot, &name);
-    }
+    if (VELA_LIKELY(!ordinal && !step.escaped && step.length))
+        return vela_address_find(graph, parent_slot, step.text, step.length);
     const vela_tree *tree = &graph->tree;
     uint32_t row = tree->links[graph->slots[parent_slot].row].first_child;
-    for (; row; row = vela_tree_next_sibling(tree, row))
+    for (; row; row = tree->links[row].next)
         if (step_names(step, vela_vertex_name(graph, graph->vertices[row])) && ordinal-- == 0)
             break;
     return vela_slot_at(graph, row);
@@ -72,7 +70,7 @@ vela_vertex vela_graph_find(const vela_graph *graph, vela_vertex from, const cha
         if (vela_step_is(step, "..")) {
             if (!slot)
                 break;
-            slot = vela_slot_at(graph, graph->tree.parents[graph->slots[slot].row]);
+            slot = vela_parent_slot(graph, graph->slots[slot].row);
         } else if (!vela_step_is(step, ".") && !(slot = find_step(graph, slot, step))) {
             break;
         }
@@ -85,19 +83,19 @@ vela_vertex vela_vertex_find_child(const vela_graph *graph, vela_vertex parent, 
 {
     if (!length || !can_start(graph, parent))
         return (vela_vertex){0};
-    vela_name_key key = vela_name_key_of(name, length);
-    return vela_vertex_in(graph, vela_address_find(graph, vela_vertex_index(parent), &key));
+    return vela_vertex_in(graph, vela_address_find(graph, vela_vertex_index(parent), name, length));
 }
 
 /* How many earlier siblings have the same name. */
-static uint32_t ordinal_of(const vela_graph *graph, uint32_t row, const vela_name_key *name)
+static uint32_t ordinal_of(const vela_graph *graph, uint32_t row, const char *name, size_t length)
 {
     const vela_tree *tree = &graph->tree;
     uint32_t parent = tree->parents[row], slot = vela_slot_at(graph, row), ordinal = 0;
-    if (name->length && vela_address_find(graph, vela_slot_at(graph, parent), name) == slot)
+    if (length && vela_address_find(graph, vela_slot_at(graph, parent), name, length) == slot)
         return 0;
     for (uint32_t at = tree->links[parent].first_child; at != row; at = tree->links[at].next)
-        ordinal += graph->names.of_slot[vela_slot_at(graph, at)] == graph->names.of_slot[slot];
+        ordinal += vela_names_equal(&graph->names, graph->names.of_slot[vela_slot_at(graph, at)],
+                                    graph->names.of_slot[slot]);
     return ordinal;
 }
 
@@ -116,19 +114,19 @@ static void put(writer *out, char character)
 
 static void write_step(const vela_graph *graph, uint32_t row, writer *out)
 {
-    vela_name_key name = vela_name_key_at(&graph->names, vela_slot_at(graph, row));
-    size_t bracket = ordinal_start(name.text, name.length);
+    const char *name = vela_vertex_name(graph, graph->vertices[row]);
+    size_t length = strlen(name), bracket = ordinal_start(name, length);
     put(out, '/');
-    if (strcmp(name.text, ".") == 0 || strcmp(name.text, "..") == 0)
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         put(out, '\\');
-    for (size_t i = 0; i < name.length; i++) {
-        if (i == bracket || strchr("/\\*?", name.text[i]))
+    for (size_t i = 0; i < length; i++) {
+        if (i == bracket || strchr("/\\*?", name[i]))
             put(out, '\\');
-        put(out, name.text[i]);
+        put(out, name[i]);
     }
-    uint32_t ordinal = ordinal_of(graph, row, &name);
+    uint32_t ordinal = ordinal_of(graph, row, name, length);
     char digits[16] = "";
-    if (ordinal || !name.length)
+    if (ordinal || !length)
         snprintf(digits, sizeof digits, "[%u]", ordinal);
     for (const char *digit = digits; *digit; digit++)
         put(out, *digit);

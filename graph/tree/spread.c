@@ -57,8 +57,8 @@ VELA_ALWAYS_INLINE bool reach_span(vela_graph *graph, vela_spread *spread, uint3
 VELA_ALWAYS_INLINE bool walk_children(vela_graph *graph, vela_spread *spread, vela_spread_walk walk)
 {
     vela_tree *tree = &graph->tree;
-    uint32_t parent = walk.parent, first = tree->links[parent].first_child;
-    uint32_t child = walk.child ? walk.child : first, previous = walk.child ? child : parent;
+    uint32_t parent = walk.parent, previous = walk.child ? walk.child : parent;
+uint32_t child = walk.child ? walk.child : tree->links[parent].first_child;
     while (child) {
         if (child - previous > NEARBY_ROWS)
             return vela_array_push(&graph->allocator, &spread->walks,
@@ -76,7 +76,7 @@ VELA_ALWAYS_INLINE bool walk_children(vela_graph *graph, vela_spread *spread, ve
             }
         }
         previous = child;
-        child = tree->links[child].next == first ? 0 : tree->links[child].next;
+        child = tree->links[child].next;
     }
     return true;
 }
@@ -109,8 +109,9 @@ bool vela_spread_pass(vela_graph *graph, vela_spread *spread)
             vela_spread_walk ahead = spread->walks.items[i + PREFETCH_WALKS];
             uint32_t row = ahead.child ? ahead.child : ahead.parent;
             __builtin_prefetch(&graph->tree.links[row]);
-            __builtin_prefetch(&graph->tree.links[row] + 6);
-            __builtin_prefetch(&graph->tree.links[ahead.parent]);
+            if (!ahead.child) { /* Its children most likely follow it. */
+__builtin_prefetch(&graph->tree.links[row] + 4);
+__builtin_prefetch(&graph->tree.links[row] + 8);}
             __builtin_prefetch(&graph->tree.spans[row]);
         }
         if (!walk_children(graph, spread, spread->walks.items[i]))

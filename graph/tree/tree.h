@@ -18,9 +18,8 @@ enum {
     VELA_PAGE_ROWS = 4096
 };
 
-/* Siblings form a ring. */
 typedef struct vela_tree_links {
-    uint32_t first_child, next, previous;
+ uint32_t first_child, last_child, next, previous;
 } vela_tree_links;
 
 typedef struct vela_sweep {
@@ -46,24 +45,17 @@ typedef struct vela_tree {
 
 /* What vela_tree_redirect remembers of a row. */
 typedef struct vela_tree_neighbours {
-    uint32_t next, previous;
-    uint32_t led_parent; /* One more than the parent, if the row is its first child. */
+    uint32_t parent, next, previous;
 } vela_tree_neighbours;
 
-static inline uint32_t vela_tree_next_sibling(const vela_tree *tree, uint32_t row)
-{
-    uint32_t next = tree->links[row].next;
-    return next == tree->links[tree->parents[row]].first_child ? 0 : next;
-}
+
 
 /* The row after all of `row`'s subtree in a depth-first walk below `top`, or zero. */
 static inline uint32_t vela_tree_skip(const vela_tree *tree, uint32_t top, uint32_t row)
 {
-    for (; row != top && row; row = tree->parents[row]) {
-        uint32_t sibling = vela_tree_next_sibling(tree, row);
-        if (sibling)
-            return sibling;
-    }
+    for (; row != top && row; row = tree->parents[row])
+ if (tree->links[row].next)
+ return tree->links[row].next;
     return 0;
 }
 
@@ -110,20 +102,21 @@ void vela_tree_sweep_avoid(vela_graph *graph, uint32_t row);
 /* Restores order in proportion to the edits made, and to the strays met, since the last call. */
 bool vela_tree_tidy(vela_graph *graph, uint32_t strays_met, vela_error *error);
 
-/* address.c: the addressable trait. These do nothing for a graph without it, or an empty name. */
-static inline uint32_t vela_address_hash(uint32_t parent_slot, const vela_name_key *name)
+/* address.c: the addressable trait. */
+
+/* For any one name this is a bijection of the parent, so an entry with the right hash and the right
+ * name has the right parent too. */
+static inline uint32_t vela_address_hash(uint32_t parent_slot, uint32_t name_hash)
 {
-    return vela_hash_integer((uint64_t)parent_slot << 32 | name->hash);
+    return (parent_slot * 0x9e3779b1u ^ name_hash) * 0x85ebca6bu;
 }
 
-bool vela_address_reserve(vela_graph *graph, uint32_t more);
-/* `row` is linked, and `name` is its name. */
-void vela_address_insert(vela_graph *graph, uint32_t row, const vela_name_key *name);
-/* With `siblings_stay`, the next sibling of the same name takes the row's place. */
-void vela_address_erase(vela_graph *graph, uint32_t row, const vela_name_key *name,
-                        bool siblings_stay);
+/* These two do nothing for a graph without the trait, or a vertex without a name. It is linked. */
+void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot);
+/* With `siblings_stay`, the next sibling of the same name takes its place. */
+void vela_address_erase(vela_graph *graph, uint32_t slot, bool siblings_stay);
 /* The slot of the first child with this name, or zero. */
-uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot,
-                           const vela_name_key *name);
+uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const char *name,
+                           size_t length);
 
 #endif

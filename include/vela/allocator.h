@@ -6,7 +6,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-/* A zeroed allocator means the default: the C library's, with huge pages for large blocks.
+/* A zeroed allocator means the C library's.
  *
  * `reallocate` works like realloc, and frees `block` when `size` is zero. Blocks are aligned to 16
  * bytes. Returning NULL makes the call that needed the memory fail with VELA_ERROR_MEMORY. It is
