@@ -1,5 +1,6 @@
 #include "bench/harness/harness.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -171,6 +172,8 @@ void bench_measure(bench_suite *suite, const bench_row *row)
                 continue;
             if (contender->prepare)
                 contender->prepare(states[i]);
+            if (row->cold_heap)
+                malloc_trim(0);
             double start = bench_seconds();
             contender->run(states[i]);
             if (round >= 0)
@@ -181,16 +184,20 @@ void bench_measure(bench_suite *suite, const bench_row *row)
 
     double scale = row->unit[0] == 'n' ? 1e9 : row->unit[0] == 'u' ? 1e6 : 1e3;
     scale /= row->per > 0 ? row->per : 1;
-    bench_figure figures[BENCH_MAX_CONTENDERS] = {{0}};
+    bench_figure figures[BENCH_MAX_CONTENDERS] = {{0}}, worst[BENCH_MAX_CONTENDERS] = {{0}};
     int figure_count = 0;
     for (int i = 0; i < count; i++) {
         const bench_contender *contender = &row->contenders[i];
         double median = contender->run ? bench_median(times + i * rounds, (size_t)rounds) : NAN;
+        keep_best(worst, figure_count,
+                  (bench_figure){contender->name, times[(i + 1) * rounds - 1] / median});
         figure_count =
             keep_best(figures, figure_count, (bench_figure){contender->name, median * scale});
         if (contender->destroy)
             contender->destroy(states[i]);
     }
     bench_report(suite, row->id, row->size, row->unit, figures, figure_count);
+    if (row->worst_id)
+        bench_report(suite, row->worst_id, row->size, "x", worst, figure_count);
     free(times);
 }

@@ -39,6 +39,9 @@ typedef struct bench_row {
     const void *input; /* For `create`; the state itself of a contender without one. */
     /* Vela first. Several ways to use one peer may share its name; the fastest is reported. */
     bench_contender contenders[BENCH_MAX_CONTENDERS];
+    const char *worst_id; /* Optional: a second row, of the slowest run over the median. */
+    bool cold_heap; /* Gives freed memory back before each run, so that all pay for what they touch.
+                     */
 } bench_row;
 
 typedef struct bench_figure {
@@ -61,7 +64,7 @@ void bench_report(bench_suite *suite, const char *id, uint32_t size, const char 
                   const bench_figure *figures, int count);
 
 double bench_seconds(void);
-/* Reorders `values`. */
+/* Sorts `values`. */
 double bench_median(double *values, size_t count);
 double bench_resident_bytes(void);
 /* Prints the error and exits, unless `ok`. */
