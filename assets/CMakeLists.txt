@@ -1,5 +1,6 @@
 vela_add_layer(assets
     SOURCES assets.c check.c content.c disk.c importer.c load.c run_time.c shapes.c tree.c
+            loading/types.c
     KERNELS bounds.c
     USES base graph jobs
     PACKAGES libuv)

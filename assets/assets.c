@@ -15,12 +15,6 @@ void vela_content_memory_free(vela_content_memory *memory)
     vela_arena_free(&memory->arena);
 }
 
-static void destroy_record(void *user, void *record)
-{
-    (void)user;
-    vela_content_memory_free(&((vela_record *)record)->memory);
-}
-
 static bool create_graph(vela_assets *assets, vela_error *error)
 {
     vela_graph_desc desc = {
@@ -29,20 +23,7 @@ static bool create_graph(vela_assets *assets, vela_error *error)
         .allocator = assets->allocator,
     };
     assets->graph = vela_graph_create(&desc, error);
-    if (!assets->graph)
-        return false;
-    for (vela_asset_type type = VELA_ASSET_FOLDER; type < VELA_ASSET_TYPE_COUNT; type++) {
-        vela_component_desc kind = {
-            .name = vela_asset_type_name(type),
-            .size = type == VELA_ASSET_FOLDER ? 0 : sizeof(vela_record),
-            .storage = VELA_STORAGE_KIND,
-            .destroy = type == VELA_ASSET_FOLDER ? NULL : destroy_record,
-        };
-        assets->kinds[type] = vela_component_register(assets->graph, &kind, error);
-        if (!assets->kinds[type].id)
-            return false;
-    }
-    return true;
+    return assets->graph && vela_types_add_builtins(assets, error);
 }
 
 static bool mount_folder(vela_assets *assets, const char *folder, vela_error *error)
@@ -89,7 +70,7 @@ bool vela_assets_require(const vela_assets *assets, vela_asset asset, vela_error
 vela_asset_type vela_asset_type_of(const vela_assets *assets, vela_asset asset)
 {
     vela_component kind = vela_vertex_kind(assets->graph, vela_vertex_of(asset));
-    vela_asset_type type = VELA_ASSET_TYPE_COUNT - 1;
+    vela_asset_type type = assets->types.count - 1;
     while (type != VELA_ASSET_NONE && assets->kinds[type].id != kind.id)
         type--;
     return type;
@@ -100,6 +81,11 @@ static void *content_of(const vela_assets *assets, vela_asset asset, vela_asset_
     const vela_record *record =
         vela_component_get(assets->graph, vela_vertex_of(asset), assets->kinds[type]);
     return record ? record->content : NULL;
+}
+
+const void *vela_asset_content(const vela_assets *assets, vela_asset asset, vela_asset_type type)
+{
+    return vela_type_has_content(&assets->types, type) ? content_of(assets, asset, type) : NULL;
 }
 
 const vela_mesh *vela_asset_mesh(const vela_assets *assets, vela_asset asset)
@@ -193,7 +179,8 @@ static bool add_missing_edges(vela_assets *assets, vela_vertex vertex, vela_asse
     for (vela_edge edge = vela_edges(assets->graph, vertex, VELA_OUT); vela_edge_next(&edge);)
         if (edge.kind == VELA_ASSET_USES)
             mark(assets, edge.to);
-    return vela_content_visit(type, content, add_edge, &(linking){assets, vertex, error});
+    return vela_type_visit(&assets->types, type, content, add_edge,
+                           &(linking){assets, vertex, error});
 }
 
 static bool mark_reference(void *assets, vela_asset *reference, vela_asset_type type)
@@ -208,7 +195,7 @@ static void remove_unused_edges(vela_assets *assets, vela_vertex vertex, vela_as
     void *content = content_of(assets, vela_asset_of(vertex), type);
     assets->mark++;
     if (content)
-        vela_content_visit(type, content, mark_reference, assets);
+        vela_type_visit(&assets->types, type, content, mark_reference, assets);
     for (vela_edge edge = vela_edges(assets->graph, vertex, VELA_OUT); vela_edge_next(&edge);)
         if (edge.kind == VELA_ASSET_USES && !mark(assets, edge.to))
             vela_edge_remove_current(assets->graph, &edge, NULL);
@@ -272,7 +259,7 @@ bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error
     if (user.id) {
         char path[sizeof error->message];
         return vela_fail(error, VELA_ERROR_ARGUMENT, "the asset is still used by a %s, %s",
-                         vela_asset_type_name(vela_asset_type_of(assets, user)),
+                         assets->types.items[vela_asset_type_of(assets, user)].name,
                          vela_asset_path(assets, user, path, sizeof path) ? path
                                                                           : "made at run time");
     }

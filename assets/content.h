@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-#include <vela/content.h>
+#include <vela/asset_type.h>
 
 const char *vela_asset_type_name(vela_asset_type type);
 
@@ -20,7 +20,6 @@ vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture);
 
 /* Visits each handle in `content` that is not null, with the type that it must have, until `visit`
  * returns false. */
-typedef bool vela_reference_function(void *user, vela_asset *reference, vela_asset_type type);
 bool vela_content_visit(vela_asset_type type, void *content, vela_reference_function *visit,
                         void *user);
 

@@ -84,18 +84,20 @@ typedef struct reference_check {
 static bool check_local_reference(void *user, vela_asset *reference, vela_asset_type type)
 {
     const reference_check *check = user;
+    if (!vela_type_require(check->import->types, type, check->error))
+        return false;
     return (reference->id <= check->import->items.count &&
             check->import->items.items[reference->id - 1].type == type) ||
            vela_fail(check->error, VELA_ERROR_HANDLE, "a handle is not that of an imported %s",
-                     vela_asset_type_name(type));
+                     check->import->types->items[type].name);
 }
 
 static bool check_content(const vela_import *import, vela_asset_type type, void *content,
                           vela_error *error)
 {
-    if (vela_content_check(type, content, error))
-        return vela_content_visit(type, content, check_local_reference,
-                                  &(reference_check){import, error});
+    if (vela_type_check(import->types, type, content, error))
+        return vela_type_visit(import->types, type, content, check_local_reference,
+                               &(reference_check){import, error});
     if (error && error->code == VELA_ERROR_ARGUMENT) /* The data came from a file. */
         error->code = VELA_ERROR_FORMAT;
     return false;
@@ -105,12 +107,12 @@ static char *name_part(vela_import *import, vela_asset_type type, const char *na
                        vela_error *error)
 {
     name = name && name[0] ? name : "unnamed";
-    size_t size = strlen(name) + sizeof "material/~4294967295";
+    size_t size = strlen(name) + VELA_MAX_TYPE_NAME + sizeof "/~4294967295";
     char *full = vela_import_allocate(import, size, 1, error);
     if (!full)
         return NULL;
     size_t length =
-        (size_t)(stpcpy(stpcpy(stpcpy(full, vela_asset_type_name(type)), "/"), name) - full);
+        (size_t)(stpcpy(stpcpy(stpcpy(full, import->types->items[type].name), "/"), name) - full);
     uint32_t first = find_item(import, VELA_ITEM_PART, full);
     for (bool taken = first; taken; taken = find_item(import, VELA_ITEM_PART, full))
         snprintf(full + length, size - length, "~%u", ++import->items.items[first - 1].repeats + 1);
@@ -164,8 +166,8 @@ vela_source *vela_import_read(vela_import *import, const char *path, vela_error 
 vela_asset vela_import_link(vela_import *import, vela_asset_type type, const char *path,
                             vela_error *error)
 {
-    if (type <= VELA_ASSET_FOLDER || type >= VELA_ASSET_TYPE_COUNT)
-        return (vela_asset){vela_fail(error, VELA_ERROR_ARGUMENT, "that is not a type of content")};
+    if (!vela_type_require(import->types, type, error))
+        return (vela_asset){0};
     return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, error)};
 }
 

@@ -36,6 +36,7 @@ struct vela_import {
     vela_allocator allocator;
     vela_logger logger;
     vela_jobs *jobs;
+    const vela_types *types;
     vela_import_budget *budget;
 
     /* Made. */

@@ -25,8 +25,8 @@ typedef struct loading {
 
 bool vela_importer_register(vela_assets *assets, const vela_importer *importer, vela_error *error)
 {
-    if (!importer->extensions || !importer->run || importer->type <= VELA_ASSET_FOLDER ||
-        importer->type >= VELA_ASSET_TYPE_COUNT)
+    if (!importer->extensions || !importer->run ||
+        !vela_type_has_content(&assets->types, importer->type))
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "an importer needs extensions, a type of content and a function");
     return vela_array_push(&assets->allocator, &assets->importers, *importer) ||
@@ -97,6 +97,7 @@ static bool enqueue(loading *load, vela_vertex file, vela_asset_type wanted, uin
         .allocator = assets->allocator,
         .logger = assets->logger,
         .jobs = assets->jobs,
+        .types = &assets->types,
         .budget = &load->budget,
     };
     if (!import.path || !vela_hash_index_reserve(&assets->allocator, &load->by_vertex, 1) ||
@@ -127,7 +128,7 @@ static bool follow_link(loading *load, const vela_import_item *link, uint32_t fr
         return false;
     return coming_type(load, link->vertex) == link->type ||
            vela_fail(load->error, VELA_ERROR_FORMAT, "%s is not a %s", vela_path_shown(link->name),
-                     vela_asset_type_name(link->type));
+                     load->assets->types.items[link->type].name);
 }
 
 /* Finds the other files that an import named, and queues those that must load too. */
@@ -187,14 +188,14 @@ static bool publish(vela_assets *assets, vela_vertex file, vela_import *import, 
         if (item->role != VELA_ITEM_PART)
             continue;
         /* A part can refer only to earlier items, which have their vertices by now. */
-        vela_content_visit(item->type, item->content, make_reference_real, import);
+        vela_type_visit(&assets->types, item->type, item->content, make_reference_real, import);
         item->vertex = vela_tree_add_part(assets, file, item->name, error);
         if (!item->vertex.id ||
             !vela_assets_store(assets, item->vertex, item->type, item->content, NULL, error))
             return false;
     }
     vela_asset_type type = import->importer.type;
-    vela_content_visit(type, import->content, make_reference_real, import);
+    vela_type_visit(&assets->types, type, import->content, make_reference_real, import);
     return vela_assets_store(assets, file, type, import->content, &import->memory, error);
 }
 

@@ -7,6 +7,7 @@
 #define VELA_ASSETS_STORE_H
 
 #include "assets/content.h"
+#include "assets/loading/types.h"
 #include "base/array.h"
 
 #include <vela/component.h>
@@ -36,7 +37,8 @@ struct vela_assets {
     vela_jobs *jobs;
     char *folder; /* Absolute, or NULL. */
     vela_graph *graph;
-    vela_component kinds[VELA_ASSET_TYPE_COUNT];
+    vela_types types;
+    vela_component kinds[VELA_ASSET_TYPE_LIMIT];
     VELA_ARRAY(vela_importer) importers;
     uint64_t revision;
     /* A set of vertices that is emptied in constant time: those whose mark equals `mark`. */

@@ -24,7 +24,8 @@ typedef enum vela_asset_type {
     VELA_ASSET_PREFAB,
     VELA_ASSET_SKIN,
     VELA_ASSET_CLIP,
-    VELA_ASSET_TYPE_COUNT,
+    VELA_ASSET_TYPE_COUNT,      /* Of those built in. Your own follow (asset_type.h). */
+    VELA_ASSET_TYPE_LIMIT = 64, /* Of all. */
 } vela_asset_type;
 
 typedef enum vela_topology {

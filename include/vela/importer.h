@@ -7,7 +7,7 @@
 #ifndef VELA_IMPORTER_H
 #define VELA_IMPORTER_H
 
-#include <vela/assets.h>
+#include <vela/asset_type.h>
 
 VELA_BEGIN_DECLARATIONS
 
@@ -17,8 +17,6 @@ VELA_BEGIN_DECLARATIONS
 #define VELA_IMPORT_BUDGET_BASE (UINT64_C(1) << 30)
 #define VELA_IMPORT_BUDGET_PER_BYTE 256
 #define VELA_IMPORT_BUDGET_CAP (UINT64_C(16) << 30)
-
-typedef struct vela_import vela_import;
 
 typedef struct vela_source {
     const uint8_t *bytes; /* Aligned to 16. */
@@ -34,6 +32,7 @@ typedef struct vela_importer {
      * The caller adds the name of the file to the error. */
     void *(*run)(void *user, vela_import *import, vela_source *file, vela_error *error);
     void *user;
+    uint32_t version; /* Raise it when the same file would give other content. */
 } vela_importer;
 
 /* Of two importers for one extension, the later wins. Needs `assets` to itself. */

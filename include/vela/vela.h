@@ -28,6 +28,7 @@
 #include <vela/trace.h>
 
 /* Vela::assets */
+#include <vela/asset_type.h>
 #include <vela/assets.h>
 #include <vela/content.h>
 #include <vela/importer.h>
