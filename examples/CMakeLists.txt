@@ -9,3 +9,4 @@ function(vela_add_example name)
     target_link_libraries(example_${name} PRIVATE ${arg_USES})
 endfunction()
 
+vela_add_example(jobs USES Vela::jobs)

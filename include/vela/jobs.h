@@ -1,7 +1,7 @@
 /* The thread pool, and loops that share it.
  *
  * A thread that waits, in any call of this layer, helps with the work that it is waiting for and
- * takes on no other. So waits may nest, with any number of workers, and never deadlock. */
+ * takes on no other. So waits may nest, with any number of workers, without starving the pool. */
 #ifndef VELA_JOBS_H
 #define VELA_JOBS_H
 

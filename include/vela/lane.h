@@ -1,7 +1,8 @@
 /* Lanes: named places where tasks and jobs run one at a time, in the order in which they arrive.
  *
  * Work on a lane that blocks on later work of the same lane runs that work itself, as a recursive
- * mutex would let it. Any thread may call these functions, unless a comment says otherwise. */
+ * mutex would let it; two lanes that block on each other deadlock, as mutexes do. Any thread may
+ * call these functions, unless a comment says otherwise. */
 #ifndef VELA_LANE_H
 #define VELA_LANE_H
 

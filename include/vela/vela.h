@@ -22,6 +22,8 @@
 #include <vela/query.h>
 
 /* Vela::jobs */
+#include <vela/active.h>
+#include <vela/async.h>
 #include <vela/jobs.h>
 #include <vela/lane.h>
 #include <vela/task_graph.h>

@@ -99,7 +99,7 @@ void vela_run_worker(void *pool)
 
 typedef struct waiter {
     vela_jobs *jobs;
-    vela_group *group;
+    vela_work_group *group;
     uint64_t fruitless_version; /* The queues held nothing for this thread then. */
     uint64_t idle_since;
     bool ready_to_sleep;
@@ -142,7 +142,8 @@ static void rest(waiter *self, uint64_t now)
     uv_mutex_unlock(&jobs->waiter_lock);
 }
 
-void vela_wait(vela_jobs *jobs, vela_group *group, vela_progress (*poll)(void *user), void *user)
+void vela_wait(vela_jobs *jobs, vela_work_group *group, vela_progress (*poll)(void *user),
+               void *user)
 {
     waiter self = {.jobs = jobs, .group = group};
     for (vela_progress progress; (progress = poll(user)) != VELA_PROGRESS_FINISHED;) {

@@ -105,7 +105,7 @@ void vela_lane_destroy(vela_lane *lane)
     if (!lane)
         return;
     vela_jobs *jobs = lane->jobs;
-    vela_group group = {0};
+    vela_work_group group = {0};
     farewell last = {.work = {.group = &group, .run = say_farewell},
                      .lane = VELA_CONTAINER(lane, user_lane, lane)};
     uv_mutex_lock(&jobs->lock);

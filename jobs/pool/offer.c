@@ -24,7 +24,7 @@ void vela_offer_open(vela_offer *offer, vela_slot *spare, uint64_t count, uint64
 {
     vela_slot *slot = take_slot(offer->jobs);
     offer->slot = slot = slot ? slot : spare;
-    offer->group = (vela_group){.parent = vela_enter_group(offer->jobs, &offer->group)};
+    offer->group = (vela_work_group){.parent = vela_enter_group(offer->jobs, &offer->group)};
     slot->offer = offer;
     atomic_store_explicit(&slot->joinable_at, joinable_at, memory_order_relaxed);
     atomic_store_explicit(&slot->next, 0, memory_order_relaxed);
@@ -71,7 +71,7 @@ static void leave(vela_jobs *jobs, vela_slot *slot)
         vela_wake_waiters(jobs);
 }
 
-static bool is_below(const vela_group *group, const vela_group *ancestor)
+static bool is_below(const vela_work_group *group, const vela_work_group *ancestor)
 {
     do
         group = group->parent;
@@ -79,7 +79,7 @@ static bool is_below(const vela_group *group, const vela_group *ancestor)
     return group != NULL;
 }
 
-static bool help(vela_jobs *jobs, vela_slot *slot, const vela_group *awaited)
+static bool help(vela_jobs *jobs, vela_slot *slot, const vela_work_group *awaited)
 {
     if (!enter(slot))
         return false;
@@ -89,7 +89,7 @@ static bool help(vela_jobs *jobs, vela_slot *slot, const vela_group *awaited)
         uint64_t count = unclaimed(slot);
         if (count > 1)
             vela_wake_workers(jobs, count - 1);
-        vela_group *outer = vela_enter_group(jobs, &offer->group);
+        vela_work_group *outer = vela_enter_group(jobs, &offer->group);
         offer->help(offer);
         vela_enter_group(jobs, outer);
     }
@@ -97,7 +97,7 @@ static bool help(vela_jobs *jobs, vela_slot *slot, const vela_group *awaited)
     return wanted;
 }
 
-bool vela_offers_help(vela_jobs *jobs, const vela_group *awaited, uint64_t now,
+bool vela_offers_help(vela_jobs *jobs, const vela_work_group *awaited, uint64_t now,
                       vela_outlook *outlook)
 {
     *outlook = (vela_outlook){0};

@@ -23,7 +23,7 @@ typedef struct vela_slot {
 } vela_slot;
 
 struct vela_offer {
-    vela_group group;
+    vela_work_group group;
     vela_jobs *jobs;
     vela_slot *slot;
     void (*help)(vela_offer *offer); /* Works until there is nothing to claim. */
@@ -42,7 +42,7 @@ typedef struct vela_outlook {
 } vela_outlook;
 
 /* Helps with one offer, if any has work: one made below `awaited`, or any if that is NULL. */
-bool vela_offers_help(vela_jobs *jobs, const vela_group *awaited, uint64_t now,
+bool vela_offers_help(vela_jobs *jobs, const vela_work_group *awaited, uint64_t now,
                       vela_outlook *outlook);
 bool vela_offers_have_work(vela_jobs *jobs);
 

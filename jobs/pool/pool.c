@@ -88,6 +88,8 @@ void vela_jobs_destroy(vela_jobs *jobs)
 {
     if (!jobs)
         return;
+    if (jobs->io)
+        jobs->stop_io(jobs->io);
     jobs->stopping = true;
     for (uint32_t i = 0; i < jobs->worker_count; i++)
         uv_sem_post(&jobs->worker_alarm);

@@ -34,6 +34,8 @@ struct vela_jobs {
     vela_list ready[VELA_RANKS];
     vela_list lanes;
     uint64_t search;
+    struct vela_io *io; /* NULL until a job needs it. */
+    void (*stop_io)(struct vela_io *io);
 
     vela_trace trace;
     vela_slot slots[VELA_SLOTS];
@@ -43,9 +45,9 @@ struct vela_jobs {
 bool vela_fail_system(vela_error *error, int status, const char *what);
 
 /* Sets the group that this thread is working for, and returns the one before. */
-static inline vela_group *vela_enter_group(vela_jobs *jobs, vela_group *group)
+static inline vela_work_group *vela_enter_group(vela_jobs *jobs, vela_work_group *group)
 {
-    vela_group *outer = uv_key_get(&jobs->current_group);
+    vela_work_group *outer = uv_key_get(&jobs->current_group);
     uv_key_set(&jobs->current_group, group);
     return outer;
 }
@@ -72,6 +74,7 @@ typedef enum vela_progress {
 
 /* Helps with what `group` needs, or sleeps, until `poll` says that it has finished. Whoever changes
  * what `poll` looks at calls vela_wake_waiters. The pool must not be locked. */
-void vela_wait(vela_jobs *jobs, vela_group *group, vela_progress (*poll)(void *user), void *user);
+void vela_wait(vela_jobs *jobs, vela_work_group *group, vela_progress (*poll)(void *user),
+               void *user);
 
 #endif

@@ -24,7 +24,16 @@ static void announce(vela_jobs *jobs, vela_queue *queue)
     vela_wake_waiters(jobs);
 }
 
-static void reach_out(vela_group *group)
+void vela_queue_set_rank(vela_jobs *jobs, vela_queue *queue, int rank)
+{
+    if (queue->listed) {
+        vela_list_remove(&jobs->ready[queue->rank], &queue->link);
+        vela_list_append(&jobs->ready[rank], &queue->link);
+    }
+    queue->rank = rank;
+}
+
+static void reach_out(vela_work_group *group)
 {
     for (; group && !group->reaches_out; group = group->parent)
         group->reaches_out = true;
@@ -55,7 +64,7 @@ void vela_work_run(vela_jobs *jobs, vela_work *work)
         lane->thread = uv_thread_self();
     vela_work_remove(jobs, work);
 
-    vela_group *outer = vela_enter_group(jobs, work->group);
+    vela_work_group *outer = vela_enter_group(jobs, work->group);
     work->run(jobs, work);
     vela_enter_group(jobs, outer);
 
@@ -76,7 +85,7 @@ vela_work *vela_work_next(vela_jobs *jobs)
     return NULL;
 }
 
-static void search_later(vela_jobs *jobs, vela_group **stack, vela_group *group)
+static void search_later(vela_jobs *jobs, vela_work_group **stack, vela_work_group *group)
 {
     if (!group || group->search == jobs->search)
         return;
@@ -85,9 +94,9 @@ static void search_later(vela_jobs *jobs, vela_group **stack, vela_group *group)
     *stack = group;
 }
 
-bool vela_group_holds_up(vela_jobs *jobs, vela_group *group, const vela_group *awaited)
+bool vela_group_holds_up(vela_jobs *jobs, vela_work_group *group, const vela_work_group *awaited)
 {
-    vela_group *stack = NULL;
+    vela_work_group *stack = NULL;
     jobs->search++;
     search_later(jobs, &stack, group);
     while (stack && stack != awaited) {
@@ -100,7 +109,7 @@ bool vela_group_holds_up(vela_jobs *jobs, vela_group *group, const vela_group *a
     return stack != NULL;
 }
 
-void vela_group_add_need(vela_jobs *jobs, vela_group *group, vela_need *need)
+void vela_group_add_need(vela_jobs *jobs, vela_work_group *group, vela_need *need)
 {
     vela_list_append(&group->needs, &need->link);
     reach_out(need->waiting);
@@ -110,7 +119,7 @@ void vela_group_add_need(vela_jobs *jobs, vela_group *group, vela_need *need)
 
 /* A lane keeps its order, so whatever stands before the needed work runs first. But from inside the
  * lane, only the needed work may cut in. */
-static vela_work *next_on_lane(vela_jobs *jobs, vela_lane *lane, const vela_group *awaited)
+static vela_work *next_on_lane(vela_jobs *jobs, vela_lane *lane, const vela_work_group *awaited)
 {
     bool unclaimed = lane->desc.kind == VELA_LANE_SERIAL && !lane->depth;
     if (!lane->queue.work.first || !(unclaimed || vela_is_this_thread(lane->thread)))
@@ -123,7 +132,7 @@ static vela_work *next_on_lane(vela_jobs *jobs, vela_lane *lane, const vela_grou
     return NULL;
 }
 
-static vela_work *next_in_other_group(vela_jobs *jobs, const vela_group *awaited)
+static vela_work *next_in_other_group(vela_jobs *jobs, const vela_work_group *awaited)
 {
     for (int rank = 0; rank < VELA_RANKS; rank++) {
         for (vela_link *link = jobs->ready[rank].first; link; link = link->next) {
@@ -136,7 +145,7 @@ static vela_work *next_in_other_group(vela_jobs *jobs, const vela_group *awaited
     return NULL;
 }
 
-vela_work *vela_work_next_for(vela_jobs *jobs, vela_group *awaited)
+vela_work *vela_work_next_for(vela_jobs *jobs, vela_work_group *awaited)
 {
     if (!awaited->reaches_out)
         return vela_queue_first(&awaited->queue);

@@ -1,27 +1,27 @@
-/* Flattens a task graph's edges for the scheduler, and refuses cycles. */
+/* Finds each task's edges for the scheduler, and refuses cycles. */
 #include "jobs/tasks/task_graph.h"
 
 #include <string.h>
 #include <vela/algorithm.h>
 
 #include "base/text.h"
+#include "graph/graph.h"
 
-static void flatten(vela_task_graph *tasks)
+static void locate_edges(vela_task_graph *tasks)
 {
-    const vela_vertex *vertices = vela_graph_vertices(tasks->graph);
-    uint32_t count = 0;
-    tasks->roots.count = 0;
-    for (uint32_t i = 0; i < tasks->count; i++) {
-        uint32_t index = vela_vertex_index(vertices[i]);
+    const vela_graph *graph = tasks->graph;
+    uint32_t root_count = 0;
+    for (uint32_t row = 1; row < graph->row_count; row++) {
+        uint32_t index = vela_slot_at(graph, row);
         vela_task_step *step = &tasks->steps[index];
-        step->first_successor = count;
-        for (vela_edge edge = vela_edges(tasks->graph, vertices[i], VELA_OUT);
-             vela_edge_next(&edge);)
-            tasks->successors.items[count++] = vela_vertex_index(edge.to);
-        step->successor_count = count - step->first_successor;
+        vela_edge_slice edges = vela_adjacency_slice(&graph->edges.out, index);
+        step->first_successor = edges.first;
+        step->successor_count = edges.end - edges.first;
         if (!step->predecessor_count)
-            tasks->roots.items[tasks->roots.count++] = index;
+            tasks->roots.items[root_count++] = index;
     }
+    tasks->roots.count = root_count;
+    tasks->successors = graph->edges.out.pool.neighbours;
 }
 
 /* A dry run in the run's own arrays: vela_graph_topological_order would allocate every frame. */
@@ -33,7 +33,7 @@ static bool all_can_run(vela_task_graph *tasks)
     for (uint32_t i = 0; i < count; i++) {
         const vela_task_step *step = &tasks->steps[order[i]];
         for (uint32_t k = 0; k < step->successor_count; k++) {
-            uint32_t next = tasks->successors.items[step->first_successor + k];
+            uint32_t next = tasks->successors[step->first_successor + k];
             if (++arrived[next] == tasks->steps[next].predecessor_count)
                 order[count++] = next;
         }
@@ -98,12 +98,9 @@ static bool refuse_cycle(const vela_task_graph *tasks, vela_error *error)
 
 bool vela_task_graph_plan(vela_task_graph *tasks, vela_error *error)
 {
-    const vela_allocator *allocator = &tasks->jobs->allocator;
-    uint32_t edge_count = vela_graph_edge_count(tasks->graph);
-    if (!vela_array_reserve(allocator, &tasks->successors, (size_t)edge_count + 1) ||
-        !vela_array_reserve(allocator, &tasks->roots, tasks->count))
+    if (!vela_array_reserve(&tasks->jobs->allocator, &tasks->roots, tasks->count))
         return vela_fail_memory(error);
-    flatten(tasks);
+    locate_edges(tasks);
     tasks->planned = !tasks->may_cycle || all_can_run(tasks);
     return tasks->planned || refuse_cycle(tasks, error);
 }

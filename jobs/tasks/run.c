@@ -130,7 +130,7 @@ VELA_ALWAYS_INLINE void arrive(runner *self, uint32_t task, uint32_t count)
 static void skip_successors(vela_task_graph *tasks, const vela_task_step *step)
 {
     for (uint32_t i = 0; i < step->successor_count; i++)
-        tasks->skipped[tasks->successors.items[step->first_successor + i]] = true;
+        tasks->skipped[tasks->successors[step->first_successor + i]] = true;
 }
 
 static void fail(runner *self, uint32_t task)
@@ -183,7 +183,7 @@ VELA_ALWAYS_INLINE void call(runner *self, uint32_t task, const vela_task_step *
 static void run_from(runner *self, uint32_t task)
 {
     const vela_task_step *steps = self->tasks->steps;
-    const uint32_t *successors = self->tasks->successors.items;
+    const uint32_t *successors = self->tasks->successors;
     for (; task; task = self->next) {
         const vela_task_step *step = &steps[task];
         self->next = 0;
@@ -214,8 +214,7 @@ static void run_claimed(runner *self, const atomic_uint *claimed, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         uint32_t task = atomic_load_explicit(&claimed[i], memory_order_relaxed);
         const vela_task_step *step = &tasks->steps[task];
-        uint32_t join =
-            step->successor_count == 1 ? tasks->successors.items[step->first_successor] : 0;
+        uint32_t join = step->successor_count == 1 ? tasks->successors[step->first_successor] : 0;
         if (join != self->join) {
             settle_join(self);
             self->join = join;

@@ -31,9 +31,9 @@ void vela_task_graph_destroy(vela_task_graph *tasks)
         return;
     vela_graph_destroy(tasks->graph);
     const vela_allocator allocator = tasks->allocator;
-    void *blocks[] = {
-        tasks->steps,   tasks->details, tasks->successors.items, tasks->roots.items, tasks->arrived,
-        tasks->skipped, tasks->ready,   tasks->ready_for_caller, tasks->lane_tasks,  tasks};
+    void *blocks[] = {tasks->steps,   tasks->details, tasks->roots.items,      tasks->arrived,
+                      tasks->skipped, tasks->ready,   tasks->ready_for_caller, tasks->lane_tasks,
+                      tasks};
     for (size_t i = 0; i < VELA_COUNT_OF(blocks); i++)
         vela_free(&allocator, blocks[i]);
 }
@@ -106,6 +106,7 @@ vela_task vela_task_add(vela_task_graph *tasks, const vela_task_desc *desc, vela
 {
     if (!vela_task_graph_check_idle(tasks, error) || !check_desc(tasks, desc, error))
         return (vela_task){0};
+    tasks->planned = false;
     vela_task task = vela_vertex_add(tasks->graph, NULL, error);
     if (!task.id)
         return task;
@@ -120,20 +121,20 @@ vela_task vela_task_add(vela_task_graph *tasks, const vela_task_desc *desc, vela
                                            .predecessor_count = desc->after.id != 0,
                                            .placed = desc->on_caller || desc->lane};
     tasks->details[index] = (vela_task_details){desc->name, desc->lane, tasks->count++};
-    tasks->may_cycle |= desc->after.id == task.id;
-    tasks->planned = false;
+    tasks->may_cycle |= desc->after.id == task.id; /* A foreign handle, by rare chance. */
     return task;
 }
 
 bool vela_task_order(vela_task_graph *tasks, vela_task first, vela_task second, vela_error *error)
 {
-    if (!vela_task_graph_check_idle(tasks, error) ||
-        !vela_edge_add(tasks->graph, first, second, 0, NULL, error))
+    if (!vela_task_graph_check_idle(tasks, error))
+        return false;
+    tasks->planned = false; /* Even a failure may move the edges. */
+    if (!vela_edge_add(tasks->graph, first, second, 0, NULL, error))
         return false;
     uint32_t from = vela_vertex_index(first), to = vela_vertex_index(second);
     tasks->steps[to].predecessor_count++;
     tasks->may_cycle |= tasks->details[from].number >= tasks->details[to].number;
-    tasks->planned = false;
     return true;
 }
 

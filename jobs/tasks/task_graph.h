@@ -39,7 +39,8 @@ struct vela_task_graph {
 
     vela_task_step *steps;
     vela_task_details *details;
-    vela_indices successors, roots;
+    const uint32_t *successors; /* The graph's own pool of edges. */
+    vela_indices roots;
 
     /* The state of a run. Between runs, all of it but `lane_tasks` is zero. */
     atomic_uint *arrived; /* Predecessors that have finished. */

@@ -1,1 +1,3 @@
-vela_add_test(parallel_for THREADED USES Vela::jobs)
+foreach(name async file lane parallel_for parallel_query scope task_graph trace)
+    vela_add_test(${name} THREADED USES Vela::jobs)
+endforeach()
