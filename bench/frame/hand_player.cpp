@@ -1,5 +1,6 @@
-// The workload with no engine: a loop that knows this one scene. It culls trees, then objects, and
-// writes what is left into a mapped buffer, for one instanced draw of each mesh.
+// The workload with no engine: a loop that knows this one scene. Objects stay on the GPU. A frame
+// sends those that moved, culls trees and then objects, and sends the numbers of what is left, for
+// one instanced draw of each mesh.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,15 +8,19 @@
 
 #include "bench/frame/player.h"
 #include "bench/frame/surface.h"
-#include "bench/harness/harness.h"
 #include "shaders.hpp"
 
 namespace
 {
 
+// As in hand.vert.glsl.
 struct instance {
     vela_affine world;
-    vela_vec3 color;
+    vela_vec4 color;
+};
+
+struct cull_object {
+    vela_vec3 centre;
     uint32_t mesh;
 };
 
@@ -36,28 +41,34 @@ struct hand_player : frame_player {
     const frame_workload &workload;
     frame_surface surface = frame_surface_open(true);
     std::vector<tree> trees;
-    std::vector<instance> objects;
+    std::vector<cull_object> objects; // By number.
+    std::vector<instance> moving;
+    std::vector<uint32_t> visible;
     std::array<batch, FRAME_MESHES> batches{};
-    instance *mapped = nullptr; // One is enough, as the benchmark waits after each frame.
     vela_vec4 planes[6];
 
     explicit hand_player(const frame_workload &given) : workload(given)
     {
         frame_workload_planes(&workload, planes);
-        objects.reserve(size_t{workload.tree_count} * FRAME_TREE_OBJECTS);
-        for (uint32_t i = 0; i < workload.tree_count; i++)
-            add_tree(i);
         GLuint vertex_array;
         glCreateVertexArrays(1, &vertex_array);
         glBindVertexArray(vertex_array);
+        upload_trees();
         upload_meshes();
-        map_instances();
+        make_visible_list();
         use_program();
         glEnable(GL_DEPTH_TEST);
         glEnable(GL_CULL_FACE);
     }
 
-    void add_tree(uint32_t index)
+    // Objects are numbered a branch at a time across all trees, so those that move are together.
+    uint32_t number_of(uint32_t tree_index, int place) const
+    {
+        uint32_t branch = place / FRAME_BRANCH_OBJECTS * workload.tree_count + tree_index;
+        return branch * FRAME_BRANCH_OBJECTS + place % FRAME_BRANCH_OBJECTS;
+    }
+
+    void add_tree(uint32_t index, std::vector<instance> &instances)
     {
         tree &added = trees.emplace_back();
         std::array<vela_vec3, FRAME_TREE_OBJECTS> positions{};
@@ -65,8 +76,10 @@ struct hand_player : frame_player {
             frame_object object = frame_workload_object(&workload, index, place);
             vela_vec3 parent = place ? positions[object.parent] : vela_vec3{};
             vela_vec3 at = positions[place] = vela_vec3_add(parent, object.position);
-            vela_affine world = {{{1, 0, 0, at.x}, {0, 1, 0, at.y}, {0, 0, 1, at.z}}};
-            objects.push_back({world, workload.colors[object.material], object.mesh});
+            vela_vec3 color = workload.colors[object.material];
+            objects[number_of(index, place)] = {at, object.mesh};
+            instances[number_of(index, place)] = {
+                {{{1, 0, 0, at.x}, {0, 1, 0, at.y}, {0, 0, 1, at.z}}}, {color.x, color.y, color.z}};
             batches[object.mesh].instance_count++;
             if (object.parent == FRAME_SPINNING_BRANCH)
                 added.spinning_offsets[place - FRAME_SPINNING_BRANCH] = object.position;
@@ -78,12 +91,34 @@ struct hand_player : frame_player {
         added.centre = positions[0];
     }
 
-    static void bind_new_buffer(GLenum target, size_t size, const void *data, GLbitfield flags)
+    template <typename item>
+    static GLuint bind_new_buffer(GLenum target, const std::vector<item> &items, GLenum usage)
     {
         GLuint buffer;
         glCreateBuffers(1, &buffer);
         glBindBuffer(target, buffer);
-        glBufferStorage(target, static_cast<GLsizeiptr>(size), data, flags);
+        glBufferData(target, static_cast<GLsizeiptr>(items.size() * sizeof(item)), items.data(),
+                     usage);
+        return buffer;
+    }
+
+    template <typename item>
+    static void send(GLenum target, size_t first, const item *items, size_t count)
+    {
+        glBufferSubData(target, static_cast<GLintptr>(first * sizeof(item)),
+                        static_cast<GLsizeiptr>(count * sizeof(item)), items);
+    }
+
+    void upload_trees()
+    {
+        objects.resize(size_t{workload.tree_count} * FRAME_TREE_OBJECTS);
+        std::vector<instance> instances(objects.size());
+        for (uint32_t i = 0; i < workload.tree_count; i++)
+            add_tree(i, instances);
+        moving.assign(instances.begin() + number_of(0, FRAME_SPINNING_BRANCH),
+                      instances.begin() + number_of(workload.tree_count, FRAME_SPINNING_BRANCH));
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0,
+                         bind_new_buffer(GL_SHADER_STORAGE_BUFFER, instances, GL_DYNAMIC_DRAW));
     }
 
     static void set_attribute(GLuint location, GLint floats, GLsizei stride, size_t offset)
@@ -110,29 +145,23 @@ struct hand_player : frame_player {
             for (uint32_t vertex = 0; vertex < mesh.vertex_count; vertex++)
                 vertices.push_back({mesh.positions[vertex], mesh.normals[vertex]});
         }
-        bind_new_buffer(GL_ELEMENT_ARRAY_BUFFER, indices.size() * sizeof indices[0], indices.data(),
-                        0);
-        bind_new_buffer(GL_ARRAY_BUFFER, vertices.size() * sizeof vertices[0], vertices.data(), 0);
+        bind_new_buffer(GL_ELEMENT_ARRAY_BUFFER, indices, GL_STATIC_DRAW);
+        bind_new_buffer(GL_ARRAY_BUFFER, vertices, GL_STATIC_DRAW);
         set_attribute(0, 3, sizeof vertices[0], 0);
         set_attribute(1, 3, sizeof vertices[0], sizeof(vela_vec3));
     }
 
-    void map_instances()
+    // Each mesh has room for all of its objects.
+    void make_visible_list()
     {
         for (int i = 1; i < FRAME_MESHES; i++)
             batches[i].first_instance =
                 batches[i - 1].first_instance + batches[i - 1].instance_count;
-        GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-        size_t size = objects.size() * sizeof(instance);
-        bind_new_buffer(GL_ARRAY_BUFFER, size, nullptr, flags);
-        mapped = static_cast<instance *>(
-            glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size), flags));
-        vela_error unmapped = {VELA_ERROR_MEMORY, "cannot map the instance buffer"};
-        bench_require(mapped, &unmapped);
-        for (GLuint row = 0; row < 4; row++) {
-            set_attribute(2 + row, row < 3 ? 4 : 3, sizeof(instance), row * sizeof(vela_vec4));
-            glVertexAttribDivisor(2 + row, 1);
-        }
+        visible.resize(objects.size());
+        bind_new_buffer(GL_ARRAY_BUFFER, visible, GL_DYNAMIC_DRAW);
+        glEnableVertexAttribArray(2);
+        glVertexAttribIPointer(2, 1, GL_UNSIGNED_INT, 0, nullptr);
+        glVertexAttribDivisor(2, 1);
     }
 
     static void attach_shader(GLuint program, GLenum stage, const char *source)
@@ -160,14 +189,17 @@ struct hand_player : frame_player {
     void spin(float angle)
     {
         float c = std::cos(angle), s = std::sin(angle);
-        for (size_t i = 0; i < trees.size(); i++) {
-            instance *branch = &objects[i * FRAME_TREE_OBJECTS + FRAME_SPINNING_BRANCH];
-            vela_vec3 pivot = vela_affine_column(&branch->world, 3);
-            for (vela_vec3 offset : trees[i].spinning_offsets)
-                branch++->world = {{{c, 0, s, pivot.x + c * offset.x + s * offset.z},
-                                    {0, 1, 0, pivot.y + offset.y},
-                                    {-s, 0, c, pivot.z - s * offset.x + c * offset.z}}};
+        uint32_t first = number_of(0, FRAME_SPINNING_BRANCH), next = 0;
+        for (const tree &each : trees) {
+            vela_vec3 pivot = objects[first + next].centre;
+            for (vela_vec3 offset : each.spinning_offsets) {
+                vela_vec3 at = {pivot.x + c * offset.x + s * offset.z, pivot.y + offset.y,
+                                pivot.z - s * offset.x + c * offset.z};
+                objects[first + next].centre = at;
+                moving[next++].world = {{{c, 0, s, at.x}, {0, 1, 0, at.y}, {-s, 0, c, at.z}}};
+            }
         }
+        send(GL_SHADER_STORAGE_BUFFER, first, moving.data(), moving.size());
     }
 
     // How far inside the view a point is; negative if it is outside.
@@ -183,19 +215,23 @@ struct hand_player : frame_player {
     {
         for (batch &each : batches)
             each.instance_count = 0;
-        for (size_t i = 0; i < trees.size(); i++) {
+        for (uint32_t i = 0; i < trees.size(); i++) {
             float depth = depth_in_view(trees[i].centre);
             if (depth < -trees[i].radius)
                 continue;
             bool all_inside = depth > trees[i].radius;
             for (int place = 0; place < FRAME_TREE_OBJECTS; place++) {
-                const instance &object = objects[i * FRAME_TREE_OBJECTS + place];
+                uint32_t number = number_of(i, place);
+                const cull_object &object = objects[number];
                 batch &its = batches[object.mesh];
-                if (all_inside || depth_in_view(vela_affine_column(&object.world, 3)) >
-                                      -workload.meshes[object.mesh].radius)
-                    mapped[its.first_instance + its.instance_count++] = object;
+                if (all_inside ||
+                    depth_in_view(object.centre) > -workload.meshes[object.mesh].radius)
+                    visible[its.first_instance + its.instance_count++] = number;
             }
         }
+        for (const batch &each : batches)
+            send(GL_ARRAY_BUFFER, each.first_instance, visible.data() + each.first_instance,
+                 each.instance_count);
     }
 
     void draw_frame(const frame_order &order)

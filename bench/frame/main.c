@@ -36,14 +36,16 @@ typedef struct entrant {
  * they enter only the row that times many frames together. */
 static const entrant entrants[] = {
     {"vela", frame_vela_create},
-    {"osg", OSG(frame_osg_single_create)},
+    {"osg", OSG(frame_osg_buffers_create)},
     {"hand", frame_hand_create},
-    {"osg", OSG(frame_osg_draw_thread_create)},
-    {"osg", OSG(frame_osg_cull_and_draw_threads_create)},
+    {"osg", OSG(frame_osg_lists_create)},
+    {"osg", OSG(frame_osg_threaded_buffers_create)},
+    {"osg", OSG(frame_osg_threaded_lists_create)},
 };
 
 enum {
-    UNTHREADED_ENTRANTS = 3,
+    DISTINCT_ENTRANTS = 3,
+    UNTHREADED_ENTRANTS = 4,
     ALL_ENTRANTS = sizeof entrants / sizeof entrants[0],
 };
 
@@ -144,8 +146,8 @@ static void time_size(bench_suite *suite, uint32_t size, bool software, const ch
     bool slow = software || size > 300000;
     trial full = {workload, {.spin = true, .finish = true}, slow ? 10 : 20, folder};
     time_frames(suite, "frame-full", full, slow ? 3 : 7);
-    time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 9 : 31);
-    time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 9 : 31);
+    time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 7 : 31);
+    time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 7 : 31);
     free(workload);
 }
 
@@ -180,13 +182,17 @@ static double resident_megabytes(const entrant *subject, uint32_t size)
 
 static void measure_memory(bench_suite *suite, uint32_t size)
 {
-    bench_figure figures[UNTHREADED_ENTRANTS];
-    for (int i = 0; i < UNTHREADED_ENTRANTS; i++) {
+    bench_figure figures[DISTINCT_ENTRANTS];
+    for (int i = 0; i < DISTINCT_ENTRANTS; i++) {
         const entrant *subject = &entrants[i];
-        figures[i].name = subject->name;
-        figures[i].value = subject->create ? in_child(resident_megabytes, subject, size) : NAN;
+        figures[i] = (bench_figure){subject->name, NAN};
+        if (!subject->create)
+            continue;
+        /* This fills the driver's cache, or the first size alone would hold its shader compiler. */
+        in_child(resident_megabytes, subject, FRAME_TREE_OBJECTS);
+        figures[i].value = in_child(resident_megabytes, subject, size);
     }
-    bench_report(suite, "frame-memory", size, "MB", figures, UNTHREADED_ENTRANTS);
+    bench_report(suite, "frame-memory", size, "MB", figures, DISTINCT_ENTRANTS);
 }
 
 static double driver_is_software(const entrant *subject, uint32_t size)

@@ -1,5 +1,5 @@
-// The workload on OpenSceneGraph: shared geometry in buffer objects, a state set for each material,
-// all of it marked static so that drawing may overlap the next frame, and no work for near and far.
+// The workload on OpenSceneGraph: shared geometry, drawn in order of state, all of it marked static
+// so that drawing may overlap the next frame, and no work to find the near and far planes.
 #include "bench/frame/surface.h"
 
 #include <condition_variable>
@@ -79,7 +79,7 @@ class headless_context : public osgViewer::GraphicsWindowEmbedded
     std::deque<frame_order> orders;
 };
 
-osg::ref_ptr<osg::Geometry> make_geometry(const frame_mesh &mesh)
+osg::ref_ptr<osg::Geometry> make_geometry(const frame_mesh &mesh, bool display_lists)
 {
     osg::ref_ptr geometry = new osg::Geometry;
     osg::ref_ptr positions = new osg::Vec3Array, normals = new osg::Vec3Array;
@@ -91,28 +91,30 @@ osg::ref_ptr<osg::Geometry> make_geometry(const frame_mesh &mesh)
     geometry->setNormalArray(normals, osg::Array::BIND_PER_VERTEX);
     geometry->addPrimitiveSet(
         new osg::DrawElementsUShort(GL_TRIANGLES, mesh.indices, mesh.indices + mesh.index_count));
-    geometry->setUseDisplayList(false);
-    geometry->setUseVertexBufferObjects(true);
+    geometry->setUseDisplayList(display_lists);
+    geometry->setUseVertexBufferObjects(!display_lists);
     geometry->setDataVariance(osg::Object::STATIC);
     return geometry;
 }
 
-// A drawable for each pair of mesh and material. They share the mesh's buffers, and leave the
-// transforms without state, so that culling pushes none on its way down.
-std::vector<osg::ref_ptr<osg::Geometry>> make_drawables(const frame_workload &workload)
+// A drawable for each pair of mesh and material, sharing the mesh's arrays. Each has a state set of
+// its own, which brings its instances together and leaves the transforms without any.
+std::vector<osg::ref_ptr<osg::Geometry>> make_drawables(const frame_workload &workload,
+                                                        bool display_lists)
 {
-    std::vector<osg::ref_ptr<osg::StateSet>> states;
-    for (vela_vec3 color : workload.colors) {
-        osg::ref_ptr material = new osg::Material;
-        material->setDiffuse(osg::Material::FRONT_AND_BACK, {to_osg(color), 1});
-        states.emplace_back(new osg::StateSet)->setAttribute(material);
-        states.back()->setDataVariance(osg::Object::STATIC);
-    }
+    std::vector<osg::ref_ptr<osg::Material>> materials;
+    for (vela_vec3 color : workload.colors)
+        materials.emplace_back(new osg::Material)
+            ->setDiffuse(osg::Material::FRONT_AND_BACK, {to_osg(color), 1});
     std::vector<osg::ref_ptr<osg::Geometry>> drawables;
     for (const frame_mesh &mesh : workload.meshes) {
-        osg::ref_ptr geometry = make_geometry(mesh);
-        for (const auto &state : states)
-            drawables.emplace_back(new osg::Geometry(*geometry))->setStateSet(state);
+        osg::ref_ptr geometry = make_geometry(mesh, display_lists);
+        for (const auto &material : materials) {
+            osg::Geometry *drawable = drawables.emplace_back(new osg::Geometry(*geometry));
+            drawable->setUseVertexArrayObject(!display_lists);
+            drawable->getOrCreateStateSet()->setAttribute(material);
+            drawable->getStateSet()->setDataVariance(osg::Object::STATIC);
+        }
     }
     return drawables;
 }
@@ -137,7 +139,8 @@ struct osg_player : frame_player {
     osg::ref_ptr<osgViewer::Viewer> viewer = new osgViewer::Viewer;
     std::vector<osg::MatrixTransform *> spinning;
 
-    osg_player(const frame_workload &workload, osgViewer::Viewer::ThreadingModel model)
+    osg_player(const frame_workload &workload, osgViewer::Viewer::ThreadingModel model,
+               bool display_lists)
     {
         osg::Camera *camera = viewer->getCamera();
         camera->setGraphicsContext(context);
@@ -150,16 +153,16 @@ struct osg_player : frame_player {
         context->getState()->setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
 
         viewer->setLightingMode(osg::View::NO_LIGHT);
-        viewer->setSceneData(make_scene(workload));
+        viewer->setSceneData(make_scene(workload, display_lists));
         viewer->setThreadingModel(model);
         viewer->setUseConfigureAffinity(false); // It would pin the thread that all players share.
         viewer->setReleaseContextAtEndOfFrameHint(false);
         viewer->realize();
     }
 
-    osg::ref_ptr<osg::Group> make_scene(const frame_workload &workload)
+    osg::ref_ptr<osg::Group> make_scene(const frame_workload &workload, bool display_lists)
     {
-        auto drawables = make_drawables(workload);
+        auto drawables = make_drawables(workload, display_lists);
         osg::ref_ptr root = new osg::Group;
         set_shading(*root->getOrCreateStateSet(), workload);
         for (uint32_t tree = 0; tree < workload.tree_count; tree++) {
@@ -203,9 +206,10 @@ struct osg_player : frame_player {
     }
 };
 
-frame_player *create(const frame_workload *workload, osgViewer::Viewer::ThreadingModel model)
+frame_player *create(const frame_workload *workload, osgViewer::Viewer::ThreadingModel model,
+                     bool display_lists)
 {
-    frame_player *created = new osg_player(*workload, model);
+    frame_player *created = new osg_player(*workload, model, display_lists);
     created->draw = [](frame_player *player, const frame_order *order) {
         static_cast<osg_player *>(player)->draw_frame(*order);
     };
@@ -226,17 +230,22 @@ frame_player *create(const frame_workload *workload, osgViewer::Viewer::Threadin
 
 } // namespace
 
-frame_player *frame_osg_single_create(const frame_workload *workload)
+frame_player *frame_osg_buffers_create(const frame_workload *workload)
 {
-    return create(workload, osgViewer::Viewer::SingleThreaded);
+    return create(workload, osgViewer::Viewer::SingleThreaded, false);
 }
 
-frame_player *frame_osg_draw_thread_create(const frame_workload *workload)
+frame_player *frame_osg_lists_create(const frame_workload *workload)
 {
-    return create(workload, osgViewer::Viewer::DrawThreadPerContext);
+    return create(workload, osgViewer::Viewer::SingleThreaded, true);
 }
 
-frame_player *frame_osg_cull_and_draw_threads_create(const frame_workload *workload)
+frame_player *frame_osg_threaded_buffers_create(const frame_workload *workload)
 {
-    return create(workload, osgViewer::Viewer::CullThreadPerCameraDrawThreadPerContext);
+    return create(workload, osgViewer::Viewer::DrawThreadPerContext, false);
+}
+
+frame_player *frame_osg_threaded_lists_create(const frame_workload *workload)
+{
+    return create(workload, osgViewer::Viewer::DrawThreadPerContext, true);
 }

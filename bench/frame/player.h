@@ -25,9 +25,10 @@ struct frame_player {
 /* They exit if they fail. The workload is borrowed. */
 typedef frame_player *frame_player_create(const frame_workload *workload);
 frame_player_create frame_vela_create, frame_hand_create;
-/* OpenSceneGraph's threading models that differ when there is one camera. */
-frame_player_create frame_osg_single_create, frame_osg_draw_thread_create,
-    frame_osg_cull_and_draw_threads_create;
+/* OpenSceneGraph with vertex array objects or display lists, and with or without a drawing thread.
+ */
+frame_player_create frame_osg_buffers_create, frame_osg_lists_create,
+    frame_osg_threaded_buffers_create, frame_osg_threaded_lists_create;
 
 VELA_END_DECLARATIONS
 
