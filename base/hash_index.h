@@ -26,18 +26,6 @@ static inline vela_hash_entry *vela_hash_index_at(const vela_hash_index *index, 
     return (vela_hash_entry *)index->entries + place;
 }
 
-/* Asks for the tags and the entries at once, where a lookup would wait for one and then the other.
- */
-static inline void vela_hash_index_prefetch(const vela_hash_index *index, uint32_t hash)
-{
-    if (!index->groups)
-        return;
-    size_t group = vela_hash_home(index, hash);
-    __builtin_prefetch(&index->groups[group]);
-    __builtin_prefetch(vela_hash_index_at(index, group * VELA_GROUP_ENTRIES));
-    __builtin_prefetch(vela_hash_index_at(index, group * VELA_GROUP_ENTRIES + 8));
-}
-
 /* The next value stored under the probe's hash, or zero. */
 VELA_ALWAYS_INLINE uint32_t vela_hash_index_next(const vela_hash_index *index,
                                                  vela_hash_probe *probe)

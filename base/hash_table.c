@@ -15,7 +15,8 @@ static void move_entries(const vela_hash_table *from, vela_hash_table *to, uint8
             uint32_t hash = hash_of(entry), group = vela_hash_home(&grown, hash);
             for (; VELA_UNLIKELY(used[group] == VELA_GROUP_ENTRIES);
                  group = vela_hash_group_after(&grown, group))
-                grown.groups[group].passed_on += grown.groups[group].passed_on < UINT8_MAX;
+                grown.groups[group].passed_on +=
+                    grown.groups[group].passed_on < VELA_MOST_PASSED_ON;
             size_t within = used[group]++;
             grown.groups[group].tags[within] = vela_hash_tag(hash);
             vela_copy_value((char *)grown.entries +

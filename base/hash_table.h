@@ -13,12 +13,13 @@
 
 enum {
     VELA_GROUP_ENTRIES = 15,
-    VELA_GROUP_LOAD = 12
+    VELA_GROUP_LOAD = 12,
+    VELA_MOST_PASSED_ON = 127
 };
 
 typedef struct vela_hash_group {
     _Alignas(16) uint8_t tags[VELA_GROUP_ENTRIES]; /* Zero where there is no entry. */
-    uint8_t passed_on;                             /* Once it reaches 255 it stays there. */
+    uint8_t passed_on; /* Once it reaches VELA_MOST_PASSED_ON, below any tag, it stays. */
 } vela_hash_group;
 
 /* A zeroed one is empty. */
@@ -53,9 +54,10 @@ static inline uint32_t vela_hash_group_after(const vela_hash_table *table, uint3
 static inline uint32_t vela_hash_group_match(const vela_hash_group *group, uint8_t tag)
 {
 #ifdef __SSE2__
-    __m128i equal =
-        _mm_cmpeq_epi8(_mm_load_si128((const __m128i *)group), _mm_set1_epi8((char)tag));
-    return (uint32_t)_mm_movemask_epi8(equal) & ((1u << VELA_GROUP_ENTRIES) - 1);
+    __m128i equal = _mm_cmpeq_epi8(_mm_load_si128((const __m128i *)group),
+                                   _mm_set1_epi32((int)(tag * 0x01010101u)));
+    uint32_t matches = (uint32_t)_mm_movemask_epi8(equal);
+    return tag ? matches : matches & ((1u << VELA_GROUP_ENTRIES) - 1);
 #else
     uint32_t matches = 0;
     for (int i = 0; i < VELA_GROUP_ENTRIES; i++)
@@ -69,6 +71,18 @@ static inline void vela_hash_table_prefetch(const vela_hash_table *table, uint32
 {
     if (table->groups)
         __builtin_prefetch(&table->groups[vela_hash_home(table, hash)]);
+}
+
+/* Asks for the tags and the likely entries at once; a lookup would wait for one, then the other. */
+VELA_ALWAYS_INLINE void vela_hash_table_prefetch_entries(const vela_hash_table *table,
+                                                         uint32_t hash, size_t entry_size)
+{
+    if (!table->groups)
+        return;
+    size_t group = vela_hash_home(table, hash);
+    __builtin_prefetch(&table->groups[group]);
+    for (size_t at = 0; at < VELA_GROUP_LOAD * entry_size; at += VELA_CACHE_LINE)
+        __builtin_prefetch((char *)table->entries + group * VELA_GROUP_ENTRIES * entry_size + at);
 }
 
 static inline vela_hash_probe vela_hash_table_probe(const vela_hash_table *table, uint32_t hash)
@@ -103,7 +117,7 @@ VELA_ALWAYS_INLINE size_t vela_hash_table_claim(vela_hash_table *table, uint32_t
 {
     uint32_t group = vela_hash_home(table, hash), empty;
     while (VELA_UNLIKELY(!(empty = vela_hash_group_match(&table->groups[group], 0)))) {
-        table->groups[group].passed_on += table->groups[group].passed_on < UINT8_MAX;
+        table->groups[group].passed_on += table->groups[group].passed_on < VELA_MOST_PASSED_ON;
         group = vela_hash_group_after(table, group);
     }
     uint32_t within = (uint32_t)__builtin_ctz(empty);
@@ -117,7 +131,7 @@ static inline void vela_hash_table_erase(vela_hash_table *table, uint32_t hash, 
     uint32_t holder = (uint32_t)(place / VELA_GROUP_ENTRIES);
     for (uint32_t group = vela_hash_home(table, hash); VELA_UNLIKELY(group != holder);
          group = vela_hash_group_after(table, group))
-        table->groups[group].passed_on -= table->groups[group].passed_on < UINT8_MAX;
+        table->groups[group].passed_on -= table->groups[group].passed_on < VELA_MOST_PASSED_ON;
     table->count--;
     table->groups[holder].tags[place % VELA_GROUP_ENTRIES] = 0;
 }

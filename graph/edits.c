@@ -1,6 +1,6 @@
 #include <vela/edits.h>
 
-#include "graph/graph.h"
+#include "graph/prefetch.h"
 
 /* Set in the index of a stand-in, so that no graph accepts one. The rest is its place in `made`. */
 #define STAND_IN 0x80000000u
@@ -291,11 +291,30 @@ static bool apply_edit(vela_edits *edits, const edit *entry, vela_error *error)
     return ok;
 }
 
+/* A queue knows its next edits, so their memory can be on its way. */
+static void look_ahead(const vela_graph *graph, const edit *near, const edit *far)
+{
+    const vela_store *store = vela_store_of(&graph->components, far->component);
+    vela_prefetch_slot(graph, far->vertices[0]);
+    vela_prefetch_slot(graph, far->vertices[1]);
+    if (store)
+        vela_prefetch_position(graph, store, far->vertices[0]);
+    else
+        vela_prefetch_name(graph, far->vertices[0]);
+
+    if ((store = vela_store_of(&graph->components, near->component)))
+        vela_prefetch_value(graph, store, near->vertices[0]);
+    else
+        vela_prefetch_links(graph, near->vertices[0], near->vertices[1]);
+}
+
 static bool apply_queue(vela_edits *edits, vela_error *error)
 {
     bool ok = true;
     for (uint32_t i = 0; i < edits->queue.count; i++) {
         edit *entry = &edits->queue.items[i];
+        if (edits->queue.count - i > 2 * VELA_PREFETCH_STAGE)
+            look_ahead(edits->graph, entry + VELA_PREFETCH_STAGE, entry + 2 * VELA_PREFETCH_STAGE);
         if (!resolve_edit(edits, entry))
             continue;
         if (apply_edit(edits, entry, ok ? error : NULL))

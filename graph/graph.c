@@ -7,6 +7,7 @@
 
 enum {
     FIRST_CAPACITY = 64,
+    SMALL_GRAPH = 16384,
     ALL_TRAITS = VELA_TRAIT_POLYMORPHIC * 2 - 1
 };
 
@@ -58,7 +59,9 @@ bool vela_graph_reserve(vela_graph *graph, uint32_t count, vela_error *error)
     size_t needed = (size_t)count + 1 + graph->retired_slots;
     if (needed <= graph->capacity)
         return true;
-    size_t capacity = (vela_grown_capacity(graph->capacity, needed) + 63) / 64 * 64;
+    /* Room costs nothing until it is touched, while each step copies every table. */
+    size_t capacity = (size_t)graph->capacity * (graph->capacity < SMALL_GRAPH ? 4 : 2);
+    capacity = (VELA_MAX(capacity, needed) + 63) / 64 * 64;
     capacity = VELA_MIN(capacity, (size_t)VELA_MAX_VERTICES + 64);
     for (uint32_t i = 0; i < graph->tables.count; i++)
         if (capacity < needed ||
@@ -123,7 +126,7 @@ void vela_graph_destroy(vela_graph *graph)
     vela_edges_free(graph);
     vela_names_free(graph);
     vela_free(&allocator, graph->tree.sweep.scratch);
-    vela_hash_index_free(&allocator, &graph->addresses);
+    vela_hash_table_free(&allocator, &graph->addresses);
     vela_hash_table_free(&allocator, &graph->uuids.table);
     for (uint32_t i = 0; i < graph->tables.count; i++)
         vela_free(&allocator, vela_pointer_at(graph->tables.items[i].address));
@@ -136,7 +139,7 @@ void vela_graph_clear(vela_graph *graph)
     vela_components_clear(graph);
     vela_edges_clear(graph);
     vela_uuids_clear(graph);
-    vela_hash_index_clear(&graph->addresses);
+    vela_hash_table_clear(&graph->addresses);
     if (graph->traits & VELA_TRAIT_NAMED)
         vela_names_clear(graph);
     if (graph->traits & VELA_TRAIT_OWNERSHIP)

@@ -53,7 +53,7 @@ struct vela_graph {
     vela_edges_table edges;
     vela_names names;
     vela_tree tree;
-    vela_hash_index addresses; /* (parent, name) to slot. */
+    vela_hash_table addresses; /* Of vela_address. */
     vela_uuids uuids;
     vela_components components;
 };
@@ -130,11 +130,11 @@ static inline bool vela_require_thawed(const vela_graph *graph, vela_error *erro
            vela_fail(error, VELA_ERROR_ARGUMENT, "the graph is frozen; thaw it first");
 }
 
-/* Makes room to index one more name, if the graph is addressable. */
-static inline bool vela_address_reserve(vela_graph *graph)
+/* Makes room to index more names, if the graph is addressable. */
+static inline bool vela_address_reserve(vela_graph *graph, uint32_t more)
 {
     return !(graph->traits & VELA_TRAIT_ADDRESSABLE) ||
-           vela_hash_index_reserve(&graph->allocator, &graph->addresses, 1);
+           vela_hash_table_has_room(&graph->addresses, more) || vela_address_grow(graph, more);
 }
 
 static inline uint32_t vela_parent_slot(const vela_graph *graph, uint32_t row)

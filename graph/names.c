@@ -144,7 +144,7 @@ bool vela_vertex_rename(vela_graph *graph, vela_vertex vertex, const char *name,
         return false;
     size_t length = name ? strlen(name) : 0;
     vela_name_ref held = {.hash = length ? vela_name_hash(name, length) : 0};
-    if (!vela_address_reserve(graph) ||
+    if (!vela_address_reserve(graph, 1) ||
         (length && !(held.id = vela_names_intern(graph, name, length, held.hash))))
         return vela_fail_memory(error);
 

@@ -10,9 +10,8 @@ typedef struct entry {
 /* Ids that people write by hand are far from random, so both halves are mixed. */
 VELA_ALWAYS_INLINE uint32_t hash_of(vela_uuid id)
 {
-    uint64_t mixed =
-        (id.high * UINT64_C(0xff51afd7ed558ccd) + id.low) * UINT64_C(0x9e3779b97f4a7c15);
-    return (uint32_t)(mixed >> 32);
+    uint64_t both = id.high + (id.low << 29 | id.low >> 35);
+    return (uint32_t)(both * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
 static uint32_t hash_of_entry(const void *held)
@@ -29,10 +28,28 @@ VELA_ALWAYS_INLINE entry *find(const vela_hash_table *table, vela_uuid id)
     return NULL;
 }
 
+__attribute__((noinline)) static vela_vertex search(const vela_hash_table *table, vela_uuid id)
+{
+    const entry *found = find(table, id);
+    return found ? found->vertex : (vela_vertex){0};
+}
+
+/* Nearly always the first entry tried is the one, and that path is kept as short as can be. */
+VELA_ALWAYS_INLINE vela_vertex look_up(const vela_hash_table *table, vela_uuid id)
+{
+    vela_hash_probe probe = vela_hash_table_probe(table, hash_of(id));
+    size_t place;
+    if (VELA_LIKELY(probe.candidates) && vela_hash_table_next(table, &probe, &place)) {
+        const entry *first = (entry *)table->entries + place;
+        if (VELA_LIKELY(first->id.high == id.high) && VELA_LIKELY(first->id.low == id.low))
+            return first->vertex;
+    }
+    return search(table, id);
+}
+
 vela_vertex vela_graph_find_uuid(const vela_graph *graph, vela_uuid id)
 {
-    const entry *found = find(&graph->uuids.table, id);
-    return found ? found->vertex : (vela_vertex){0};
+    return look_up(&graph->uuids.table, id);
 }
 
 void vela_graph_find_uuids(const vela_graph *graph, const vela_uuid *ids, size_t count,
@@ -54,8 +71,7 @@ void vela_graph_find_uuids(const vela_graph *graph, const vela_uuid *ids, size_t
                 __builtin_prefetch(&((entry *)table.entries)[place].vertex);
             }
         }
-        const entry *held = find(&table, ids[i]);
-        found[i] = held ? held->vertex : (vela_vertex){0};
+        found[i] = look_up(&table, ids[i]);
     }
 }
 

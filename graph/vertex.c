@@ -1,6 +1,6 @@
 /* Adding and removing vertices: where the traits meet. Whatever can fail comes first, so that a
  * failed call changes nothing. */
-#include "graph/graph.h"
+#include "graph/prefetch.h"
 
 static bool make_room(vela_graph *graph, uint32_t more, vela_error *error)
 {
@@ -41,8 +41,8 @@ VELA_ALWAYS_INLINE uint32_t append_named(vela_graph *graph, uint32_t parent, uin
         return 0;
     size_t length = strlen(name);
     uint32_t hash = vela_name_hash(name, length), id;
-    vela_hash_index_prefetch(&graph->addresses, vela_address_hash(parent_slot, hash));
-    if (!vela_address_reserve(graph) || !(id = vela_names_intern(graph, name, length, hash)))
+    vela_hash_table_prefetch(&graph->addresses, vela_address_hash(parent_slot, hash));
+    if (!vela_address_reserve(graph, 1) || !(id = vela_names_intern(graph, name, length, hash)))
         return vela_fail_memory(error);
     uint32_t row = append(graph, parent), slot = vela_slot_at(graph, row);
     graph->names.of_slot[slot].id = id;
@@ -97,7 +97,8 @@ const vela_vertex *vela_vertices_add(vela_graph *graph, const vela_vertices_desc
 {
     uint32_t top, first = graph->row_count, disorder = graph->tree.new_strays;
     if (!vela_require_parent(graph, desc->parent, &top, error) ||
-        !make_room(graph, desc->count, error) || !check_parents(graph, desc, error))
+        !make_room(graph, desc->count, error) || !check_parents(graph, desc, error) ||
+        (desc->names && !vela_address_reserve(graph, desc->count) && !vela_fail_memory(error)))
         return NULL;
     for (uint32_t i = 0; i < desc->count; i++) {
         uint32_t parent =
@@ -151,6 +152,7 @@ static void close_holes(vela_graph *graph, uint32_t top, uint32_t count)
 
 bool vela_vertex_remove(vela_graph *graph, vela_vertex vertex, vela_error *error)
 {
+    vela_prefetch_links(graph, vertex, (vela_vertex){0});
     uint32_t top = vela_require_row(graph, vertex, error), count = 0;
     if (!top || !vela_require_thawed(graph, error))
         return false;

@@ -3,7 +3,8 @@
 
 enum {
     PAGE_WORDS = VELA_PAGE_ROWS / 64,
-    ROWS_WORTH_SHARING = 2 * VELA_PAGE_ROWS,
+    ROWS_PER_TASK = 4096,
+    ROWS_WORTH_SHARING = 2 * ROWS_PER_TASK,
     /* Passes that have cost this many times the scene are given up for a sort, after which one pass
      * is enough. It takes a long chain with every child before its parent. */
     WASTE_LIMIT = 8,
@@ -51,7 +52,8 @@ static void compute_pass(vela_scene *scene, vela_jobs *jobs)
     work.rows = spread->shared;
     compute_words(&work, 0, words);
     work.rows = spread->reached;
-    uint32_t pages = VELA_MAX(words / PAGE_WORDS * VELA_PAGE_ROWS / spread->reached_count, 1);
+    uint32_t pages =
+        (uint32_t)((uint64_t)words / PAGE_WORDS * ROWS_PER_TASK / spread->reached_count) + 1;
     vela_parallel_for(jobs, words, pages * PAGE_WORDS, compute_words, &work);
 }
 

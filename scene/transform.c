@@ -1,5 +1,6 @@
 /* Reading and writing the transforms of single nodes. */
 #include "graph/label.h"
+#include "graph/prefetch.h"
 #include "scene/scene.h"
 
 /* The node's transform, marked as changed; or NULL. */
@@ -8,8 +9,12 @@ VELA_ALWAYS_INLINE vela_transform *edit(vela_scene *scene, vela_node node)
     uint32_t row = vela_row_of(scene->graph, node);
     if (VELA_UNLIKELY(!row))
         return NULL;
-    vela_store_changed(scene->transforms, row);
-    return vela_scene_transform_at(scene, row);
+    vela_transform *local = vela_scene_transform_at(scene, row);
+    if (VELA_LIKELY(scene->transforms->watches.count == 1))
+        vela_watch_mark(scene->dirty, row);
+    else
+        vela_store_changed(scene->transforms, row);
+    return local;
 }
 
 vela_transform vela_node_transform(const vela_scene *scene, vela_node node)
@@ -31,6 +36,25 @@ bool vela_node_set_position(vela_scene *scene, vela_node node, vela_vec3 positio
     if (local)
         local->position = position;
     return local;
+}
+
+bool vela_nodes_set_positions(vela_scene *scene, const vela_node *nodes, const vela_vec3 *positions,
+                              size_t count)
+{
+    enum {
+        NEAR = 2 * VELA_PREFETCH_STAGE,
+        FAR = 2 * NEAR
+    };
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        if (i + FAR < count) {
+            vela_prefetch_slot(scene->graph, nodes[i + FAR]);
+            __builtin_prefetch(
+                vela_scene_transform_at(scene, vela_row_of(scene->graph, nodes[i + NEAR])));
+        }
+        all &= vela_node_set_position(scene, nodes[i], positions[i]);
+    }
+    return all;
 }
 
 bool vela_node_set_rotation(vela_scene *scene, vela_node node, vela_quat rotation)

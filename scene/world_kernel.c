@@ -8,7 +8,7 @@
 
 enum {
     BATCH = VELA_LANES,
-    AHEAD = 32,     /* Rows between asking for memory and using it. */
+    AHEAD = 64,     /* Rows between asking for memory and using it. */
     GATHERED = 512, /* Rows listed at a time. */
 };
 
@@ -79,9 +79,9 @@ VELA_ALWAYS_INLINE void multiply(vela_affine *worlds, uint32_t space, uint32_t r
         int count = VELA_MIN(VELA_QUADS, 3 - first);
         vela_floats *part = &last->parts[first / VELA_QUADS];
         vela_floats above = follows ? *part : vela_floats_load_quads(worlds[space].m[first], count);
-        *part = vela_floats_keep_last(above) + VELA_SHUFFLE(above, above, 0, 0, 0, 0) * x +
-                VELA_SHUFFLE(above, above, 1, 1, 1, 1) * y +
-                VELA_SHUFFLE(above, above, 2, 2, 2, 2) * z;
+        *part = (vela_floats_keep_last(above) + VELA_SHUFFLE(above, above, 0, 0, 0, 0) * x) +
+                (VELA_SHUFFLE(above, above, 1, 1, 1, 1) * y +
+                 VELA_SHUFFLE(above, above, 2, 2, 2, 2) * z);
         vela_floats_store_quads(worlds[row].m[first], *part, count);
     }
     last->row = row;
@@ -137,8 +137,9 @@ VELA_ALWAYS_INLINE void compute_batch(const vela_world_columns *columns, const u
         for (uint32_t node = 0; node < count; node++)
             multiply(columns->worlds, apply_form(columns, rows[node], &batch, node), rows[node],
                      &batch, node, false, last);
-    } else if (((parents[rows[1]] ^ rows[0]) | (parents[rows[2]] ^ rows[1]) |
-                (parents[rows[3]] ^ rows[2])) == 0) {
+    } else if ((parents[rows[1]] == rows[0]) + (parents[rows[2]] == rows[1]) +
+                   (parents[rows[3]] == rows[2]) + (parents[rows[0]] == last->row) >=
+               3) {
 #pragma GCC unroll 16
         for (uint32_t node = 0; node < BATCH; node++)
             multiply(columns->worlds, parents[rows[node]], rows[node], &batch, node, true, last);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -95,7 +96,9 @@ static void measure_frames(bench_suite *suite, const char *id, const tree_input 
         rounds, 1e-4,        &script, {with_vela_frames, ENTT(scanning), ENTT(walking)}};
     if (shape.moves_root)
         row.contenders[3] = (bench_contender)ENTT(recomputing);
-    row.worst_id = shape.replaced > 0 ? "churn-worst-frame" : NULL;
+    if (strstr(id, "-batched"))
+        row.contenders[0] = with_vela_batched_frames;
+    row.worst_id = strcmp(id, "churn") == 0 ? "churn-worst-frame" : NULL;
     bench_measure(suite, &row);
     script_free(&script);
 }
@@ -118,6 +121,9 @@ static void measure_scenes(bench_suite *suite, uint32_t size)
     measure_frames(suite, "propagate-chains", &chains, (script_shape){.moved = 0.01}, rounds);
     measure_frames(suite, "reparent", &tree, (script_shape){.reparented = 0.01}, rounds);
     measure_frames(suite, "churn", &tree, (script_shape){0.001, 0.001, 0.1}, CHURN_FRAMES);
+    measure_frames(suite, "reparent-batched", &tree, (script_shape){.reparented = 0.01}, rounds);
+    measure_frames(suite, "churn-batched", &tree, (script_shape){0.001, 0.001, 0.1},
+                   CHURN_FRAMES / 5);
     paths_input paths = paths_create(&tree, 100000);
     bench_measure(
         suite,

@@ -2,13 +2,16 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <vela/scene.h>
+#include <vela/system.h>
 
 typedef struct world {
     const tree_input *tree;
     const void *input;
     vela_scene *scene;
     vela_node *nodes;
+    vela_edits *edits;
+    vela_node *moved;
+    vela_vec3 *positions;
     uint32_t frame;
     double found;
     vela_error error;
@@ -42,6 +45,7 @@ static void build(void *state)
 static void demolish(void *state)
 {
     world *w = state;
+    vela_edits_destroy(w->edits);
     vela_scene_destroy(w->scene);
     w->scene = NULL;
 }
@@ -50,6 +54,8 @@ static void destroy(void *state)
 {
     demolish(state);
     free(((world *)state)->nodes);
+    free(((world *)state)->moved);
+    free(((world *)state)->positions);
     free(state);
 }
 
@@ -102,6 +108,40 @@ static void play_frame(void *state)
     vela_scene_update(scene, NULL, &w->error);
 }
 
+static void *create_for_batches(const void *input)
+{
+    world *w = create_built(input);
+    w->edits = vela_edits_create(vela_scene_graph(w->scene), &w->error);
+    bench_require(w->edits, &w->error);
+    w->moved = bench_allocate(w->tree->count, sizeof *w->moved);
+    w->positions = bench_allocate(w->tree->count, sizeof *w->positions);
+    return w;
+}
+
+/* The same frame with its edits queued, as a system's are, and its positions set in one call. */
+static void play_batched_frame(void *state)
+{
+    world *w = state;
+    const script_input *script = w->input;
+    const frame_input *frame = &script->frames[w->frame++];
+    const vela_node *nodes = w->nodes;
+    for (uint32_t i = 0; i < frame->destroyed_count; i++)
+        vela_edits_remove_vertex(w->edits, nodes[frame->destroyed[i]]);
+    vela_edits_apply(w->edits, &w->error);
+    for (uint32_t i = 0; i < frame->created_count; i++)
+        create_node(w, frame->created[i].node, frame->created[i].parent);
+    for (uint32_t i = 0; i < frame->reparented_count; i++)
+        vela_edits_move(w->edits, nodes[frame->reparented[i].node],
+                        nodes[frame->reparented[i].parent], nodes[0]);
+    vela_edits_apply(w->edits, &w->error);
+    for (uint32_t i = 0; i < frame->moved_count; i++) {
+        w->moved[i] = nodes[frame->moved[i]];
+        w->positions[i] = frame->position;
+    }
+    vela_nodes_set_positions(w->scene, w->moved, w->positions, frame->moved_count);
+    vela_scene_update(w->scene, NULL, &w->error);
+}
+
 static void find_paths(void *state)
 {
     world *w = state;
@@ -121,5 +161,7 @@ const bench_contender with_vela_build = {"vela", create_empty,   demolish,
                                          build,  update_and_sum, destroy};
 const bench_contender with_vela_frames = {"vela",     create_built,  NULL,
                                           play_frame, sum_positions, destroy};
+const bench_contender with_vela_batched_frames = {
+    "vela", create_for_batches, NULL, play_batched_frame, sum_positions, destroy};
 const bench_contender with_vela_paths = {"vela",     create_built, NULL,
                                          find_paths, sum_found,    destroy};

@@ -54,6 +54,12 @@ static inline uint32_t vela_store_position(const vela_store *store, uint32_t slo
     return store->end > 1 ? store->positions[slot] : 0;
 }
 
+/* Where any store keeps the value of the vertex in `row`, or zero. */
+static inline uint32_t vela_store_place(const vela_store *store, vela_vertex vertex, uint32_t row)
+{
+    return vela_store_is_dense(store) ? row : vela_store_position(store, vela_vertex_index(vertex));
+}
+
 /* `at` is a row or a position, as suits the store. */
 static inline void *vela_store_value(const vela_store *store, uint32_t at)
 {

@@ -1,6 +1,6 @@
 /* Giving values to vertices, and taking them away. */
-#include "graph/graph.h"
 #include "graph/label.h"
+#include "graph/prefetch.h"
 
 bool vela_store_reserve(vela_graph *graph, vela_store *store, uint32_t more, const void **source)
 {
@@ -23,9 +23,12 @@ bool vela_store_reserve(vela_graph *graph, vela_store *store, uint32_t more, con
 
 VELA_ALWAYS_INLINE void move_value(vela_store *store, uint32_t from, uint32_t to)
 {
-    vela_copy_value(vela_store_value(store, to), vela_store_value(store, from), store->desc.size);
-    store->owners[to] = store->owners[from];
-    store->positions[vela_vertex_index(store->owners[to])] = to;
+    void *target = vela_store_value(store, to), *source = vela_store_value(store, from);
+    size_t size = store->desc.size;
+    vela_vertex owner = store->owners[from];
+    store->positions[vela_vertex_index(owner)] = to;
+    store->owners[to] = owner;
+    vela_copy_value(target, source, size);
 }
 
 void vela_store_swap(vela_store *store, uint32_t a, uint32_t b)
@@ -37,12 +40,26 @@ void vela_store_swap(vela_store *store, uint32_t a, uint32_t b)
     move_value(store, 0, b);
 }
 
+VELA_ALWAYS_INLINE uint32_t take_position(vela_store *store, vela_vertex vertex)
+{
+    uint32_t position = store->end++;
+    store->owners[position] = vertex;
+    store->positions[vela_vertex_index(vertex)] = position;
+    return position;
+}
+
+VELA_ALWAYS_INLINE void free_position(vela_store *store, uint32_t slot, uint32_t position)
+{
+    uint32_t *positions = store->positions;
+    if (position != --store->end)
+        move_value(store, store->end, position);
+    positions[slot] = 0;
+}
+
 VELA_ALWAYS_INLINE void *insert(vela_graph *graph, vela_store *store, vela_vertex vertex,
                                 uint32_t row, const void *value)
 {
-    uint32_t slot = vela_vertex_index(vertex), position = store->end++;
-    store->positions[slot] = position;
-    store->owners[position] = vertex;
+    uint32_t slot = vela_vertex_index(vertex), position = take_position(store, vertex);
     vela_copy_value(vela_store_value(store, position), value ? value : store->desc.initial,
                     store->desc.size);
     if (store->desc.storage == VELA_STORAGE_KIND)
@@ -89,17 +106,9 @@ VELA_ALWAYS_INLINE void erase(vela_graph *graph, vela_store *store, vela_vertex 
         vela_group_expel(store->group, slot);
     uint32_t position = store->positions[slot];
     end_value(store, vertex, position);
-    if (position != --store->end)
-        move_value(store, store->end, position);
-    store->positions[slot] = 0;
+    free_position(store, slot, position);
     if (store->desc.storage == VELA_STORAGE_KIND)
         graph->components.kinds[slot] = 0;
-}
-
-/* Where the store keeps the vertex's value, or zero. */
-VELA_ALWAYS_INLINE uint32_t place_of(const vela_store *store, vela_vertex vertex, uint32_t row)
-{
-    return vela_store_is_dense(store) ? row : vela_store_position(store, vela_vertex_index(vertex));
 }
 
 static bool refuse_second_kind(const vela_graph *graph, const vela_store *store, vela_vertex vertex,
@@ -124,14 +133,15 @@ VELA_ALWAYS_INLINE uint32_t require_taker(const vela_graph *graph, const vela_st
                : refuse_second_kind(graph, store, vertex, error);
 }
 
-void *vela_component_set(vela_graph *graph, vela_vertex vertex, vela_component component,
-                         const void *value, vela_error *error)
+__attribute__((noinline)) static void *set_any(vela_graph *graph, vela_vertex vertex,
+                                               vela_component component, const void *value,
+                                               vela_error *error)
 {
     vela_store *store = vela_require_store(&graph->components, component, error);
     uint32_t row = store ? require_taker(graph, store, vertex, error) : 0;
     if (!row)
         return NULL;
-    uint32_t at = place_of(store, vertex, row);
+    uint32_t at = vela_store_place(store, vertex, row);
     if (at)
         return replace(store, at, row, value);
     if (store->end >= store->capacity && !vela_store_reserve(graph, store, 1, &value)) {
@@ -139,6 +149,44 @@ void *vela_component_set(vela_graph *graph, vela_vertex vertex, vela_component c
         return NULL;
     }
     return insert(graph, store, vertex, row, value);
+}
+
+/* Whether the store is sparse, holds values, and has nothing to tell or keep in order. Adding and
+ * removing then have short paths that call nothing: in a large graph they wait for memory, and the
+ * fewer instructions each takes, the more of them can wait at once. */
+VELA_ALWAYS_INLINE bool is_plain(const vela_store *store)
+{
+    return store && store->end > 1 && store->desc.size - 4 <= 60 &&
+           !(store->watches.count | store->observers.count | store->desc.storage |
+             (uintptr_t)store->group | (uintptr_t)store->desc.destroy);
+}
+
+void *vela_component_set(vela_graph *graph, vela_vertex vertex, vela_component component,
+                         const void *value, vela_error *error)
+{
+    vela_store *store = vela_store_of(&graph->components, component);
+    if (VELA_UNLIKELY(!is_plain(store) || !value || store->end == store->capacity ||
+                      !vela_row_of(graph, vertex) || store->positions[vela_vertex_index(vertex)]))
+        return set_any(graph, vertex, component, value, error);
+    size_t size = store->desc.size;
+    void *held = vela_store_value(store, take_position(store, vertex));
+    vela_copy_value(held, value, size);
+    return held;
+}
+
+/* Asks for the memory of later items of a batch. */
+VELA_ALWAYS_INLINE void look_ahead(const vela_graph *graph, const vela_store *store,
+                                   const vela_vertex *vertices, uint32_t left)
+{
+    enum {
+        NEAR = 2 * VELA_PREFETCH_STAGE,
+        FAR = 2 * NEAR
+    };
+    if (left <= FAR)
+        return;
+    vela_prefetch_slot(graph, vertices[FAR]);
+    vela_prefetch_position(graph, store, vertices[FAR]);
+    vela_prefetch_value(graph, store, vertices[NEAR]);
 }
 
 bool vela_component_set_many(vela_graph *graph, const vela_vertex *vertices, uint32_t count,
@@ -152,13 +200,15 @@ bool vela_component_set_many(vela_graph *graph, const vela_vertex *vertices, uin
         uint32_t row = require_taker(graph, store, vertices[i], error);
         if (!row)
             return false;
-        missing += !place_of(store, vertices[i], row);
+        missing += !vela_store_place(store, vertices[i], row);
     }
     if (missing && !vela_store_reserve(graph, store, missing, &values))
         return vela_fail_memory(error);
     for (uint32_t i = 0; i < count; i++) {
+        look_ahead(graph, store, vertices + i, count - i);
         const void *value = values ? (const char *)values + i * store->desc.size : NULL;
-        uint32_t row = vela_row_of(graph, vertices[i]), at = place_of(store, vertices[i], row);
+        uint32_t row = vela_row_of(graph, vertices[i]),
+                 at = vela_store_place(store, vertices[i], row);
         if (at)
             replace(store, at, row, value);
         else
@@ -167,8 +217,8 @@ bool vela_component_set_many(vela_graph *graph, const vela_vertex *vertices, uin
     return true;
 }
 
-bool vela_component_remove(vela_graph *graph, vela_vertex vertex, vela_component component,
-                           vela_error *error)
+__attribute__((noinline)) static bool remove_any(vela_graph *graph, vela_vertex vertex,
+                                                 vela_component component, vela_error *error)
 {
     vela_store *store = vela_require_store(&graph->components, component, error);
     if (!store || !vela_require_row(graph, vertex, error))
@@ -181,12 +231,26 @@ bool vela_component_remove(vela_graph *graph, vela_vertex vertex, vela_component
     return true;
 }
 
+bool vela_component_remove(vela_graph *graph, vela_vertex vertex, vela_component component,
+                           vela_error *error)
+{
+    vela_store *store = vela_store_of(&graph->components, component);
+    uint32_t slot = vela_vertex_index(vertex), position;
+    if (VELA_UNLIKELY(!is_plain(store) || slot >= graph->slot_count ||
+                      !(position = store->positions[slot]) ||
+                      store->owners[position].id != vertex.id))
+        return remove_any(graph, vertex, component, error);
+
+    free_position(store, slot, position);
+    return true;
+}
+
 const void *vela_component_get(const vela_graph *graph, vela_vertex vertex,
                                vela_component component)
 {
     const vela_store *store = vela_store_of(&graph->components, component);
     uint32_t row = vela_row_of(graph, vertex);
-    uint32_t at = store && row ? place_of(store, vertex, row) : 0;
+    uint32_t at = store && row ? vela_store_place(store, vertex, row) : 0;
     return at ? vela_store_value(store, at) : NULL;
 }
 

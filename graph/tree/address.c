@@ -5,29 +5,57 @@
  * share one probe sequence. A flag on its entry says that there may be more. */
 #include "graph/graph.h"
 
-#define HAS_NAMESAKES 0x80000000u
+static vela_address *entry_at(const vela_graph *graph, size_t place)
+{
+    return (vela_address *)graph->addresses.entries + place;
+}
+
+static uint32_t hash_of_entry(const void *entry)
+{
+    return ((const vela_address *)entry)->hash;
+}
+
+bool vela_address_grow(vela_graph *graph, uint32_t more)
+{
+    return vela_hash_table_grow(&graph->allocator, &graph->addresses, more, sizeof(vela_address),
+                                hash_of_entry);
+}
 
 uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const char *name,
-                           size_t length)
+                           size_t length, uint32_t *unchecked)
 {
     uint32_t hash = vela_address_hash(parent_slot, vela_name_hash(name, length));
-    vela_hash_index_prefetch(&graph->addresses, hash);
-    vela_hash_probe probe = vela_hash_index_probe(&graph->addresses, hash);
-    for (uint32_t slot; (slot = vela_hash_index_next(&graph->addresses, &probe) & ~HAS_NAMESAKES);)
-        if (VELA_LIKELY(vela_name_is(&graph->names, graph->names.of_slot[slot].id, name, length)))
-            return slot; /* Equal names have equal hashes only under the same parent. */
+    vela_hash_table_prefetch_entries(&graph->addresses, hash, sizeof(vela_address));
+    vela_hash_probe probe = vela_hash_table_probe(&graph->addresses, hash);
+    for (size_t place; vela_hash_table_next(&graph->addresses, &probe, &place);) {
+        const vela_address *entry = entry_at(graph, place);
+        if (entry->hash != hash)
+            continue;
+        __builtin_prefetch(&graph->slots[entry->slot]);
+        if (unchecked)
+            __builtin_prefetch(vela_name_at(&graph->names, *unchecked = entry->name)->text);
+        if (unchecked || vela_name_is(&graph->names, entry->name, name, length))
+            return entry->slot;
+    }
     return 0;
 }
 
-/* The slot of the next sibling with the same name as `row`, or zero. */
-static uint32_t next_namesake(const vela_graph *graph, uint32_t row)
+/* The slot of the next sibling with the same name, or zero. */
+static uint32_t next_namesake(const vela_graph *graph, uint32_t slot)
 {
     const vela_names *names = &graph->names;
-    vela_name_ref name = names->of_slot[vela_slot_at(graph, row)];
+    uint32_t row = graph->slots[slot].row;
     do {
         row = graph->tree.links[row].next;
-    } while (row && !vela_names_equal(names, names->of_slot[vela_slot_at(graph, row)], name));
+    } while (row && !vela_names_equal(names, names->of_slot[vela_slot_at(graph, row)],
+                                      names->of_slot[slot]));
     return vela_slot_at(graph, row);
+}
+
+static void hand_over(const vela_graph *graph, vela_address *entry, uint32_t slot)
+{
+    entry->slot = slot;
+    entry->name = graph->names.of_slot[slot].id;
 }
 
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot)
@@ -36,17 +64,19 @@ void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot)
         return;
     vela_name_ref *name = &graph->names.of_slot[slot];
     uint32_t hash = name->address = vela_address_hash(parent_slot, name->hash);
-    vela_hash_probe probe = vela_hash_index_probe(&graph->addresses, hash);
-    for (uint32_t held; VELA_UNLIKELY(held = vela_hash_index_next(&graph->addresses, &probe));) {
-        uint32_t first = held & ~HAS_NAMESAKES;
-        if (vela_names_equal(&graph->names, graph->names.of_slot[first], *name)) {
-            bool comes_first = next_namesake(graph, graph->slots[slot].row) == first;
-            slot = (comes_first ? slot : first) | HAS_NAMESAKES;
-            vela_hash_index_remove(&graph->addresses, hash, held);
-            break;
+    vela_hash_probe probe = vela_hash_table_probe(&graph->addresses, hash);
+    for (size_t place; VELA_UNLIKELY(vela_hash_table_next(&graph->addresses, &probe, &place));) {
+        vela_address *entry = entry_at(graph, place);
+        if (entry->hash == hash &&
+            vela_names_equal(&graph->names, (vela_name_ref){entry->name, name->hash}, *name)) {
+            entry->has_namesakes = true;
+            if (next_namesake(graph, slot) == entry->slot)
+                hand_over(graph, entry, slot);
+            return;
         }
     }
-    vela_hash_index_insert(&graph->addresses, hash, slot);
+    *entry_at(graph, vela_hash_table_claim(&graph->addresses, hash)) =
+        (vela_address){.hash = hash, .slot = slot, .name = name->id};
 }
 
 void vela_address_erase(vela_graph *graph, uint32_t slot, bool siblings_stay)
@@ -54,10 +84,16 @@ void vela_address_erase(vela_graph *graph, uint32_t slot, bool siblings_stay)
     if (!(graph->traits & VELA_TRAIT_ADDRESSABLE) || !graph->names.of_slot[slot].id)
         return;
     uint32_t hash = graph->names.of_slot[slot].address;
-    if (VELA_LIKELY(vela_hash_index_remove(&graph->addresses, hash, slot)) ||
-        !vela_hash_index_remove(&graph->addresses, hash, slot | HAS_NAMESAKES) || !siblings_stay)
+    vela_hash_probe probe = vela_hash_table_probe(&graph->addresses, hash);
+    for (size_t place; vela_hash_table_next(&graph->addresses, &probe, &place);) {
+        vela_address *entry = entry_at(graph, place);
+        if (entry->slot != slot)
+            continue;
+        uint32_t heir = entry->has_namesakes && siblings_stay ? next_namesake(graph, slot) : 0;
+        if (heir)
+            hand_over(graph, entry, heir);
+        else
+            vela_hash_table_erase(&graph->addresses, hash, place);
         return;
-    uint32_t heir = next_namesake(graph, graph->slots[slot].row);
-    if (heir)
-        vela_hash_index_insert(&graph->addresses, hash, heir | HAS_NAMESAKES);
+    }
 }

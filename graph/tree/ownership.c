@@ -1,6 +1,6 @@
 /* The links between parents, children and siblings. */
-#include "graph/graph.h"
 #include "graph/label.h"
+#include "graph/prefetch.h"
 
 bool vela_tree_attach(vela_graph *graph)
 {
@@ -59,7 +59,7 @@ void vela_tree_unlink(vela_tree *tree, uint32_t row)
 {
     vela_tree_links *links = tree->links, own = links[row];
     *forward_link(links, tree->parents[row], own.previous) = own.next;
-*backward_link(links, tree->parents[row], own.next) = own.previous;
+    *backward_link(links, tree->parents[row], own.next) = own.previous;
 }
 
 void vela_tree_redirect(vela_graph *graph, const vela_row_move *moves, uint32_t count,
@@ -70,7 +70,8 @@ void vela_tree_redirect(vela_graph *graph, const vela_row_move *moves, uint32_t 
     vela_tree_links *links = tree->links;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = moves[i].from;
-        scratch[i] = (vela_tree_neighbours){tree->parents[row], links[row].next, links[row].previous};
+        scratch[i] =
+            (vela_tree_neighbours){tree->parents[row], links[row].next, links[row].previous};
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t child = links[moves[i].from].first_child; child; child = links[child].next) {
@@ -109,26 +110,10 @@ static bool check_move(const vela_graph *graph, uint32_t row, uint32_t parent, u
     return true;
 }
 
-/* A move waits for a dozen scattered lines of memory, and is too long for the processor to look ahead
- * through. Asking for them first leaves two waits: for the slots, and for all that they lead to. */
-VELA_ALWAYS_INLINE void prefetch_move(const vela_graph *graph, vela_vertex vertex, vela_vertex parent)
+bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent, vela_vertex before,
+                      vela_error *error)
 {
-    uint32_t slot = vela_vertex_index(vertex), parent_slot = vela_vertex_index(parent);
-    if (!graph->tree.links || slot >= graph->slot_count || parent_slot >= graph->slot_count)
-        return;
-    vela_name_ref name = graph->names.of_slot ? graph->names.of_slot[slot] : (vela_name_ref){0};
-    const uint32_t rows[] = {vela_row_of(graph, vertex), vela_row_of(graph, parent)};
-    for (int i = 0; i < 2; i++) {
-        __builtin_prefetch(&graph->tree.links[rows[i]]);
-        __builtin_prefetch(&graph->tree.parents[rows[i]]);
-    }
-    vela_hash_index_prefetch(&graph->addresses, name.address);
-    vela_hash_table_prefetch(&graph->addresses, vela_address_hash(parent_slot, name.hash));
-}
-
-bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent, vela_vertex before, vela_error *error)
-{
-    prefetch_move(graph, vertex, parent);
+    vela_prefetch_links(graph, vertex, parent);
     uint32_t row = vela_require_row(graph, vertex, error), parent_row, before_row;
     if (!row || !vela_require_trait(graph, VELA_TRAIT_OWNERSHIP, error) ||
         !vela_require_parent(graph, parent, &parent_row, error) ||
@@ -137,7 +122,7 @@ bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent,
         return false;
     if (before_row == row)
         return true;
-    if (!vela_address_reserve(graph))
+    if (!vela_address_reserve(graph, 1))
         return vela_fail_memory(error);
 
     vela_tree_sweep_avoid(graph, row);
@@ -176,7 +161,7 @@ vela_vertex vela_vertex_first_child(const vela_graph *graph, vela_vertex parent)
 vela_vertex vela_vertex_last_child(const vela_graph *graph, vela_vertex parent)
 {
     uint32_t row;
-return graph->vertices[parent_row(graph, parent, &row) ? graph->tree.links[row].last_child : 0];
+    return graph->vertices[parent_row(graph, parent, &row) ? graph->tree.links[row].last_child : 0];
 }
 
 vela_vertex vela_vertex_next_sibling(const vela_graph *graph, vela_vertex vertex)
@@ -188,7 +173,7 @@ vela_vertex vela_vertex_next_sibling(const vela_graph *graph, vela_vertex vertex
 vela_vertex vela_vertex_previous_sibling(const vela_graph *graph, vela_vertex vertex)
 {
     uint32_t row = tree_row(graph, vertex);
-return graph->vertices[row ? graph->tree.links[row].previous : 0];
+    return graph->vertices[row ? graph->tree.links[row].previous : 0];
 }
 
 vela_vertex vela_vertex_next_within(const vela_graph *graph, vela_vertex top, vela_vertex vertex)

@@ -2,6 +2,7 @@
 
 enum {
     PREFETCH_WALKS = 12, /* How many walks ahead their memory is asked for. */
+    CACHED_ROWS = 32768, /* The links of a graph this small are all in the cache. */
     NEARBY_ROWS = 16,    /* A sibling this close is likely to be in the cache. */
 };
 
@@ -58,9 +59,9 @@ VELA_ALWAYS_INLINE bool walk_children(vela_graph *graph, vela_spread *spread, ve
 {
     vela_tree *tree = &graph->tree;
     uint32_t parent = walk.parent, previous = walk.child ? walk.child : parent;
-uint32_t child = walk.child ? walk.child : tree->links[parent].first_child;
+    uint32_t child = walk.child ? walk.child : tree->links[parent].first_child;
     while (child) {
-        if (child - previous > NEARBY_ROWS)
+        if (graph->row_count > CACHED_ROWS && child - previous > NEARBY_ROWS)
             return vela_array_push(&graph->allocator, &spread->walks,
                                    (vela_spread_walk){parent, child});
         if (vela_bits_test(tree->strays, child)) {
@@ -110,8 +111,9 @@ bool vela_spread_pass(vela_graph *graph, vela_spread *spread)
             uint32_t row = ahead.child ? ahead.child : ahead.parent;
             __builtin_prefetch(&graph->tree.links[row]);
             if (!ahead.child) { /* Its children most likely follow it. */
-__builtin_prefetch(&graph->tree.links[row] + 4);
-__builtin_prefetch(&graph->tree.links[row] + 8);}
+                __builtin_prefetch(&graph->tree.links[row] + 4);
+                __builtin_prefetch(&graph->tree.links[row] + 8);
+            }
             __builtin_prefetch(&graph->tree.spans[row]);
         }
         if (!walk_children(graph, spread, spread->walks.items[i]))

@@ -15,11 +15,11 @@
 #include "graph/rows.h"
 
 enum {
-    VELA_PAGE_ROWS = 4096
+    VELA_PAGE_ROWS = 2048
 };
 
 typedef struct vela_tree_links {
- uint32_t first_child, last_child, next, previous;
+    uint32_t first_child, last_child, next, previous;
 } vela_tree_links;
 
 typedef struct vela_sweep {
@@ -48,14 +48,12 @@ typedef struct vela_tree_neighbours {
     uint32_t parent, next, previous;
 } vela_tree_neighbours;
 
-
-
 /* The row after all of `row`'s subtree in a depth-first walk below `top`, or zero. */
 static inline uint32_t vela_tree_skip(const vela_tree *tree, uint32_t top, uint32_t row)
 {
     for (; row != top && row; row = tree->parents[row])
- if (tree->links[row].next)
- return tree->links[row].next;
+        if (tree->links[row].next)
+            return tree->links[row].next;
     return 0;
 }
 
@@ -104,6 +102,12 @@ bool vela_tree_tidy(vela_graph *graph, uint32_t strays_met, vela_error *error);
 
 /* address.c: the addressable trait. */
 
+typedef struct vela_address {
+    uint32_t hash;
+    uint32_t slot : 31, has_namesakes : 1;
+    uint32_t name; /* Its id, so that a lookup can check the name without first finding it. */
+} vela_address;
+
 /* For any one name this is a bijection of the parent, so an entry with the right hash and the right
  * name has the right parent too. */
 static inline uint32_t vela_address_hash(uint32_t parent_slot, uint32_t name_hash)
@@ -111,12 +115,14 @@ static inline uint32_t vela_address_hash(uint32_t parent_slot, uint32_t name_has
     return (parent_slot * 0x9e3779b1u ^ name_hash) * 0x85ebca6bu;
 }
 
+bool vela_address_grow(vela_graph *graph, uint32_t more);
 /* These two do nothing for a graph without the trait, or a vertex without a name. It is linked. */
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot);
 /* With `siblings_stay`, the next sibling of the same name takes its place. */
 void vela_address_erase(vela_graph *graph, uint32_t slot, bool siblings_stay);
-/* The slot of the first child with this name, or zero. */
+/* The slot of the first child with this name, or zero. With `unchecked`, it goes by the hash alone,
+ * and leaves there the id of the name that the caller must compare. */
 uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const char *name,
-                           size_t length);
+                           size_t length, uint32_t *unchecked);
 
 #endif

@@ -90,6 +90,10 @@ bool vela_node_set_transform(vela_scene *scene, vela_node node, const vela_trans
 bool vela_node_set_position(vela_scene *scene, vela_node node, vela_vec3 position);
 bool vela_node_set_rotation(vela_scene *scene, vela_node node, vela_quat rotation);
 bool vela_node_set_scale(vela_scene *scene, vela_node node, vela_vec3 scale);
+/* The same for many nodes, and faster, as it overlaps their trips to memory. It skips stale
+ * handles, and returns false if there were any. */
+bool vela_nodes_set_positions(vela_scene *scene, const vela_node *nodes, const vela_vec3 *positions,
+                              size_t count);
 /* `offset` and `axis` are in the parent's space. */
 bool vela_node_translate(vela_scene *scene, vela_node node, vela_vec3 offset);
 bool vela_node_rotate(vela_scene *scene, vela_node node, vela_vec3 axis, float radians);

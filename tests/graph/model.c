@@ -34,7 +34,7 @@ bool model_open(model *m, vela_graph_desc desc, uint64_t seed)
             m->components[i].id != 0,
             !!(desc.traits & (i >= KIND_A ? VELA_TRAIT_POLYMORPHIC : VELA_TRAIT_COMPONENT)));
     }
-    if (m->components[SPARSE_A].id) {
+    if (m->components[SPARSE_A].id && seed % 3) {
         vela_query_desc pair = {{{m->components[SPARSE_A]}, {m->components[SPARSE_B]}}};
         m->pair = vela_query_create(m->graph, &pair, NULL);
         return m->pair;

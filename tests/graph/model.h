@@ -38,7 +38,7 @@ typedef struct model {
     vela_graph *graph;
     vela_graph_desc desc;
     vela_component components[MODEL_COMPONENTS]; /* Null where a trait is missing. */
-    vela_query *pair;                            /* Groups the two sparse components. */
+    vela_query *pair; /* For most seeds, groups the two sparse components. */
     model_vertex vertices[MODEL_VERTICES];
     model_edge edges[MODEL_EDGES];
     int edge_count;

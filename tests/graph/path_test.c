@@ -1,6 +1,9 @@
 #include "tests/graph/fixture.h"
 
+#include "graph/names.h"
+
 #include <stdio.h>
+#include <vela/sort.h>
 
 static void build_world(vela_graph *graph)
 {
@@ -93,6 +96,33 @@ static void a_name_may_be_longer_than_a_page_and_may_be_passed_back_in(void **st
     free(name);
 }
 
+static void names_with_equal_hashes_are_told_apart(void **state)
+{
+    enum {
+        TRIES = 300000
+    };
+    vela_graph *graph = *state;
+    vela_sort_item *hashes = calloc(2 * TRIES, sizeof *hashes);
+    char names[2][32];
+    for (uint32_t i = 0; i < TRIES; i++)
+        hashes[i] =
+            (vela_sort_item){vela_name_hash(names[0], (size_t)sprintf(names[0], "n%u", i)), i};
+    vela_sort(hashes, hashes + TRIES, TRIES);
+    uint32_t twin = 1;
+    while (hashes[twin].key != hashes[twin - 1].key)
+        assert_true(++twin < TRIES);
+    for (uint32_t i = 0; i < 2; i++)
+        sprintf(names[i], "n%u", (unsigned)hashes[twin - i].payload);
+    free(hashes);
+
+    vela_vertex first = add(graph, TOP, names[0]);
+    assert_int_equal(vela_graph_find(graph, TOP, names[1]).id, 0);
+    vela_vertex second = add(graph, TOP, names[1]), leaf = add(graph, second, "leaf");
+    assert_string_equal(vela_vertex_name(graph, second), names[1]);
+    assert_same(vela_graph_find(graph, TOP, names[0]), first);
+    assert_same(vela_graph_find(graph, TOP, path_of(graph, leaf)), leaf);
+}
+
 typedef struct matches {
     const vela_graph *graph;
     char names[256];
@@ -146,6 +176,7 @@ int main(void)
         graph_test(of_equal_names_the_first_is_found_and_the_rest_are_numbered),
         graph_test(a_path_is_cut_to_fit_and_reports_its_length),
         graph_test(a_name_may_be_longer_than_a_page_and_may_be_passed_back_in),
+        graph_test(names_with_equal_hashes_are_told_apart),
         graph_test(globs_match_once_each_in_tree_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,6 +97,23 @@ static void looking_and_turning_work_under_a_turned_parent(void **state)
     assert_float_equal(stored_world(scene, eye).m[1][1], 1, CLOSE);
 }
 
+static void a_batch_of_positions_skips_stale_handles(void **state)
+{
+    vela_scene *scene = *state;
+    vela_node nodes[100];
+    vela_vec3 positions[100];
+    for (int i = 0; i < 100; i++) {
+        nodes[i] = create(scene, (vela_node_desc){0});
+        positions[i] = (vela_vec3){(float)i, 0, 0};
+    }
+    assert_true(vela_nodes_set_positions(scene, nodes, positions + 50, 50));
+    assert_true(vela_node_destroy(scene, nodes[60], NULL));
+    nodes[70].id = UINT64_MAX;
+    assert_false(vela_nodes_set_positions(scene, nodes, positions, 100));
+    assert_at(scene, nodes[1], positions[1]);
+    assert_at(scene, nodes[99], positions[99]);
+}
+
 static void a_node_with_the_wrong_assets_is_not_made(void **state)
 {
     vela_scene *scene = *state;
@@ -183,6 +200,7 @@ int main(void)
         scene_test(detaching_and_attaching_take_effect_in_the_same_frame),
         scene_test(keeping_the_world_transform_may_need_shear),
         scene_test(looking_and_turning_work_under_a_turned_parent),
+        scene_test(a_batch_of_positions_skips_stale_handles),
         scene_test(a_node_with_the_wrong_assets_is_not_made),
         scene_test(measuring_uses_the_vertices_and_skips_what_is_not_drawn),
         cmocka_unit_test(each_allocation_can_fail),
