@@ -51,15 +51,24 @@ void vela_rows_permute(vela_graph *graph, const vela_row_move *moves, uint32_t c
     for (uint32_t i = 0; i < graph->tables.count; i++) {
         const vela_table *table = &graph->tables.items[i];
         char *items = vela_pointer_at(table->address);
- if (!(table->flags & VELA_TABLE_BY_ROW))
- continue;
- switch (table->item_size) { /* The graph's own tables get loops of their own. */
- case 1: permute(items, 1, moves, count, scratch); break;
- case 4: permute(items, 4, moves, count, scratch); break;
- case 8: permute(items, 8, moves, count, scratch); break;
- case 16: permute(items, 16, moves, count, scratch); break;
- default: permute(items, table->item_size, moves, count, scratch);
- }
+        if (!(table->flags & VELA_TABLE_BY_ROW))
+            continue;
+        switch (table->item_size) { /* The graph's own tables get loops of their own. */
+        case 1:
+            permute(items, 1, moves, count, scratch);
+            break;
+        case 4:
+            permute(items, 4, moves, count, scratch);
+            break;
+        case 8:
+            permute(items, 8, moves, count, scratch);
+            break;
+        case 16:
+            permute(items, 16, moves, count, scratch);
+            break;
+        default:
+            permute(items, table->item_size, moves, count, scratch);
+        }
     }
     settle(graph, moves, count);
 }
