@@ -25,6 +25,6 @@ function(vela_add_test name)
     endif()
 endfunction()
 
-foreach(folder base graph jobs assets scene render app cli)
+foreach(folder base graph jobs assets scene render app cli install)
     add_subdirectory(${folder})
 endforeach()
