@@ -27,7 +27,7 @@ vela_add_layer(render
             cull/cull.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
-            gl/upload.c
+            gl/upload.c gl/worlds.c
             plan/forward.c plan/plan.c
             shader/builtin.c shader/generate.c shader/module.c shader/wire.c
             ${generated}/shaders.c ${generated}/src/gl.c

@@ -165,7 +165,8 @@ static bool sort(void *user, vela_error *error)
 static bool submit(void *user, vela_error *error)
 {
     vela_renderer *renderer = user;
-    vela_gl_frame frame = {.view = &renderer->view,
+    vela_gl_frame frame = {.jobs = renderer->jobs,
+                           .view = &renderer->view,
                            .viewpoint = &renderer->viewpoint,
                            .lights = &renderer->lights,
                            .visible = &renderer->visible,

@@ -16,6 +16,7 @@ typedef struct vela_gl_limits {
 
 /* All that one frame draws. */
 typedef struct vela_gl_frame {
+    vela_jobs *jobs;
     const vela_view *view; /* With no defaults left in it. */
     const vela_viewpoint *viewpoint;
     const vela_lights *lights;

@@ -11,7 +11,6 @@ static const struct {
 } roles[VELA_GL_BUFFER_COUNT] = {
     [VELA_GL_GEOMETRY] = {"the meshes", false},
     [VELA_GL_WORLDS] = {"the objects' transforms", true},
-    [VELA_GL_MOVES] = {"the objects that moved", true},
     [VELA_GL_MATERIALS] = {"the materials", true},
     [VELA_GL_LIGHTS] = {"the lights", true},
     [VELA_GL_INSTANCES] = {"the visible objects", false},
@@ -33,7 +32,7 @@ bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_er
     size_t roomy = VELA_MAX(size + size / 2, SMALLEST_BUFFER);
     vela_gl_buffer grown = {.size = VELA_MIN(roomy, limit)};
     gl->api.CreateBuffers(1, &grown.name);
-    gl->api.NamedBufferData(grown.name, (GLsizeiptr)grown.size, NULL, GL_DYNAMIC_DRAW);
+    gl->api.NamedBufferStorage(grown.name, (GLsizeiptr)grown.size, NULL, GL_DYNAMIC_STORAGE_BIT);
     if (!vela_gl_check_room(gl, roles[role].contents, error)) {
         gl->api.DeleteBuffers(1, &grown.name);
         return false;
@@ -54,4 +53,9 @@ bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size
     gl->api.InvalidateBufferData(gl->buffers[role].name);
     gl->api.NamedBufferSubData(gl->buffers[role].name, 0, (GLsizeiptr)size, bytes);
     return true;
+}
+
+void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role)
+{
+    gl->api.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, gl->buffers[role].name);
 }

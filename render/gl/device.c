@@ -83,6 +83,8 @@ void vela_gl_destroy(vela_gl *gl)
     for (uint32_t number = 0; (number = vela_table_next(&gl->programs, number));)
         api->DeleteProgram(((vela_gl_program *)vela_table_at(&gl->programs, number))->name);
     api->DeleteProgram(gl->scatter);
+    api->DeleteBuffers(1, &gl->moves.buffer);
+    api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});
     api->DeleteTextures(2, (GLuint[]){gl->sky, gl->response});
     api->DeleteTextures((GLsizei)gl->textures.count, gl->textures.items);
@@ -93,7 +95,7 @@ void vela_gl_destroy(vela_gl *gl)
     vela_allocator allocator = gl->allocator;
     vela_table_free(&allocator, &gl->programs);
     vela_array_free(&allocator, &gl->textures);
-    vela_array_free(&allocator, &gl->moves);
+    vela_array_free(&allocator, &gl->moves.runs);
     vela_free(&allocator, gl);
 }
 

@@ -16,7 +16,6 @@ typedef struct vela_gl_buffer {
 typedef enum vela_gl_buffer_role {
     VELA_GL_GEOMETRY,
     VELA_GL_WORLDS,
-    VELA_GL_MOVES,
     VELA_GL_MATERIALS,
     VELA_GL_LIGHTS,
     VELA_GL_INSTANCES,
@@ -25,11 +24,18 @@ typedef enum vela_gl_buffer_role {
     VELA_GL_BUFFER_COUNT,
 } vela_gl_buffer_role;
 
-/* As Move in scatter.glsl. */
-typedef struct vela_gl_move {
-    vela_affine world;
-    uint32_t object, padding[3];
-} vela_gl_move;
+/* Neighbouring objects that moved, and where the first goes among the moves. */
+typedef struct vela_gl_run {
+    uint32_t first, count, place;
+} vela_gl_run;
+
+/* Memory that the pool writes and the scatter shader reads. */
+typedef struct vela_gl_moves {
+    GLuint buffer;
+    struct vela_gl_move *mapped;
+    GLsync read; /* Passes once the GPU has finished with what is there. */
+    VELA_ARRAY(vela_gl_run) runs;
+} vela_gl_moves;
 
 typedef struct vela_gl_program {
     uint32_t shader, features; /* The key. */
@@ -53,7 +59,7 @@ struct vela_gl {
     bool debugging;
 
     vela_gl_buffer buffers[VELA_GL_BUFFER_COUNT];
-    VELA_ARRAY(vela_gl_move) moves;
+    vela_gl_moves moves;
     GLuint mesh_array, empty_array;
 
     vela_gl_names textures; /* By record of the catalog. */
@@ -79,6 +85,12 @@ bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_er
 /* Replaces all that the buffer holds. */
 bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
                   vela_error *error);
+void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role);
+
+/* worlds.c */
+
+/* Uploads the transforms of the objects that moved, and binds them all. */
+bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, vela_error *error);
 
 /* upload.c */
 

@@ -168,6 +168,30 @@ static void scattered_moves_reach_the_picture_without_allocating(void **state)
     assert_int_equal(statistics.triangles, 2 * GRID * GRID);
 }
 
+static void more_moves_than_one_dispatch_takes_all_arrive(void **state)
+{
+    stage *s = *state;
+    enum {
+        COUNT = 140000
+    };
+    vela_node mover = add_node(s, (vela_node_desc){.position = {0, 100, 0}});
+    vela_node_desc desc = {.position = {50, 0, 0},
+                           .mesh = make_mesh(s, square()),
+                           .material = make_material(s, unlit(1, 1, 1, 1))};
+    /* One in a hundred stays, so that every run is short. Only three will come into view. */
+    for (uint32_t i = 0, shown = 0; i < COUNT; i++) {
+        desc.parent = i % 100 ? mover : (vela_node){0};
+        desc.position.x = i == 1 || i == COUNT / 2 + 1 || i == COUNT - 1 ? (float)shown++ - 1 : 50;
+        add_node(s, desc);
+    }
+    draw(s);
+    assert_grey(s, 0, 0, 0);
+    vela_node_set_position(s->scene, mover, (vela_vec3){0});
+    draw(s);
+    for (int x = -1; x <= 1; x++)
+        assert_grey(s, (float)x, 0, 1);
+}
+
 static void buffers_keep_their_contents_as_they_grow(void **state)
 {
     stage *s = *state;
@@ -234,6 +258,7 @@ int main(void)
         picture_test(broken_transforms_are_skipped),
         picture_test(replaced_assets_show_in_the_next_frame),
         picture_test(scattered_moves_reach_the_picture_without_allocating),
+        picture_test(more_moves_than_one_dispatch_takes_all_arrive),
         picture_test(buffers_keep_their_contents_as_they_grow),
         picture_test(a_frame_after_one_that_ran_out_of_memory_is_whole),
         picture_test(each_graph_can_be_drawn),

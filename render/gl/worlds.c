@@ -1,0 +1,111 @@
+/* Keeps the objects' transforms on the GPU. A long run of moved objects is copied straight to its
+ * place. Short ones, of which there can be many thousands, go together through a compute shader. */
+#include "render/gl/gl.h"
+
+#include "base/bitset.h"
+
+#include <string.h>
+
+enum {
+    LONG_RUN = 256,
+    LONGEST_RUN = 1 << 15, /* Drivers keep as much memory as their largest upload took. */
+    FIRST_RUNS = 8,        /* These are copied too, so that a small scene needs no shader. */
+    MOST_MOVES = 1 << 17,
+    RUNS_PER_RANGE = 256,
+    SCATTER_GROUP = 64,
+};
+
+/* As Move in scatter.glsl. */
+typedef struct vela_gl_move {
+    vela_affine world;
+    uint32_t object, padding[3];
+} vela_gl_move;
+
+typedef struct staging {
+    const vela_gl_moves *moves;
+    const vela_affine *worlds;
+} staging;
+
+static bool map_moves(vela_gl *gl, vela_error *error)
+{
+    const GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const GLsizeiptr size = MOST_MOVES * sizeof(vela_gl_move);
+    vela_gl_moves *moves = &gl->moves;
+    gl->api.DeleteBuffers(1, &moves->buffer);
+    gl->api.CreateBuffers(1, &moves->buffer);
+    gl->api.NamedBufferStorage(moves->buffer, size, NULL, access);
+    moves->mapped = gl->api.MapNamedBufferRange(moves->buffer, 0, size, access);
+    return moves->mapped || vela_fail(error, VELA_ERROR_MEMORY,
+                                      "the graphics device has no room for the objects that moved");
+}
+
+static void stage_runs(void *user, uint32_t first, uint32_t end)
+{
+    const staging *s = user;
+    for (uint32_t at = first; at < end; at++) {
+        vela_gl_run run = s->moves->runs.items[at];
+        vela_gl_move *move = &s->moves->mapped[run.place];
+        for (uint32_t object = run.first; object < run.first + run.count; object++)
+            *move++ = (vela_gl_move){s->worlds[object], object};
+    }
+}
+
+static bool scatter(vela_gl *gl, const vela_objects *objects, uint32_t count, vela_jobs *jobs,
+                    vela_error *error)
+{
+    const GladGLContext *api = &gl->api;
+    vela_gl_moves *moves = &gl->moves;
+    if (!(moves->mapped || map_moves(gl, error)) || !vela_gl_use_scatter(gl, error))
+        return false;
+    if (moves->read)
+        api->ClientWaitSync(moves->read, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
+    vela_parallel_for(jobs, moves->runs.count, RUNS_PER_RANGE, stage_runs,
+                      &(staging){moves, objects->worlds});
+
+    api->BindBufferBase(GL_SHADER_STORAGE_BUFFER, VELA_MOVES_BUFFER, moves->buffer);
+    api->Uniform1ui(0, count);
+    api->DispatchCompute((count + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
+    api->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    api->DeleteSync(moves->read);
+    moves->read = api->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    return true;
+}
+
+/* From object `*next` on, copies long runs and lists short ones until there may be no room for
+ * another. Returns the number of objects listed. */
+static uint32_t sort_out_runs(vela_gl *gl, const vela_objects *objects, uint32_t *next)
+{
+    const size_t size = sizeof *objects->worlds;
+    uint32_t listed = 0;
+    gl->moves.runs.count = 0;
+    for (uint32_t seen = 0; listed + LONG_RUN <= MOST_MOVES; seen++) {
+        uint32_t first = *next = vela_bits_find(objects->moved, true, *next, objects->end);
+        if (first == objects->end)
+            break;
+        *next = vela_bits_find(objects->moved, false, first,
+                               VELA_MIN(objects->end, first + LONGEST_RUN));
+        uint32_t count = *next - first;
+        if (seen < FIRST_RUNS || count >= LONG_RUN) {
+            gl->api.NamedBufferSubData(gl->buffers[VELA_GL_WORLDS].name, (GLintptr)(first * size),
+                                       (GLsizeiptr)(count * size), &objects->worlds[first]);
+        } else {
+            gl->moves.runs.items[gl->moves.runs.count++] = (vela_gl_run){first, count, listed};
+            listed += count;
+        }
+    }
+    return listed;
+}
+
+bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, vela_error *error)
+{
+    if (!vela_gl_reserve(gl, VELA_GL_WORLDS, objects->end * sizeof *objects->worlds, error))
+        return false;
+    if (!vela_array_reserve(&gl->allocator, &gl->moves.runs, VELA_MIN(objects->end, MOST_MOVES)))
+        return vela_fail_memory(error);
+    vela_gl_bind_storage(gl, VELA_WORLDS_BUFFER, VELA_GL_WORLDS);
+    for (uint32_t next = 0, listed; (listed = sort_out_runs(gl, objects, &next));)
+        if (!scatter(gl, objects, listed, jobs, error))
+            return false;
+    memset(objects->moved, 0, vela_bits_words(objects->end) * sizeof *objects->moved);
+    return true;
+}
