@@ -1,6 +1,8 @@
 /* What threads do between pieces of work: look for more, spin a little, sleep, and wake. */
 #include "jobs/pool/pool.h"
 
+#include <sched.h>
+
 enum {
     /* Waking costs microseconds, so each thread wakes a few, and those wake the rest. */
     WAKES_AT_ONCE = 2,
@@ -89,6 +91,8 @@ void vela_run_worker(void *pool)
             ((gave_way || !outlook.pending) && run_queued_work(jobs))) {
             now = idle_since = uv_hrtime();
         } else if (now < VELA_MAX(idle_since, outlook.latest) + VELA_SPIN_NANOSECONDS) {
+            /* When cores are short, the thread that has the work may be waiting for this one's. */
+            sched_yield();
             now = pause_until(VELA_MAX(now + LOOK_NANOSECONDS, outlook.latest));
         } else {
             sleep_as_worker(jobs);
