@@ -16,7 +16,7 @@ typedef struct vela_active_desc {
 
 /* The caller owns the object, and destroys it before the pool. Fails as vela_lane_create does. */
 vela_active *vela_active_create(vela_jobs *jobs, const vela_active_desc *desc, vela_error *error);
-/* Handles the messages sent so far, then frees it. Not from one of them. NULL is ignored. */
+/* Handles the messages sent so far, then frees it. Ignores NULL, and a call from one of them. */
 void vela_active_destroy(vela_active *active);
 
 /* Queues `handle` with a copy of the `size` bytes at `message`, or with the pointer itself if

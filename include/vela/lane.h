@@ -28,8 +28,8 @@ typedef struct vela_lane_desc {
 /* The caller owns the lane, and destroys it before the pool. Fails without a name, or if the system
  * refuses a thread. */
 vela_lane *vela_lane_create(vela_jobs *jobs, const vela_lane_desc *desc, vela_error *error);
-/* Runs what is queued, then frees the lane. Nothing may be sent to it afterwards. Not from the lane
- * itself. NULL is ignored. */
+/* Runs what is queued, then frees the lane. Nothing may be sent to it afterwards. Ignores NULL,
+ * the pool's own I/O lane, and a call from the lane itself. */
 void vela_lane_destroy(vela_lane *lane);
 
 /* Valid as long as the lane. */

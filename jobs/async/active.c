@@ -28,7 +28,7 @@ vela_active *vela_active_create(vela_jobs *jobs, const vela_active_desc *desc, v
 
 void vela_active_destroy(vela_active *active)
 {
-    if (!active)
+    if (!active || vela_lane_is_current(active->lane))
         return;
     vela_scope_wait(active->sent, NULL);
     if (!vela_scope_close(active->sent, NULL))

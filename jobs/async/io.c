@@ -70,7 +70,8 @@ static bool start(vela_jobs *jobs, vela_error *error)
     vela_io *io = vela_allocate_zeroed(&jobs->allocator, 1, sizeof *io);
     if (!io)
         return vela_fail_memory(error);
-    io->lane = (vela_lane){.jobs = jobs, .desc = {"io", VELA_LANE_THREAD}, .wake = wake};
+    io->lane = (vela_lane){
+        .jobs = jobs, .desc = {"io", VELA_LANE_THREAD}, .owned_by_pool = true, .wake = wake};
     int status = start_loop(io);
     if (status) {
         vela_free(&jobs->allocator, io);

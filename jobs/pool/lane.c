@@ -102,7 +102,7 @@ static vela_progress poll_farewell(void *user)
 
 void vela_lane_destroy(vela_lane *lane)
 {
-    if (!lane)
+    if (!lane || lane->owned_by_pool || vela_lane_is_current(lane))
         return;
     vela_jobs *jobs = lane->jobs;
     vela_work_group group = {0};

@@ -55,6 +55,7 @@ struct vela_lane {
     vela_queue queue;
     uv_thread_t thread; /* The one that serves it; of a serial lane, the one in it now. */
     uint32_t depth;     /* Pieces of its work that are running, one inside the other. */
+    bool owned_by_pool;
     void (*wake)(vela_lane *lane); /* Tells a thread of its own that work has come. */
 };
 

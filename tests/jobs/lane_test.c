@@ -101,6 +101,26 @@ static void a_served_lane_waits_for_its_thread(void **state)
     vela_lane_destroy(other);
 }
 
+static bool destroy_own_lane(void *data, void *message, vela_error *error)
+{
+    (void)data, (void)error;
+    vela_lane_destroy(vela_active_lane(message));
+    vela_active_destroy(message);
+    return true;
+}
+
+static void a_lane_outlasts_its_own_work_and_the_io_lane_its_users(void **state)
+{
+    vela_active *active = vela_active_create(*state, &(vela_active_desc){.lane.name = "own"}, NULL);
+    assert_true(vela_active_call(active, destroy_own_lane, active, NULL));
+    assert_non_null(vela_lane_find(*state, "own"));
+    vela_active_destroy(active);
+
+    assert_true(vela_jobs_run(*state, vela_job_delay(0), NULL));
+    vela_lane_destroy(vela_lane_find(*state, "io"));
+    assert_non_null(vela_lane_find(*state, "io"));
+}
+
 static void each_allocation_may_fail(void **state)
 {
     (void)state;
@@ -126,6 +146,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_with_pools(an_active_object_takes_messages_in_order),
         test_with_pools(a_served_lane_waits_for_its_thread),
+        test_with_workers(a_lane_outlasts_its_own_work_and_the_io_lane_its_users, 1),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

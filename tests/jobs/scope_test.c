@@ -86,6 +86,18 @@ static void models_that_share_a_texture_load_it_once(void **state)
     }
 }
 
+static void a_waiter_takes_on_only_what_it_needs(void **state)
+{
+    atomic_int calls = 0;
+    vela_scope *background = vela_scope_open(*state, NULL);
+    assert_true(vela_scope_start(background, vela_job_call("load", count_call, &calls), NULL));
+    assert_true(vela_jobs_run(*state, vela_job_delay(0.005), NULL));
+    assert_int_equal(calls, 0);
+    assert_true(vela_jobs_run(*state, vela_job_join(background), NULL));
+    assert_int_equal(calls, 1);
+    assert_true(vela_scope_close(background, NULL));
+}
+
 static bool close_scope(void *user, vela_error *error)
 {
     return vela_scope_close(user, error);
@@ -184,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_with_pools(more_jobs_than_workers_block_on_children),
         test_with_pools(models_that_share_a_texture_load_it_once),
+        test_with_workers(a_waiter_takes_on_only_what_it_needs, 0),
         test_with_pools(a_job_cannot_wait_for_itself),
         test_with_workers(closing_cancels_what_is_queued_and_joins_what_runs, 2),
         test_with_workers(a_worker_takes_the_highest_priority_first, 1),
