@@ -125,7 +125,10 @@ bool vela_texture_check(const vela_texture *texture, vela_error *error)
         return vela_fail(error, VELA_ERROR_LIMIT,
                          "the texture is %ux%u, and the limit is %d a side", texture->width,
                          texture->height, VELA_MAX_TEXTURE_SIZE);
-    return (unsigned)texture->format <= VELA_PIXELS_RGBA32F ||
+    if (texture->mip_count > vela_full_mip_count(texture))
+        return invalid(error, "mip_count is %u, but a texture of this size has at most %u",
+                       texture->mip_count, vela_full_mip_count(texture));
+    return (unsigned)texture->format < VELA_PIXEL_FORMAT_COUNT ||
            invalid(error, "the pixel format is unknown");
 }
 

@@ -22,6 +22,24 @@ vela_material vela_material_default(void)
     return material;
 }
 
+size_t vela_texture_level_size(const vela_texture *texture, uint32_t level)
+{
+    size_t width = vela_level_side(texture->width, level);
+    size_t height = vela_level_side(texture->height, level);
+    if (!vela_pixels_are_blocks(texture->format))
+        return width * height * vela_pixel_size(texture->format);
+    bool small = texture->format == VELA_PIXELS_BC1 || texture->format == VELA_PIXELS_BC4;
+    return (width + 3) / 4 * ((height + 3) / 4) * (small ? 8 : 16);
+}
+
+size_t vela_texture_size(const vela_texture *texture)
+{
+    size_t size = 0;
+    for (uint32_t level = 0; level <= texture->mip_count; level++)
+        size += vela_texture_level_size(texture, level);
+    return size;
+}
+
 /* Points an array that may be NULL at a copy of itself. False if memory is short. */
 #define DETACH(arena, array, count)                                                                \
     (!(array) || ((array) = vela_arena_copy(arena, array, count, sizeof *(array))))
@@ -59,8 +77,7 @@ vela_mesh *vela_mesh_copy(vela_arena *arena, const vela_mesh *mesh)
 vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture)
 {
     vela_texture copy = *texture;
-    copy.pixels = vela_arena_copy(arena, texture->pixels, (size_t)texture->width * texture->height,
-                                  vela_pixel_size(texture->format));
+    copy.pixels = vela_arena_copy(arena, texture->pixels, vela_texture_size(texture), 1);
     return copy.pixels ? vela_arena_copy(arena, &copy, 1, sizeof copy) : NULL;
 }
 

@@ -8,6 +8,17 @@
 
 const char *vela_asset_type_name(vela_asset_type type);
 
+/* The mipmaps that take a texture down to one pixel. */
+static inline uint32_t vela_full_mip_count(const vela_texture *texture)
+{
+    return 31 - (uint32_t)__builtin_clz(texture->width | texture->height);
+}
+
+static inline uint32_t vela_level_side(uint32_t side, uint32_t level)
+{
+    return level < 32 && side >> level ? side >> level : 1;
+}
+
 /* Checks all but references, and gives a mesh its bounds. Faults are VELA_ERROR_ARGUMENT. */
 bool vela_content_check(vela_asset_type type, void *content, vela_error *error);
 /* The part of that check which makes a mesh or a texture safe to copy. */

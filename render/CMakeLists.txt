@@ -7,7 +7,8 @@ if(NOT VELA_GLAD)
 endif()
 add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
     COMMAND ${VELA_GLAD} --quiet --reproducible --api gl:core=4.5
-            --extensions GL_EXT_texture_filter_anisotropic --out-path ${generated} c --mx
+            --extensions GL_EXT_texture_filter_anisotropic,GL_EXT_texture_compression_s3tc,GL_EXT_texture_sRGB
+            --out-path ${generated} c --mx
     COMMENT "Generating the OpenGL loader" VERBATIM)
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shader/glsl/*.glsl)

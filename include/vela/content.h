@@ -70,15 +70,34 @@ typedef enum vela_pixel_format {
     VELA_PIXELS_RGBA8, /* Read as sRGB or as linear, according to the slot that uses it. */
     VELA_PIXELS_RGBA16,
     VELA_PIXELS_RGBA32F,
+    /* Blocks of 4 by 4 pixels, as cooking makes them. */
+    VELA_PIXELS_BC1, /* Opaque colour. */
+    VELA_PIXELS_BC4, /* One channel, read as grey. */
+    VELA_PIXELS_BC5, /* Red and green: the X and Y of a normal. */
+    VELA_PIXELS_BC7,
+    VELA_PIXEL_FORMAT_COUNT,
 } vela_pixel_format;
 
 typedef struct vela_texture {
     uint32_t width, height;
     vela_pixel_format format;
     const void *pixels; /* The top row first, with no padding. Alpha is not premultiplied. */
+    /* Mipmaps that follow in `pixels`, each half the size of the last, rounded down, and at least
+     * one pixel. With none, the renderer makes its own, unless the format is one of blocks. */
+    uint32_t mip_count;
 } vela_texture;
 
-/* Bytes in one pixel. */
+/* Bytes in one level of a texture, where level 0 is the full size. */
+size_t vela_texture_level_size(const vela_texture *texture, uint32_t level);
+/* Bytes in all of its levels. */
+size_t vela_texture_size(const vela_texture *texture);
+
+static inline bool vela_pixels_are_blocks(vela_pixel_format format)
+{
+    return format >= VELA_PIXELS_BC1;
+}
+
+/* Bytes in one pixel, for formats that are not blocks. */
 static inline size_t vela_pixel_size(vela_pixel_format format)
 {
     return format == VELA_PIXELS_RGBA8 ? 4 : format == VELA_PIXELS_RGBA16 ? 8 : 16;

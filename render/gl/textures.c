@@ -1,6 +1,8 @@
 /* The textures that surfaces sample: those of materials, and the sky's. */
 #include "render/gl/gl.h"
 
+#include "assets/content.h"
+
 #include <math.h>
 
 enum {
@@ -22,7 +24,7 @@ static GLuint make_texture(vela_gl *gl, GLenum kind, GLenum format, uint32_t lev
 /* OpenGL has no 16-bit sRGB, and decoding after filtering would darken every blend. */
 static uint16_t *decode_srgb16(const vela_gl *gl, const vela_texture *source)
 {
-    size_t count = (size_t)source->width * source->height * 4;
+    size_t count = vela_texture_size(source) / sizeof(uint16_t);
     const uint16_t *encoded = source->pixels;
     uint16_t *linear = vela_allocate(&gl->allocator, count, sizeof *linear);
     for (size_t i = 0; linear && i < count; i++) {
@@ -34,26 +36,55 @@ static uint16_t *decode_srgb16(const vela_gl *gl, const vela_texture *source)
     return linear;
 }
 
+static void upload_levels(vela_gl *gl, GLuint texture, const vela_texture *source, GLenum format,
+                          GLenum type, const uint8_t *pixels)
+{
+    for (uint32_t level = 0; level <= source->mip_count; level++) {
+        GLsizei width = (GLsizei)vela_level_side(source->width, level);
+        GLsizei height = (GLsizei)vela_level_side(source->height, level);
+        size_t size = vela_texture_level_size(source, level);
+        if (vela_pixels_are_blocks(source->format))
+            gl->api.CompressedTextureSubImage2D(texture, (GLint)level, 0, 0, width, height, format,
+                                                (GLsizei)size, pixels);
+        else
+            gl->api.TextureSubImage2D(texture, (GLint)level, 0, 0, width, height, GL_RGBA, type,
+                                      pixels);
+        pixels += size;
+    }
+    if (source->format == VELA_PIXELS_BC4)
+        gl->api.TextureParameteriv(texture, GL_TEXTURE_SWIZZLE_RGBA,
+                                   (const GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
+}
+
 static GLuint upload_texture(vela_gl *gl, const vela_texture *source, bool srgb, vela_error *error)
 {
     static const struct {
         GLenum linear, srgb, type;
-    } formats[] = {[VELA_PIXELS_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE},
-                   [VELA_PIXELS_RGBA16] = {GL_RGBA16, GL_RGBA16, GL_UNSIGNED_SHORT},
-                   [VELA_PIXELS_RGBA32F] = {GL_RGBA32F, GL_RGBA32F, GL_FLOAT}};
+    } formats[VELA_PIXEL_FORMAT_COUNT] = {
+        [VELA_PIXELS_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE},
+        [VELA_PIXELS_RGBA16] = {GL_RGBA16, GL_RGBA16, GL_UNSIGNED_SHORT},
+        [VELA_PIXELS_RGBA32F] = {GL_RGBA32F, GL_RGBA32F, GL_FLOAT},
+        [VELA_PIXELS_BC1] = {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT},
+        [VELA_PIXELS_BC4] = {GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_RED_RGTC1},
+        [VELA_PIXELS_BC5] = {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_RG_RGTC2},
+        [VELA_PIXELS_BC7] = {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM},
+    };
+    if (source->format == VELA_PIXELS_BC1 && !gl->api.EXT_texture_compression_s3tc)
+        return vela_fail(error, VELA_ERROR_UNSUPPORTED,
+                         "a texture is BC1, but the driver lacks EXT_texture_compression_s3tc");
     uint16_t *decoded = NULL;
     if (srgb && source->format == VELA_PIXELS_RGBA16 && !(decoded = decode_srgb16(gl, source)))
         return vela_fail_memory(error);
-    uint32_t levels = 32 - (uint32_t)__builtin_clz(source->width | source->height);
+    bool generate = !source->mip_count && !vela_pixels_are_blocks(source->format);
+    uint32_t levels = 1 + (generate ? vela_full_mip_count(source) : source->mip_count);
     GLenum format = srgb ? formats[source->format].srgb : formats[source->format].linear;
     GLuint texture =
         make_texture(gl, GL_TEXTURE_2D, format, levels, source->width, source->height, error);
-    if (texture) {
-        gl->api.TextureSubImage2D(texture, 0, 0, 0, (GLsizei)source->width, (GLsizei)source->height,
-                                  GL_RGBA, formats[source->format].type,
-                                  decoded ? decoded : source->pixels);
+    if (texture)
+        upload_levels(gl, texture, source, format, formats[source->format].type,
+                      decoded ? (const void *)decoded : source->pixels);
+    if (texture && generate)
         gl->api.GenerateTextureMipmap(texture);
-    }
     vela_free(&gl->allocator, decoded);
     return texture;
 }
