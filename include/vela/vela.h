@@ -34,6 +34,7 @@
 #include <vela/assets.h>
 #include <vela/content.h>
 #include <vela/importer.h>
+#include <vela/pack.h>
 #include <vela/shapes.h>
 
 /* Vela::import */
