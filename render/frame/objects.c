@@ -19,6 +19,7 @@ static bool grow(vela_objects *objects)
     if (!vela_resize(allocator, &objects->items, capacity, sizeof *objects->items) ||
         !vela_resize(allocator, &objects->worlds, capacity, sizeof *objects->worlds) ||
         !vela_resize(allocator, &objects->boxes, blocks, sizeof *objects->boxes) ||
+        !vela_bits_grow(allocator, &objects->taken, objects->capacity, capacity) ||
         !vela_bits_grow(allocator, &objects->moved, objects->capacity, capacity))
         return false;
     memset(objects->boxes + old_blocks, 0, (blocks - old_blocks) * sizeof *objects->boxes);
@@ -26,30 +27,38 @@ static bool grow(vela_objects *objects)
     return true;
 }
 
-/* Room must have been made. */
+/* The lowest that is vacant, so that `end` falls again as a scene empties. Zero if memory is short.
+ */
 static uint32_t take_object(vela_objects *objects)
 {
-    uint32_t number = objects->first_vacant;
-    if (number)
-        objects->first_vacant = objects->items[number].next;
-    else
-        number = objects->end++;
+    uint32_t number = vela_bits_find(objects->taken, false, objects->search_from, objects->end);
+    if (number == objects->capacity && !grow(objects))
+        return 0;
+    vela_bits_set(objects->taken, number);
+    objects->search_from = number + 1;
+    objects->end = VELA_MAX(objects->end, number + 1);
     objects->count++;
     return number;
+}
+
+static void release_object(vela_objects *objects, uint32_t number)
+{
+    vela_box_blocks_set(objects->boxes, number, vela_box_empty());
+    vela_bits_clear(objects->taken, number);
+    objects->search_from = VELA_MIN(objects->search_from, number);
+    while (!vela_bits_test(objects->taken, objects->end - 1))
+        objects->end--;
+    objects->count--;
 }
 
 static void remove_objects(vela_objects *objects, vela_node_objects *node)
 {
     vela_catalog *catalog = objects->catalog;
-    for (uint32_t number = node->first, next; number; number = next) {
-        vela_object *object = &objects->items[number];
-        next = object->next;
+    for (uint32_t number = node->first; number; number = objects->items[number].next) {
+        const vela_object *object = &objects->items[number];
         vela_catalog_leave_batch(catalog, object->bucket / 2);
         vela_catalog_material(catalog, object->material)->users--;
-        vela_box_blocks_set(objects->boxes, number, vela_box_empty());
-        *object = (vela_object){.next = objects->first_vacant};
-        objects->first_vacant = number;
-        objects->count--;
+        release_object(objects, number);
     }
     if (node->mesh)
         vela_catalog_mesh(catalog, node->mesh)->users--;
@@ -97,15 +106,17 @@ static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t 
                        vela_asset material_asset, uint32_t layers, vela_error *error)
 {
     vela_catalog *catalog = objects->catalog;
-    if (!objects->first_vacant && objects->end >= objects->capacity && !grow(objects))
+    uint32_t number = take_object(objects);
+    if (!number)
         return vela_fail_memory(error);
     uint32_t material = vela_catalog_find_material(catalog, material_asset, error);
     uint32_t batch =
         material ? vela_catalog_join_batch(catalog, node->mesh, primitive, material, error) : 0;
-    if (!batch)
+    if (!batch) {
+        release_object(objects, number);
         return false;
+    }
     vela_catalog_material(catalog, material)->users++;
-    uint32_t number = take_object(objects);
     objects->items[number] = (vela_object){2 * batch, layers, material, node->first};
     node->first = number;
     return true;
@@ -198,6 +209,7 @@ bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *
     if (!grow(objects))
         return vela_fail_memory(error);
     objects->items[0] = (vela_object){0};
+    vela_bits_set(objects->taken, 0);
 
     vela_graph *graph = vela_scene_graph(scene);
     const vela_scene_components *builtins = vela_scene_builtins(scene);
@@ -223,5 +235,6 @@ void vela_objects_free(vela_objects *objects)
     vela_free(allocator, objects->items);
     vela_free(allocator, objects->boxes);
     vela_free(allocator, objects->worlds);
+    vela_free(allocator, objects->taken);
     vela_free(allocator, objects->moved);
 }

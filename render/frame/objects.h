@@ -11,7 +11,7 @@
 typedef struct vela_object {
     uint32_t bucket; /* Twice its batch, plus one if it is mirrored. */
     uint32_t layers, material;
-    uint32_t next; /* The next object of the same node, or the next vacant one. */
+    uint32_t next; /* The next object of the same node, or zero. */
 } vela_object;
 
 typedef struct vela_node_objects {
@@ -25,7 +25,9 @@ typedef struct vela_objects {
     bool interrupted;                    /* An update failed, and so changes were missed. */
     VELA_ARRAY(vela_node_objects) nodes; /* By vela_vertex_index. */
 
-    uint32_t count, end, capacity, first_vacant;
+    uint32_t count, end, capacity;
+    uint32_t search_from; /* None below it is vacant. */
+    uint64_t *taken;
     vela_object *items;
     vela_box_block *boxes;
     vela_affine *worlds;

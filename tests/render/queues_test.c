@@ -185,6 +185,11 @@ static void commands_draw_just_what_the_scene_shows(void **state)
         if (frame % 2)
             vela_material_replace(s->assets, t->materials[frame / 2 % MATERIALS], &material, NULL);
     }
+    for (uint32_t i = 0; i < NODES; i++)
+        vela_node_destroy(s->scene, t->nodes[i], NULL);
+    assert_int_equal(t->objects.end, 1);
+    assert_int_equal(vela_table_next(&t->catalog.batches, 0), 0);
+
     vela_queues_free(&t->queues);
     vela_visible_free(&t->catalog.allocator, &t->visible);
     vela_objects_free(&t->objects);
