@@ -12,8 +12,9 @@ static vela_vec4 paint_sky(float u, float v)
     vela_vec3 night = {0.004f, 0.006f, 0.02f}, violet = {0.025f, 0.02f, 0.08f};
     vela_vec3 dusk = mix((vela_vec3){0.02f, 0.1f, 0.2f}, (vela_vec3){0.22f, 0.04f, 0.14f},
                          0.5f + 0.5f * sinf(3 * turn));
-    float above = fmaxf(height + 0.03f, 0);
-    vela_vec3 color = mix(mix(night, violet, expf(-7 * above)), dusk, expf(-22 * above));
+    float off_horizon = fmaxf(0, fmaxf(height + 0.03f, -0.4f * (height + 0.06f)));
+    vela_vec3 color =
+        mix(mix(night, violet, expf(-7 * off_horizon)), dusk, expf(-22 * off_horizon));
     return (vela_vec4){color.x, color.y, color.z, 1};
 }
 
