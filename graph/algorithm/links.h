@@ -17,8 +17,24 @@ typedef struct vela_links {
 /* What is left of one vertex's links: a slice of edges, or rows from `first` until it is `end`. */
 typedef vela_edge_slice vela_link_cursor;
 
-bool vela_links_open(const vela_graph *graph, const vela_follow *follow, vela_links *links,
-                     vela_error *error);
+static inline bool vela_links_open(const vela_graph *graph, const vela_follow *follow,
+                                   vela_links *links, vela_error *error)
+{
+    vela_follow chosen = follow ? *follow : (vela_follow){0};
+    *links = (vela_links){
+        .graph = graph,
+        .kinds = chosen.kinds ? chosen.kinds : UINT32_MAX,
+        .backwards = chosen.backwards,
+    };
+    if (chosen.ownership)
+        return vela_require_trait(graph, VELA_TRAIT_OWNERSHIP, error);
+    if (chosen.backwards && !graph->edges.indexes_in)
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "following edges backwards needs a graph made with in_edges");
+    links->side = chosen.backwards ? &graph->edges.in : &graph->edges.out;
+    links->plain = links->kinds == UINT32_MAX;
+    return true;
+}
 
 /* How many links lead to each slot. NULL if memory is short. */
 uint32_t *vela_links_count_incoming(const vela_links *links);

@@ -235,7 +235,7 @@ bool vela_run_next(vela_run *run)
 {
     const vela_query *query = run->cursor.query;
     const vela_vertex *vertices = query->lead ? query->lead->owners : query->graph->vertices;
-    uint32_t first = run->cursor.position, end = run->cursor.end, places[VELA_MAX_TERMS];
+    uint32_t first = run->cursor.position, end = run->cursor.end, places[VELA_MAX_TERMS] = {0};
     for (;; first++) {
         if (query->changed)
             first = vela_bits_find(query->changed, true, first, end);

@@ -22,7 +22,7 @@ bool vela_address_grow(vela_graph *graph, uint32_t more)
 }
 
 uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const char *name,
-                           size_t length, uint32_t *unchecked)
+                           size_t length)
 {
     uint32_t hash = vela_address_hash(parent_slot, vela_name_hash(name, length));
     vela_hash_table_prefetch_entries(&graph->addresses, hash, sizeof(vela_address));
@@ -32,9 +32,7 @@ uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const 
         if (entry->hash != hash)
             continue;
         __builtin_prefetch(&graph->slots[entry->slot]);
-        if (unchecked)
-            __builtin_prefetch(vela_name_at(&graph->names, *unchecked = entry->name)->text);
-        if (unchecked || vela_name_is(&graph->names, entry->name, name, length))
+        if (vela_name_is(&graph->names, entry->name, name, length))
             return entry->slot;
     }
     return 0;

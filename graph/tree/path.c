@@ -43,36 +43,11 @@ static bool step_names(vela_step step, const char *name)
     return at == step.length && !*name;
 }
 
-/* Steps that were taken by their hashes alone. Comparing the names at the end, rather than on the
- * way, lets them come from memory while the walk goes on. */
-typedef struct guesses {
-    uint32_t count;
-    struct {
-        const char *text;
-        size_t length;
-        uint32_t name;
-    } steps[16];
-} guesses;
-
-VELA_ALWAYS_INLINE uint32_t find_named(const vela_graph *graph, uint32_t parent_slot,
-                                       vela_step step, guesses *made)
-{
-    if (!made || made->count == VELA_COUNT_OF(made->steps))
-        return vela_address_find(graph, parent_slot, step.text, step.length, NULL);
-    made->steps[made->count].text = step.text;
-    made->steps[made->count].length = step.length;
-    uint32_t slot = vela_address_find(graph, parent_slot, step.text, step.length,
-                                      &made->steps[made->count].name);
-    made->count += slot != 0;
-    return slot;
-}
-
-VELA_ALWAYS_INLINE uint32_t find_step(const vela_graph *graph, uint32_t parent_slot, vela_step step,
-                                      guesses *made)
+static uint32_t find_step(const vela_graph *graph, uint32_t parent_slot, vela_step step)
 {
     uint32_t ordinal = take_ordinal(&step);
     if (VELA_LIKELY(!ordinal && !step.escaped && step.length))
-        return find_named(graph, parent_slot, step, made);
+        return vela_address_find(graph, parent_slot, step.text, step.length);
     const vela_tree *tree = &graph->tree;
     uint32_t row = tree->links[graph->slots[parent_slot].row].first_child;
     for (; row; row = tree->links[row].next)
@@ -86,32 +61,21 @@ static bool can_start(const vela_graph *graph, vela_vertex from)
     return graph->traits & VELA_TRAIT_ADDRESSABLE && (!from.id || vela_row_of(graph, from));
 }
 
-static uint32_t walk(const vela_graph *graph, uint32_t slot, const char *path, guesses *made)
+vela_vertex vela_graph_find(const vela_graph *graph, vela_vertex from, const char *path)
 {
+    if (!path || !can_start(graph, from))
+        return (vela_vertex){0};
+    uint32_t slot = *path == '/' ? 0 : vela_vertex_index(from);
     for (vela_step step; (step = vela_step_next(&path)).length;) {
         if (vela_step_is(step, "..")) {
             if (!slot)
                 break;
             slot = vela_parent_slot(graph, graph->slots[slot].row);
-        } else if (!vela_step_is(step, ".") && !(slot = find_step(graph, slot, step, made))) {
+        } else if (!vela_step_is(step, ".") && !(slot = find_step(graph, slot, step))) {
             break;
         }
     }
-    return slot;
-}
 
-vela_vertex vela_graph_find(const vela_graph *graph, vela_vertex from, const char *path)
-{
-    if (!path || !can_start(graph, from))
-        return (vela_vertex){0};
-    guesses made;
-    made.count = 0;
-    uint32_t start = *path == '/' ? 0 : vela_vertex_index(from),
-             slot = walk(graph, start, path, &made);
-    for (uint32_t i = 0; i < made.count; i++)
-        if (!vela_name_is(&graph->names, made.steps[i].name, made.steps[i].text,
-                          made.steps[i].length))
-            return vela_vertex_in(graph, walk(graph, start, path, NULL));
     return vela_vertex_in(graph, slot);
 }
 
@@ -120,8 +84,7 @@ vela_vertex vela_vertex_find_child(const vela_graph *graph, vela_vertex parent, 
 {
     if (!length || !can_start(graph, parent))
         return (vela_vertex){0};
-    return vela_vertex_in(graph,
-                          vela_address_find(graph, vela_vertex_index(parent), name, length, NULL));
+    return vela_vertex_in(graph, vela_address_find(graph, vela_vertex_index(parent), name, length));
 }
 
 /* How many earlier siblings have the same name. */
@@ -129,7 +92,7 @@ static uint32_t ordinal_of(const vela_graph *graph, uint32_t row, const char *na
 {
     const vela_tree *tree = &graph->tree;
     uint32_t parent = tree->parents[row], slot = vela_slot_at(graph, row), ordinal = 0;
-    if (length && vela_address_find(graph, vela_slot_at(graph, parent), name, length, NULL) == slot)
+    if (length && vela_address_find(graph, vela_slot_at(graph, parent), name, length) == slot)
         return 0;
     for (uint32_t at = tree->links[parent].first_child; at != row; at = tree->links[at].next)
         ordinal += vela_names_equal(&graph->names, graph->names.of_slot[vela_slot_at(graph, at)],

@@ -120,9 +120,8 @@ bool vela_address_grow(vela_graph *graph, uint32_t more);
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot);
 /* With `siblings_stay`, the next sibling of the same name takes its place. */
 void vela_address_erase(vela_graph *graph, uint32_t slot, bool siblings_stay);
-/* The slot of the first child with this name, or zero. With `unchecked`, it goes by the hash alone,
- * and leaves there the id of the name that the caller must compare. */
+/* The slot of the first child with this name, or zero. */
 uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const char *name,
-                           size_t length, uint32_t *unchecked);
+                           size_t length);
 
 #endif

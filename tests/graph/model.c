@@ -1,19 +1,10 @@
 #include "tests/graph/model.h"
 
-static const char *const NAMES[] = {
-    "",
-    "a",
-    "a",
-    "b",
-    "Wheel",
-    "x/y",
-    "..",
-    "n[1]",
-    "back\\",
-    "船",
-    "st*r",
+static const char LONG_NAME[] =
     "a name that is long enough to be stored in a size class of its own, as it goes past the one "
-    "hundred and twenty-eight bytes that are stored exactly",
+    "hundred and twenty-eight bytes that are stored exactly";
+static const char *const NAMES[] = {
+    "", "a", "a", "b", "Wheel", "x/y", "..", "n[1]", "back\\", "船", "st*r", LONG_NAME,
 };
 
 bool model_open(model *m, vela_graph_desc desc, uint64_t seed)
