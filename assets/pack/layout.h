@@ -34,7 +34,8 @@ typedef struct vela_pack_row {
     uint64_t checksum; /* Of the rest of the row, plus its number. */
     vela_uuid uuid;
     uint32_t kind, parent, first_child, child_count;
-    vela_pack_span path, cooked, source; /* The path's zero is part of its span. */
+    vela_pack_span texts; /* The path, its key and the settings, each with a zero after it. */
+    vela_pack_span cooked, source;
 } vela_pack_row;
 
 /* An empty slot has a seal too, so that damage never passes for a missing asset. */

@@ -125,14 +125,28 @@ const uint8_t *vela_pack_bytes(const vela_pack *pack, vela_pack_span span, vela_
     return NULL;
 }
 
-/* Parents come first and children later, so no walk of the tree can loop. */
-static bool row_is_sound(const vela_pack *pack, const vela_pack_row *row, uint32_t number)
+/* Settings come in pairs and end with an empty key. */
+static bool read_texts(const vela_pack *pack, vela_pack_span span, vela_pack_entry *entry)
 {
-    if (!row->path.size || !span_is_sound(pack, row->path))
+    if (!span.size || !span_is_sound(pack, span) || pack->bytes[span.offset + span.size - 1])
         return false;
-    const char *path = (const char *)pack->bytes + row->path.offset;
+    const char *at = (const char *)pack->bytes + span.offset, *end = at + span.size;
+    const char **firsts[] = {&entry->path, &entry->key, &entry->settings};
+    for (size_t count = 0; at < end; count++, at += strlen(at) + 1) {
+        if (count < VELA_COUNT_OF(firsts))
+            *firsts[count] = at;
+        if (count >= 2 && count % 2 == 0 && !*at)
+            return true;
+    }
+    return false;
+}
+
+/* Parents come first and children later, so no walk of the tree can loop. */
+static bool is_in_place(const vela_pack *pack, const vela_pack_entry *row)
+{
+    uint32_t number = row->number;
     bool root = number == 1;
-    return strnlen(path, row->path.size) == row->path.size - 1 && path[0] == (root ? 0 : '/') &&
+    return row->path[0] == (root ? 0 : '/') &&
            row->kind <= (root ? VELA_PACK_FOLDER : VELA_PACK_PART) && row->parent < number &&
            !row->parent == root &&
            (!row->child_count ||
@@ -149,9 +163,8 @@ bool vela_pack_entry_at(const vela_pack *pack, uint32_t number, vela_pack_entry 
     const uint8_t *bytes = pack->bytes + header->rows + (uint64_t)(number - 1) * header->row_size;
     vela_pack_row row;
     memcpy(&row, bytes, sizeof row);
-    if (row.checksum != vela_pack_row_checksum(bytes, header->row_size, number) ||
-        !row_is_sound(pack, &row, number))
-        return damaged(pack, "an entry of its index is not sound", error);
+    if (row.checksum != vela_pack_row_checksum(bytes, header->row_size, number))
+        return damaged(pack, "an entry of its index does not match its checksum", error);
     *entry = (vela_pack_entry){
         .kind = row.kind,
         .number = number,
@@ -159,11 +172,11 @@ bool vela_pack_entry_at(const vela_pack *pack, uint32_t number, vela_pack_entry 
         .first_child = row.first_child,
         .child_count = row.child_count,
         .uuid = row.uuid,
-        .path = (const char *)pack->bytes + row.path.offset,
         .cooked = row.cooked,
         .source = row.source,
     };
-    return true;
+    return (read_texts(pack, row.texts, entry) && is_in_place(pack, entry)) ||
+           damaged(pack, "an entry of its index is not sound", error);
 }
 
 static bool read_slot(const vela_pack *pack, uint64_t table, uint64_t position, uint32_t *number,
@@ -177,13 +190,12 @@ static bool read_slot(const vela_pack *pack, uint64_t table, uint64_t position, 
            damaged(pack, "a slot of its index does not match its checksum", error);
 }
 
-/* By `path`, or by `uuid` if that is NULL. */
-static bool find(const vela_pack *pack, const char *path, vela_uuid uuid, vela_pack_entry *entry,
+/* By `key`, or by `uuid` if that is NULL. */
+static bool find(const vela_pack *pack, const char *key, vela_uuid uuid, vela_pack_entry *entry,
                  vela_error *error)
 {
-    uint64_t table = path ? pack->header.path_slots : pack->header.uuid_slots;
-    uint64_t home =
-        path ? vela_hash_bytes(path, strlen(path)) : vela_hash_bytes(&uuid, sizeof uuid);
+    uint64_t table = key ? pack->header.path_slots : pack->header.uuid_slots;
+    uint64_t home = key ? vela_hash_bytes(key, strlen(key)) : vela_hash_bytes(&uuid, sizeof uuid);
     for (uint64_t step = 0; step < pack->header.slot_count; step++) {
         uint32_t number;
         if (!read_slot(pack, table, home + step, &number, error))
@@ -192,16 +204,16 @@ static bool find(const vela_pack *pack, const char *path, vela_uuid uuid, vela_p
             break;
         if (!vela_pack_entry_at(pack, number, entry, error))
             return false;
-        if (path ? strcmp(entry->path, path) == 0 : vela_uuid_equal(entry->uuid, uuid))
+        if (key ? strcmp(entry->key, key) == 0 : vela_uuid_equal(entry->uuid, uuid))
             return true;
     }
     return vela_fail(error, VELA_ERROR_NOT_FOUND, "no such file or directory");
 }
 
-bool vela_pack_find_path(const vela_pack *pack, const char *path, vela_pack_entry *entry,
+bool vela_pack_find_path(const vela_pack *pack, const char *key, vela_pack_entry *entry,
                          vela_error *error)
 {
-    return find(pack, path, (vela_uuid){0}, entry, error);
+    return find(pack, key, (vela_uuid){0}, entry, error);
 }
 
 bool vela_pack_find_uuid(const vela_pack *pack, vela_uuid uuid, vela_pack_entry *entry,

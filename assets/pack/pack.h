@@ -23,7 +23,9 @@ typedef struct vela_pack_entry {
     vela_pack_kind kind;
     uint32_t number, parent, first_child, child_count;
     vela_uuid uuid;
-    const char *path; /* "" for the root, "/a/door.glb", or "/a/door.glb#mesh/Door". */
+    const char *path;     /* "" for the root, "/a/door.glb", or "/a/door.glb#mesh/Door". */
+    const char *key;      /* What it is found by: the path under the case rule. Empty for a part. */
+    const char *settings; /* Those of a file that is not cooked, as a sidecar gives them. */
     /* A file has cooked bytes, the bytes of its source, or both. An absent span has offset zero. */
     vela_pack_span cooked, source;
 } vela_pack_entry;
@@ -35,8 +37,8 @@ void vela_pack_close(vela_pack *pack);
 uint32_t vela_pack_entry_count(const vela_pack *pack);
 bool vela_pack_entry_at(const vela_pack *pack, uint32_t number, vela_pack_entry *entry,
                         vela_error *error);
-/* These fail with VELA_ERROR_NOT_FOUND if there is no such entry. Paths match byte for byte. */
-bool vela_pack_find_path(const vela_pack *pack, const char *path, vela_pack_entry *entry,
+/* These fail with VELA_ERROR_NOT_FOUND if there is no such entry. */
+bool vela_pack_find_path(const vela_pack *pack, const char *key, vela_pack_entry *entry,
                          vela_error *error);
 bool vela_pack_find_uuid(const vela_pack *pack, vela_uuid uuid, vela_pack_entry *entry,
                          vela_error *error);
