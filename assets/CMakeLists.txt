@@ -2,8 +2,9 @@ vela_add_layer(assets
     SOURCES assets.c check.c content.c disk.c importer.c load.c run_time.c shapes.c tree.c
             loading/types.c
             pack/cooked.c pack/pack.c
+            yaml/parse.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs
-    PACKAGES libuv)
+    PACKAGES libuv yaml-0.1)
 
 add_subdirectory(import)
