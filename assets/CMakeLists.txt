@@ -1,6 +1,7 @@
 vela_add_layer(assets
-    SOURCES assets.c check.c content.c disk.c importer.c load.c run_time.c shapes.c tree.c
-            loading/types.c
+    SOURCES assets.c check.c content.c disk.c importer.c run_time.c shapes.c tree.c
+            loading/choose.c loading/client.c loading/collect.c loading/load.c loading/loader.c
+            loading/publish.c loading/queue.c loading/request.c loading/state.c loading/types.c
             pack/cooked.c pack/pack.c
             yaml/parse.c yaml/values.c
     KERNELS bounds.c

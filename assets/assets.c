@@ -1,6 +1,6 @@
 /* The store: which vertex holds what content, and the edges that follow from it. */
 #include "assets/disk.h"
-#include "assets/store.h"
+#include "assets/loading/loader.h"
 #include "assets/tree.h"
 
 #include <string.h>
@@ -18,12 +18,14 @@ void vela_content_memory_free(vela_content_memory *memory)
 static bool create_graph(vela_assets *assets, vela_error *error)
 {
     vela_graph_desc desc = {
-        .traits = VELA_TRAITS_TREE | VELA_TRAIT_UUID | VELA_TRAIT_POLYMORPHIC,
+        .traits =
+            VELA_TRAITS_TREE | VELA_TRAIT_UUID | VELA_TRAIT_COMPONENT | VELA_TRAIT_POLYMORPHIC,
         .in_edges = true,
         .allocator = assets->allocator,
     };
     assets->graph = vela_graph_create(&desc, error);
-    return assets->graph && vela_types_add_builtins(assets, error);
+    return assets->graph && vela_types_add_builtins(assets, error) &&
+           vela_loader_create(assets, error);
 }
 
 static bool mount_folder(vela_assets *assets, const char *folder, vela_error *error)
@@ -54,6 +56,7 @@ void vela_assets_destroy(vela_assets *assets)
     if (!assets)
         return;
     vela_allocator allocator = assets->allocator;
+    vela_loader_destroy(assets);
     vela_graph_destroy(assets->graph);
     vela_array_free(&allocator, &assets->importers);
     vela_array_free(&allocator, &assets->marks);
@@ -190,6 +193,13 @@ static bool mark_reference(void *assets, vela_asset *reference, vela_asset_type 
     return true;
 }
 
+static void remove_edge(vela_assets *assets, vela_edge *edge)
+{
+    if (edge->kind == VELA_ASSET_USES)
+        vela_suspect(assets, edge->to);
+    vela_edge_remove_current(assets->graph, edge, NULL);
+}
+
 static void remove_unused_edges(vela_assets *assets, vela_vertex vertex, vela_asset_type type)
 {
     void *content = content_of(assets, vela_asset_of(vertex), type);
@@ -198,7 +208,7 @@ static void remove_unused_edges(vela_assets *assets, vela_vertex vertex, vela_as
         vela_type_visit(&assets->types, type, content, mark_reference, assets);
     for (vela_edge edge = vela_edges(assets->graph, vertex, VELA_OUT); vela_edge_next(&edge);)
         if (edge.kind == VELA_ASSET_USES && !mark(assets, edge.to))
-            vela_edge_remove_current(assets->graph, &edge, NULL);
+            remove_edge(assets, &edge);
 }
 
 bool vela_assets_store(vela_assets *assets, vela_vertex vertex, vela_asset_type type, void *content,
@@ -226,45 +236,13 @@ void vela_assets_unload(vela_assets *assets, vela_vertex file)
     vela_graph *graph = assets->graph;
     for (vela_vertex at = file; at.id; at = vela_vertex_next_within(graph, file, at)) {
         for (vela_edge edge = vela_edges(graph, at, VELA_OUT); vela_edge_next(&edge);)
-            vela_edge_remove_current(graph, &edge, NULL);
+            remove_edge(assets, &edge);
         vela_component kind = vela_vertex_kind(graph, at);
         if (kind.id) {
             vela_component_remove(graph, at, kind, NULL);
             assets->revision++;
         }
     }
-}
-
-/* An asset that uses `top` or one of its parts, and is not one of them; or null. */
-static vela_vertex find_user(const vela_graph *graph, vela_vertex top)
-{
-    for (vela_vertex at = top; at.id; at = vela_vertex_next_within(graph, top, at))
-        for (vela_edge edge = vela_edges(graph, at, VELA_IN); vela_edge_next(&edge);)
-            if (edge.kind == VELA_ASSET_USES && edge.from.id != top.id &&
-                !vela_vertex_owns(graph, top, edge.from))
-                return edge.from;
-    return (vela_vertex){0};
-}
-
-bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error)
-{
-    vela_vertex vertex = vela_vertex_of(asset);
-    if (!vela_assets_require(assets, asset, error))
-        return false;
-    vela_role role = vela_tree_role(assets, vertex);
-    if (role != VELA_ROLE_FILE && role != VELA_ROLE_MADE)
-        return vela_fail(error, VELA_ERROR_ARGUMENT,
-                         "only a whole file, or an asset made at run time, can be released");
-    vela_asset user = vela_asset_of(find_user(assets->graph, vertex));
-    if (user.id) {
-        char path[sizeof error->message];
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "the asset is still used by a %s, %s",
-                         assets->types.items[vela_asset_type_of(assets, user)].name,
-                         vela_asset_path(assets, user, path, sizeof path) ? path
-                                                                          : "made at run time");
-    }
-    vela_assets_unload(assets, vertex);
-    return role == VELA_ROLE_FILE || vela_vertex_remove(assets->graph, vertex, error);
 }
 
 static void describe(void *assets, vela_vertex vertex, char *text, size_t size)

@@ -16,6 +16,11 @@ const vela_allocator *vela_import_allocator(const vela_import *import)
     return &import->allocator;
 }
 
+bool vela_import_cancelled(const vela_import *import)
+{
+    return import->cancelled;
+}
+
 void vela_import_warn(const vela_import *import, const char *format, ...)
 {
     char message[sizeof import->error.message];
@@ -28,6 +33,8 @@ void vela_import_warn(const vela_import *import, const char *format, ...)
 
 bool vela_import_spend(vela_import *import, size_t count, size_t size, vela_error *error)
 {
+    if (import->cancelled)
+        return vela_fail(error, VELA_ERROR_CANCELLED, "the load was cancelled");
     uint64_t bytes, read = import->budget->read;
     uint64_t allowed = VELA_MIN(VELA_IMPORT_BUDGET_BASE + read * VELA_IMPORT_BUDGET_PER_BYTE,
                                 VELA_IMPORT_BUDGET_CAP);
@@ -132,8 +139,10 @@ static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_ty
                          const char *reference, vela_error *error)
 {
     vela_path path;
-    if (!vela_disk_resolve(import->folder, import->path, reference, &path, error))
+    if (!vela_disk_resolve(import->folder, import->path, reference, &path, error)) {
+        vela_text_append_bytes(&import->missed, reference, strlen(reference) + 1);
         return vela_error_prefix(error, "%s", reference);
+    }
     uint32_t known = find_item(import, role, path.text);
     if (known && import->items.items[known - 1].type == type)
         return known;
@@ -175,9 +184,16 @@ void vela_import_run(vela_import *import)
 {
     const vela_importer *importer = &import->importer;
     vela_error *error = &import->error;
+    if (!importer->run)
+        return;
     import->memory.arena.allocator = import->allocator;
     vela_error_set(error, VELA_ERROR_FORMAT, "the importer failed without saying why");
     vela_source *file = read_source(import, import->path, error);
+    /* Editors empty a file before they write it, and some formats would take that for content. */
+    if (file && !file->size && import->is_reload) {
+        vela_error_set(error, VELA_ERROR_FORMAT, "the file is empty");
+        file = NULL;
+    }
     void *content = file ? importer->run(importer->user, import, file, error) : NULL;
     if (content && check_content(import, importer->type, content, error))
         import->content = content;
@@ -194,5 +210,6 @@ void vela_import_free(vela_import *import)
     vela_content_memory_free(&import->memory);
     vela_array_free(&import->allocator, &import->items);
     vela_hash_index_free(&import->allocator, &import->by_name);
+    vela_text_free(&import->missed);
     vela_free(&import->allocator, import->path);
 }

@@ -4,12 +4,14 @@
 
 #include "assets/store.h"
 #include "base/hash_index.h"
+#include "base/text.h"
 
 #include <stdatomic.h>
 
 /* Shared by the imports of one load, so that linking to many files does not multiply the limit. */
 typedef struct vela_import_budget {
     _Atomic uint64_t read, spent;
+    uint32_t users;
 } vela_import_budget;
 
 typedef enum vela_item_role {
@@ -38,12 +40,16 @@ struct vela_import {
     vela_jobs *jobs;
     const vela_types *types;
     vela_import_budget *budget;
+    vela_asset_type expected; /* The type of the file's own content, if that is known by now. */
+    bool is_reload;
+    atomic_bool cancelled; /* Any thread may set it, at any time. */
 
     /* Made. */
     void *content; /* The file's own; NULL if the import failed. */
     vela_content_memory memory;
     VELA_ARRAY(vela_import_item) items;
     vela_hash_index by_name;
+    vela_text missed; /* The references that led to no file, each with its zero. */
     vela_error error; /* The cause, without the file's name. */
 };
 

@@ -1,5 +1,5 @@
 /* Assets that a game makes and changes from its own data. */
-#include "assets/store.h"
+#include "assets/loading/loader.h"
 #include "assets/tree.h"
 
 typedef struct reference_check {
@@ -10,9 +10,9 @@ typedef struct reference_check {
 static bool check_reference(void *user, vela_asset *reference, vela_asset_type type)
 {
     reference_check *check = user;
-    return vela_asset_type_of(check->assets, *reference) == type ||
-           vela_fail(check->error, VELA_ERROR_HANDLE, "a handle is not that of a loaded %s",
-                     vela_asset_type_name(type));
+    return vela_asset_can_be(check->assets, *reference, type) ||
+           vela_fail(check->error, VELA_ERROR_HANDLE,
+                     "a handle is not that of a loaded or loading %s", vela_asset_type_name(type));
 }
 
 static void *copy_content(vela_arena *arena, vela_asset_type type, const void *content,
@@ -55,8 +55,11 @@ static vela_asset create(vela_assets *assets, vela_asset_type type, const void *
                          vela_error *error)
 {
     vela_vertex vertex = vela_vertex_add(assets->graph, NULL, error);
-    if (!vertex.id || store_copy(assets, vertex, type, content, error))
+    if (vertex.id && vela_status_add(assets, vertex, error) &&
+        store_copy(assets, vertex, type, content, error)) {
+        vela_status_of(assets, vertex)->references = 1;
         return vela_asset_of(vertex);
+    }
     vela_vertex_remove(assets->graph, vertex, NULL);
     return (vela_asset){0};
 }

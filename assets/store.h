@@ -40,6 +40,7 @@ struct vela_assets {
     vela_types types;
     vela_component kinds[VELA_ASSET_TYPE_LIMIT];
     VELA_ARRAY(vela_importer) importers;
+    struct vela_loader *loader;
     uint64_t revision;
     /* A set of vertices that is emptied in constant time: those whose mark equals `mark`. */
     VELA_ARRAY(uint64_t) marks;

@@ -1,7 +1,7 @@
 /* The asset graph: a folder tree of source files and their parts, found by path or UUID.
  *
- * The vela_assets owns all content. A pointer to content lasts until that asset is replaced or
- * released. Nothing here writes to the disk.
+ * The vela_assets owns all content. A pointer to content lasts until that asset is replaced,
+ * reloaded or freed. Loading in the background is in loading.h. Nothing here writes to the disk.
  *
  * Threads: functions that take a const vela_assets may run on many threads at once; the others need
  * it to themselves. A stale handle gives VELA_ERROR_HANDLE where there is an error argument, and
@@ -31,16 +31,21 @@ vela_assets *vela_assets_create(const vela_assets_desc *desc, vela_error *error)
 void vela_assets_destroy(vela_assets *assets);
 
 /* Loads a file such as "/models/ship.glb", or a part such as "/models/ship.glb#mesh/Hull", and all
- * that it needs, unless it is loaded already. A model is a prefab. Fails if any of the files is
- * missing or damaged, or lies above the folder. */
+ * that it needs, unless it is loaded already. A model is a prefab. It blocks, and gives the caller
+ * a reference. Fails if any of the files is missing or damaged, or lies above the folder. */
 vela_asset vela_asset_load(vela_assets *assets, const char *path, vela_error *error);
 /* The same for a path of the operating system, as a user would type it. It needs no folder, and
  * the file may refer to others anywhere. The asset's own path is then "file:/absolute/path". */
 vela_asset vela_asset_load_file(vela_assets *assets, const char *file, vela_error *error);
 
-/* Frees an asset made at run time, whose handle goes stale; or unloads a file with its parts, whose
- * handles hold for when it is loaded again. Fails on a part, and while another asset uses it. */
+/* Gives back a reference; fails if there is none. Once no reference, asset or node needs an asset,
+ * it is freed, or its loading cancelled: at once, or if scenes use these assets, by
+ * vela_assets_update. The handles of a file hold for when it is loaded again; that of an asset made
+ * at run time goes stale. References need not be released before vela_assets_destroy. */
 bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error);
+/* Frees a file or an asset made at run time now, and voids every reference to it. Fails on a part,
+ * and while another asset or a node uses it, which it names. It reads the scenes to know. */
+bool vela_asset_unload(vela_assets *assets, vela_asset asset, vela_error *error);
 
 /* A folder, a file or a part, without loading it. A file's parts are known once it has loaded. */
 vela_asset vela_asset_find(vela_assets *assets, const char *path, vela_error *error);
@@ -55,8 +60,9 @@ bool vela_assets_scan(vela_assets *assets, vela_error *error);
 size_t vela_asset_path(const vela_assets *assets, vela_asset asset, char *path, size_t size);
 vela_uuid vela_asset_uuid(const vela_assets *assets, vela_asset asset);
 
-/* Assets made at run time. The data is checked and copied. Fails on an index or a value out of
- * range, and on a reference to an asset that is not loaded or not of the right type. */
+/* Assets made at run time. The data is checked and copied, and the caller gets a reference. Fails
+ * on an index or a value out of range, and on a reference to an asset that has not been asked for
+ * or is not of the right type. */
 vela_asset vela_mesh_create(vela_assets *assets, const vela_mesh *mesh, vela_error *error);
 vela_asset vela_material_create(vela_assets *assets, const vela_material *material,
                                 vela_error *error);

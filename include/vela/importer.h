@@ -63,6 +63,10 @@ vela_source *vela_import_read(vela_import *import, const char *path, vela_error 
 vela_asset vela_import_link(vela_import *import, vela_asset_type type, const char *path,
                             vela_error *error);
 
+/* Whether nobody wants the result any more, so that long work can give up. Every function here that
+ * allocates or reads then fails, with VELA_ERROR_CANCELLED. */
+bool vela_import_cancelled(const vela_import *import);
+
 /* Logs a warning under the name of the file. */
 void vela_import_warn(const vela_import *import, const char *format, ...) VELA_PRINTF(2, 3);
 

@@ -6,6 +6,7 @@
 #include <vela/allocator.h>
 #include <vela/common.h>
 #include <vela/error.h>
+#include <vela/loading.h>
 #include <vela/log.h>
 #include <vela/math.h>
 #include <vela/sort.h>

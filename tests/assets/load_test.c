@@ -89,8 +89,8 @@ static void parts_keep_their_handles_when_the_file_changes(void **state)
     fixture_load(test, "/a.paints#material/Door~3");
     fixture_load(test, "/a.paints#material/unnamed~2");
     uint64_t revision = vela_asset_revision(test->assets, door);
-    assert_false(vela_asset_release(test->assets, door, NULL));
-    assert_true(vela_asset_release(test->assets, file, NULL));
+    assert_false(vela_asset_unload(test->assets, door, NULL));
+    assert_true(vela_asset_unload(test->assets, file, NULL));
     assert_null(vela_asset_material(test->assets, door));
 
     write_paints(test, "a.paints", "New\nDoor");
@@ -115,8 +115,8 @@ static void a_linked_file_loads_once_however_it_is_spelled(void **state)
     assert_int_equal(vela_asset_revision(test->assets, wood), revision);
     assert_true(vela_edge_exists(vela_assets_graph(test->assets), (vela_vertex){b.id},
                                  (vela_vertex){wood.id}, VELA_ASSET_USES));
-    assert_true(vela_asset_release(test->assets, a, NULL));
-    assert_false(vela_asset_release(test->assets, wood, &test->error));
+    assert_true(vela_asset_unload(test->assets, a, NULL));
+    assert_false(vela_asset_unload(test->assets, wood, &test->error));
     assert_error(test->error, VELA_ERROR_ARGUMENT, "/m/b.paints");
 
     fixture_write_png(test, "Textures/wood", 8);
@@ -158,7 +158,8 @@ static void what_cannot_load_is_named(void **state)
     assert_refused(test, try_load(test, "/d/self.paints"), VELA_ERROR_FORMAT, "is not a texture");
     assert_refused(test, try_load(test, "/d/a.paints"), VELA_ERROR_FORMAT,
                    "/d/a.paints: /d/bad.png: the image");
-    assert_int_equal(vela_assets_revision(test->assets), 0);
+    vela_asset paints = vela_asset_find(test->assets, "/d/a.paints", NULL);
+    assert_int_equal(vela_asset_type_of(test->assets, paints), VELA_ASSET_NONE);
     vela_assets_desc desc = {.folder = fixture_path(test, "absent")};
     assert_null(vela_assets_create(&desc, &test->error));
     assert_error(test->error, VELA_ERROR_NOT_FOUND, "absent");

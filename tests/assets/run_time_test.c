@@ -82,7 +82,7 @@ static void replacing_keeps_the_handle_and_moves_the_edges(void **state)
     vela_asset material = vela_material_create(assets, &content, NULL);
     uint64_t own = vela_asset_revision(assets, material), all = vela_assets_revision(assets);
     assert_int_equal(vela_graph_edge_count(vela_assets_graph(assets)), 1);
-    assert_false(vela_asset_release(assets, first, &test->error));
+    assert_false(vela_asset_unload(assets, first, &test->error));
     assert_error(test->error, VELA_ERROR_ARGUMENT, "used by a material");
 
     content = textured(second);
@@ -92,14 +92,14 @@ static void replacing_keeps_the_handle_and_moves_the_edges(void **state)
     assert_int_equal(vela_asset_material(assets, material)->slots[0].texture.id, second.id);
     assert_true(
         vela_material_replace(assets, material, vela_asset_material(assets, material), NULL));
-    assert_false(vela_asset_release(assets, second, NULL));
+    assert_false(vela_asset_unload(assets, second, NULL));
 
     all = vela_assets_revision(assets);
-    assert_true(vela_asset_release(assets, first, NULL));
+    assert_true(vela_asset_unload(assets, first, NULL));
     assert_true(vela_assets_revision(assets) > all);
     assert_null(vela_asset_texture(assets, first));
     assert_int_equal(vela_asset_revision(assets, first), 0);
-    assert_false(vela_asset_release(assets, first, &test->error));
+    assert_false(vela_asset_unload(assets, first, &test->error));
     assert_error(test->error, VELA_ERROR_HANDLE, "stale");
     assert_null(vela_asset_mesh(assets, material));
 }

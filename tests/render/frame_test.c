@@ -111,9 +111,9 @@ static void replaced_assets_show_in_the_next_frame(void **state)
     draw(s);
     assert_color(s, 0, 0, 0, 0.5f, 0);
     assert_color(s, 1.5f, 1.5f, 0, 0.5f, 0);
-    assert_true(vela_asset_release(s->assets, mesh, NULL));
-    assert_true(vela_asset_release(s->assets, primitive.material, NULL));
-    assert_true(vela_asset_release(s->assets, texture, NULL));
+    assert_true(vela_asset_unload(s->assets, mesh, NULL));
+    assert_true(vela_asset_unload(s->assets, primitive.material, NULL));
+    assert_true(vela_asset_unload(s->assets, texture, NULL));
     draw(s);
     assert_grey(s, 0, 0, 0);
     assert_int_equal(vela_renderer_statistics(s->renderer).objects, 0);

@@ -143,7 +143,7 @@ static bool loads(fixture *test, const char *bytes, size_t size)
         return false;
     }
     use_prefab(test->assets, vela_asset_prefab(test->assets, asset));
-    return vela_asset_release(test->assets, asset, NULL);
+    return vela_asset_unload(test->assets, asset, NULL);
 }
 
 static void truncations_and_mutations_load_or_fail_cleanly(void **state)

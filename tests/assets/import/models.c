@@ -91,7 +91,7 @@ const vela_prefab *model_load(fixture *test, model *build, const char *members)
     vela_text file = model_finish(build, members);
     fixture_write(test, "m.glb", file.bytes, file.length);
     vela_text_free(&file);
-    vela_asset_release(test->assets, vela_asset_find(test->assets, "/m.glb", NULL), NULL);
+    vela_asset_unload(test->assets, vela_asset_find(test->assets, "/m.glb", NULL), NULL);
     return vela_asset_prefab(test->assets, vela_asset_load(test->assets, "/m.glb", &test->error));
 }
 
