@@ -1,11 +1,16 @@
 vela_add_layer(assets
-    SOURCES assets.c check.c content.c disk.c importer.c run_time.c shapes.c tree.c
+    SOURCES assets.c check.c content.c importer.c run_time.c shapes.c
+            identity/disk.c identity/mount.c identity/path.c identity/project.c identity/sidecar.c
+            identity/tree.c identity/write.c
+            identity/scan/catalog.c identity/scan/identify.c identity/scan/inspect.c
+            identity/scan/review.c identity/scan/scan.c identity/scan/settle.c
+            identity/scan/stored.c identity/scan/walk.c
             loading/choose.c loading/client.c loading/collect.c loading/load.c loading/loader.c
             loading/publish.c loading/queue.c loading/request.c loading/state.c loading/types.c
             pack/cooked.c pack/pack.c
             yaml/parse.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs
-    PACKAGES libuv yaml-0.1)
+    PACKAGES libuv libutf8proc yaml-0.1)
 
 add_subdirectory(import)

@@ -1,7 +1,7 @@
 /* The store: which vertex holds what content, and the edges that follow from it. */
-#include "assets/disk.h"
+#include "assets/identity/disk.h"
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 #include <string.h>
 #include <vela/edge.h>
@@ -28,12 +28,6 @@ static bool create_graph(vela_assets *assets, vela_error *error)
            vela_loader_create(assets, error);
 }
 
-static bool mount_folder(vela_assets *assets, const char *folder, vela_error *error)
-{
-    assets->folder = vela_disk_real_folder(&assets->allocator, folder, error);
-    return assets->folder || vela_error_prefix(error, "the asset folder %s", folder);
-}
-
 vela_assets *vela_assets_create(const vela_assets_desc *desc, vela_error *error)
 {
     vela_assets_desc settings = desc ? *desc : (vela_assets_desc){0};
@@ -45,7 +39,7 @@ vela_assets *vela_assets_create(const vela_assets_desc *desc, vela_error *error)
     *assets = (vela_assets){
         .allocator = settings.allocator, .logger = settings.logger, .jobs = settings.jobs};
     if (create_graph(assets, error) &&
-        (!settings.folder || mount_folder(assets, settings.folder, error)))
+        (!settings.folder || vela_assets_mount(assets, settings.folder, error)))
         return assets;
     vela_assets_destroy(assets);
     return NULL;
@@ -60,7 +54,7 @@ void vela_assets_destroy(vela_assets *assets)
     vela_graph_destroy(assets->graph);
     vela_array_free(&allocator, &assets->importers);
     vela_array_free(&allocator, &assets->marks);
-    vela_free(&allocator, assets->folder);
+    vela_mounts_free(assets->mounts);
     vela_free(&allocator, assets);
 }
 

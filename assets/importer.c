@@ -1,5 +1,4 @@
 #include "assets/importer.h"
-#include "assets/disk.h"
 #include "base/hash.h"
 
 #include <inttypes.h>
@@ -138,22 +137,38 @@ vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char
 static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_type type,
                          const char *reference, vela_error *error)
 {
-    vela_path path;
-    if (!vela_disk_resolve(import->folder, import->path, reference, &path, error)) {
+    vela_location found;
+    const char *path = found.path.text;
+    if (import->survey)
+        vela_text_printf(import->survey, "%c%s%c", role == VELA_ITEM_LINK ? 'l' : 'r', reference,
+                         0);
+    if (import->survey && role == VELA_ITEM_LINK) {
+        path = reference;
+    } else if (!vela_mounts_resolve(import->mounts, import->path, reference, &found, error)) {
         vela_text_append_bytes(&import->missed, reference, strlen(reference) + 1);
         return vela_error_prefix(error, "%s", reference);
     }
-    uint32_t known = find_item(import, role, path.text);
+    uint32_t known = find_item(import, role, path);
     if (known && import->items.items[known - 1].type == type)
         return known;
-    char *name = vela_arena_copy_text(&import->memory.arena, path.text, strlen(path.text));
+    char *name = vela_arena_copy_text(&import->memory.arena, path, strlen(path));
     return add_item(import, (vela_import_item){role, type, name}, error);
 }
 
-static vela_source *read_source(vela_import *import, const char *path, vela_error *error)
+const char *vela_import_setting(const vela_import *import, const char *key)
 {
+    return vela_settings_get(import->identity.settings.bytes, key);
+}
+
+/* Fills `identity` too, if there is one. */
+static vela_source *read_source(vela_import *import, const char *path, vela_sidecar *identity,
+                                vela_error *error)
+{
+    vela_location found;
     vela_source_list *item = vela_import_allocate(import, 1, sizeof *item, error);
-    if (!item || !vela_disk_read(&import->allocator, import->folder, path, &item->source, error))
+    if (!item || !vela_mounts_locate(import->mounts, path, &found, error) ||
+        (identity && !vela_location_identify(&import->allocator, &found, identity, error)) ||
+        !vela_location_read(&import->allocator, &found, &item->source, error))
         return NULL;
     item->next = import->memory.sources;
     import->memory.sources = item;
@@ -167,7 +182,7 @@ vela_source *vela_import_read(vela_import *import, const char *path, vela_error 
     if (!id)
         return NULL;
     vela_import_item *item = &import->items.items[id - 1];
-    if (!item->content && !(item->content = read_source(import, item->name, error)))
+    if (!item->content && !(item->content = read_source(import, item->name, NULL, error)))
         vela_error_prefix(error, "%s", path);
     return item->content;
 }
@@ -188,7 +203,7 @@ void vela_import_run(vela_import *import)
         return;
     import->memory.arena.allocator = import->allocator;
     vela_error_set(error, VELA_ERROR_FORMAT, "the importer failed without saying why");
-    vela_source *file = read_source(import, import->path, error);
+    vela_source *file = read_source(import, import->path, &import->identity, error);
     /* Editors empty a file before they write it, and some formats would take that for content. */
     if (file && !file->size && import->is_reload) {
         vela_error_set(error, VELA_ERROR_FORMAT, "the file is empty");
@@ -211,5 +226,6 @@ void vela_import_free(vela_import *import)
     vela_array_free(&import->allocator, &import->items);
     vela_hash_index_free(&import->allocator, &import->by_name);
     vela_text_free(&import->missed);
+    vela_text_free(&import->identity.settings);
     vela_free(&import->allocator, import->path);
 }

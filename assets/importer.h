@@ -2,6 +2,7 @@
 #ifndef VELA_ASSETS_IMPORTER_H
 #define VELA_ASSETS_IMPORTER_H
 
+#include "assets/identity/mount.h"
 #include "assets/store.h"
 #include "base/hash_index.h"
 #include "base/text.h"
@@ -33,8 +34,8 @@ typedef struct vela_import_item {
 struct vela_import {
     /* Given. */
     vela_importer importer;
-    char *path;         /* A clean asset path, which the import owns. */
-    const char *folder; /* The asset folder. */
+    char *path; /* A clean asset path, which the import owns. */
+    vela_mount *mounts;
     vela_allocator allocator;
     vela_logger logger;
     vela_jobs *jobs;
@@ -42,10 +43,14 @@ struct vela_import {
     vela_import_budget *budget;
     vela_asset_type expected; /* The type of the file's own content, if that is known by now. */
     bool is_reload;
+    /* Optional: gets each reference as the file spells it, after 'r' if it is read or 'l' if it is
+     * linked to, and with its zero. Links are then not followed, so a broken one hides no other. */
+    vela_text *survey;
     atomic_bool cancelled; /* Any thread may set it, at any time. */
 
     /* Made. */
-    void *content; /* The file's own; NULL if the import failed. */
+    void *content;         /* The file's own; NULL if the import failed. */
+    vela_sidecar identity; /* The file's UUID and settings. */
     vela_content_memory memory;
     VELA_ARRAY(vela_import_item) items;
     vela_hash_index by_name;

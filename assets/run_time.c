@@ -1,6 +1,6 @@
 /* Assets that a game makes and changes from its own data. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 typedef struct reference_check {
     const vela_assets *assets;

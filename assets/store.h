@@ -35,7 +35,7 @@ struct vela_assets {
     vela_allocator allocator;
     vela_logger logger;
     vela_jobs *jobs;
-    char *folder; /* Absolute, or NULL. */
+    struct vela_mount *mounts; /* The last one, or NULL. */
     vela_graph *graph;
     vela_types types;
     vela_component kinds[VELA_ASSET_TYPE_LIMIT];

@@ -1,7 +1,7 @@
 #include <vela/import.h>
 
 #include "assets/content.h"
-#include "assets/disk.h"
+#include "assets/identity/disk.h"
 
 #include <inttypes.h>
 #include <stb_image_write.h>

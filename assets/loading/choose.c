@@ -1,6 +1,6 @@
 /* The registered importers, and which of them reads a file. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 #include <strings.h>
 
@@ -60,7 +60,7 @@ bool vela_import_prepare(vela_assets *assets, vela_vertex file, vela_asset_type 
     *import = (vela_import){
         .importer = choose_importer(assets, path.text, wanted),
         .path = vela_copy_string(&assets->allocator, path.text),
-        .folder = assets->folder,
+        .mounts = assets->mounts,
         .allocator = assets->allocator,
         .logger = assets->logger,
         .jobs = assets->jobs,

@@ -1,7 +1,7 @@
 /* Freeing what nothing uses. Only references are counted; who else uses a unit is read from the
  * graph, so files that link to one another are freed like any others. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 /* Looked at in each collection: enough to notice soon, and too few to be felt. */
 #define WITNESSES_CHECKED 16

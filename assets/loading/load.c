@@ -1,6 +1,6 @@
 /* The life of one attempt at a file. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 static void unpin_links(vela_assets *assets, vela_load *load)
 {

@@ -1,6 +1,6 @@
 /* The life of the loader, its units' statuses, and walks from unit to unit. */
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
+#include "assets/identity/tree.h"
 
 static void destroy_status(void *user, void *value)
 {

@@ -1,6 +1,6 @@
 /* Moving what an importer made into the graph. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 static bool make_reference_real(void *import, vela_asset *reference, vela_asset_type type)
 {

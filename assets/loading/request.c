@@ -1,6 +1,6 @@
 /* Asking for assets, waiting for them, and the sync point. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 /* How long an update goes on starting imports, when there is no worker to run them. */
 #define IMPORT_NANOSECONDS 4000000

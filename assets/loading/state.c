@@ -1,6 +1,6 @@
 /* Asking how an asset is getting on, and what to show for it meanwhile. */
+#include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
-#include "assets/tree.h"
 
 vela_load_state vela_asset_state(const vela_assets *assets, vela_asset asset)
 {

@@ -1,6 +1,6 @@
 #include "assets/pack/pack.h"
 
-#include "assets/disk.h"
+#include "assets/identity/disk.h"
 
 #include <errno.h>
 #include <sys/mman.h>

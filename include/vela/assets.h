@@ -49,8 +49,8 @@ bool vela_asset_unload(vela_assets *assets, vela_asset asset, vela_error *error)
 
 /* A folder, a file or a part, without loading it. A file's parts are known once it has loaded. */
 vela_asset vela_asset_find(vela_assets *assets, const char *path, vela_error *error);
-/* Null unless the asset has been found, scanned or loaded. */
-vela_asset vela_asset_find_uuid(const vela_assets *assets, vela_uuid uuid);
+/* The same by UUID. Where a folder's index has no answer, it scans the folder, without writing. */
+vela_asset vela_asset_find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error);
 /* Finds all that lies in the folder, but for names that start with a dot and links to folders. If
  * it fails, what it had found stays known. */
 bool vela_assets_scan(vela_assets *assets, vela_error *error);

@@ -54,8 +54,12 @@ void *vela_import_allocate(vela_import *import, size_t count, size_t size, vela_
 vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char *name,
                            void *content, vela_error *error);
 
-/* Other files, by a path relative to this one. Backslashes count as slashes, and ASCII letter case
- * is ignored where just one name then matches. Both fail if the file is missing. */
+/* A setting from the file's sidecar, or NULL if it is not set. The import owns the text. */
+const char *vela_import_setting(const vela_import *import, const char *key);
+
+/* Other files, by "uuid:" and a UUID, or by a path relative to this one. Backslashes count as
+ * slashes, and letter case is ignored where just one name then matches. Both fail if the file is
+ * missing, or lies outside what is mounted. */
 
 /* Reads a file now. The import owns the result. */
 vela_source *vela_import_read(vela_import *import, const char *path, vela_error *error);

@@ -36,6 +36,7 @@
 #include <vela/content.h>
 #include <vela/importer.h>
 #include <vela/pack.h>
+#include <vela/project.h>
 #include <vela/shapes.h>
 
 /* Vela::import */

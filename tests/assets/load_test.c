@@ -70,10 +70,10 @@ static void paths_and_uuids_lead_to_one_asset_without_loading(void **state)
     assert_path(test, part, path);
     assert_non_null(vela_asset_material(test->assets, file));
     vela_uuid uuid = vela_uuid_derive(vela_asset_uuid(test->assets, file), "material/x#y/z");
-    assert_int_equal(vela_asset_find_uuid(test->assets, uuid).id, part.id);
+    assert_int_equal(vela_asset_find_uuid(test->assets, uuid, NULL).id, part.id);
 
     fixture_reopen(test, NULL);
-    assert_false(vela_asset_find_uuid(test->assets, uuid).id);
+    assert_false(vela_asset_find_uuid(test->assets, uuid, NULL).id);
     write_paints(test, "other.paints", "");
     part = fixture_load(test, path);
     assert_true(vela_uuid_equal(vela_asset_uuid(test->assets, part), uuid));

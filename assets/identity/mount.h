@@ -1,0 +1,81 @@
+/* The mounted tree: folders and packs laid over one another, of which later ones win.
+ *
+ * A mount stands for itself and all below it, and NULL for none. Mounting only adds on top, so
+ * whoever holds one may use it from any thread while more are mounted. Paths are clean asset paths
+ * (path.h), "file:" ones included. Messages give the cause alone, for the caller to name the file.
+ */
+#ifndef VELA_ASSETS_IDENTITY_MOUNT_H
+#define VELA_ASSETS_IDENTITY_MOUNT_H
+
+#include "assets/identity/disk.h"
+#include "assets/identity/scan/catalog.h"
+#include "assets/identity/sidecar.h"
+
+#include <uv.h>
+
+/* A file or folder of a pack. The pointers last while it is mounted. */
+typedef struct vela_packed {
+    const char *path;
+    vela_uuid uuid;
+    vela_entry entry;
+    const uint8_t *bytes;
+    size_t size;
+    const char *part; /* The name of the part, if it was found by a part's UUID. */
+    uint32_t index;   /* The pack's own, to tell the entry by. */
+} vela_packed;
+
+/* Any thread. They fail with VELA_ERROR_NOT_FOUND if the pack has no such thing. */
+typedef struct vela_pack_functions {
+    /* `key` is the vela_path_key of a path other than the root's. */
+    bool (*find)(void *pack, const char *key, vela_packed *found, vela_error *error);
+    bool (*find_uuid)(void *pack, vela_uuid uuid, vela_packed *found, vela_error *error);
+    /* Each file and folder, counting from zero. */
+    bool (*at)(void *pack, uint32_t index, vela_packed *found, vela_error *error);
+    void (*close)(void *pack);
+} vela_pack_functions;
+
+typedef struct vela_mount {
+    struct vela_mount *below;
+    vela_allocator allocator;
+    const vela_pack_functions *functions; /* NULL for a folder. */
+    void *pack;
+    char *folder; /* A real path; NULL for a pack. */
+    uv_mutex_t lock;
+    vela_catalog catalog; /* Under the lock. Empty until something needs it. */
+} vela_mount;
+
+bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const char *folder,
+                       vela_error *error);
+/* On success the mount closes the pack when it is freed. */
+bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator,
+                     const vela_pack_functions *functions, void *pack, vela_error *error);
+void vela_mounts_free(vela_mount *top);
+
+typedef struct vela_location {
+    vela_path path; /* As its mount spells it, and by way of no link to a folder. */
+    vela_entry entry;
+    vela_mount *mount;  /* NULL for a "file:" path. */
+    vela_packed packed; /* Its path is NULL unless the mount is a pack. */
+} vela_location;
+
+/* Finds a file or folder by the case rule. Refuses a link that leads out of its mounted folder. */
+bool vela_mounts_locate(vela_mount *top, const char *path, vela_location *found, vela_error *error);
+/* Finds the owner of a UUID, or whatever a later mount has at its path. `packed.part` is set for
+ * a part that a pack knows. A folder is scanned, without writing, where its index has no answer. */
+bool vela_mounts_locate_uuid(vela_mount *top, vela_uuid uuid, vela_location *found,
+                             vela_error *error);
+/* Finds the file that the one at `from` means by `reference`: a path, or "uuid:" and a UUID. */
+bool vela_mounts_resolve(vela_mount *top, const char *from, const char *reference,
+                         vela_location *found, vela_error *error);
+
+/* The system's path of what is not in a pack. */
+bool vela_location_system_path(const vela_location *location, vela_path *system, vela_error *error);
+/* Reads a file, or copies it from its pack. The caller frees the bytes. */
+bool vela_location_read(const vela_allocator *allocator, const vela_location *location,
+                        vela_source *source, vela_error *error);
+/* Its UUID and settings, with or without a sidecar. The caller frees the settings. Fails if its
+ * sidecar is damaged, and names that. */
+bool vela_location_identify(const vela_allocator *allocator, const vela_location *location,
+                            vela_sidecar *identity, vela_error *error);
+
+#endif

@@ -1,0 +1,67 @@
+#include "assets/identity/scan/stored.h"
+#include "base/hash.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+typedef struct header {
+    vela_stored_format format;
+    uint32_t count, text_size;
+    uint64_t records_hash, text_hash;
+} header;
+
+static header describe(const vela_stored_format *format, const vela_stored *stored)
+{
+    return (header){*format, stored->count, (uint32_t)stored->text.length,
+                    vela_hash_bytes(stored->records, (size_t)stored->count * format->record_size),
+                    vela_hash_bytes(stored->text.bytes, stored->text.length)};
+}
+
+static bool read_body(int file, const header *head, size_t records_size, vela_stored *stored)
+{
+    vela_text *text = &stored->text;
+    stored->count = head->count;
+    stored->records = vela_allocate(&text->allocator, records_size, 1);
+    text->length = head->text_size;
+    text->capacity = text->length + 2;
+    text->bytes = vela_allocate(&text->allocator, text->capacity, 1);
+    const struct iovec pieces[] = {{stored->records, records_size}, {text->bytes, text->length}};
+    if (!stored->records || !text->bytes ||
+        readv(file, pieces, 2) != (ssize_t)(records_size + text->length))
+        return false;
+    memset(text->bytes + text->length, 0, 2);
+    header found = describe(&head->format, stored);
+    return memcmp(&found, head, sizeof found) == 0;
+}
+
+bool vela_stored_read(const vela_stored_format *format, const char *file, vela_stored *stored)
+{
+    int input = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (input < 0)
+        return false;
+    header head = {0};
+    struct stat status;
+    bool ok = fstat(input, &status) == 0 && read(input, &head, sizeof head) == sizeof head &&
+              memcmp(&head.format, format, sizeof *format) == 0;
+    size_t records_size = (size_t)head.count * format->record_size;
+    ok = ok && (size_t)status.st_size == sizeof head + records_size + head.text_size &&
+         read_body(input, &head, records_size, stored);
+    close(input);
+    if (!ok) {
+        vela_free(&stored->text.allocator, stored->records);
+        vela_text_free(&stored->text);
+    }
+    return ok;
+}
+
+bool vela_stored_write(const vela_stored_format *format, const char *file,
+                       const vela_stored *stored, vela_error *error)
+{
+    header head = describe(format, stored);
+    const vela_bytes pieces[] = {{&head, sizeof head},
+                                 {stored->records, (size_t)stored->count * format->record_size},
+                                 {stored->text.bytes, stored->text.length}};
+    return vela_disk_write(file, pieces, VELA_COUNT_OF(pieces), VELA_WRITE_CACHE, error);
+}
