@@ -1,5 +1,6 @@
 /* The frame loop. */
 #include <uv.h>
+#include <vela/loading.h>
 #include <vela/system.h>
 
 #include "app/app.h"
@@ -50,6 +51,8 @@ static bool run_update(void *user, vela_error *error)
 {
     step *current = user;
     vela_app *app = current->frame.app;
+    if (!vela_assets_update(app->assets, error))
+        return false;
     vela_error raised = {0};
     current->frame.error = &raised;
     if (current->update)

@@ -1,6 +1,7 @@
 /* Making, finding and destroying nodes. */
 #include <vela/path.h>
 
+#include "assets/loading/client.h"
 #include "scene/scene.h"
 
 static vela_transform transform_of(const vela_node_desc *desc)
@@ -20,9 +21,9 @@ static bool attach_mesh(vela_scene *scene, vela_node node, const vela_node_desc 
     if (!desc->mesh.id)
         return !desc->material.id ||
                vela_fail(error, VELA_ERROR_ARGUMENT, "it has a material but no mesh");
-    if (!scene->assets || !vela_asset_mesh(scene->assets, desc->mesh))
+    if (!scene->assets || !vela_asset_can_be(scene->assets, desc->mesh, VELA_ASSET_MESH))
         return vela_fail(error, VELA_ERROR_HANDLE, "`mesh` is not a mesh of the scene's assets");
-    if (desc->material.id && !vela_asset_material(scene->assets, desc->material))
+    if (desc->material.id && !vela_asset_can_be(scene->assets, desc->material, VELA_ASSET_MATERIAL))
         return vela_fail(error, VELA_ERROR_HANDLE,
                          "`material` is not a material of the scene's assets");
     return vela_component_set(scene->graph, node, scene->builtins.mesh,
@@ -44,7 +45,7 @@ vela_node vela_node_create(vela_scene *scene, const vela_node_desc *desc, vela_e
              vela_component_set(graph, node, scene->builtins.camera, desc->camera, error)) &&
             (!desc->light ||
              vela_component_set(graph, node, scene->builtins.light, desc->light, error)) &&
-            (!desc->prefab.id || vela_scene_spawn(scene, desc->prefab, node, error)))
+            (!desc->prefab.id || vela_scene_instantiate(scene, node, desc->prefab, error)))
             return node;
     }
     vela_error_prefix(error, "cannot create node '%s'", desc->name ? desc->name : "");

@@ -1,6 +1,8 @@
 /* The life of a scene, and its built-in components. */
 #include "scene/scene.h"
 
+#include "assets/loading/client.h"
+
 #define FIELD(type, member, kind)                                                                  \
     {                                                                                              \
 #member, VELA_FIELD_##kind, offsetof(type, member)                                         \
@@ -112,7 +114,7 @@ vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
         return NULL;
     }
     *scene = (vela_scene){.graph = graph, .assets = desc->assets};
-    if (set_up(scene, error))
+    if (set_up(scene, error) && vela_scene_join_assets(scene, error))
         return scene;
     vela_scene_destroy(scene);
     return NULL;
@@ -123,6 +125,8 @@ void vela_scene_destroy(vela_scene *scene)
     if (!scene)
         return;
     vela_allocator allocator = scene->graph->allocator;
+    if (scene->assets)
+        vela_assets_detach(scene->assets, scene->graph);
     vela_scene_free_systems(scene);
     vela_spread_free(scene->graph, &scene->spread);
     vela_graph_destroy(scene->graph);

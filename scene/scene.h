@@ -31,6 +31,8 @@ struct vela_scene {
     vela_store *layers; /* uint32_t, derived: on nodes that are not in the default layer. */
     vela_watch *moved;  /* Rows that may inherit differently. */
 
+    vela_store *instances; /* On nodes made from a prefab. */
+
     VELA_ARRAY(vela_system *) systems;
     vela_task_graph *step_tasks; /* For vela_scene_step. */
     float dt;
@@ -50,6 +52,21 @@ bool vela_split_shear(const vela_affine *matrix, vela_transform *transform, vela
 /* Gives a row a remainder; NULL takes it away, which cannot fail. */
 bool vela_scene_set_shear(vela_scene *scene, uint32_t row, const vela_affine *remainder,
                           vela_error *error);
+
+/* spawn.c: gives a row, which has its transform, the rest of what a prefab's node has. */
+bool vela_scene_furnish(vela_scene *scene, uint32_t row, const vela_prefab_node *source,
+                        vela_error *error);
+
+/* instance.c */
+/* Has the assets keep what the scene uses, and tell it of what loads. */
+bool vela_scene_join_assets(vela_scene *scene, vela_error *error);
+/* Makes a new node an instance of a prefab, which may be loading. */
+bool vela_scene_instantiate(vela_scene *scene, vela_node node, vela_asset prefab,
+                            vela_error *error);
+
+/* merge.c: changes the nodes that `old` made under `top` into those of `next`. */
+bool vela_scene_merge(vela_scene *scene, vela_node top, const vela_prefab *old,
+                      const vela_prefab *next, vela_error *error);
 
 /* system.c */
 void vela_scene_free_systems(vela_scene *scene);

@@ -1,8 +1,8 @@
 /* Making a prefab's nodes. They become consecutive rows, so their transforms are one copy. */
 #include "scene/scene.h"
 
-static bool furnish(vela_scene *scene, uint32_t row, const vela_prefab_node *source,
-                    vela_error *error)
+bool vela_scene_furnish(vela_scene *scene, uint32_t row, const vela_prefab_node *source,
+                        vela_error *error)
 {
     vela_graph *graph = scene->graph;
     vela_node node = graph->vertices[row];
@@ -24,7 +24,7 @@ bool vela_scene_spawn(vela_scene *scene, vela_asset prefab, vela_node parent, ve
     const vela_prefab *source = scene->assets ? vela_asset_prefab(scene->assets, prefab) : NULL;
     if (!source)
         return vela_fail(error, VELA_ERROR_HANDLE,
-                         "`prefab` is not a prefab of the scene's assets");
+                         "`prefab` is not a loaded prefab of the scene's assets");
     uint32_t first = scene->graph->row_count, count = source->node_count;
     if (!vela_vertices_add(scene->graph,
                            &(vela_vertices_desc){count, parent, source->parents, source->names},
@@ -34,7 +34,7 @@ bool vela_scene_spawn(vela_scene *scene, vela_asset prefab, vela_node parent, ve
         memcpy(vela_scene_transform_at(scene, first), source->transforms,
                count * sizeof *source->transforms);
     for (uint32_t i = 0; i < count; i++) {
-        if (!furnish(scene, first + i, &source->nodes[i], error)) {
+        if (!vela_scene_furnish(scene, first + i, &source->nodes[i], error)) {
             vela_graph_truncate(scene->graph, first);
             return false;
         }

@@ -66,9 +66,9 @@ typedef struct vela_frame {
 /* Runs first in each frame, on the app's thread, with the scene and the assets to itself. */
 typedef void vela_update_function(const vela_frame *frame, void *user);
 
-/* One frame: reads input, then runs `update` (which may be NULL), the systems, the transforms and
- * the renderer as a task graph. Fails if any of them does, or if called from within a frame; the
- * app can still be used. */
+/* One frame: reads input, then runs vela_assets_update, `update` (which may be NULL), the systems,
+ * the transforms and the renderer as a task graph. Fails if any of them does, or if called from
+ * within a frame; the app can still be used. */
 bool vela_app_step(vela_app *app, vela_update_function *update, void *user, vela_error *error);
 /* Steps until one fails, the window is closed or vela_app_quit is called. It may be run again. */
 bool vela_app_run(vela_app *app, vela_update_function *update, void *user, vela_error *error);

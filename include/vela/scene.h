@@ -39,7 +39,8 @@ typedef struct vela_scene_components {
     vela_component disabled; /* A tag on disabled nodes and all below them. Only read it. */
 } vela_scene_components;
 
-/* The caller owns the scene. `desc` may be NULL. */
+/* The caller owns the scene, and destroys it before its assets, which both calls need to
+ * themselves. `desc` may be NULL. */
 vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error);
 void vela_scene_destroy(vela_scene *scene);
 
@@ -59,15 +60,19 @@ typedef struct vela_node_desc {
     vela_vec3 scale;    /* All zero means one. */
     vela_asset mesh;
     vela_asset material;
-    vela_asset prefab; /* Its nodes are made as children of this one. */
+    vela_asset prefab; /* Its nodes are made as children of this one, and follow its reloads. */
     const vela_camera *camera;
     const vela_light *light;
     vela_uuid uuid;
 } vela_node_desc;
 
-/* `desc` may be NULL. Fails on an asset that is not loaded, or is of the wrong type. */
+/* `desc` may be NULL. Assets may still be loading (loading.h), and are not freed while a node uses
+ * them. Fails on one that has not been asked for, or is of the wrong type. */
 vela_node vela_node_create(vela_scene *scene, const vela_node_desc *desc, vela_error *error);
-/* Makes a prefab's nodes directly under `parent`, which may be null. */
+/* The prefab that the node was created with, or null. */
+vela_asset vela_node_prefab(const vela_scene *scene, vela_node node);
+/* Copies a loaded prefab's nodes directly under `parent`, which may be null. Their meshes follow a
+ * reload, but the tree does not. */
 bool vela_scene_spawn(vela_scene *scene, vela_asset prefab, vela_node parent, vela_error *error);
 /* Destroys the node and all below it. */
 bool vela_node_destroy(vela_scene *scene, vela_node node, vela_error *error);

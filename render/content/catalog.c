@@ -3,6 +3,7 @@
 #include "base/hash.h"
 
 #include <string.h>
+#include <vela/loading.h>
 
 vela_catalog vela_catalog_make(const vela_assets *assets, uint32_t largest_texture,
                                vela_allocator allocator, vela_logger logger)
@@ -34,9 +35,18 @@ void vela_catalog_free(vela_catalog *catalog)
     vela_array_free(allocator, &catalog->changed_textures);
 }
 
-static uint64_t revision_of(const vela_catalog *catalog, vela_asset asset)
+static vela_shown shown(const vela_catalog *catalog, vela_asset asset, vela_asset_type type)
 {
-    return catalog->assets && asset.id ? vela_asset_revision(catalog->assets, asset) : 0;
+    return catalog->assets ? vela_asset_shown(catalog->assets, asset, type) : (vela_shown){0};
+}
+
+/* A placeholder stands in only for colours: as normals or roughness it would mean nothing. */
+static vela_shown shown_texture(const vela_catalog *catalog, const vela_texture_record *record)
+{
+    vela_shown texture = shown(catalog, record->asset, VELA_ASSET_TEXTURE);
+    bool fit =
+        record->srgb || !texture.content || vela_asset_texture(catalog->assets, record->asset);
+    return fit ? texture : (vela_shown){0};
 }
 
 /* Makes a record for a key that has none. `load` fills it. */
@@ -61,7 +71,7 @@ static uint32_t find_or_load(vela_catalog *catalog, vela_table *table, const voi
 const vela_texture *vela_catalog_texture_content(const vela_catalog *catalog, uint32_t number)
 {
     const vela_texture_record *record = vela_table_at(&catalog->textures, number);
-    const vela_texture *texture = vela_asset_texture(catalog->assets, record->asset);
+    const vela_texture *texture = shown_texture(catalog, record).content;
     bool fits = texture && VELA_MAX(texture->width, texture->height) <= catalog->largest_texture;
     return fits ? texture : NULL;
 }
@@ -71,8 +81,8 @@ static bool load_texture(vela_catalog *catalog, uint32_t number, vela_error *err
     if (!vela_array_push(&catalog->allocator, &catalog->changed_textures, number))
         return vela_fail_memory(error);
     vela_texture_record *record = vela_table_at(&catalog->textures, number);
-    record->revision = revision_of(catalog, record->asset);
-    const vela_texture *texture = vela_asset_texture(catalog->assets, record->asset);
+    record->revision = shown_texture(catalog, record).revision;
+    const vela_texture *texture = shown_texture(catalog, record).content;
     if (texture && !vela_catalog_texture_content(catalog, number))
         vela_log(&catalog->logger, VELA_LOG_WARNING,
                  "a texture of %ux%u is left out: this device's limit is %u on each side",
@@ -84,7 +94,7 @@ static bool refresh_textures(vela_catalog *catalog, vela_error *error)
 {
     for (uint32_t number = 0; (number = vela_table_next(&catalog->textures, number));) {
         const vela_texture_record *record = vela_table_at(&catalog->textures, number);
-        if (record->revision != revision_of(catalog, record->asset) &&
+        if (record->revision != shown_texture(catalog, record).revision &&
             !load_texture(catalog, number, error))
             return false;
         if (!record->revision)
@@ -101,7 +111,7 @@ static bool find_textures(vela_catalog *catalog, const vela_material *material, 
     for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++) {
         vela_texture_record key = {material->slots[slot].texture,
                                    slot == VELA_SLOT_BASE_COLOR || slot == VELA_SLOT_EMISSIVE};
-        if (!revision_of(catalog, key.asset))
+        if (!shown_texture(catalog, &key).content)
             continue;
         uint32_t number = find_or_load(catalog, &catalog->textures, &key, load_texture, error);
         if (!number)
@@ -114,7 +124,7 @@ static bool find_textures(vela_catalog *catalog, const vela_material *material, 
 static bool load_material(vela_catalog *catalog, uint32_t number, vela_error *error)
 {
     vela_material_record *record = vela_catalog_material(catalog, number);
-    const vela_material *found = vela_asset_material(catalog->assets, record->asset);
+    const vela_material *found = shown(catalog, record->asset, VELA_ASSET_MATERIAL).content;
     vela_material material = found ? *found : vela_material_default();
     uint32_t textures[VELA_SLOT_COUNT] = {0};
     if (!find_textures(catalog, &material, textures, error))
@@ -141,7 +151,7 @@ static bool refresh_materials(vela_catalog *catalog, bool *replaced, vela_error 
 {
     for (uint32_t number = 0; (number = vela_table_next(&catalog->materials, number));) {
         const vela_material_record *record = vela_catalog_material(catalog, number);
-        if (!record->users && !revision_of(catalog, record->asset))
+        if (!record->users && !shown(catalog, record->asset, VELA_ASSET_MATERIAL).content)
             vela_table_remove(&catalog->materials, number);
         else if (!load_material(catalog, number, error))
             return false;
@@ -155,7 +165,7 @@ static bool refresh_materials(vela_catalog *catalog, bool *replaced, vela_error 
 const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t number)
 {
     const vela_mesh_record *record = vela_catalog_mesh(catalog, number);
-    return record->parts ? vela_asset_mesh(catalog->assets, record->asset) : NULL;
+    return record->parts ? shown(catalog, record->asset, VELA_ASSET_MESH).content : NULL;
 }
 
 static bool load_mesh(vela_catalog *catalog, uint32_t number, vela_error *error)
@@ -166,8 +176,8 @@ static bool load_mesh(vela_catalog *catalog, uint32_t number, vela_error *error)
     vela_free(allocator, record->parts);
     *record = (vela_mesh_record){record->asset, .users = record->users};
 
-    uint64_t revision = revision_of(catalog, record->asset);
-    const vela_mesh *mesh = revision ? vela_asset_mesh(catalog->assets, record->asset) : NULL;
+    vela_shown current = shown(catalog, record->asset, VELA_ASSET_MESH);
+    const vela_mesh *mesh = current.content;
     if (mesh && mesh->primitive_count) {
         if (!vela_array_push(allocator, &catalog->changed_meshes, number))
             return vela_fail_memory(error);
@@ -182,7 +192,7 @@ static bool load_mesh(vela_catalog *catalog, uint32_t number, vela_error *error)
         vela_mesh_place(mesh, record->words.first, parts);
         record->parts = parts;
     }
-    record->revision = revision;
+    record->revision = current.revision;
     return true;
 }
 
@@ -195,7 +205,7 @@ static bool refresh_meshes(vela_catalog *catalog, bool *replaced, vela_error *er
 {
     for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));) {
         vela_mesh_record *record = vela_catalog_mesh(catalog, number);
-        bool changed = record->revision != revision_of(catalog, record->asset);
+        bool changed = record->revision != shown(catalog, record->asset, VELA_ASSET_MESH).revision;
         if (changed && !load_mesh(catalog, number, error))
             return false;
         record->replaced = changed && record->users;

@@ -67,7 +67,7 @@ void vela_catalog_free(vela_catalog *catalog);
 bool vela_catalog_refresh(vela_catalog *catalog, bool *replaced, vela_error *error);
 
 /* Each returns a record's number, or zero on failure. The caller counts itself among the `users`.
- * An asset with no content gives a mesh without parts, or the default material. */
+ * An asset with nothing to show gives a mesh without parts, or the default material. */
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error);
 

@@ -2,6 +2,7 @@
 #include "tests/render/stage.h"
 
 #include <math.h>
+#include <vela/loading.h>
 
 enum {
     GRID = 16
@@ -90,7 +91,7 @@ static void replaced_assets_show_in_the_next_frame(void **state)
     vela_primitive primitive = square();
     primitive.material = make_material(s, material);
     vela_asset mesh = make_mesh(s, primitive);
-    add_node(s, (vela_node_desc){.mesh = mesh});
+    vela_node node = add_node(s, (vela_node_desc){.mesh = mesh});
     draw(s);
     assert_grey(s, 0, 0, 1);
 
@@ -111,7 +112,12 @@ static void replaced_assets_show_in_the_next_frame(void **state)
     draw(s);
     assert_color(s, 0, 0, 0, 0.5f, 0);
     assert_color(s, 1.5f, 1.5f, 0, 0.5f, 0);
-    assert_true(vela_asset_unload(s->assets, mesh, NULL));
+    assert_true(vela_asset_release(s->assets, mesh, NULL));
+    assert_true(vela_assets_update(s->assets, NULL));
+    draw(s);
+    assert_color(s, 0, 0, 0, 0.5f, 0);
+    vela_node_destroy(s->scene, node, NULL);
+    assert_true(vela_assets_update(s->assets, NULL));
     assert_true(vela_asset_unload(s->assets, primitive.material, NULL));
     assert_true(vela_asset_unload(s->assets, texture, NULL));
     draw(s);
