@@ -7,7 +7,7 @@ if(NOT VELA_GLAD)
 endif()
 add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
     COMMAND ${VELA_GLAD} --quiet --reproducible --api gl:core=4.5
-            --extensions GL_EXT_texture_filter_anisotropic,GL_EXT_texture_compression_s3tc,GL_EXT_texture_sRGB
+            --extensions GL_EXT_texture_filter_anisotropic,GL_EXT_texture_compression_s3tc,GL_EXT_texture_sRGB,GL_NVX_gpu_memory_info
             --out-path ${generated} c --mx
     COMMENT "Generating the OpenGL loader" VERBATIM)
 
@@ -26,6 +26,7 @@ vela_add_layer(render
             content/catalog.c content/geometry.c content/material.c content/ranges.c content/sky.c
             content/table.c
             cull/cull.c
+            executor/executors.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
             gl/upload.c gl/worlds.c

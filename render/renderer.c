@@ -4,14 +4,11 @@
 
 #include <string.h>
 
-enum {
-    DEFAULT_SAMPLES = 4
-};
-
 struct vela_renderer {
     vela_allocator allocator;
     vela_scene *scene;
     vela_query *camera_query, *light_query;
+    vela_executors executors;
     vela_catalog catalog;
     vela_objects objects;
     vela_visible visible;
@@ -61,6 +58,9 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
     renderer->scene = desc->scene;
     if (!(renderer->gl = vela_gl_create(desc, error)))
         return false;
+    vela_device_facts facts = vela_gl_device_facts(renderer->gl);
+    if (!vela_executors_start(&renderer->executors, &facts, desc->allocator, error))
+        return false;
     renderer->catalog = vela_catalog_make(vela_scene_assets(desc->scene),
                                           vela_gl_device_limits(renderer->gl).texture_size,
                                           desc->allocator, desc->logger);
@@ -97,9 +97,25 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_visible_free(&allocator, &renderer->visible);
     vela_objects_free(&renderer->objects);
     vela_catalog_free(&renderer->catalog);
+    vela_executors_free(&renderer->executors);
     vela_query_destroy(renderer->camera_query);
     vela_query_destroy(renderer->light_query);
     vela_free(&allocator, renderer);
+}
+
+vela_tier vela_renderer_tier(const vela_renderer *renderer)
+{
+    return vela_executors_device(&renderer->executors, renderer->executors.main_queue)->tier;
+}
+
+bool vela_renderer_set_tier(vela_renderer *renderer, vela_tier tier, vela_error *error)
+{
+    vela_executors *executors = &renderer->executors;
+    if (!vela_tier_name(tier))
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "there is no tier %d", tier);
+    vela_executors_set_tier(executors, vela_vertex_parent(executors->graph, executors->main_queue),
+                            tier);
+    return true;
 }
 
 static bool accept_view(vela_renderer *renderer, vela_error *error)
@@ -113,7 +129,8 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
         return vela_fail(error, VELA_ERROR_LIMIT,
                          "a view of %ux%u passes this device's limit of %u on each side",
                          view.width, view.height, limits.texture_size);
-    view.samples = VELA_MIN(view.samples ? view.samples : DEFAULT_SAMPLES, limits.samples);
+    uint32_t tier_samples = vela_tier_settings_of(vela_renderer_tier(renderer))->samples;
+    view.samples = VELA_MIN(view.samples ? view.samples : tier_samples, limits.samples);
     renderer->view = view;
     return true;
 }

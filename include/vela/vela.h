@@ -48,6 +48,7 @@
 
 /* Vela::render */
 #include <vela/cull.h>
+#include <vela/executor.h>
 #include <vela/render.h>
 
 /* Vela::app */

@@ -3,6 +3,7 @@
 #ifndef VELA_RENDER_GL_BACKEND_H
 #define VELA_RENDER_GL_BACKEND_H
 
+#include "render/executor/executors.h"
 #include "render/frame/lights.h"
 #include "render/frame/queues.h"
 #include "render/plan/plan.h"
@@ -31,6 +32,7 @@ typedef struct vela_gl_frame {
 vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error);
 void vela_gl_destroy(vela_gl *gl);
 vela_gl_limits vela_gl_device_limits(const vela_gl *gl);
+vela_device_facts vela_gl_device_facts(const vela_gl *gl);
 
 bool vela_gl_draw(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 void vela_gl_finish(vela_gl *gl);

@@ -104,6 +104,16 @@ vela_gl_limits vela_gl_device_limits(const vela_gl *gl)
     return gl->limits;
 }
 
+vela_device_facts vela_gl_device_facts(const vela_gl *gl)
+{
+    vela_device_facts facts = {.samples = gl->limits.samples};
+    snprintf(facts.name, sizeof facts.name, "%s", gl->api.GetString(GL_RENDERER));
+    facts.software = strstr(facts.name, "llvmpipe");
+    if (gl->api.NVX_gpu_memory_info && !facts.software)
+        facts.memory = (uint64_t)integer(gl, GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX) << 10;
+    return facts;
+}
+
 bool vela_gl_check_room(vela_gl *gl, const char *what, vela_error *error)
 {
     return gl->api.GetError() != GL_OUT_OF_MEMORY ||
