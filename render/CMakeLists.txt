@@ -23,11 +23,13 @@ add_dependencies(vela_generated vela_render_generated)
 
 vela_add_layer(render
     SOURCES flow_graph.c renderer.c
-            content/catalog.c content/geometry.c content/material.c content/ranges.c content/sky.c
+            content/catalog.c content/geometry.c content/graph.c
+            content/material.c content/ranges.c content/sky.c
             content/table.c
             cull/cull.c
             executor/executors.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
+            gl/content.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
             gl/upload.c gl/worlds.c
             plan/forward.c plan/plan.c

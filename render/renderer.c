@@ -17,6 +17,7 @@ struct vela_renderer {
     vela_plan plan;
     uint32_t plan_options, plan_number;
     vela_gl *gl;
+    bool has_drawn;
 
     /* Of the frame in hand, or else the last. */
     vela_jobs *jobs;
@@ -59,11 +60,11 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
     if (!(renderer->gl = vela_gl_create(desc, error)))
         return false;
     vela_device_facts facts = vela_gl_device_facts(renderer->gl);
-    if (!vela_executors_start(&renderer->executors, &facts, desc->allocator, error))
+    if (!vela_executors_start(&renderer->executors, &facts, desc->allocator, error) ||
+        !vela_catalog_start(&renderer->catalog, vela_scene_assets(desc->scene),
+                            vela_gl_device_limits(renderer->gl).texture_size, desc->allocator,
+                            desc->logger, error))
         return false;
-    renderer->catalog = vela_catalog_make(vela_scene_assets(desc->scene),
-                                          vela_gl_device_limits(renderer->gl).texture_size,
-                                          desc->allocator, desc->logger);
     const vela_scene_components *builtins = vela_scene_builtins(desc->scene);
     return vela_objects_start(&renderer->objects, desc->scene, &renderer->catalog, error) &&
            vela_queues_start(&renderer->queues, desc->allocator, error) &&
@@ -96,7 +97,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_queues_free(&renderer->queues);
     vela_visible_free(&allocator, &renderer->visible);
     vela_objects_free(&renderer->objects);
-    vela_catalog_free(&renderer->catalog);
+    vela_catalog_end(&renderer->catalog);
     vela_executors_free(&renderer->executors);
     vela_query_destroy(renderer->camera_query);
     vela_query_destroy(renderer->light_query);
@@ -152,6 +153,14 @@ static uint32_t view_features(const vela_renderer *renderer)
            (view->tone_mapping != VELA_TONE_MAPPING_NONE ? VELA_FEATURE_TONE_MAPPED : 0);
 }
 
+static uint64_t upload_budget(const vela_renderer *renderer)
+{
+    const vela_executors *executors = &renderer->executors;
+    return renderer->view.complete || !renderer->has_drawn
+               ? UINT64_MAX
+               : *vela_executors_upload_budget(executors, executors->main_queue);
+}
+
 static bool gather(void *user, vela_error *error)
 {
     vela_renderer *renderer = user;
@@ -162,7 +171,7 @@ static bool gather(void *user, vela_error *error)
            use_plan(renderer, plan_options(view), error) &&
            vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
                               &renderer->viewpoint, !view->no_default_sun, error) &&
-           vela_objects_update(&renderer->objects, renderer->jobs, error);
+           vela_objects_update(&renderer->objects, renderer->jobs, upload_budget(renderer), error);
 }
 
 static bool cull(void *user, vela_error *error)
@@ -193,6 +202,7 @@ static bool submit(void *user, vela_error *error)
                            .features = view_features(renderer),
                            .objects = &renderer->objects};
     renderer->drawn = vela_gl_draw(renderer->gl, &frame, error);
+    renderer->has_drawn |= renderer->drawn;
     return renderer->drawn;
 }
 
@@ -233,7 +243,10 @@ bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t siz
 
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer)
 {
-    return renderer->queues.statistics;
+    vela_render_statistics statistics = renderer->queues.statistics;
+    statistics.uploaded_bytes = renderer->catalog.content.spent;
+    statistics.waiting_uploads = renderer->catalog.content.waiting.count;
+    return statistics;
 }
 
 /* The variant with the most features, of those that the scene's objects use. */

@@ -46,12 +46,16 @@ typedef struct vela_view {
      * colour times (ambient + the sum of each light's lux * cosine / pi). */
     vela_optional_color ambient;
     bool no_default_sun; /* Otherwise a scene without a directional light is given one. */
+    /* Upload all that the picture needs, whatever the budget, as a first frame always does. */
+    bool complete;
 } vela_view;
 
 typedef struct vela_render_statistics {
     uint32_t objects, visible_objects; /* One for each primitive of each enabled node. */
     uint32_t draw_calls;               /* Of objects: not the sky's, or the final resolve. */
     uint64_t triangles;
+    uint64_t uploaded_bytes;  /* Of meshes and textures. */
+    uint32_t waiting_uploads; /* Meshes, materials and textures that are left for later frames. */
 } vela_render_statistics;
 
 /* The caller owns it. Fails, saying what was found, without OpenGL 4.5. */

@@ -5,54 +5,21 @@
 #include <string.h>
 #include <vela/loading.h>
 
-vela_catalog vela_catalog_make(const vela_assets *assets, uint32_t largest_texture,
-                               vela_allocator allocator, vela_logger logger)
-{
-    return (vela_catalog){
-        .allocator = allocator,
-        .logger = logger,
-        .assets = assets,
-        .largest_texture = largest_texture,
-        .meshes = {sizeof(vela_mesh_record), sizeof(vela_asset)},
-        .materials = {sizeof(vela_material_record), sizeof(vela_asset)},
-        .textures = {sizeof(vela_texture_record), offsetof(vela_texture_record, revision)},
-        .batches = {sizeof(vela_batch), sizeof(struct vela_batch_key)},
-    };
-}
-
-void vela_catalog_free(vela_catalog *catalog)
-{
-    const vela_allocator *allocator = &catalog->allocator;
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));)
-        vela_free(allocator, vela_catalog_mesh(catalog, number)->parts);
-    vela_table_free(allocator, &catalog->meshes);
-    vela_table_free(allocator, &catalog->materials);
-    vela_table_free(allocator, &catalog->textures);
-    vela_table_free(allocator, &catalog->batches);
-    vela_array_free(allocator, &catalog->geometry.holes);
-    vela_array_free(allocator, &catalog->values);
-    vela_array_free(allocator, &catalog->changed_meshes);
-    vela_array_free(allocator, &catalog->changed_textures);
-}
-
 static vela_shown shown(const vela_catalog *catalog, vela_asset asset, vela_asset_type type)
 {
     return catalog->assets ? vela_asset_shown(catalog->assets, asset, type) : (vela_shown){0};
 }
 
-/* A placeholder stands in only for colours: as normals or roughness it would mean nothing. */
-static vela_shown shown_texture(const vela_catalog *catalog, const vela_texture_record *record)
+static vela_vertex *vertex_of(const vela_catalog *catalog, vela_content_kind kind, uint32_t number)
 {
-    vela_shown texture = shown(catalog, record->asset, VELA_ASSET_TEXTURE);
-    bool fit =
-        record->srgb || !texture.content || vela_asset_texture(catalog->assets, record->asset);
-    return fit ? texture : (vela_shown){0};
+    return kind == VELA_CONTENT_MESH       ? &vela_catalog_mesh(catalog, number)->vertex
+           : kind == VELA_CONTENT_MATERIAL ? &vela_catalog_material(catalog, number)->vertex
+                                           : &vela_catalog_texture(catalog, number)->vertex;
 }
 
-/* Makes a record for a key that has none. `load` fills it. */
-static uint32_t find_or_load(vela_catalog *catalog, vela_table *table, const void *key,
-                             bool (*load)(vela_catalog *, uint32_t, vela_error *),
-                             vela_error *error)
+/* Makes a record for a key that has none. Each key starts with the asset. */
+static uint32_t find_or_add(vela_catalog *catalog, vela_content_kind kind, vela_table *table,
+                            const void *key, vela_error *error)
 {
     uint32_t number = vela_table_find(table, key);
     if (number)
@@ -60,194 +27,280 @@ static uint32_t find_or_load(vela_catalog *catalog, vela_table *table, const voi
     number = vela_table_add(&catalog->allocator, table, key);
     if (!number)
         return vela_fail_memory(error);
-    if (load(catalog, number, error))
+    if (vela_content_graph_add(&catalog->content, kind, number, *(const vela_asset *)key,
+                               vertex_of(catalog, kind, number), error))
         return number;
-    vela_table_remove(table, number);
+    catalog->content.classes[kind].drop(catalog, number);
     return 0;
 }
 
 /* Textures */
 
+/* A placeholder stands in only for colours: as normals or roughness it would mean nothing. */
+static vela_shown show_texture(const void *owner, uint32_t number)
+{
+    const vela_catalog *catalog = owner;
+    const vela_texture_record *record = vela_catalog_texture(catalog, number);
+    vela_shown texture = shown(catalog, record->asset, VELA_ASSET_TEXTURE);
+    bool fit =
+        record->srgb || !texture.content || vela_asset_texture(catalog->assets, record->asset);
+    return fit ? texture : (vela_shown){0};
+}
+
 const vela_texture *vela_catalog_texture_content(const vela_catalog *catalog, uint32_t number)
 {
-    const vela_texture_record *record = vela_table_at(&catalog->textures, number);
-    const vela_texture *texture = shown_texture(catalog, record).content;
+    const vela_texture *texture = show_texture(catalog, number).content;
     bool fits = texture && VELA_MAX(texture->width, texture->height) <= catalog->largest_texture;
     return fits ? texture : NULL;
 }
 
-static bool load_texture(vela_catalog *catalog, uint32_t number, vela_error *error)
+static bool read_texture(void *owner, uint32_t number, uint64_t *size, vela_error *error)
 {
-    if (!vela_array_push(&catalog->allocator, &catalog->changed_textures, number))
-        return vela_fail_memory(error);
-    vela_texture_record *record = vela_table_at(&catalog->textures, number);
-    record->revision = shown_texture(catalog, record).revision;
-    const vela_texture *texture = shown_texture(catalog, record).content;
-    if (texture && !vela_catalog_texture_content(catalog, number))
+    (void)error;
+    vela_catalog *catalog = owner;
+    const vela_texture *texture = show_texture(catalog, number).content;
+    if (vela_catalog_texture_content(catalog, number))
+        *size = vela_texture_size(texture);
+    else if (texture)
         vela_log(&catalog->logger, VELA_LOG_WARNING,
                  "a texture of %ux%u is left out: this device's limit is %u on each side",
                  texture->width, texture->height, catalog->largest_texture);
     return true;
 }
 
-static bool refresh_textures(vela_catalog *catalog, vela_error *error)
+static bool drop_texture(void *owner, uint32_t number)
 {
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->textures, number));) {
-        const vela_texture_record *record = vela_table_at(&catalog->textures, number);
-        if (record->revision != shown_texture(catalog, record).revision &&
-            !load_texture(catalog, number, error))
-            return false;
-        if (!record->revision)
-            vela_table_remove(&catalog->textures, number);
-    }
+    vela_table_remove(&((vela_catalog *)owner)->textures, number);
     return true;
+}
+
+/* Links `user` to a texture, and sets `*number` to its record, or to zero if it has no content. */
+static bool need_texture(vela_catalog *catalog, vela_vertex user, vela_asset asset, bool srgb,
+                         uint32_t *number, vela_error *error)
+{
+    uint32_t found = find_or_add(catalog, VELA_CONTENT_TEXTURE, &catalog->textures,
+                                 &(vela_texture_record){asset, srgb}, error);
+    *number = found && vela_catalog_texture_content(catalog, found) ? found : 0;
+    return found && vela_content_graph_link(&catalog->content, user,
+                                            vela_catalog_texture(catalog, found)->vertex, error);
 }
 
 /* Materials */
 
-static bool find_textures(vela_catalog *catalog, const vela_material *material, uint32_t *textures,
-                          vela_error *error)
+static vela_shown show_material(const void *owner, uint32_t number)
 {
+    return shown(owner, vela_catalog_material(owner, number)->asset, VELA_ASSET_MATERIAL);
+}
+
+static bool need_textures(vela_catalog *catalog, const vela_material_record *record,
+                          vela_material *material, uint32_t *textures, vela_error *error)
+{
+    const vela_material *found = shown(catalog, record->asset, VELA_ASSET_MATERIAL).content;
+    *material = found ? *found : vela_material_default();
     for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++) {
-        vela_texture_record key = {material->slots[slot].texture,
-                                   slot == VELA_SLOT_BASE_COLOR || slot == VELA_SLOT_EMISSIVE};
-        if (!shown_texture(catalog, &key).content)
-            continue;
-        uint32_t number = find_or_load(catalog, &catalog->textures, &key, load_texture, error);
-        if (!number)
+        vela_asset asset = material->slots[slot].texture;
+        bool srgb = slot == VELA_SLOT_BASE_COLOR || slot == VELA_SLOT_EMISSIVE;
+        if (asset.id && !need_texture(catalog, record->vertex, asset, srgb, &textures[slot], error))
             return false;
-        textures[slot] = vela_catalog_texture_content(catalog, number) ? number : 0;
     }
     return true;
 }
 
-static bool load_material(vela_catalog *catalog, uint32_t number, vela_error *error)
+/* Its values are too small to count against the budget. */
+static bool read_material(void *owner, uint32_t number, uint64_t *size, vela_error *error)
 {
+    *size = 0;
+    return need_textures(owner, vela_catalog_material(owner, number), &(vela_material){0},
+                         (uint32_t[VELA_SLOT_COUNT]){0}, error);
+}
+
+static vela_range widen(vela_range range, uint32_t number)
+{
+    uint32_t first = range.count ? VELA_MIN(range.first, number) : number;
+    return (vela_range){first, VELA_MAX(range.first + range.count, number + 1) - first};
+}
+
+static bool adopt_material(void *owner, uint32_t number, vela_error *error)
+{
+    vela_catalog *catalog = owner;
     vela_material_record *record = vela_catalog_material(catalog, number);
-    const vela_material *found = shown(catalog, record->asset, VELA_ASSET_MATERIAL).content;
-    vela_material material = found ? *found : vela_material_default();
+    vela_material material;
     uint32_t textures[VELA_SLOT_COUNT] = {0};
-    if (!find_textures(catalog, &material, textures, error))
+    if (!need_textures(catalog, record, &material, textures, error))
         return false;
     if (!vela_array_reserve(&catalog->allocator, &catalog->values, number + 1))
         return vela_fail_memory(error);
 
     vela_draw_state state = vela_material_state(&material, textures);
-    record->replaced = record->users && memcmp(&state, &record->state, sizeof state) != 0;
+    record->replaced |= record->users && memcmp(&state, &record->state, sizeof state) != 0;
+    catalog->replaced |= record->replaced;
     record->state = state;
     catalog->values.items[number] = vela_material_values_of(&material);
     catalog->values.count = VELA_MAX(catalog->values.count, number + 1);
-    catalog->values_changed = true;
+    catalog->changed_values = widen(catalog->changed_values, number);
+    return true;
+}
+
+static bool drop_material(void *owner, uint32_t number)
+{
+    vela_catalog *catalog = owner;
+    if (vela_catalog_material(catalog, number)->users)
+        return false;
+    vela_table_remove(&catalog->materials, number);
     return true;
 }
 
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error)
 {
-    return find_or_load(catalog, &catalog->materials, &asset, load_material, error);
-}
-
-/* All are read again, as a material also changes when one of its textures comes or goes. */
-static bool refresh_materials(vela_catalog *catalog, bool *replaced, vela_error *error)
-{
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->materials, number));) {
-        const vela_material_record *record = vela_catalog_material(catalog, number);
-        if (!record->users && !shown(catalog, record->asset, VELA_ASSET_MATERIAL).content)
-            vela_table_remove(&catalog->materials, number);
-        else if (!load_material(catalog, number, error))
-            return false;
-        *replaced |= record->replaced;
-    }
-    return true;
+    return find_or_add(catalog, VELA_CONTENT_MATERIAL, &catalog->materials, &asset, error);
 }
 
 /* Meshes */
 
-const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t number)
+static vela_shown show_mesh(const void *owner, uint32_t number)
 {
-    const vela_mesh_record *record = vela_catalog_mesh(catalog, number);
-    return record->parts ? shown(catalog, record->asset, VELA_ASSET_MESH).content : NULL;
+    return shown(owner, vela_catalog_mesh(owner, number)->asset, VELA_ASSET_MESH);
 }
 
-static bool load_mesh(vela_catalog *catalog, uint32_t number, vela_error *error)
+const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t number)
+{
+    return show_mesh(catalog, number).content;
+}
+
+/* Allocates nothing: there is room in `retired` for every range that is taken. */
+static void retire(vela_catalog *catalog, vela_mesh_version *version)
+{
+    if (version->words.count)
+        catalog->retired.items[catalog->retired.count++] = version->words;
+    vela_free(&catalog->allocator, version->pieces);
+    *version = (vela_mesh_version){0};
+}
+
+static bool place_mesh(vela_catalog *catalog, const vela_mesh *mesh, vela_mesh_version *version,
+                       vela_error *error)
 {
     const vela_allocator *allocator = &catalog->allocator;
-    vela_mesh_record *record = vela_catalog_mesh(catalog, number);
-    vela_ranges_release(&catalog->geometry, record->words);
-    vela_free(allocator, record->parts);
-    *record = (vela_mesh_record){record->asset, .users = record->users};
-
-    vela_shown current = shown(catalog, record->asset, VELA_ASSET_MESH);
-    const vela_mesh *mesh = current.content;
-    if (mesh && mesh->primitive_count) {
-        if (!vela_array_push(allocator, &catalog->changed_meshes, number))
-            return vela_fail_memory(error);
-        vela_part *parts = vela_allocate(allocator, mesh->primitive_count, sizeof *parts);
-        if (!parts)
-            return vela_fail_memory(error);
-        if (!vela_ranges_take(allocator, &catalog->geometry, vela_mesh_words(mesh), &record->words,
-                              error)) {
-            vela_free(allocator, parts);
-            return false;
-        }
-        vela_mesh_place(mesh, record->words.first, parts);
-        record->parts = parts;
+    version->pieces = vela_allocate(allocator, mesh->primitive_count, sizeof *version->pieces);
+    if (!version->pieces ||
+        !vela_array_reserve(allocator, &catalog->retired, catalog->geometry.taken + 1))
+        return vela_fail_memory(error);
+    if (!vela_ranges_take(allocator, &catalog->geometry, vela_mesh_words(mesh), &version->words,
+                          error))
+        return false;
+    uint32_t next = version->words.first;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const vela_primitive *primitive = &mesh->primitives[i];
+        vela_part part = vela_primitive_place(primitive, next);
+        version->pieces[version->piece_count++] =
+            (vela_piece){part, primitive->topology, primitive->material, primitive->bounds};
+        next = part.first_index + part.index_count;
     }
-    record->revision = current.revision;
+    return true;
+}
+
+static bool need_materials(vela_catalog *catalog, vela_vertex user,
+                           const vela_mesh_version *version, vela_error *error)
+{
+    for (uint32_t i = 0; i < version->piece_count; i++) {
+        if (!version->pieces[i].material.id)
+            continue;
+        uint32_t number = vela_catalog_find_material(catalog, version->pieces[i].material, error);
+        if (!number ||
+            !vela_content_graph_link(&catalog->content, user,
+                                     vela_catalog_material(catalog, number)->vertex, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_mesh(void *owner, uint32_t number, uint64_t *size, vela_error *error)
+{
+    vela_catalog *catalog = owner;
+    vela_mesh_record *record = vela_catalog_mesh(catalog, number);
+    const vela_mesh *mesh = vela_catalog_mesh_content(catalog, number);
+    retire(catalog, &record->next);
+    record->staged = true;
+    if (mesh && mesh->primitive_count && !place_mesh(catalog, mesh, &record->next, error))
+        return false;
+    *size = record->next.words.count * (uint64_t)sizeof(uint32_t);
+    return need_materials(catalog, record->vertex, &record->next, error);
+}
+
+static bool adopt_mesh(void *owner, uint32_t number, vela_error *error)
+{
+    vela_catalog *catalog = owner;
+    vela_mesh_record *record = vela_catalog_mesh(catalog, number);
+    if (record->staged) {
+        retire(catalog, &record->drawn);
+        record->drawn = record->next;
+        record->next = (vela_mesh_version){0};
+        record->staged = false;
+        record->replaced = record->users;
+        catalog->replaced |= record->replaced;
+    }
+    return need_materials(catalog, record->vertex, &record->drawn, error);
+}
+
+static bool drop_mesh(void *owner, uint32_t number)
+{
+    vela_catalog *catalog = owner;
+    vela_mesh_record *record = vela_catalog_mesh(catalog, number);
+    if (record->users)
+        return false;
+    retire(catalog, &record->drawn);
+    retire(catalog, &record->next);
+    vela_table_remove(&catalog->meshes, number);
     return true;
 }
 
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error)
 {
-    return find_or_load(catalog, &catalog->meshes, &asset, load_mesh, error);
-}
-
-static bool refresh_meshes(vela_catalog *catalog, bool *replaced, vela_error *error)
-{
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));) {
-        vela_mesh_record *record = vela_catalog_mesh(catalog, number);
-        bool changed = record->revision != shown(catalog, record->asset, VELA_ASSET_MESH).revision;
-        if (changed && !load_mesh(catalog, number, error))
-            return false;
-        record->replaced = changed && record->users;
-        *replaced |= record->replaced;
-        if (!record->users && !record->revision)
-            vela_table_remove(&catalog->meshes, number);
-    }
-    return true;
-}
-
-bool vela_catalog_refresh(vela_catalog *catalog, bool *replaced, vela_error *error)
-{
-    if (!catalog->assets || catalog->revision == vela_assets_revision(catalog->assets))
-        return true;
-    if (!refresh_textures(catalog, error) || !refresh_materials(catalog, replaced, error) ||
-        !refresh_meshes(catalog, replaced, error))
-        return false;
-    catalog->revision = vela_assets_revision(catalog->assets);
-    return true;
+    return find_or_add(catalog, VELA_CONTENT_MESH, &catalog->meshes, &asset, error);
 }
 
 /* Batches */
 
+static bool is_resident(const vela_catalog *catalog, vela_content_kind kind, uint32_t number)
+{
+    const vela_content_item *item =
+        vela_content_graph_item(&catalog->content, *vertex_of(catalog, kind, number));
+    return item && item->resident;
+}
+
+static void follow_mesh(const vela_catalog *catalog, vela_batch *batch)
+{
+    const vela_mesh_version *version = &vela_catalog_mesh(catalog, batch->key.mesh)->drawn;
+    if (batch->key.primitive >= version->piece_count)
+        return; /* Its objects are about to be made again. */
+    batch->part = version->pieces[batch->key.primitive].part;
+    batch->bounds = version->pieces[batch->key.primitive].bounds;
+    bool resident = is_resident(catalog, VELA_CONTENT_MESH, batch->key.mesh);
+    const vela_draw_state *state = &batch->key.state;
+    for (size_t i = 0; i < VELA_COUNT_OF(state->textures); i++)
+        if (state->textures[i])
+            resident &= is_resident(catalog, VELA_CONTENT_TEXTURE, state->textures[i]);
+    if (!resident)
+        batch->part.index_count = 0;
+}
+
 uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t primitive,
                                  uint32_t material, vela_error *error)
 {
-    const vela_primitive *source = &vela_catalog_mesh_content(catalog, mesh)->primitives[primitive];
-    vela_part part = vela_catalog_mesh(catalog, mesh)->parts[primitive];
+    const vela_piece *piece = &vela_catalog_mesh(catalog, mesh)->drawn.pieces[primitive];
     vela_draw_state state = vela_primitive_state(vela_catalog_material(catalog, material)->state,
-                                                 source->topology, part.channels);
+                                                 piece->topology, piece->part.channels);
     struct vela_batch_key key = {mesh, primitive, state};
     uint32_t number = vela_table_find(&catalog->batches, &key);
     if (!number && !(number = vela_table_add(&catalog->allocator, &catalog->batches, &key)))
         return vela_fail_memory(error);
 
     vela_batch *batch = vela_catalog_batch(catalog, number);
-    if (!batch->users++)
+    if (!batch->users++) {
         batch->sort_key =
             (uint64_t)state.features << 32 | (uint32_t)vela_hash_bytes(&state, sizeof state);
-    /* Each time, because the batch may have outlived a change of its mesh. */
-    batch->part = part;
-    batch->bounds = source->bounds;
+        follow_mesh(catalog, batch);
+    }
+    batch->bounds = piece->bounds; /* The batch may have outlived a change of its mesh. */
     return number;
 }
 
@@ -255,4 +308,66 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch)
 {
     if (!--vela_catalog_batch(catalog, batch)->users)
         vela_table_remove(&catalog->batches, batch);
+}
+
+/* The whole */
+
+bool vela_catalog_start(vela_catalog *catalog, const vela_assets *assets, uint32_t largest_texture,
+                        vela_allocator allocator, vela_logger logger, vela_error *error)
+{
+    static const vela_content_class classes[VELA_CONTENT_KIND_COUNT] = {
+        [VELA_CONTENT_TEXTURE] = {"texture", show_texture, read_texture, NULL, drop_texture},
+        [VELA_CONTENT_MATERIAL] = {"material", show_material, read_material, adopt_material,
+                                   drop_material},
+        [VELA_CONTENT_MESH] = {"mesh", show_mesh, read_mesh, adopt_mesh, drop_mesh},
+    };
+    *catalog = (vela_catalog){
+        .allocator = allocator,
+        .logger = logger,
+        .assets = assets,
+        .largest_texture = largest_texture,
+        .content = {allocator, assets, classes, catalog},
+        .meshes = {sizeof(vela_mesh_record), sizeof(vela_asset)},
+        .materials = {sizeof(vela_material_record), sizeof(vela_asset)},
+        .textures = {sizeof(vela_texture_record), offsetof(vela_texture_record, vertex)},
+        .batches = {sizeof(vela_batch), sizeof(struct vela_batch_key)},
+    };
+    return vela_content_graph_start(&catalog->content, error);
+}
+
+void vela_catalog_end(vela_catalog *catalog)
+{
+    const vela_allocator *allocator = &catalog->allocator;
+    for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));) {
+        vela_free(allocator, vela_catalog_mesh(catalog, number)->drawn.pieces);
+        vela_free(allocator, vela_catalog_mesh(catalog, number)->next.pieces);
+    }
+    vela_content_graph_free(&catalog->content);
+    vela_table_free(allocator, &catalog->meshes);
+    vela_table_free(allocator, &catalog->materials);
+    vela_table_free(allocator, &catalog->textures);
+    vela_table_free(allocator, &catalog->batches);
+    vela_array_free(allocator, &catalog->geometry.holes);
+    vela_array_free(allocator, &catalog->values);
+    vela_array_free(allocator, &catalog->retired);
+}
+
+bool vela_catalog_plan(vela_catalog *catalog, vela_error *error)
+{
+    if (!vela_content_graph_plan(&catalog->content, error))
+        return false;
+    if (catalog->content.shifted)
+        for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));)
+            follow_mesh(catalog, vela_catalog_batch(catalog, number));
+    catalog->content.shifted = false;
+    return true;
+}
+
+void vela_catalog_forget_replaced(vela_catalog *catalog)
+{
+    for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));)
+        vela_catalog_mesh(catalog, number)->replaced = false;
+    for (uint32_t number = 0; (number = vela_table_next(&catalog->materials, number));)
+        vela_catalog_material(catalog, number)->replaced = false;
+    catalog->replaced = false;
 }

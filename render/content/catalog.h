@@ -1,35 +1,51 @@
-/* The assets that the scene draws, as numbered records, and what of them awaits upload. A record
- * stays until its asset is gone, so that a mesh which comes and goes is uploaded once. */
+/* The assets that the scene draws, as numbered records, each with a vertex in the content graph. A
+ * record stays until its asset is gone, so that a mesh which comes and goes is uploaded once. */
 #ifndef VELA_RENDER_CATALOG_H
 #define VELA_RENDER_CATALOG_H
 
 #include <vela/assets.h>
 
 #include "render/content/geometry.h"
+#include "render/content/graph.h"
 #include "render/content/material.h"
 #include "render/content/ranges.h"
 #include "render/content/table.h"
 
+/* What objects are made from. It is a copy, as it outlasts a replaced mesh. */
+typedef struct vela_piece {
+    vela_part part;
+    vela_topology topology;
+    vela_asset material;
+    vela_box bounds;
+} vela_piece;
+
+typedef struct vela_mesh_version {
+    vela_range words;
+    vela_piece *pieces; /* One for each primitive. */
+    uint32_t piece_count;
+} vela_mesh_version;
+
 typedef struct vela_mesh_record {
     vela_asset asset;
-    uint64_t revision;
+    vela_vertex vertex;
     uint32_t users;
-    bool replaced; /* By the last refresh, so that its objects must be made again. */
-    vela_range words;
-    vela_part *parts;
+    bool replaced; /* So that its objects must be made again. */
+    bool staged;   /* `next` is newer than `drawn`. */
+    vela_mesh_version drawn, next;
 } vela_mesh_record;
 
 typedef struct vela_material_record {
     vela_asset asset;
+    vela_vertex vertex;
     uint32_t users;
-    bool replaced; /* Its state, by the last refresh. */
+    bool replaced; /* Its state. */
     vela_draw_state state;
 } vela_material_record;
 
 typedef struct vela_texture_record {
     vela_asset asset;
     uint64_t srgb; /* Part of the key. */
-    uint64_t revision;
+    vela_vertex vertex;
 } vela_texture_record;
 
 /* Objects that one command can draw: the same primitive, in the same state. */
@@ -40,7 +56,7 @@ typedef struct vela_batch {
     } key;
     uint32_t users;
     uint64_t sort_key; /* Equal states have equal keys, and equal shaders near ones. */
-    vela_part part;
+    vela_part part;    /* It has no indices while its mesh or a texture is not resident. */
     vela_box bounds;
 } vela_batch;
 
@@ -49,25 +65,30 @@ typedef struct vela_catalog {
     vela_logger logger;
     const vela_assets *assets; /* May be NULL. */
     uint32_t largest_texture;
-    uint64_t revision;
+    vela_content_graph content;
     vela_table meshes, materials, textures, batches;
     vela_ranges geometry;
     VELA_ARRAY(vela_material_values) values; /* By material record. */
 
-    /* For the back end to upload, and then clear. A record here may since have been removed. */
-    vela_indices changed_meshes, changed_textures;
-    bool values_changed;
+    bool replaced; /* Some record is so marked. */
+
+    /* For the back end: values to upload, and geometry to release once no frame is drawing it. */
+    vela_range changed_values;
+    VELA_ARRAY(vela_range) retired;
 } vela_catalog;
 
-vela_catalog vela_catalog_make(const vela_assets *assets, uint32_t largest_texture,
-                               vela_allocator allocator, vela_logger logger);
-void vela_catalog_free(vela_catalog *catalog);
+/* `catalog` must not move, and is freed even if this fails. */
+bool vela_catalog_start(vela_catalog *catalog, const vela_assets *assets, uint32_t largest_texture,
+                        vela_allocator allocator, vela_logger logger, vela_error *error);
+void vela_catalog_end(vela_catalog *catalog);
 
-/* Follows assets that were replaced or removed. Sets `*replaced` if any record is now so marked. */
-bool vela_catalog_refresh(vela_catalog *catalog, bool *replaced, vela_error *error);
+/* Plans uploads, and lets batches draw what will have arrived. It may mark records as replaced. */
+bool vela_catalog_plan(vela_catalog *catalog, vela_error *error);
+/* Clears those marks. */
+void vela_catalog_forget_replaced(vela_catalog *catalog);
 
 /* Each returns a record's number, or zero on failure. The caller counts itself among the `users`.
- * An asset with nothing to show gives a mesh without parts, or the default material. */
+ * An asset with nothing to show gives a mesh without pieces, or the default material. */
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error);
 
@@ -87,12 +108,18 @@ static inline vela_material_record *vela_catalog_material(const vela_catalog *ca
     return vela_table_at(&catalog->materials, number);
 }
 
+static inline vela_texture_record *vela_catalog_texture(const vela_catalog *catalog,
+                                                        uint32_t number)
+{
+    return vela_table_at(&catalog->textures, number);
+}
+
 static inline vela_batch *vela_catalog_batch(const vela_catalog *catalog, uint32_t number)
 {
     return vela_table_at(&catalog->batches, number);
 }
 
-/* NULL if the record has nothing to draw. */
+/* The newest version, or NULL if the record has nothing to draw. */
 const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t number);
 const vela_texture *vela_catalog_texture_content(const vela_catalog *catalog, uint32_t number);
 

@@ -1,5 +1,7 @@
 #include "render/content/geometry.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -48,18 +50,13 @@ uint64_t vela_mesh_words(const vela_mesh *mesh)
     return words;
 }
 
-void vela_mesh_place(const vela_mesh *mesh, uint32_t first, vela_part *parts)
+vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t first)
 {
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const vela_primitive *primitive = &mesh->primitives[i];
-        vela_part *part = &parts[i];
-        part->channels = channels_of(primitive);
-        uint32_t vertex_words = vela_vertex_words(part->channels);
-        part->first_vertex = (first + vertex_words - 1) / vertex_words;
-        part->first_index = (part->first_vertex + primitive->vertex_count) * vertex_words;
-        part->index_count = index_count(primitive);
-        first = part->first_index + part->index_count;
-    }
+    vela_part part = {.index_count = index_count(primitive), .channels = channels_of(primitive)};
+    uint32_t vertex_words = vela_vertex_words(part.channels);
+    part.first_vertex = (first + vertex_words - 1) / vertex_words;
+    part.first_index = (part.first_vertex + primitive->vertex_count) * vertex_words;
+    return part;
 }
 
 static uint32_t ten_bits(float value)
@@ -74,12 +71,12 @@ static uint32_t pack_direction(vela_vec3 direction, float sign)
            (sign < 0 ? 3u : 1u) << 30;
 }
 
-static void pack_channel(const vela_primitive *primitive, vela_channel channel, uint32_t *to,
-                         size_t stride)
+static void pack_channel(const vela_primitive *primitive, vela_channel channel, size_t first,
+                         size_t end, uint32_t *to, size_t stride)
 {
     const float *values = channel_values(primitive, channel);
     size_t words = vela_channel_words(channel);
-    for (size_t i = 0; i < primitive->vertex_count; i++, to += stride) {
+    for (size_t i = first; i < end; i++, to += stride) {
         if (channel == VELA_CHANNEL_NORMAL) {
             *to = pack_direction(primitive->normals[i], 1);
         } else if (channel == VELA_CHANNEL_TANGENT) {
@@ -91,20 +88,24 @@ static void pack_channel(const vela_primitive *primitive, vela_channel channel, 
     }
 }
 
-void vela_mesh_pack(const vela_mesh *mesh, uint32_t first, const vela_part *parts, uint32_t *words)
+void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32_t first,
+                         uint32_t end, uint32_t *words)
 {
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const vela_primitive *primitive = &mesh->primitives[i];
-        uint32_t stride = vela_vertex_words(parts[i].channels);
-        uint32_t *to = words + (parts[i].first_vertex * stride - first);
-        for (vela_channel channel = 0; channel < VELA_CHANNEL_COUNT; channel++) {
-            if (parts[i].channels >> channel & 1) {
-                pack_channel(primitive, channel, to, stride);
-                to += vela_channel_words(channel);
-            }
+    uint32_t stride = vela_vertex_words(part.channels);
+    uint32_t first_vertex = VELA_MAX(first / stride, part.first_vertex);
+    uint32_t end_vertex = (VELA_MIN(end, part.first_index) + stride - 1) / stride;
+    ptrdiff_t offset = (ptrdiff_t)first_vertex * stride - first;
+    for (vela_channel channel = 0; first_vertex < end_vertex && channel < VELA_CHANNEL_COUNT;
+         channel++) {
+        if (part.channels >> channel & 1) {
+            pack_channel(primitive, channel, first_vertex - part.first_vertex,
+                         end_vertex - part.first_vertex, words + offset, stride);
+            offset += vela_channel_words(channel);
         }
-        uint32_t *indices = words + (parts[i].first_index - first);
-        for (uint32_t at = 0; at < parts[i].index_count; at++)
-            indices[at] = primitive->indices ? primitive->indices[at] : at;
+    }
+    end = VELA_MIN(end, part.first_index + part.index_count);
+    for (uint32_t word = VELA_MAX(first, part.first_index); word < end; word++) {
+        uint32_t at = word - part.first_index;
+        words[word - first] = primitive->indices ? primitive->indices[at] : at;
     }
 }

@@ -26,9 +26,11 @@ uint32_t vela_vertex_words(uint32_t channels);
 
 /* Enough for all of a mesh, wherever it starts. */
 uint64_t vela_mesh_words(const vela_mesh *mesh);
-/* Fills a part for each primitive of a mesh that starts at word `first`. */
-void vela_mesh_place(const vela_mesh *mesh, uint32_t first, vela_part *parts);
-/* Writes the vela_mesh_words() words of a mesh that was placed at `first`. */
-void vela_mesh_pack(const vela_mesh *mesh, uint32_t first, const vela_part *parts, uint32_t *words);
+/* Where a primitive lies if it may start at word `first`. It ends with its indices. */
+vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t first);
+/* Writes those of a primitive's words that are in [first, end) of the buffer. `words` stands for
+ * word `first`, and has room for one more vertex at each end. */
+void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32_t first,
+                         uint32_t end, uint32_t *words);
 
 #endif

@@ -136,10 +136,9 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
         return false;
     vela_catalog_mesh(catalog, node->mesh)->users++;
 
-    const vela_mesh *mesh = vela_catalog_mesh_content(catalog, node->mesh);
-    for (uint32_t i = 0; mesh && i < mesh->primitive_count; i++) {
-        vela_asset material =
-            instance.material.id ? instance.material : mesh->primitives[i].material;
+    vela_mesh_version mesh = vela_catalog_mesh(catalog, node->mesh)->drawn;
+    for (uint32_t i = 0; i < mesh.piece_count; i++) {
+        vela_asset material = instance.material.id ? instance.material : mesh.pieces[i].material;
         if (!add_object(objects, node, i, material, layers, error))
             return false;
     }
@@ -181,16 +180,31 @@ static bool cover_nodes(vela_objects *objects, vela_error *error)
     return true;
 }
 
-bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, vela_error *error)
+/* What arrives has its objects made again, and those may need more. */
+static bool follow_uploads(vela_objects *objects, vela_error *error)
 {
-    bool afresh = objects->interrupted, replaced = false;
+    while (vela_catalog_plan(objects->catalog, error)) {
+        if (!objects->catalog->replaced)
+            return true;
+        if (!remake_nodes(objects, objects->all_meshes, true, error))
+            break;
+        vela_catalog_forget_replaced(objects->catalog);
+    }
+    return false;
+}
+
+bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload_budget,
+                         vela_error *error)
+{
+    bool afresh = objects->interrupted;
     /* Moves come first, so that a new node, which has no objects yet, is placed only once. */
     objects->interrupted =
         !cover_nodes(objects, error) ||
         !vela_parallel_query(jobs, objects->moved_nodes, NULL, move_nodes, objects, error) ||
-        !vela_catalog_refresh(objects->catalog, &replaced, error) ||
+        !vela_content_graph_refresh(&objects->catalog->content, upload_budget, error) ||
         !remake_nodes(objects, objects->changed_meshes, false, error) ||
-        ((afresh || replaced) && !remake_nodes(objects, objects->all_meshes, !afresh, error));
+        (afresh && !remake_nodes(objects, objects->all_meshes, false, error)) ||
+        !follow_uploads(objects, error);
     return !objects->interrupted;
 }
 

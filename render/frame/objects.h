@@ -39,7 +39,9 @@ bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *
                         vela_error *error);
 void vela_objects_free(vela_objects *objects);
 
-/* Catches up with the scene and its assets. After a failure, the next call starts afresh. */
-bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, vela_error *error);
+/* Catches up with the scene and its assets, and plans uploads of up to `upload_budget` bytes. After
+ * a failure, the next call starts afresh. */
+bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload_budget,
+                         vela_error *error);
 
 #endif

@@ -78,6 +78,7 @@ void vela_gl_destroy(vela_gl *gl)
         return;
     const GladGLContext *api = &gl->api;
     vela_gl_free_targets(gl);
+    vela_gl_free_content(gl);
     for (int role = 0; role < VELA_GL_BUFFER_COUNT; role++)
         api->DeleteBuffers(1, &gl->buffers[role].name);
     for (uint32_t number = 0; (number = vela_table_next(&gl->programs, number));)
@@ -87,14 +88,12 @@ void vela_gl_destroy(vela_gl *gl)
     api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});
     api->DeleteTextures(2, (GLuint[]){gl->sky, gl->response});
-    api->DeleteTextures((GLsizei)gl->textures.count, gl->textures.items);
     api->DeleteSamplers(VELA_COUNT_OF(gl->samplers), gl->samplers);
     if (gl->debugging)
         api->DebugMessageCallback(NULL, NULL);
 
     vela_allocator allocator = gl->allocator;
     vela_table_free(&allocator, &gl->programs);
-    vela_array_free(&allocator, &gl->textures);
     vela_array_free(&allocator, &gl->moves.runs);
     vela_free(&allocator, gl);
 }

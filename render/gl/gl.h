@@ -44,6 +44,18 @@ typedef struct vela_gl_program {
 
 typedef VELA_ARRAY(GLuint) vela_gl_names;
 
+typedef struct vela_gl_texture {
+    GLuint name;
+    GLuint next; /* Partly uploaded, or zero. */
+} vela_gl_texture;
+
+/* What frames that the GPU has yet to finish may be drawing with. */
+typedef struct vela_gl_retired {
+    vela_gl_names textures;
+    GLsync fence;
+    uint32_t texture_count, range_count; /* How many of each were retired before the fence. */
+} vela_gl_retired;
+
 /* What a plan draws to. */
 typedef struct vela_gl_targets {
     uint32_t plan_number, width, height, samples;
@@ -62,8 +74,9 @@ struct vela_gl {
     vela_gl_moves moves;
     GLuint mesh_array, empty_array;
 
-    vela_gl_names textures; /* By record of the catalog. */
-    GLuint samplers[256];   /* By vela_sampler_pack. */
+    vela_gl_retired retired;
+    VELA_ARRAY(vela_gl_texture) textures; /* By record of the catalog. */
+    GLuint samplers[256];                 /* By vela_sampler_pack. */
     GLuint sky, response;
     vela_vec4 sky_harmonics[VELA_HARMONICS];
 
@@ -97,9 +110,19 @@ bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, 
 /* Brings every buffer up to date, and binds it. */
 bool vela_gl_upload_buffers(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 
+/* content.c */
+
+/* Does the uploads that the content graph has planned, and frees what the GPU has finished with. */
+bool vela_gl_upload_content(vela_gl *gl, vela_catalog *catalog, vela_error *error);
+void vela_gl_free_content(vela_gl *gl);
+
 /* textures.c */
 
-bool vela_gl_upload_textures(vela_gl *gl, vela_catalog *catalog, vela_error *error);
+/* Zero on failure. */
+GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, vela_error *error);
+/* Uploads the rows that start within bytes [first, end) of the pixels. */
+bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
+                          size_t first, size_t end, vela_error *error);
 /* Binds the tables of image-based light, which are made when first needed. */
 bool vela_gl_bind_sky(vela_gl *gl, vela_error *error);
 void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state);

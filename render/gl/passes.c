@@ -193,7 +193,7 @@ static void end_frame(vela_gl *gl)
 bool vela_gl_draw(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
     bool ok = vela_gl_prepare_targets(gl, frame, error) &&
-              vela_gl_upload_textures(gl, frame->objects->catalog, error) &&
+              vela_gl_upload_content(gl, frame->objects->catalog, error) &&
               vela_gl_bind_sky(gl, error) && vela_gl_upload_buffers(gl, frame, error);
     begin_frame(gl);
     for (uint32_t i = 0; ok && i < frame->plan->steps.count; i++)

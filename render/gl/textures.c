@@ -22,10 +22,8 @@ static GLuint make_texture(vela_gl *gl, GLenum kind, GLenum format, uint32_t lev
 }
 
 /* OpenGL has no 16-bit sRGB, and decoding after filtering would darken every blend. */
-static uint16_t *decode_srgb16(const vela_gl *gl, const vela_texture *source)
+static uint16_t *decode_srgb16(const vela_gl *gl, const uint16_t *encoded, size_t count)
 {
-    size_t count = vela_texture_size(source) / sizeof(uint16_t);
-    const uint16_t *encoded = source->pixels;
     uint16_t *linear = vela_allocate(&gl->allocator, count, sizeof *linear);
     for (size_t i = 0; linear && i < count; i++) {
         float value = (float)encoded[i] / UINT16_MAX;
@@ -36,74 +34,87 @@ static uint16_t *decode_srgb16(const vela_gl *gl, const vela_texture *source)
     return linear;
 }
 
-static void upload_levels(vela_gl *gl, GLuint texture, const vela_texture *source, GLenum format,
-                          GLenum type, const uint8_t *pixels)
+static const struct {
+    GLenum linear, srgb, type;
+} formats[VELA_PIXEL_FORMAT_COUNT] = {
+    [VELA_PIXELS_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE},
+    [VELA_PIXELS_RGBA16] = {GL_RGBA16, GL_RGBA16, GL_UNSIGNED_SHORT},
+    [VELA_PIXELS_RGBA32F] = {GL_RGBA32F, GL_RGBA32F, GL_FLOAT},
+    [VELA_PIXELS_BC1] = {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT},
+    [VELA_PIXELS_BC4] = {GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_RED_RGTC1},
+    [VELA_PIXELS_BC5] = {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_RG_RGTC2},
+    [VELA_PIXELS_BC7] = {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM},
+};
+
+static GLenum format_of(const vela_texture *source, bool srgb)
 {
-    for (uint32_t level = 0; level <= source->mip_count; level++) {
-        GLsizei width = (GLsizei)vela_level_side(source->width, level);
-        GLsizei height = (GLsizei)vela_level_side(source->height, level);
-        size_t size = vela_texture_level_size(source, level);
-        if (vela_pixels_are_blocks(source->format))
-            gl->api.CompressedTextureSubImage2D(texture, (GLint)level, 0, 0, width, height, format,
-                                                (GLsizei)size, pixels);
-        else
-            gl->api.TextureSubImage2D(texture, (GLint)level, 0, 0, width, height, GL_RGBA, type,
-                                      pixels);
-        pixels += size;
-    }
-    if (source->format == VELA_PIXELS_BC4)
-        gl->api.TextureParameteriv(texture, GL_TEXTURE_SWIZZLE_RGBA,
-                                   (const GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
+    return srgb ? formats[source->format].srgb : formats[source->format].linear;
 }
 
-static GLuint upload_texture(vela_gl *gl, const vela_texture *source, bool srgb, vela_error *error)
+static bool lacks_mipmaps(const vela_texture *source)
 {
-    static const struct {
-        GLenum linear, srgb, type;
-    } formats[VELA_PIXEL_FORMAT_COUNT] = {
-        [VELA_PIXELS_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE},
-        [VELA_PIXELS_RGBA16] = {GL_RGBA16, GL_RGBA16, GL_UNSIGNED_SHORT},
-        [VELA_PIXELS_RGBA32F] = {GL_RGBA32F, GL_RGBA32F, GL_FLOAT},
-        [VELA_PIXELS_BC1] = {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT},
-        [VELA_PIXELS_BC4] = {GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_RED_RGTC1},
-        [VELA_PIXELS_BC5] = {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_RG_RGTC2},
-        [VELA_PIXELS_BC7] = {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM},
-    };
+    return !source->mip_count && !vela_pixels_are_blocks(source->format);
+}
+
+GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, vela_error *error)
+{
     if (source->format == VELA_PIXELS_BC1 && !gl->api.EXT_texture_compression_s3tc)
         return vela_fail(error, VELA_ERROR_UNSUPPORTED,
                          "a texture is BC1, but the driver lacks EXT_texture_compression_s3tc");
-    uint16_t *decoded = NULL;
-    if (srgb && source->format == VELA_PIXELS_RGBA16 && !(decoded = decode_srgb16(gl, source)))
-        return vela_fail_memory(error);
-    bool generate = !source->mip_count && !vela_pixels_are_blocks(source->format);
-    uint32_t levels = 1 + (generate ? vela_full_mip_count(source) : source->mip_count);
-    GLenum format = srgb ? formats[source->format].srgb : formats[source->format].linear;
-    GLuint texture =
-        make_texture(gl, GL_TEXTURE_2D, format, levels, source->width, source->height, error);
-    if (texture)
-        upload_levels(gl, texture, source, format, formats[source->format].type,
-                      decoded ? (const void *)decoded : source->pixels);
-    if (texture && generate)
-        gl->api.GenerateTextureMipmap(texture);
-    vela_free(&gl->allocator, decoded);
+    uint32_t levels = 1 + (lacks_mipmaps(source) ? vela_full_mip_count(source) : source->mip_count);
+    GLuint texture = make_texture(gl, GL_TEXTURE_2D, format_of(source, srgb), levels, source->width,
+                                  source->height, error);
+    if (texture && source->format == VELA_PIXELS_BC4)
+        gl->api.TextureParameteriv(texture, GL_TEXTURE_SWIZZLE_RGBA,
+                                   (const GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
     return texture;
 }
 
-bool vela_gl_upload_textures(vela_gl *gl, vela_catalog *catalog, vela_error *error)
+/* As vela_gl_fill_texture, for one level, from whose `pixels` the bytes are counted. */
+static bool fill_level(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
+                       uint32_t level, const uint8_t *pixels, size_t first, size_t end)
 {
-    while (gl->textures.count <= catalog->textures.last)
-        if (!vela_array_push(&gl->allocator, &gl->textures, 0))
+    bool blocks = vela_pixels_are_blocks(source->format);
+    size_t height = vela_level_side(source->height, level), row_height = blocks ? 4 : 1;
+    size_t row_size =
+        vela_texture_level_size(source, level) / ((height + row_height - 1) / row_height);
+    size_t first_row = (first + row_size - 1) / row_size, end_row = (end + row_size - 1) / row_size;
+    if (first_row == end_row)
+        return true;
+    size_t size = (end_row - first_row) * row_size;
+    const void *rows = pixels + first_row * row_size;
+    uint16_t *decoded = NULL;
+    if (srgb && source->format == VELA_PIXELS_RGBA16 &&
+        !(rows = decoded = decode_srgb16(gl, rows, size / sizeof *decoded)))
+        return false;
+
+    GLsizei width = (GLsizei)vela_level_side(source->width, level);
+    GLint top = (GLint)(first_row * row_height);
+    GLsizei count = (GLsizei)VELA_MIN(end_row * row_height, height) - top;
+    if (blocks)
+        gl->api.CompressedTextureSubImage2D(texture, (GLint)level, 0, top, width, count,
+                                            format_of(source, srgb), (GLsizei)size, rows);
+    else
+        gl->api.TextureSubImage2D(texture, (GLint)level, 0, top, width, count, GL_RGBA,
+                                  formats[source->format].type, rows);
+    vela_free(&gl->allocator, decoded);
+    return true;
+}
+
+bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
+                          size_t first, size_t end, vela_error *error)
+{
+    size_t start = 0;
+    for (uint32_t level = 0; start < end; level++) {
+        size_t size = vela_texture_level_size(source, level);
+        if (first < start + size &&
+            !fill_level(gl, texture, source, srgb, level, (const uint8_t *)source->pixels + start,
+                        VELA_MAX(first, start) - start, VELA_MIN(end - start, size)))
             return vela_fail_memory(error);
-    for (vela_indices *changed = &catalog->changed_textures; changed->count; changed->count--) {
-        uint32_t number = changed->items[changed->count - 1];
-        const vela_texture_record *record = vela_table_at(&catalog->textures, number);
-        const vela_texture *source = vela_catalog_texture_content(catalog, number);
-        GLuint *texture = &gl->textures.items[number];
-        gl->api.DeleteTextures(1, texture);
-        *texture = source ? upload_texture(gl, source, record->srgb, error) : 0;
-        if (source && !*texture)
-            return false;
+        start += size;
     }
+    if (end == vela_texture_size(source) && lacks_mipmaps(source))
+        gl->api.GenerateTextureMipmap(texture);
     return true;
 }
 
@@ -135,7 +146,7 @@ void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state)
         if (!state->textures[slot])
             continue;
         gl->api.BindTextureUnit(VELA_SLOT_TEXTURES + slot,
-                                gl->textures.items[state->textures[slot]]);
+                                gl->textures.items[state->textures[slot]].name);
         GLuint *sampler = &gl->samplers[state->samplers[slot]];
         if (!*sampler)
             *sampler = make_sampler(gl, vela_sampler_unpack(state->samplers[slot]));

@@ -18,39 +18,6 @@ typedef struct vela_frame_values {
     vela_vec4 ambient[VELA_HARMONICS];
 } vela_frame_values;
 
-static bool upload_mesh(vela_gl *gl, const vela_catalog *catalog, uint32_t number,
-                        vela_error *error)
-{
-    const vela_mesh_record *record = vela_catalog_mesh(catalog, number);
-    const vela_mesh *mesh = vela_catalog_mesh_content(catalog, number);
-    if (!mesh)
-        return true;
-    uint32_t *words = vela_allocate_zeroed(&gl->allocator, record->words.count, sizeof *words);
-    if (!words)
-        return vela_fail_memory(error);
-    vela_mesh_pack(mesh, record->words.first, record->parts, words);
-    gl->api.NamedBufferSubData(gl->buffers[VELA_GL_GEOMETRY].name,
-                               (GLintptr)(record->words.first * sizeof *words),
-                               (GLsizeiptr)(record->words.count * sizeof *words), words);
-    vela_free(&gl->allocator, words);
-    return true;
-}
-
-static bool upload_catalog(vela_gl *gl, vela_catalog *catalog, vela_error *error)
-{
-    if (!vela_gl_reserve(gl, VELA_GL_GEOMETRY, catalog->geometry.end * sizeof(uint32_t), error))
-        return false;
-    for (vela_indices *meshes = &catalog->changed_meshes; meshes->count; meshes->count--)
-        if (!upload_mesh(gl, catalog, meshes->items[meshes->count - 1], error))
-            return false;
-    if (catalog->values_changed &&
-        !vela_gl_fill(gl, VELA_GL_MATERIALS, catalog->values.items,
-                      catalog->values.count * sizeof(vela_material_values), error))
-        return false;
-    catalog->values_changed = false;
-    return true;
-}
-
 static vela_vec4 opaque(vela_optional_color optional)
 {
     vela_vec3 color = optional.color;
@@ -83,8 +50,7 @@ static bool upload_frame_values(vela_gl *gl, const vela_gl_frame *frame, vela_er
 
 bool vela_gl_upload_buffers(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
-    if (!upload_catalog(gl, frame->objects->catalog, error) ||
-        !vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error) ||
+    if (!vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error) ||
         !upload_frame_values(gl, frame, error) ||
         !fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) ||
         !fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) ||

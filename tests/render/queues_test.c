@@ -142,7 +142,7 @@ static void check_frame(trial *t)
     assert_true(vela_scene_update(s->scene, s->jobs, NULL) &&
                 vela_viewpoint_find(s->scene, NULL, &s->view, &viewpoint, NULL));
     viewpoint.layers = SEEN_LAYERS;
-    assert_true(vela_objects_update(&t->objects, s->jobs, NULL) &&
+    assert_true(vela_objects_update(&t->objects, s->jobs, UINT64_MAX, NULL) &&
                 vela_visible_find(&t->visible, &t->objects, &viewpoint, s->jobs, NULL) &&
                 vela_queues_fill(&t->queues, &t->visible, &t->objects, &viewpoint, NULL));
 
@@ -173,7 +173,8 @@ static void commands_draw_just_what_the_scene_shows(void **state)
         t->materials[i] = make_material(s, random_material(t));
     for (uint32_t i = 0; i < NODES; i++)
         spawn(t, i);
-    t->catalog = vela_catalog_make(s->assets, 16, test_allocator(&s->memory), (vela_logger){0});
+    assert_true(vela_catalog_start(&t->catalog, s->assets, 16, test_allocator(&s->memory),
+                                   (vela_logger){0}, NULL));
     assert_true(vela_objects_start(&t->objects, s->scene, &t->catalog, NULL) &&
                 vela_queues_start(&t->queues, t->catalog.allocator, NULL));
 
@@ -193,7 +194,7 @@ static void commands_draw_just_what_the_scene_shows(void **state)
     vela_queues_free(&t->queues);
     vela_visible_free(&t->catalog.allocator, &t->visible);
     vela_objects_free(&t->objects);
-    vela_catalog_free(&t->catalog);
+    vela_catalog_end(&t->catalog);
     test_free(t);
 }
 
@@ -206,16 +207,16 @@ static void a_texture_past_the_limit_is_left_out_with_one_warning(void **state)
 {
     stage *s = *state;
     int warnings = 0;
-    vela_catalog catalog = vela_catalog_make(s->assets, 1, test_allocator(&s->memory),
-                                             (vela_logger){count_message, &warnings});
+    vela_catalog catalog;
+    assert_true(vela_catalog_start(&catalog, s->assets, 1, test_allocator(&s->memory),
+                                   (vela_logger){count_message, &warnings}, NULL));
     vela_material material = vela_material_default();
     material.slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 2, 1, (uint8_t[8]){0});
     uint32_t number = vela_catalog_find_material(&catalog, make_material(s, material), NULL);
-    bool replaced = false;
-    assert_true(number && vela_catalog_refresh(&catalog, &replaced, NULL));
+    assert_true(number && vela_content_graph_refresh(&catalog.content, UINT64_MAX, NULL));
     assert_int_equal(vela_catalog_material(&catalog, number)->state.features, 0);
     assert_int_equal(warnings, 1);
-    vela_catalog_free(&catalog);
+    vela_catalog_end(&catalog);
 }
 
 int main(void)
