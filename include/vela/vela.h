@@ -49,6 +49,7 @@
 /* Vela::render */
 #include <vela/cull.h>
 #include <vela/executor.h>
+#include <vela/pipeline.h>
 #include <vela/render.h>
 
 /* Vela::app */

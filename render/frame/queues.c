@@ -4,25 +4,65 @@
 #include <vela/graphviz.h>
 #include <vela/path.h>
 
-enum {
-    LEAF_COUNT = VELA_ALPHA_BLEND + 1
-};
-
 typedef struct filling {
     vela_queues *queues;
     vela_visible *visible;
     const vela_objects *objects;
     vela_vec3 back;
-    vela_queue *leaves[LEAF_COUNT];
+    vela_queue *leaves[VELA_MOST_QUEUES];
 } filling;
 
-static bool add_leaf(vela_queues *queues, const char *name, vela_vertex parent,
-                     vela_alpha_mode mode, vela_queue_order order, vela_error *error)
+static vela_vertex make_path(vela_graph *graph, const char *path, vela_error *error)
 {
-    vela_vertex_desc desc = {
-        .name = name, .parent = parent, .kind = queues->leaf, .value = &(vela_queue){order}};
-    queues->by_alpha_mode[mode] = vela_vertex_add(queues->graph, &desc, error);
-    return queues->by_alpha_mode[mode].id;
+    vela_vertex at = {0};
+    while (*path == '/') {
+        size_t length = strcspn(++path, "/");
+        char name[256];
+        snprintf(name, sizeof name, "%.*s", (int)length, path);
+        vela_vertex child = vela_vertex_find_child(graph, at, path, length);
+        at = child.id ? child : vela_vertex_add(graph, &(vela_vertex_desc){name, at}, error);
+        if (!at.id)
+            break;
+        path += length;
+    }
+    return at;
+}
+
+bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_error *error)
+{
+    vela_vertex vertex = make_path(queues->graph, desc->path, error);
+    vela_queue *queue = vela_component_edit(queues->graph, vertex, queues->leaf);
+    if (queue)
+        queue->order = desc->order;
+    if (queue || !vertex.id)
+        return queue;
+    uint32_t number = queues->by_number.count;
+    if (number == VELA_MOST_QUEUES)
+        return vela_fail(error, VELA_ERROR_LIMIT, "a renderer holds at most %d queues",
+                         VELA_MOST_QUEUES);
+    if (!vela_array_reserve(&queues->allocator, &queues->by_number, number + 1))
+        return vela_fail_memory(error);
+    if (!vela_component_set(queues->graph, vertex, queues->leaf, &(vela_queue){desc->order, number},
+                            error))
+        return false;
+    queues->by_number.items[queues->by_number.count++] = vertex;
+    return true;
+}
+
+bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *number,
+                      vela_error *error)
+{
+    vela_vertex vertex = vela_graph_find(queues->graph, (vela_vertex){0}, path);
+    const vela_queue *queue = vela_component_get(queues->graph, vertex, queues->leaf);
+    if (!queue)
+        return vela_fail(error, VELA_ERROR_NOT_FOUND, "there is no render queue at %s", path);
+    *number = (uint8_t)queue->number;
+    return true;
+}
+
+static uint8_t queue_of(const vela_batch *batch)
+{
+    return batch->key.state.alpha_mode;
 }
 
 static void free_leaf(void *user, void *value)
@@ -46,17 +86,15 @@ bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error
     if (!(queues->graph = vela_graph_create(&graph, error)) ||
         !(queues->leaf = vela_component_register(queues->graph, &leaf, error)).id)
         return false;
-    vela_vertex solid = vela_vertex_add(queues->graph, &(vela_vertex_desc){"solid"}, error);
-    return solid.id &&
-           add_leaf(queues, "opaque", solid, VELA_ALPHA_OPAQUE, VELA_ORDER_BY_STATE, error) &&
-           add_leaf(queues, "mask", solid, VELA_ALPHA_MASK, VELA_ORDER_BY_STATE, error) &&
-           add_leaf(queues, "blend", (vela_vertex){0}, VELA_ALPHA_BLEND, VELA_ORDER_BACK_TO_FRONT,
-                    error);
+    return vela_queues_add(queues, &(vela_queue_desc){"/solid/opaque"}, error) &&
+           vela_queues_add(queues, &(vela_queue_desc){"/solid/mask"}, error) &&
+           vela_queues_add(queues, &(vela_queue_desc){"/blend", VELA_ORDER_BACK_TO_FRONT}, error);
 }
 
 void vela_queues_free(vela_queues *queues)
 {
     vela_graph_destroy(queues->graph);
+    vela_array_free(&queues->allocator, &queues->by_number);
     vela_array_free(&queues->allocator, &queues->scratch);
     vela_array_free(&queues->allocator, &queues->commands);
 }
@@ -66,13 +104,13 @@ static bool make_room(const filling *f)
 {
     const vela_allocator *allocator = &f->queues->allocator;
     const vela_catalog *catalog = f->objects->catalog;
-    size_t keys[LEAF_COUNT] = {0}, all_keys = 0;
+    size_t keys[VELA_MOST_QUEUES] = {0}, all_keys = 0;
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
         const vela_batch *batch = vela_catalog_batch(catalog, number);
-        uint8_t leaf = batch->key.state.alpha_mode;
+        uint8_t leaf = queue_of(batch);
         keys[leaf] += f->leaves[leaf]->order == VELA_ORDER_BY_STATE ? 2 : batch->users;
     }
-    for (int leaf = 0; leaf < LEAF_COUNT; leaf++) {
+    for (uint32_t leaf = 0; leaf < f->queues->by_number.count; leaf++) {
         all_keys += keys[leaf];
         if (!vela_array_reserve(allocator, &f->leaves[leaf]->keys, keys[leaf]) ||
             !vela_array_reserve(allocator, &f->leaves[leaf]->calls, keys[leaf]))
@@ -97,7 +135,7 @@ static uint64_t depth_key(const filling *f, uint32_t object)
 static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *batch)
 {
     uint32_t first = f->visible->starts.items[bucket], end = f->visible->starts.items[bucket + 1];
-    vela_queue *queue = f->leaves[batch->key.state.alpha_mode];
+    vela_queue *queue = f->leaves[queue_of(batch)];
     uint64_t payload = (uint64_t)bucket << 32;
     queue->object_count += end - first;
     if (queue->order == VELA_ORDER_BY_STATE) {
@@ -106,9 +144,10 @@ static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *
                 (vela_sort_item){batch->sort_key << 1 | (bucket & 1), payload | first};
         return;
     }
+    uint64_t flip = queue->order == VELA_ORDER_FRONT_TO_BACK ? UINT32_MAX : 0;
     for (uint32_t place = first; place < end; place++)
         queue->keys.items[queue->keys.count++] = (vela_sort_item){
-            depth_key(f, f->visible->instances.items[place].object), payload | place};
+            depth_key(f, f->visible->instances.items[place].object) ^ flip, payload | place};
 }
 
 static bool continues_last_call(const vela_queue *queue, const vela_draw_state *state,
@@ -155,7 +194,7 @@ static void make_calls(const filling *f, vela_queue *queue)
         uint32_t bucket = (uint32_t)(queue->keys.items[i].payload >> 32);
         uint32_t first = (uint32_t)queue->keys.items[i].payload;
         vela_range instances = {first, visible->starts.items[bucket + 1] - first};
-        if (queue->order == VELA_ORDER_BACK_TO_FRONT) {
+        if (queue->order != VELA_ORDER_BY_STATE) {
             instances = (vela_range){visible->instances.count++, 1};
             visible->instances.items[instances.first] = visible->instances.items[first];
         }
@@ -170,9 +209,9 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
     queues->commands.count = 0;
     queues->statistics = (vela_render_statistics){.objects = objects->count,
                                                   .visible_objects = visible->instances.count};
-    for (int leaf = 0; leaf < LEAF_COUNT; leaf++) {
+    for (uint32_t leaf = 0; leaf < queues->by_number.count; leaf++) {
         vela_queue *queue = f.leaves[leaf] =
-            vela_component_edit(queues->graph, queues->by_alpha_mode[leaf], queues->leaf);
+            vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
         queue->keys.count = queue->calls.count = queue->object_count = 0;
     }
     if (!make_room(&f))
@@ -182,7 +221,7 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));)
         for (uint32_t mirrored = 0; mirrored < 2; mirrored++)
             enqueue_bucket(&f, 2 * number + mirrored, vela_catalog_batch(catalog, number));
-    for (int leaf = 0; leaf < LEAF_COUNT; leaf++)
+    for (uint32_t leaf = 0; leaf < queues->by_number.count; leaf++)
         make_calls(&f, f.leaves[leaf]);
     return true;
 }
@@ -206,11 +245,11 @@ bool vela_queues_draw(const vela_queues *queues, const char *path,
 
 static void describe(void *user, vela_vertex vertex, char *text, size_t size)
 {
+    static const char *const orders[] = {"by state", "back to front", "front to back"};
     const vela_queues *queues = user;
     const vela_queue *queue = vela_component_get(queues->graph, vertex, queues->leaf);
     if (queue)
-        snprintf(text, size, "%s\nobjects: %u\nsort keys: %u\ndraw calls: %u",
-                 queue->order == VELA_ORDER_BY_STATE ? "by state" : "back to front",
+        snprintf(text, size, "%s\nobjects: %u\nsort keys: %u\ndraw calls: %u", orders[queue->order],
                  queue->object_count, queue->keys.count, queue->calls.count);
     else
         snprintf(text, size, "%s", "");

@@ -3,6 +3,7 @@
 #ifndef VELA_RENDER_QUEUES_H
 #define VELA_RENDER_QUEUES_H
 
+#include <vela/pipeline.h>
 #include <vela/sort.h>
 
 #include "render/frame/visible.h"
@@ -19,13 +20,13 @@ typedef struct vela_draw_call {
     uint32_t first_command, command_count;
 } vela_draw_call;
 
-typedef enum vela_queue_order {
-    VELA_ORDER_BY_STATE,      /* A key for each bucket. */
-    VELA_ORDER_BACK_TO_FRONT, /* A key for each object. */
-} vela_queue_order;
+enum {
+    VELA_MOST_QUEUES = 256
+};
 
 typedef struct vela_queue {
-    vela_queue_order order;
+    vela_queue_order order; /* By state, it has a key for each bucket; otherwise for each object. */
+    uint32_t number;
     VELA_ARRAY(vela_sort_item) keys; /* A payload is a bucket, above a place among the instances. */
     VELA_ARRAY(vela_draw_call) calls;
     uint32_t object_count;
@@ -34,8 +35,9 @@ typedef struct vela_queue {
 typedef struct vela_queues {
     vela_allocator allocator;
     vela_graph *graph;
-    vela_component leaf;                             /* A vela_queue. */
-    vela_vertex by_alpha_mode[VELA_ALPHA_BLEND + 1]; /* The leaf for each kind of material. */
+    vela_component leaf; /* A vela_queue. */
+    /* A number lasts as long as the graph. The first three are those of the alpha modes. */
+    VELA_ARRAY(vela_vertex) by_number;
     VELA_ARRAY(vela_sort_item) scratch;
     VELA_ARRAY(vela_draw_command) commands;
     vela_render_statistics statistics;
@@ -44,6 +46,12 @@ typedef struct vela_queues {
 /* Makes /solid/opaque, /solid/mask and /blend. `queues` is freed even if this fails. */
 bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error *error);
 void vela_queues_free(vela_queues *queues);
+
+/* Adds a queue and the branches above it, or else changes its order. */
+bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_error *error);
+/* The number for a draw state to hold. Fails if there is no queue at `path`. */
+bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *number,
+                      vela_error *error);
 
 /* Objects that are ordered by depth are appended to the instances of `visible`, in that order. */
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,

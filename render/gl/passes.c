@@ -152,7 +152,7 @@ static bool run_step(vela_gl *gl, const vela_gl_frame *frame, uint32_t position,
     GLuint framebuffer = gl->targets.framebuffers.items[position];
     bool ok = true;
     gl->api.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, position, -1, step->pass.name);
-    if (step->pass.kind == VELA_PASS_COPY)
+    if (step->pass.kind == VELA_STEP_COPY)
         copy_to_window(gl, framebuffer);
     else
         ok = draw_step(gl, frame, step, framebuffer, error);

@@ -38,7 +38,7 @@ static GLuint make_framebuffer(vela_gl *gl, const vela_plan *plan, uint32_t posi
 {
     const vela_step *step = &plan->steps.items[position];
     const GLuint *textures = gl->targets.textures.items;
-    bool copy = step->pass.kind == VELA_PASS_COPY;
+    bool copy = step->pass.kind == VELA_STEP_COPY;
     if (position && !copy && !memcmp(step->writes, step[-1].writes, sizeof step->writes))
         return gl->targets.framebuffers.items[position - 1];
     GLuint framebuffer;

@@ -24,7 +24,7 @@ bool vela_forward_compile(vela_plan *plan, uint32_t options, vela_allocator allo
         passes[count++] = (vela_pass){"resolve", VELA_PASS_SCREEN, VELA_SHADER_RESOLVE,
                                       .writes = {VELA_PICTURE}, .reads = {color}};
     passes[count++] =
-        (vela_pass){"present", VELA_PASS_COPY, .writes = {"window"}, .reads = {VELA_PICTURE}};
+        (vela_pass){"present", VELA_STEP_COPY, .writes = {"window"}, .reads = {VELA_PICTURE}};
     vela_plan_desc desc = {targets, passes, VELA_COUNT_OF(targets), count, allocator};
     return vela_plan_compile(plan, &desc, error);
 }

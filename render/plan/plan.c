@@ -182,7 +182,7 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     else if (pass->kind == VELA_PASS_QUEUE)
         snprintf(text, size, "draws %s", pass->queue);
     else
-        snprintf(text, size, "%s", pass->kind == VELA_PASS_COPY ? "copies" : "shades the screen");
+        snprintf(text, size, "%s", pass->kind == VELA_STEP_COPY ? "copies" : "shades the screen");
 }
 
 bool vela_plan_write_graphviz(const vela_plan *plan, FILE *file, vela_error *error)

@@ -29,21 +29,21 @@ typedef struct vela_target {
     bool result;       /* It is wanted once the frame is over. */
 } vela_target;
 
-typedef enum vela_pass_kind {
+typedef enum vela_step_kind {
     VELA_PASS_QUEUE,  /* Draws a render queue. */
     VELA_PASS_SCREEN, /* Runs a shader on each pixel that the depth target shows to be empty. */
-    VELA_PASS_COPY,   /* Copies what it reads. */
-} vela_pass_kind;
+    VELA_STEP_COPY,   /* Copies what it reads. */
+} vela_step_kind;
 
-typedef enum vela_attachment {
+typedef enum vela_step_attachment {
     VELA_ATTACH_COLOR,
     VELA_ATTACH_DEPTH,
     VELA_ATTACHMENT_COUNT,
-} vela_attachment;
+} vela_step_attachment;
 
 typedef struct vela_pass {
     const char *name;
-    vela_pass_kind kind;
+    vela_step_kind kind;
     vela_builtin_shader shader;
     const char *queue;
     const char *writes[VELA_ATTACHMENT_COUNT], *reads[VELA_MOST_READS]; /* Targets, or NULL. */

@@ -157,7 +157,7 @@ static void check_frame(trial *t)
                              vela_node_world_position(s->scene, t->nodes[i]).x == 0);
 
     const vela_queue *opaque = vela_component_get(
-        t->queues.graph, t->queues.by_alpha_mode[VELA_ALPHA_OPAQUE], t->queues.leaf);
+        t->queues.graph, t->queues.by_number.items[VELA_ALPHA_OPAQUE], t->queues.leaf);
     assert_in_range(opaque->calls.count, 0, 4); /* One side or two, mirrored or not. */
 }
 
