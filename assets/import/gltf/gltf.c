@@ -1,5 +1,6 @@
 /* The file as a whole: its container, version and required extensions. */
 #include "assets/import/gltf/gltf.h"
+#include "assets/import/signature.h"
 
 #include <stdio.h>
 
@@ -45,19 +46,12 @@ static bool read_container(vela_gltf *gltf, vela_source *file, vela_gltf_bytes *
     return true;
 }
 
-static bool starts_with(const vela_source *file, const char *text)
-{
-    return file->size >= strlen(text) && memcmp(file->bytes, text, strlen(text)) == 0;
-}
-
 static bool read_document(vela_gltf *gltf, vela_source *file)
 {
     vela_gltf_bytes json = {file->bytes, file->size};
-    if (!file->size)
-        return vela_gltf_fail(gltf, NULL, "the file is empty");
-    if (starts_with(file, "version https://git-lfs"))
-        return vela_gltf_fail(gltf, NULL, "it is a Git LFS pointer; fetch it with 'git lfs pull'");
-    if (starts_with(file, "glTF") && !read_container(gltf, file, &json))
+    if (!vela_check_has_content(file->bytes, file->size, gltf->error))
+        return false;
+    if (vela_starts_with(file->bytes, file->size, "glTF") && !read_container(gltf, file, &json))
         return false;
     gltf->root = vela_json_parse(&gltf->scratch, (const char *)json.bytes, json.size, gltf->error);
     return gltf->root && (gltf->root->type == VELA_JSON_OBJECT ||
@@ -88,6 +82,7 @@ static bool is_supported(const vela_json *extension)
         "EXT_meshopt_compression",
         "KHR_draco_mesh_compression",
         "KHR_lights_punctual",
+        "KHR_materials_specular",
         "KHR_materials_unlit",
         "KHR_mesh_quantization",
         "KHR_materials_emissive_strength",

@@ -1,13 +1,13 @@
 /* Materials, with their textures, samplers and images. */
 #include "assets/import/gltf/gltf.h"
-#include "assets/import/image.h"
+#include "assets/import/image/image.h"
 
 typedef struct image {
     const vela_json *json;
     vela_asset asset;
     /* Of one that lies inside the model. */
     vela_gltf_bytes encoded;
-    const vela_texture *texture;
+    vela_texture *texture;
     vela_error *error; /* Its code stays VELA_OK unless decoding fails. */
 } image;
 
@@ -95,7 +95,7 @@ static void decode_images(void *images, uint32_t first, uint32_t end)
 {
     for (const image *item = (image *)images + first; first < end; first++, item++)
         if (item->texture)
-            vela_image_decode(item->texture, item->encoded.bytes, item->encoded.size, item->error);
+            vela_image_read(item->encoded.bytes, item->encoded.size, item->texture, item->error);
 }
 
 /* Only the images that textures name are read: the rest are for extensions, such as WebP. */
@@ -196,6 +196,9 @@ static vela_material read_material(material_reader *reader, const vela_json *jso
     const vela_json *glow = vela_gltf_extension(gltf, json, "KHR_materials_emissive_strength");
     material.emissive =
         vela_vec3_scale(material.emissive, vela_gltf_number(gltf, glow, "emissiveStrength", 1));
+
+    const vela_json *specular = vela_gltf_extension(gltf, json, "KHR_materials_specular");
+    material.specular = vela_gltf_number(gltf, specular, "specularFactor", 1);
 
     material.alpha_mode = vela_gltf_choice(gltf, json, "alphaMode", alpha_modes, VELA_ALPHA_OPAQUE);
     material.alpha_cutoff = vela_gltf_number(gltf, json, "alphaCutoff", 0.5f);

@@ -55,7 +55,7 @@ static void inconsistent_models_name_the_place_and_the_cause(void **state)
         {IMAGE("C:/a.png"), VELA_ERROR_UNSUPPORTED, "a drive or a host"},
         {IMAGE("a%00.png"), VELA_ERROR_FORMAT, "zero byte"},
         {IMAGE("data:image/png;base64,?"), VELA_ERROR_FORMAT, "not valid base64"},
-        {IMAGE("data:image/png;base64,AAAA"), VELA_ERROR_FORMAT, "neither a PNG nor a JPEG"},
+        {IMAGE("data:image/png;base64,AAAA"), VELA_ERROR_FORMAT, "not a PNG, JPEG"},
     };
     fixture *test = *state;
     for (const fault *next = faults; next < faults + VELA_COUNT_OF(faults); next++) {

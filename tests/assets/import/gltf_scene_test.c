@@ -73,7 +73,7 @@ static void materials_keep_their_settings(void **state)
         vela_asset_material(test->assets, fixture_load(test, "/m.glb#material/Paint"));
     assert_true(paint->alpha_mode == VELA_ALPHA_MASK && paint->alpha_cutoff == 0.25f);
     assert_true(paint->double_sided && paint->unlit && paint->normal_scale == 3);
-    assert_true(paint->metallic == 1 && paint->roughness == 0.5f);
+    assert_true(paint->metallic == 1 && paint->roughness == 0.5f && paint->specular == 0.25f);
     assert_vec3(paint->emissive, 4, 2, 0);
     const vela_texture_slot *color = &paint->slots[VELA_SLOT_BASE_COLOR];
     vela_sampler sampler = {VELA_WRAP_CLAMP, VELA_WRAP_MIRROR, VELA_FILTER_NEAREST,
@@ -145,6 +145,33 @@ static void a_deep_chain_needs_no_stack(void **state)
     assert_int_equal(prefab->parents[100000], 99999);
 }
 
+static void image_uris_are_decoded_once_and_relative_to_the_model(void **state)
+{
+    static const char *const cases[][2] = {
+        {"Normal%20Map.png", "/my models/Normal Map.png"},
+        {"Normal Map.png", "/my models/Normal Map.png"},
+        {"Normal%2520Map.png", "/my models/Normal%20Map.png"},
+        {"../%E2%9D%A4/木.png", "/❤/木.png"},
+    };
+    fixture *test = *state;
+    fixture_write_png(test, "Normal Map.png", 0);
+    for (size_t i = 0; i < VELA_COUNT_OF(cases); i++)
+        fixture_write_png(test, cases[i][1] + 1, 0);
+    for (size_t i = 0; i < VELA_COUNT_OF(cases); i++) {
+        char json[300];
+        snprintf(json, sizeof json,
+                 "{'asset':{'version':'2.0'},'images':[{'uri':'%s'}],'textures':[{'source':0}],"
+                 "'materials':[{'normalTexture':{'index':0}}]}",
+                 cases[i][0]);
+        model_write_json(test, "my models/Box ❤.gltf", json);
+        fixture_reopen(test, NULL);
+        const vela_material *material = vela_asset_material(
+            test->assets, fixture_load(test, "/my models/Box ❤.gltf#material/unnamed"));
+        assert_int_equal(material->slots[VELA_SLOT_NORMAL].texture.id,
+                         fixture_load(test, cases[i][1]).id);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +180,7 @@ int main(void)
         fixture_test(materials_keep_their_settings),
         fixture_test(what_is_optional_may_be_absent),
         fixture_test(uris_are_decoded_once),
+        fixture_test(image_uris_are_decoded_once_and_relative_to_the_model),
         fixture_test(a_deep_chain_needs_no_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

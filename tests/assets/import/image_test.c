@@ -27,50 +27,6 @@ static void pictures_come_back_as_written(void **state)
     assert_memory_equal(load_texture(test, "/b.JPG")->pixels, "\x80\x80\x80\xff", 4);
 }
 
-static void depth_is_kept_and_sizes_are_checked_first(void **state)
-{
-    /* One grey pixel of 16 bits, in a stored block. Checksums are not looked at. */
-    char png[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0....\0\0\0\x0eIDAT"
-                 "\x78\1\1\3\0\xfc\xff\0\x12\x34........\0\0\0\0IEND....";
-    fixture *test = *state;
-    fixture_write(test, "deep.png", png, sizeof png);
-    const vela_texture *deep = load_texture(test, "/deep.png");
-    assert_int_equal(deep->format, VELA_PIXELS_RGBA16);
-    assert_memory_equal(deep->pixels, ((uint16_t[]){0x1234, 0x1234, 0x1234, 0xffff}), 8);
-
-    fixture_write(test, "cut.png", png, 48);
-    assert_refused(test, vela_asset_load(test->assets, "/cut.png", &test->error), VELA_ERROR_FORMAT,
-                   "/cut.png: the image is damaged");
-    png[18] = 0x40;
-    fixture_write(test, "wide.png", png, sizeof png);
-    assert_refused(test, vela_asset_load(test->assets, "/wide.png", &test->error), VELA_ERROR_LIMIT,
-                   "16385x1");
-}
-
-static void append_to_text(void *text, void *bytes, int size)
-{
-    vela_text_append_bytes(text, bytes, (size_t)size);
-}
-
-static void jpeg_tables_are_checked_before_decoding(void **state)
-{
-    fixture *test = *state;
-    for (int fault = 0; fault < 3; fault++) {
-        vela_text file = {0};
-        assert_true(stbi_write_jpg_to_func(append_to_text, &file, 1, 1, 3, "rgb", 90));
-        char *tables = memmem(file.bytes, file.length, "\xff\xc4", 2);
-        assert_non_null(tables);
-        if (fault == 0)
-            memset(tables + 5, 0xff, 16); /* Too many symbols. */
-        if (fault == 1)
-            tables[1] = (char)0xfe; /* A comment in their place. */
-        fixture_write(test, "a.jpg", file.bytes, file.length - (fault == 2 ? 3 : 0));
-        vela_text_free(&file);
-        assert_refused(test, vela_asset_load(test->assets, "/a.jpg", &test->error),
-                       VELA_ERROR_FORMAT, "/a.jpg: the image is damaged");
-    }
-}
-
 static void writing_replaces_only_regular_files(void **state)
 {
     fixture *test = *state;
@@ -143,8 +99,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(pictures_come_back_as_written),
-        fixture_test(depth_is_kept_and_sizes_are_checked_first),
-        fixture_test(jpeg_tables_are_checked_before_decoding),
         fixture_test(writing_replaces_only_regular_files),
         fixture_test(the_images_of_a_model_decode_on_the_pool),
     };

@@ -127,6 +127,7 @@ vela_text model_of_everything(void)
         "'pbrMetallicRoughness':{'roughnessFactor':0.5,'baseColorTexture':{'index':0,'extensions':"
         "{'KHR_texture_transform':{'offset':[1,2],'scale':[3,4],'rotation':5,'texCoord':1}}}},"
         "'extensions':{'KHR_materials_unlit':{},'X_unknown':7,"
+        "'KHR_materials_specular':{'specularFactor':0.25},"
         "'KHR_materials_emissive_strength':{'emissiveStrength':4}}}],"
         "'meshes':[{'name':'Body','weights':[0.5],'primitives':[{'mode':5,'indices':1,'material':0,"
         "'attributes':{'POSITION':0,'NORMAL':0,'COLOR_0':0,'JOINTS_0':2,'WEIGHTS_0':3},"
