@@ -2,8 +2,6 @@
 
 #include <vela/edge.h>
 
-#define STALE UINT64_MAX /* As a revision. */
-
 static vela_content_item *item_of(vela_content_graph *content, vela_vertex vertex)
 {
     return vela_component_edit(content->graph, vertex, content->item);
@@ -85,7 +83,7 @@ static bool read_newest(vela_content_graph *content, vela_vertex vertex, vela_er
 {
     vela_upload it = identify(content, vertex);
     uint64_t size = 0;
-    item_of(content, vertex)->revision = STALE;
+    item_of(content, vertex)->stale = true;
     if (!content->classes[it.kind].read(content->owner, it.record, &size, error))
         return false;
     vela_content_item *item = item_of(content, vertex);
@@ -96,10 +94,11 @@ static bool read_newest(vela_content_graph *content, vela_vertex vertex, vela_er
     item = item_of(content, vertex);
     if (!item->size != !size) /* It has come or gone, which changes those that need it. */
         for (vela_edge edge = vela_edges(content->graph, vertex, VELA_IN); vela_edge_next(&edge);)
-            item_of(content, edge.from)->revision = STALE;
+            item_of(content, edge.from)->stale = true;
     item->restless = item->size && (item->waiting || item->read_in + 1 == content->frame);
     item->read_in = content->frame;
     item->revision = revision_of(content, vertex);
+    item->stale = false;
     item->size = size;
     content->untidy |= !item->revision;
     start_waiting(content, vertex);
@@ -158,7 +157,7 @@ static bool read_what_changed(vela_content_graph *content, vela_error *error)
         for (uint32_t index = 1; index < vela_graph_index_limit(content->graph); index++) {
             vela_vertex vertex = vela_graph_vertex_at(content->graph, index);
             const vela_content_item *item = vela_content_graph_item(content, vertex);
-            if (!item || item->revision == revision_of(content, vertex))
+            if (!item || (!item->stale && item->revision == revision_of(content, vertex)))
                 continue;
             if (!read_newest(content, vertex, error))
                 return false;

@@ -33,6 +33,7 @@ typedef struct vela_content_item {
     uint64_t revision;   /* Of the newest version, or zero if the asset has none. */
     uint64_t size, sent; /* Its bytes, and those whose upload has been planned. */
     uint64_t read_in;    /* The frame. */
+    bool stale;          /* It must be read again, whatever its revision. */
     bool waiting;        /* The newest version is not all on the device. */
     bool resident;       /* Some version is. */
     bool restless;       /* It changes too often to be spread over frames. */
