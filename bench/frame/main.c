@@ -26,6 +26,7 @@
 #endif
 
 #define SPIN_PER_FRAME 0.05f
+#define SETTLING_SECONDS 0.6
 
 typedef struct entrant {
     const char *name;
@@ -93,6 +94,17 @@ static void draw_frames(void *state)
         wait_for_frames(self);
 }
 
+/* A GPU's clock follows its recent load. Without this, each contender would be timed at the clock
+ * that the one before had left, and one that barely uses the GPU would slow the next. */
+static void settle(void *state)
+{
+    entry *self = state;
+    double end = bench_seconds() + SETTLING_SECONDS;
+    while (self->order.finish && bench_seconds() < end)
+        self->player->draw(self->player, &self->order);
+    wait_for_frames(self);
+}
+
 static double agreement_with_vela(void *state)
 {
     entry *self = state;
@@ -132,7 +144,7 @@ static void time_frames(bench_suite *suite, const char *id, trial setting, int r
     for (int i = 0; i < (setting.order.finish ? ALL_ENTRANTS : UNTHREADED_ENTRANTS); i++)
         row.contenders[i] = (bench_contender){.name = entrants[i].name,
                                               .create = enter_next,
-                                              .prepare = wait_for_frames,
+                                              .prepare = settle,
                                               .run = entrants[i].create ? draw_frames : NULL,
                                               .checksum = agreement_with_vela,
                                               .destroy = leave};
@@ -145,7 +157,7 @@ static void time_size(bench_suite *suite, uint32_t size, bool software, const ch
     frame_workload *workload = frame_workload_create(size);
     bool slow = software || size > 300000;
     trial full = {workload, {.spin = true, .finish = true}, slow ? 10 : 20, folder};
-    time_frames(suite, "frame-full", full, slow ? 3 : 7);
+    time_frames(suite, "frame-full", full, slow ? 3 : 5);
     time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 7 : 31);
     time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 7 : 31);
     free(workload);
