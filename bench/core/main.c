@@ -107,15 +107,13 @@ static void measure_scenes(bench_suite *suite, uint32_t size)
 {
     int rounds = rounds_for(size);
     tree_input tree = tree_create(size, false), chains = tree_create(size, true);
-    bench_measure(suite, &(bench_row){"build-named",
-                                      size,
-                                      "ns",
-                                      size,
-                                      rounds / 3,
-                                      1e-4,
-                                      &tree,
-                                      {with_vela_build, ENTT(build)},
-                                      .cold_heap = true});
+    bench_row build = {"build-named",    size, "ns",  size,
+                       rounds / 2,       1e-4, &tree, {with_vela_build, ENTT(build)},
+                       .cold_heap = true};
+    bench_measure(suite, &build);
+    build.id = "build-named-batched";
+    build.contenders[0] = with_vela_bulk_build;
+    bench_measure(suite, &build);
     measure_frames(suite, "propagate-all", &tree, (script_shape){.moves_root = true}, rounds);
     measure_frames(suite, "propagate-few", &tree, (script_shape){.moved = 0.01}, rounds);
     measure_frames(suite, "propagate-chains", &chains, (script_shape){.moved = 0.01}, rounds);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <vela/system.h>
 
 typedef struct world {
@@ -40,6 +41,29 @@ static void build(void *state)
     bench_require(w->scene, &w->error);
     for (uint32_t node = 1; node <= w->tree->count; node++)
         create_node(w, node, w->tree->parents[node]);
+}
+
+static void build_in_bulk(void *state)
+{
+    world *w = state;
+    const tree_input *tree = w->tree;
+    int32_t *parents = bench_allocate(tree->count, sizeof *parents);
+    const char **names = bench_allocate(tree->count, sizeof *names);
+    for (uint32_t i = 0; i < tree->count; i++) {
+        parents[i] = (int32_t)tree->parents[i + 1] - 1;
+        names[i] = tree->names[i + 1];
+    }
+    w->scene = vela_scene_create(NULL, &w->error);
+    bench_require(w->scene, &w->error);
+    vela_graph *graph = vela_scene_graph(w->scene);
+    const vela_node *nodes = vela_vertices_add(
+        graph, &(vela_vertices_desc){tree->count, .parents = parents, .names = names}, &w->error);
+    bench_require(nodes, &w->error);
+    memcpy(w->nodes + 1, nodes, tree->count * sizeof *nodes);
+    vela_component_set_many(graph, nodes, tree->count, vela_scene_builtins(w->scene)->transform,
+                            tree->transforms + 1, &w->error);
+    free(parents);
+    free(names);
 }
 
 static void demolish(void *state)
@@ -159,6 +183,8 @@ static double sum_found(void *state)
 
 const bench_contender with_vela_build = {"vela", create_empty,   demolish,
                                          build,  update_and_sum, destroy};
+const bench_contender with_vela_bulk_build = {"vela",        create_empty,   demolish,
+                                              build_in_bulk, update_and_sum, destroy};
 const bench_contender with_vela_frames = {"vela",     create_built,  NULL,
                                           play_frame, sum_positions, destroy};
 const bench_contender with_vela_batched_frames = {
