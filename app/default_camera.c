@@ -20,16 +20,35 @@ static bool place(vela_default_camera *camera, vela_scene *scene, float aspect, 
 {
     if (!vela_vertex_exists(vela_scene_graph(scene), camera->node)) {
         camera->has_framed = false;
+        camera->framed = vela_box_empty();
+        camera->aspect = 0;
         camera->node = vela_node_create(scene, &(vela_node_desc){.name = "DefaultCamera"}, error);
         if (!camera->node.id)
             return false;
     }
-    if (!camera->has_framed) {
+    const vela_graph *graph = vela_scene_graph(scene);
+    if (!camera->has_framed && vela_component_count(graph, vela_scene_builtins(scene)->mesh)) {
         camera->framed = vela_node_measure(scene, (vela_node){0}).bounds;
         camera->has_framed = !vela_box_is_empty(camera->framed);
+        camera->aspect = camera->has_framed ? 0 : camera->aspect;
     }
+    if (camera->aspect == aspect) /* The game may have moved it since. */
+        return true;
     vela_orbit orbit = vela_orbit_frame(camera->framed, aspect);
-    return vela_orbit_apply(&orbit, scene, camera->node, error);
+    camera->aspect = vela_orbit_apply(&orbit, scene, camera->node, error) ? aspect : 0;
+    return camera->aspect != 0;
+}
+
+/* What the game hung on the camera stays in the scene. */
+static bool take_away(vela_default_camera *camera, vela_scene *scene, vela_error *error)
+{
+    const vela_graph *graph = vela_scene_graph(scene);
+    for (vela_node child; (child = vela_vertex_first_child(graph, camera->node)).id;)
+        if (!vela_node_set_parent(scene, child, (vela_node){0}, VELA_KEEP_WORLD, error))
+            return false;
+    vela_node_destroy(scene, camera->node, NULL);
+    camera->node = (vela_node){0};
+    return true;
 }
 
 bool vela_default_camera_update(vela_default_camera *camera, vela_scene *scene,
@@ -43,8 +62,5 @@ bool vela_default_camera_update(vela_default_camera *camera, vela_scene *scene,
     }
     if (!scene_has_another(camera, scene))
         return place(camera, scene, (float)view->width / (float)view->height, error);
-    if (camera->node.id)
-        vela_node_destroy(scene, camera->node, NULL);
-    camera->node = (vela_node){0};
-    return true;
+    return !camera->node.id || take_away(camera, scene, error);
 }

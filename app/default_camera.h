@@ -11,6 +11,7 @@ typedef struct vela_default_camera {
     vela_node node;
     vela_box framed;
     bool has_framed;
+    float aspect; /* That it was last placed for. Zero to place it again. */
 } vela_default_camera;
 
 /* Adds, places or removes it. It needs the scene to itself. */

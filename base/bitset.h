@@ -68,14 +68,6 @@ static inline uint32_t vela_bits_find(const uint64_t *words, bool value, uint32_
     return VELA_MIN(found, end);
 }
 
-static inline void vela_bits_assign_range(uint64_t *words, uint32_t first, uint32_t end, bool value)
-{
-    for (uint32_t index = first / 64; index * 64 < end; index++) {
-        uint64_t mask = vela_bits_range_mask(index, first, end);
-        words[index] = value ? words[index] | mask : words[index] & ~mask;
-    }
-}
-
 /* The top bits of 64 bytes, as a word. */
 static inline uint64_t vela_bits_from_bytes(const uint8_t *bytes)
 {

@@ -167,8 +167,12 @@ vela_affine vela_affine_multiply(const vela_affine *a, const vela_affine *b)
 
 bool vela_affine_invert(const vela_affine *a, vela_affine *inverse)
 {
-    float scale = 1 / vela_affine_determinant(a);
-    if (!isfinite(scale) || scale == 0)
+    /* Rounding leaves a flattened matrix that has been turned with a tiny determinant, not none. */
+    double squarest = 1;
+    for (int column = 0; column < 3; column++)
+        squarest *= vela_vec3_length(vela_affine_column(a, column));
+    float determinant = vela_affine_determinant(a), scale = 1 / determinant;
+    if (!isfinite(scale) || scale == 0 || fabsf(determinant) < 1e-6 * squarest)
         return false;
     vela_affine result;
     for (int row = 0; row < 3; row++) {

@@ -52,3 +52,16 @@ void vela_text_free(vela_text *text)
     vela_free(&text->allocator, text->bytes);
     *text = (vela_text){.allocator = text->allocator};
 }
+
+int vela_character_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text, lead = *bytes;
+    int length = lead < 0x80 ? 1 : lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    /* The second byte's range rules out long forms, surrogates, and all beyond U+10FFFF. */
+    int low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    int high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    for (int i = 1; i < length; i++, low = 0x80, high = 0xbf)
+        if (bytes[i] < low || bytes[i] > high)
+            return 0;
+    return lead < 0xf5 ? length : 0;
+}

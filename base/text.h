@@ -17,4 +17,7 @@ void vela_text_append(vela_text *text, const char *string);
 void vela_text_printf(vela_text *text, const char *format, ...) VELA_PRINTF(2, 3);
 void vela_text_free(vela_text *text);
 
+/* The length of the UTF-8 character at `text`, or zero if it is not well formed. */
+int vela_character_length(const char *text);
+
 #endif

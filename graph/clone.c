@@ -78,18 +78,24 @@ static bool copy_value(cloning *work, const vela_store *store, vela_vertex origi
         return vela_fail(error, VELA_ERROR_MEMORY, "a value of '%s' could not be copied",
                          desc->name);
     }
-    vela_store_visit_references(store, to, copy_or_same, work);
+    vela_store_replace_references(store, to, copy_or_same, work);
     return true;
 }
 
-static bool copy_contents(cloning *work, uint32_t place, vela_error *error)
+static bool copy_values(cloning *work, const vela_store *store, vela_error *error)
+{
+    for (uint32_t place = 0; place < work->originals.count; place++)
+        if (!copy_value(work, store, work->originals.items[place],
+                        work->graph->vertices[work->first + place], error))
+            return false;
+    return true;
+}
+
+static bool copy_edges(cloning *work, uint32_t place, vela_error *error)
 {
     vela_graph *graph = work->graph;
     vela_vertex original = work->originals.items[place],
                 copy = graph->vertices[work->first + place];
-    for (uint32_t i = 0; i < graph->components.all.count; i++)
-        if (!copy_value(work, graph->components.all.items[i], original, copy, error))
-            return false;
     for (vela_edge edge = vela_edges(graph, original, VELA_OUT); vela_edge_next(&edge);)
         if (!vela_edge_add(graph, copy, copy_or_same(work, edge.to), edge.kind, edge.data, error))
             return false;
@@ -103,8 +109,11 @@ vela_vertex vela_vertex_clone(vela_graph *graph, vela_vertex vertex, vela_vertex
     bool ok = vela_require_row(graph, vertex, error) &&
               (list_originals(&work, vertex) || vela_fail_memory(error)) &&
               add_copies(&work, parent, error);
+    for (uint32_t i = 0; ok && i < graph->components.all.count; i++)
+        if (graph->components.all.items[i]->end != 1) /* Not a sparse store that is empty. */
+            ok = copy_values(&work, graph->components.all.items[i], error);
     for (uint32_t place = 0; ok && place < work.originals.count; place++)
-        ok = copy_contents(&work, place, error);
+        ok = copy_edges(&work, place, error);
     if (!ok)
         vela_graph_truncate(graph, work.first);
     vela_array_free(&graph->allocator, &work.originals);

@@ -170,7 +170,7 @@ void vela_edits_set(vela_edits *edits, vela_vertex vertex, vela_component compon
     record_with_value(edits, (edit){SET, .vertices = {vertex}, component}, value);
 }
 
-void vela_edits_remove(vela_edits *edits, vela_vertex vertex, vela_component component)
+void vela_edits_remove_component(vela_edits *edits, vela_vertex vertex, vela_component component)
 {
     record(edits, (edit){REMOVE, .vertices = {vertex}, component});
 }
@@ -231,21 +231,31 @@ static vela_vertex resolve(void *user, vela_vertex vertex)
                                           : vertex;
 }
 
-/* Resolves an edit's vertices. False if one is gone, or was never made. A stand-in of another queue
- * is a mistake rather than a race, so it is left for the graph to refuse. */
+/* Whether the graph once gave out this handle. Any other is a mistake rather than a race, and is
+ * left for the graph to refuse. */
+static bool was_removed(const vela_graph *graph, vela_vertex vertex)
+{
+    uint32_t slot = vela_slot_or_none(graph, vertex),
+             age = (uint32_t)(vertex.id >> 32) - graph->salt;
+    return slot && (age < graph->slots[slot].generation - graph->salt || !graph->slots[slot].row);
+}
+
+/* Resolves an edit's vertices. False if one is gone, or was never made. */
 static bool resolve_edit(vela_edits *edits, edit *entry)
 {
     for (size_t i = 0; i < VELA_COUNT_OF(entry->vertices); i++) {
         if (!entry->vertices[i].id)
             continue;
         entry->vertices[i] = resolve(edits, entry->vertices[i]);
-        if (!vela_row_of(edits->graph, entry->vertices[i]) &&
-            !(vela_vertex_index(entry->vertices[i]) & STAND_IN))
+        if (entry->vertices[i].id && !was_removed(edits->graph, entry->vertices[i]))
+            continue;
+        if (entry->type != MOVE || i < 2)
             return false;
+        entry->vertices[i] = (vela_vertex){0}; /* The sibling to go before is gone: go last. */
     }
     const vela_store *store = vela_store_of(&edits->graph->components, entry->component);
     if (store && entry->value)
-        vela_store_visit_references(store, entry->value, resolve, edits);
+        vela_store_replace_references(store, entry->value, resolve, edits);
     return true;
 }
 
@@ -280,7 +290,11 @@ static bool apply_edit(vela_edits *edits, const edit *entry, vela_error *error)
     case ADD_EDGE:
         return vela_edge_add(graph, vertices[0], vertices[1], entry->number, entry->value, error);
     case REMOVE_EDGE:
-        return vela_edge_remove(graph, vertices[0], vertices[1], entry->number, error);
+        if (!vela_require_row(graph, vertices[0], error) ||
+            !vela_require_row(graph, vertices[1], error))
+            return false;
+        return !vela_edge_exists(graph, vertices[0], vertices[1], entry->number) ||
+               vela_edge_remove(graph, vertices[0], vertices[1], entry->number, error);
     case CALL:
         return entry->apply(vertices[0], entry->value, error);
     case BRANCH:

@@ -1,18 +1,9 @@
 #include <vela/graphviz.h>
 
+#include "base/text.h"
 #include "graph/graph.h"
 
 #include <errno.h>
-
-/* The length of the well-formed UTF-8 character at `text`, or zero. */
-static int character_length(const unsigned char *text)
-{
-    int length = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-    for (int i = 1; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    return *text < 0xf5 ? length : 0;
-}
 
 /* Writes the inside of a quoted string. Graphviz reads backslashes and &entities; there, and one
  * stray byte would make it take the whole file for Latin-1. */
@@ -23,7 +14,7 @@ static void write_escaped(FILE *file, const char *text)
     }; /* Its scanner refuses a string of 16,384 bytes. */
     const unsigned char *at = (const unsigned char *)text;
     for (size_t written = 1; *at; written++) {
-        int length = character_length(at);
+        int length = vela_character_length((const char *)at);
         if (*at == '"' || *at == '\\')
             fprintf(file, "\\%c", *at);
         else if (*at == '&' || *at == '\n')

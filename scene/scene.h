@@ -34,7 +34,9 @@ struct vela_scene {
     vela_store *instances; /* On nodes made from a prefab. */
 
     VELA_ARRAY(vela_system *) systems;
+    uint32_t ordered_systems;    /* How many know which others they wait for. */
     vela_task_graph *step_tasks; /* For vela_scene_step. */
+    vela_jobs *no_workers;       /* For vela_scene_step without a pool. */
     float dt;
     vela_jobs *jobs; /* Of the frame that is scheduled. */
 };

@@ -6,6 +6,8 @@ struct vela_system {
     vela_system_desc desc;
     vela_query *query;
     vela_edits *edits;
+    vela_indices
+        after;      /* The earlier systems that it must wait for, if the scene knows the order. */
     vela_task task; /* In the frame being scheduled. */
     bool removed;   /* It is freed when the next frame is scheduled, as a task may still name it. */
 };
@@ -15,6 +17,7 @@ static void free_system(vela_system *system)
     const vela_allocator *allocator = &system->scene->graph->allocator;
     vela_edits_destroy(system->edits);
     vela_query_destroy(system->query);
+    vela_array_free(allocator, &system->after);
     vela_free(allocator, (char *)system->desc.name);
     vela_free(allocator, system);
 }
@@ -39,6 +42,24 @@ static bool create_query(vela_system *system, vela_error *error)
     return system->query;
 }
 
+/* The system's terms, then what it also uses. */
+static vela_term term_at(const vela_system *system, size_t i)
+{
+    return i < VELA_MAX_TERMS ? system->desc.terms[i] : system->desc.also[i - VELA_MAX_TERMS];
+}
+
+static bool check_term(const vela_scene *scene, vela_term term, vela_error *error)
+{
+    if (!term.component.id && !term.access)
+        return true;
+    const vela_store *store = vela_require_store(&scene->graph->components, term.component, error);
+    bool derived = store == scene->worlds || term.component.id == scene->builtins.disabled.id;
+    if (derived && term.access == VELA_WRITE)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "only the scene writes '%s'",
+                         store->desc.name);
+    return store;
+}
+
 static bool set_up(vela_system *system, const vela_system_desc *desc, vela_error *error)
 {
     vela_graph *graph = system->scene->graph;
@@ -48,9 +69,8 @@ static bool set_up(vela_system *system, const vela_system_desc *desc, vela_error
         return vela_fail_memory(error);
     if (!desc->run)
         return vela_fail(error, VELA_ERROR_ARGUMENT, "it has no function to run");
-    for (size_t i = 0; i < VELA_MAX_TERMS; i++)
-        if ((desc->also[i].component.id || desc->also[i].access) &&
-            !vela_require_store(&graph->components, desc->also[i].component, error))
+    for (size_t i = 0; i < 2 * VELA_MAX_TERMS; i++)
+        if (!check_term(system->scene, term_at(system, i), error))
             return false;
     system->edits = vela_edits_create(graph, error);
     return system->edits && create_query(system, error) &&
@@ -92,6 +112,8 @@ static void free_removed_systems(vela_scene *scene)
         else
             scene->systems.items[kept++] = system;
     }
+    if (kept < scene->systems.count)
+        scene->ordered_systems = 0;
     scene->systems.count = kept;
 }
 
@@ -101,24 +123,42 @@ void vela_scene_free_systems(vela_scene *scene)
         free_system(scene->systems.items[i]);
     vela_array_free(&scene->graph->allocator, &scene->systems);
     vela_task_graph_destroy(scene->step_tasks);
+    vela_jobs_destroy(scene->no_workers);
 }
 
-/* The system's terms, then what it also uses. */
-static vela_term term_at(const vela_system *system, size_t i)
+/* Zero if the system does not use the component. */
+static vela_access access_to(const vela_system *system, vela_component component)
 {
-    return i < VELA_MAX_TERMS ? system->desc.terms[i] : system->desc.also[i - VELA_MAX_TERMS];
-}
-
-static bool writes_what_is_used(const vela_system *writer, const vela_system *user)
-{
+    vela_access most = 0;
     for (size_t i = 0; i < 2 * VELA_MAX_TERMS; i++) {
-        vela_term written = term_at(writer, i);
-        for (size_t j = 0; written.access == VELA_WRITE && j < 2 * VELA_MAX_TERMS; j++)
-            if (term_at(user, j).access != VELA_WITHOUT &&
-                term_at(user, j).component.id == written.component.id)
-                return true;
+        vela_term term = term_at(system, i);
+        if (term.component.id == component.id && term.access != VELA_WITHOUT)
+            most = VELA_MAX(most, VELA_MAX(term.access, VELA_READ));
     }
-    return false;
+    return most;
+}
+
+/* For each component, a system waits for the last writer before it, and if it writes, for the
+ * readers since. Those have waited for the rest. */
+static bool find_conflicts(const vela_scene *scene, uint32_t place)
+{
+    vela_system *system = scene->systems.items[place];
+    system->after.count = 0;
+    for (size_t i = 0; i < 2 * VELA_MAX_TERMS; i++) {
+        vela_term term = term_at(system, i);
+        vela_access theirs = 0;
+        if (!term.component.id || term.access == VELA_WITHOUT)
+            continue;
+        for (uint32_t earlier = place; theirs != VELA_WRITE && earlier-- > 0;) {
+            theirs = access_to(scene->systems.items[earlier], term.component);
+            if (theirs != VELA_WRITE && !(theirs && term.access == VELA_WRITE))
+                continue;
+            vela_array_remove_value(&system->after, earlier);
+            if (!vela_array_push(&scene->graph->allocator, &system->after, earlier))
+                return false;
+        }
+    }
+    return true;
 }
 
 static void visit_run(void *user, const vela_run *run)
@@ -130,18 +170,14 @@ static void visit_run(void *user, const vela_run *run)
 static bool run_system(void *user, vela_error *error)
 {
     vela_system *system = user;
-    if (system->removed)
-        return true;
-    if (!system->desc.serial)
-        return vela_parallel_query(system->scene->jobs, system->query, system->edits, visit_run,
-                                   system, error);
-    vela_run run = vela_query_begin(system->query);
-    for (run.edits = system->edits; vela_run_next(&run);)
-        visit_run(system, &run);
+    (void)error;
+    if (!system->removed)
+        vela_parallel_query(system->desc.serial ? NULL : system->scene->jobs, system->query,
+                            system->edits, visit_run, system);
     return true;
 }
 
-static bool prepare_systems(void *user, vela_error *error)
+static bool inherit(void *user, vela_error *error)
 {
     return vela_scene_inherit(user, error);
 }
@@ -174,11 +210,9 @@ static bool schedule_system(vela_scene *scene, vela_task_graph *tasks, uint32_t 
             .name = system->desc.name, .run = run_system, .user = system, .after = after},
         error);
     bool ok = system->task.id;
-    for (uint32_t i = 0; ok && i < place; i++) {
-        const vela_system *earlier = scene->systems.items[i];
-        if (writes_what_is_used(earlier, system) || writes_what_is_used(system, earlier))
-            ok = vela_task_order(tasks, earlier->task, system->task, error);
-    }
+    for (uint32_t i = 0; ok && i < system->after.count; i++)
+        ok = vela_task_order(tasks, scene->systems.items[system->after.items[i]]->task,
+                             system->task, error);
     return ok;
 }
 
@@ -186,9 +220,11 @@ static bool schedule_system(vela_scene *scene, vela_task_graph *tasks, uint32_t 
 static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, vela_task after,
                                   vela_error *error)
 {
+    for (; scene->ordered_systems < scene->systems.count; scene->ordered_systems++)
+        if (!find_conflicts(scene, scene->ordered_systems))
+            return (vela_task){vela_fail_memory(error)};
     vela_task start = vela_task_add(
-        tasks,
-        &(vela_task_desc){.name = "enable", .run = prepare_systems, .user = scene, .after = after},
+        tasks, &(vela_task_desc){.name = "inherit", .run = inherit, .user = scene, .after = after},
         error);
     vela_task end = vela_task_add(
         tasks, &(vela_task_desc){.name = "edits", .run = synchronise, .user = scene}, error);
@@ -215,6 +251,11 @@ vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_ta
 
 bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error)
 {
+    if (!jobs && !scene->no_workers)
+        scene->no_workers =
+            vela_jobs_create(&(vela_jobs_desc){VELA_NO_WORKERS, scene->graph->allocator}, error);
+    if (!jobs && !(jobs = scene->no_workers))
+        return false;
     if (!scene->step_tasks || vela_task_graph_jobs(scene->step_tasks) != jobs) {
         vela_task_graph *tasks = vela_task_graph_create(jobs, error);
         if (!tasks)

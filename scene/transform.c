@@ -3,6 +3,11 @@
 #include "graph/prefetch.h"
 #include "scene/scene.h"
 
+static uint8_t *form_at(const vela_scene *scene, uint32_t row)
+{
+    return vela_store_value(scene->forms, row);
+}
+
 /* The node's transform, marked as changed; or NULL. */
 VELA_ALWAYS_INLINE vela_transform *edit(vela_scene *scene, vela_node node)
 {
@@ -25,9 +30,11 @@ vela_transform vela_node_transform(const vela_scene *scene, vela_node node)
 bool vela_node_set_transform(vela_scene *scene, vela_node node, const vela_transform *transform)
 {
     vela_transform *local = edit(scene, node);
-    if (local)
-        *local = *transform;
-    return local;
+    if (!local)
+        return false;
+    *local = *transform;
+    *form_at(scene, vela_row_of(scene->graph, node)) &= (uint8_t)~VELA_FORM_SHEARED;
+    return true;
 }
 
 bool vela_node_set_position(vela_scene *scene, vela_node node, vela_vec3 position)
@@ -88,11 +95,6 @@ bool vela_node_rotate(vela_scene *scene, vela_node node, vela_vec3 axis, float r
         local->rotation = vela_quat_normalize(
             vela_quat_multiply(vela_quat_axis_angle(axis, radians), local->rotation));
     return local;
-}
-
-static uint8_t *form_at(const vela_scene *scene, uint32_t row)
-{
-    return vela_store_value(scene->forms, row);
 }
 
 static void set_form(vela_scene *scene, uint32_t row, vela_form form, bool wanted)
@@ -200,8 +202,10 @@ bool vela_node_set_matrix(vela_scene *scene, vela_node node, const vela_affine *
     vela_transform transform;
     vela_affine remainder;
     bool sheared = vela_split_shear(matrix, &transform, &remainder);
-    return row && vela_scene_set_shear(scene, row, sheared ? &remainder : NULL, error) &&
-           vela_node_set_transform(scene, node, &transform);
+    if (!row || !vela_scene_set_shear(scene, row, sheared ? &remainder : NULL, error))
+        return false;
+    *vela_scene_transform_at(scene, row) = transform;
+    return true;
 }
 
 bool vela_node_ignore_parent(vela_scene *scene, vela_node node, bool ignore, vela_error *error)

@@ -119,6 +119,7 @@ void vela_components_free(vela_graph *graph)
         vela_free(&graph->allocator, store->values);
         vela_free(&graph->allocator, store->owners);
         vela_array_free(&graph->allocator, &store->watches);
+        vela_array_free(&graph->allocator, &store->gates);
     }
     vela_array_free(&graph->allocator, &components->all);
     vela_array_free(&graph->allocator, &components->dense);
@@ -154,8 +155,9 @@ uint32_t vela_component_count(const vela_graph *graph, vela_component component)
     return !store ? 0 : (vela_store_is_dense(store) ? graph->row_count : store->end) - 1;
 }
 
-void vela_store_visit_references(const vela_store *store, void *value,
-                                 vela_vertex (*replace)(void *user, vela_vertex vertex), void *user)
+void vela_store_replace_references(const vela_store *store, void *value,
+                                   vela_vertex (*replace)(void *user, vela_vertex vertex),
+                                   void *user)
 {
     for (uint32_t i = 0; i < store->desc.field_count; i++) {
         const vela_field *field = &store->desc.fields[i];
@@ -172,6 +174,8 @@ void vela_store_visit_references(const vela_store *store, void *value,
 bool vela_component_observe(vela_graph *graph, vela_component component,
                             vela_removal_function *removed, void *user, vela_error *error)
 {
+    if (!removed)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "an observer needs a function");
     vela_store *store = vela_require_store(&graph->components, component, error);
     return store &&
            (vela_array_push(&graph->allocator, &store->observers, (vela_observer){removed, user}) ||

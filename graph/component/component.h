@@ -13,6 +13,12 @@ typedef struct vela_observer {
     void *user;
 } vela_observer;
 
+/* A watch that is marked when a vertex gains a value, or else when it loses one. */
+typedef struct vela_gate {
+    vela_watch *watch;
+    bool on_loss;
+} vela_gate;
+
 /* The values of one component. A dense store keeps them by row. A sparse one keeps them packed from
  * position 1 on, beside their owners, and finds them by slot. */
 typedef struct vela_store {
@@ -22,7 +28,11 @@ typedef struct vela_store {
     uint32_t end, capacity; /* Positions in use, and with room; both include position 0. */
     struct vela_group *group;
     VELA_ARRAY(vela_watch *) watches;
+    VELA_ARRAY(vela_gate) gates;
     VELA_ARRAY(vela_observer) observers;
+    uint32_t
+        mixed_queries; /* Those that use it beside dense components, and so want it in row order. */
+    uint32_t ordered_end; /* Positions below this were put in row order by the sweep under way. */
     vela_component id;
     vela_component_desc desc; /* `initial` is never NULL. */
 } vela_store;
@@ -39,7 +49,9 @@ typedef struct vela_components {
     VELA_ARRAY(vela_store *) all, dense;
     VELA_ARRAY(vela_watch *) watches;
     VELA_ARRAY(vela_query *) queries;
-    uint32_t *kinds; /* By slot: one more than the kind's place in `all`, or zero. */
+    uint32_t *kinds;      /* By slot: one more than the kind's place in `all`, or zero. */
+    uint32_t mixed_terms; /* The sum of the stores' `mixed_queries`. */
+    uint32_t misplaced;   /* Values added to or taken from those stores since the last tidy. */
     vela_arena descriptions;
 } vela_components;
 
@@ -93,10 +105,10 @@ static inline vela_store *vela_require_store(const vela_components *components,
 
 /* component.c */
 void vela_components_free(vela_graph *graph);
-/* Calls `visit` on each vertex in the VELA_FIELD_VERTEX fields of a value. */
-void vela_store_visit_references(const vela_store *store, void *value,
-                                 vela_vertex (*replace)(void *user, vela_vertex vertex),
-                                 void *user);
+/* Passes each vertex in the VELA_FIELD_VERTEX fields of a value through `replace`. */
+void vela_store_replace_references(const vela_store *store, void *value,
+                                   vela_vertex (*replace)(void *user, vela_vertex vertex),
+                                   void *user);
 
 /* values.c */
 void vela_components_append(vela_graph *graph, uint32_t row);
@@ -118,6 +130,8 @@ vela_store *vela_kind_prepare(vela_graph *graph, vela_component kind, const void
 bool vela_group_acquire(vela_graph *graph, vela_store *const *stores, uint32_t count,
                         vela_group **group);
 void vela_group_release(vela_graph *graph, vela_group *group);
+/* Continues to put the stores that want it in the order of rows; `first` is 1 to start again. */
+void vela_stores_follow_rows(vela_graph *graph, uint32_t first, uint32_t end);
 /* After a vertex gains one of the group's components, and before it loses one. */
 void vela_group_admit(vela_group *group, uint32_t slot);
 void vela_group_expel(vela_group *group, uint32_t slot);

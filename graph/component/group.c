@@ -1,4 +1,6 @@
-/* Groups keep the vertices that are in all of their stores at the front of each, in one order. */
+/* The order of sparse stores. A group keeps the vertices that are in all of its stores at the front
+ * of each, in one order. A store that is queried beside dense components follows the order of rows.
+ */
 #include "graph/graph.h"
 
 static void swap_with(vela_group *group, uint32_t slot, uint32_t position)
@@ -20,6 +22,29 @@ void vela_group_expel(vela_group *group, uint32_t slot)
     uint32_t position = vela_store_position(group->stores[0], slot);
     if (position && position < group->end)
         swap_with(group, slot, --group->end);
+}
+
+static void follow_rows(const vela_graph *graph, vela_store *store, uint32_t first, uint32_t end)
+{
+    uint32_t limit = store->group ? store->group->end : store->end;
+    uint32_t next = first == 1 ? 1 : VELA_MAX(store->ordered_end, 1);
+    for (uint32_t row = first; row < end && next < limit; row++) {
+        uint32_t slot = vela_slot_at(graph, row), position = store->positions[slot];
+        if (position < next || position >= limit)
+            continue;
+        if (store->group)
+            swap_with(store->group, slot, next++);
+        else
+            vela_store_swap(store, position, next++);
+    }
+    store->ordered_end = next;
+}
+
+void vela_stores_follow_rows(vela_graph *graph, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = 0; i < graph->components.all.count; i++)
+        if (graph->components.all.items[i]->mixed_queries)
+            follow_rows(graph, graph->components.all.items[i], first, end);
 }
 
 bool vela_group_acquire(vela_graph *graph, vela_store *const *stores, uint32_t count,

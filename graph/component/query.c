@@ -20,6 +20,7 @@ struct vela_query {
     query_term terms[VELA_MAX_TERMS];
     uint32_t term_count;
     vela_group *group;
+    bool mixed; /* It has dense and sparse columns, and has counted itself on the sparse ones. */
     uint64_t *changed; /* Bits by row, if any term has a watch. */
 
     /* Chosen at each beginning. */
@@ -69,8 +70,54 @@ static bool form_group(vela_query *query)
            vela_group_acquire(query->graph, stores, count, &query->group);
 }
 
+/* So that a change is not lost on a vertex that did not match at the time, one that comes to match
+ * counts as changed. */
+static bool open_gates(vela_query *query)
+{
+    vela_watch *watch = NULL;
+    for (uint32_t i = 0; i < query->term_count; i++)
+        watch = watch ? watch : query->terms[i].watch;
+    for (query_term *term = query->terms; watch && term < query->terms + query->term_count; term++)
+        if (!term->watch && !vela_store_is_dense(term->store) &&
+            !vela_array_push(&query->graph->allocator, &term->store->gates,
+                             (vela_gate){watch, term->access == VELA_WITHOUT}))
+            return false;
+    return true;
+}
+
+static void close_gates(const vela_query *query, const vela_watch *watch)
+{
+    for (const query_term *term = query->terms; term < query->terms + query->term_count; term++)
+        for (uint32_t i = term->store->gates.count; i-- > 0;)
+            if (term->store->gates.items[i].watch == watch)
+                vela_array_remove(&term->store->gates, i);
+}
+
+static void count_as_mixed(const vela_query *query, uint32_t change)
+{
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        if (is_sparse_column(&query->terms[i])) {
+            query->terms[i].store->mixed_queries += change;
+            query->graph->components.mixed_terms += change;
+        }
+    }
+}
+
+/* Runs over both storages are long only where their orders agree. Changed rows lead anyway. */
+static void ask_for_row_order(vela_query *query)
+{
+    for (uint32_t i = 0; i < query->term_count; i++)
+        query->mixed |= vela_store_is_dense(query->terms[i].store) && !query->changed;
+    if (!query->mixed)
+        return;
+    count_as_mixed(query, 1);
+    vela_stores_follow_rows(query->graph, 1, query->graph->row_count);
+}
+
 vela_query *vela_query_create(vela_graph *graph, const vela_query_desc *desc, vela_error *error)
 {
+    const vela_query_desc everything = {0};
+    desc = desc ? desc : &everything;
     vela_query *query = vela_allocate_zeroed(&graph->allocator, 1, sizeof *query);
     if (!query) {
         vela_fail_memory(error);
@@ -86,8 +133,10 @@ vela_query *vela_query_create(vela_graph *graph, const vela_query_desc *desc, ve
             ok = vela_fail(error, VELA_ERROR_HANDLE, "the component of term %u is null",
                            query->term_count);
     ok = ok && ((vela_array_push(&graph->allocator, &graph->components.queries, query) &&
-                 (desc->ungrouped || form_group(query))) ||
+                 open_gates(query) && (desc->ungrouped || form_group(query))) ||
                 vela_fail_memory(error));
+    if (ok && !desc->ungrouped)
+        ask_for_row_order(query);
     if (ok)
         return query;
     vela_query_destroy(query);
@@ -101,8 +150,12 @@ void vela_query_destroy(vela_query *query)
     vela_graph *graph = query->graph;
     vela_array_remove_value(&graph->components.queries, query);
     vela_group_release(graph, query->group);
-    for (uint32_t i = 0; i < query->term_count; i++)
+    if (query->mixed)
+        count_as_mixed(query, UINT32_MAX);
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        close_gates(query, query->terms[i].watch);
         vela_watch_destroy(graph, query->terms[i].watch);
+    }
     vela_graph_detach(graph, &query->changed);
     vela_free(&graph->allocator, query);
 }

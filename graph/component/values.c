@@ -56,6 +56,15 @@ VELA_ALWAYS_INLINE void free_position(vela_store *store, uint32_t slot, uint32_t
     positions[slot] = 0;
 }
 
+static void note_membership(vela_graph *graph, const vela_store *store, uint32_t slot, bool lost)
+{
+    graph->components.misplaced +=
+        store->mixed_queries && graph->components.misplaced < VELA_MAX_VERTICES;
+    for (uint32_t i = 0; i < store->gates.count; i++)
+        if (store->gates.items[i].on_loss == lost)
+            vela_watch_mark(store->gates.items[i].watch, graph->slots[slot].row);
+}
+
 VELA_ALWAYS_INLINE void *insert(vela_graph *graph, vela_store *store, vela_vertex vertex,
                                 uint32_t row, const void *value)
 {
@@ -65,6 +74,7 @@ VELA_ALWAYS_INLINE void *insert(vela_graph *graph, vela_store *store, vela_verte
     if (store->desc.storage == VELA_STORAGE_KIND)
         graph->components.kinds[slot] = (uint32_t)store->id.id;
     vela_store_changed(store, row);
+    note_membership(graph, store, slot, false);
     if (store->group) {
         vela_group_admit(store->group, slot);
         position = store->positions[slot];
@@ -107,6 +117,7 @@ VELA_ALWAYS_INLINE void erase(vela_graph *graph, vela_store *store, vela_vertex 
     uint32_t position = store->positions[slot];
     end_value(store, vertex, position);
     free_position(store, slot, position);
+    note_membership(graph, store, slot, true);
     if (store->desc.storage == VELA_STORAGE_KIND)
         graph->components.kinds[slot] = 0;
 }
@@ -157,8 +168,9 @@ __attribute__((noinline)) static void *set_any(vela_graph *graph, vela_vertex ve
 VELA_ALWAYS_INLINE bool is_plain(const vela_store *store)
 {
     return store && store->end > 1 && store->desc.size - 4 <= 60 &&
-           !(store->watches.count | store->observers.count | store->desc.storage |
-             (uintptr_t)store->group | (uintptr_t)store->desc.destroy);
+           !(store->watches.count | store->gates.count | store->mixed_queries |
+             store->observers.count | store->desc.storage | (uintptr_t)store->group |
+             (uintptr_t)store->desc.destroy);
 }
 
 void *vela_component_set(vela_graph *graph, vela_vertex vertex, vela_component component,

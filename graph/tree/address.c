@@ -38,16 +38,33 @@ uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const 
     return 0;
 }
 
+static bool is_namesake(const vela_graph *graph, uint32_t row, uint32_t slot)
+{
+    const vela_names *names = &graph->names;
+    return vela_names_equal(names, names->of_slot[vela_slot_at(graph, row)], names->of_slot[slot]);
+}
+
 /* The slot of the next sibling with the same name, or zero. */
 static uint32_t next_namesake(const vela_graph *graph, uint32_t slot)
 {
-    const vela_names *names = &graph->names;
     uint32_t row = graph->slots[slot].row;
     do {
         row = graph->tree.links[row].next;
-    } while (row && !vela_names_equal(names, names->of_slot[vela_slot_at(graph, row)],
-                                      names->of_slot[slot]));
+    } while (row && !is_namesake(graph, row, slot));
     return vela_slot_at(graph, row);
+}
+
+/* Whether `slot` lies before `first`, the first of its other namesakes. Looking both ways, the
+ * nearest namesake or the nearer end of the list settles it. */
+static bool comes_first(const vela_graph *graph, uint32_t slot, uint32_t first)
+{
+    const vela_tree_links *links = graph->tree.links;
+    for (uint32_t before = graph->slots[slot].row, after = before;;) {
+        if (!(after = links[after].next) || is_namesake(graph, after, slot))
+            return vela_slot_at(graph, after) == first;
+        if (!(before = links[before].previous) || is_namesake(graph, before, slot))
+            return !before;
+    }
 }
 
 static void hand_over(const vela_graph *graph, vela_address *entry, uint32_t slot)
@@ -68,7 +85,7 @@ void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot)
         if (entry->hash == hash &&
             vela_names_equal(&graph->names, (vela_name_ref){entry->name, name->hash}, *name)) {
             entry->has_namesakes = true;
-            if (next_namesake(graph, slot) == entry->slot)
+            if (comes_first(graph, slot, entry->slot))
                 hand_over(graph, entry, slot);
             return;
         }

@@ -6,7 +6,9 @@
 
 enum {
     STRAYS_PER_ROW = 2, /* Meeting this many costs about as much time as sweeping a row. */
-    LARGEST_STEP = 32,  /* One tidy sweeps at most a page and this fraction of the rows. */
+    ROWS_PER_EDIT =
+        8, /* Swept for queries that mix storages, which meet every row that is out of order. */
+    LARGEST_STEP = 32, /* One tidy sweeps at most a page and this fraction of the rows. */
 };
 
 static bool has_stray_child(const vela_tree *tree, uint32_t row)
@@ -128,15 +130,18 @@ static bool sweep_to(vela_graph *graph, uint32_t end, vela_error *error)
     uint32_t count = plan_moves(graph, first, end, moves, stays);
     vela_rows_permute(graph, moves, count, moves + most_moves);
     span_rows(tree, first, end);
-    tree->new_strays = 0;
+    vela_stores_follow_rows(graph, first, end);
+    tree->new_strays = graph->components.misplaced = 0;
     sweep->placed = sweep->next_slot && end < graph->row_count ? end : 0;
     return true;
 }
 
 bool vela_graph_sort(vela_graph *graph, vela_error *error)
 {
-    if (!vela_require_trait(graph, VELA_TRAIT_OWNERSHIP, error))
-        return false;
+    if (!(graph->traits & VELA_TRAIT_OWNERSHIP)) {
+        vela_stores_follow_rows(graph, 1, graph->row_count);
+        return true;
+    }
     vela_sweep *sweep = &graph->tree.sweep;
     sweep->placed = sweep->credit = 0;
     if (!sweep_to(graph, graph->row_count, error))
@@ -153,7 +158,9 @@ bool vela_tree_tidy(vela_graph *graph, uint32_t strays_met, vela_error *error)
 {
     vela_tree *tree = &graph->tree;
     vela_sweep *sweep = &tree->sweep;
-    if (tree->new_strays > graph->row_count / 4) /* The edits cost about as much as this will. */
+    uint64_t edits = (uint64_t)tree->new_strays + graph->components.misplaced;
+    graph->components.misplaced = 0;
+    if (edits > graph->row_count / 4) /* The edits cost about as much as this will. */
         return vela_graph_sort(graph, error);
     tree->unswept_strays = VELA_MIN(tree->unswept_strays + tree->new_strays, graph->row_count);
     tree->new_strays = 0;
@@ -161,6 +168,8 @@ bool vela_tree_tidy(vela_graph *graph, uint32_t strays_met, vela_error *error)
     /* Children on a later page are strays in any order; only those from edits earn a sweep. */
     uint32_t curable = tree->unswept_strays + (sweep->placed ? sweep->strays : 0);
     uint64_t credit = sweep->credit + (uint64_t)VELA_MIN(strays_met, curable) / STRAYS_PER_ROW;
+    if (graph->components.mixed_terms)
+        credit += edits * ROWS_PER_EDIT;
     sweep->credit = (uint32_t)VELA_MIN(credit, VELA_PAGE_ROWS + graph->row_count / LARGEST_STEP);
     for (; sweep->credit >= VELA_PAGE_ROWS; sweep->credit -= VELA_PAGE_ROWS) {
         if (sweep->placed >= graph->row_count)

@@ -81,8 +81,8 @@ vela_job vela_job_parallel_for(const char *name, uint32_t count, uint32_t grain,
 /* At least this long, holding no thread. */
 vela_job vela_job_delay(double seconds);
 
-/* Sets `*contents` if the job is done; the caller then frees it with vela_buffer_free. Fails,
- * naming the path, on anything but a readable regular file. */
+/* Sets `*contents` if the job is done, without freeing what it held; the caller frees it with
+ * vela_buffer_free. Fails, naming the path, on anything but a readable regular file. */
 vela_job vela_job_read_file(const char *path, vela_buffer *contents);
 /* Writes a temporary file beside `path`, syncs it and renames it, so that `path` holds either the
  * old bytes or all of the new. Permissions and symbolic links are kept. `*contents` is read when

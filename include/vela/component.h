@@ -88,7 +88,8 @@ const void *vela_component_get(const vela_graph *graph, vela_vertex vertex,
 void *vela_component_edit(vela_graph *graph, vela_vertex vertex, vela_component component);
 
 /* Hears of each value that is about to be removed, alone or with its vertex, so that tables kept
- * outside the graph can follow. It must not change the graph. Not called by vela_graph_destroy. */
+ * outside the graph can follow. That includes values which a failed call had added. It must not
+ * change the graph. Not called by vela_graph_destroy. */
 typedef void vela_removal_function(void *user, vela_vertex vertex, const void *value);
 bool vela_component_observe(vela_graph *graph, vela_component component,
                             vela_removal_function *removed, void *user, vela_error *error);

@@ -24,7 +24,7 @@ void vela_edits_rename(vela_edits *edits, vela_vertex vertex, const char *name);
 /* The queue owns the value from now on. Stand-ins in its VELA_FIELD_VERTEX fields are resolved. */
 void vela_edits_set(vela_edits *edits, vela_vertex vertex, vela_component component,
                     const void *value);
-void vela_edits_remove(vela_edits *edits, vela_vertex vertex, vela_component component);
+void vela_edits_remove_component(vela_edits *edits, vela_vertex vertex, vela_component component);
 void vela_edits_add_edge(vela_edits *edits, vela_vertex from, vela_vertex to, uint32_t kind,
                          const void *data);
 void vela_edits_remove_edge(vela_edits *edits, vela_vertex from, vela_vertex to, uint32_t kind);
@@ -40,8 +40,9 @@ void vela_edits_call(vela_edits *edits, vela_vertex vertex, vela_edit_function *
 vela_edits *const *vela_edits_branch(vela_edits *edits, uint32_t count);
 
 /* The sync point: applies the edits in order and empties the queue. An edit that names a vertex
- * which has since been removed is dropped. Any other edit that fails changes nothing; the rest are
- * still applied, and the first failure is reported. */
+ * or an edge which has since been removed is dropped, but a move before such a sibling goes last.
+ * Any other edit that fails changes nothing; the rest are still applied, and the first failure is
+ * reported. */
 bool vela_edits_apply(vela_edits *edits, vela_error *error);
 
 VELA_END_DECLARATIONS

@@ -106,6 +106,11 @@ bool vela_vertex_exists(const vela_graph *graph, vela_vertex vertex);
 vela_vertex vela_vertex_clone(vela_graph *graph, vela_vertex vertex, vela_vertex parent,
                               vela_error *error);
 
+/* Puts dense components in depth-first order, and the sparse ones that are queried beside them in
+ * the same order, in time proportional to the graph. It changes only how fast queries and walks
+ * are. A scene does this by itself, a little at a time. */
+bool vela_graph_sort(vela_graph *graph, vela_error *error);
+
 /* VELA_TRAIT_NAMED */
 
 /* "" if it has none, and NULL if it does not exist. Valid until it is renamed or removed. */
@@ -130,10 +135,6 @@ bool vela_vertex_owns(const vela_graph *graph, vela_vertex ancestor, vela_vertex
  * Fails with VELA_ERROR_CYCLE if `parent` is `vertex` or lies below it. */
 bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent, vela_vertex before,
                       vela_error *error);
-
-/* Puts the rows of dense components in depth-first order, in time proportional to the graph. It
- * changes only how fast queries and walks are. A scene does this by itself, a little at a time. */
-bool vela_graph_sort(vela_graph *graph, vela_error *error);
 
 /* VELA_TRAIT_UUID */
 

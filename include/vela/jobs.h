@@ -42,9 +42,9 @@ void vela_parallel_for(vela_jobs *jobs, uint32_t count, uint32_t grain, vela_ran
 typedef void vela_run_function(void *user, const vela_run *run);
 
 /* Calls `visit` for each run of a query, in parallel. With `edits`, each run comes with a branch of
- * it. `jobs` and `edits` may be NULL. Any thread; fails only if the branches cannot be made. */
-bool vela_parallel_query(vela_jobs *jobs, vela_query *query, vela_edits *edits,
-                         vela_run_function *visit, void *user, vela_error *error);
+ * it. `jobs` and `edits` may be NULL. Any thread; it cannot fail. */
+void vela_parallel_query(vela_jobs *jobs, vela_query *query, vela_edits *edits,
+                         vela_run_function *visit, void *user);
 
 VELA_END_DECLARATIONS
 

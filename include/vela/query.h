@@ -22,24 +22,26 @@ typedef struct vela_query vela_query;
 typedef struct vela_edits vela_edits;
 
 typedef enum vela_access {
-    VELA_READ,
-    VELA_WRITE,   /* Every value handed out counts as changed. */
-    VELA_WITHOUT, /* Only vertices that do not hold it. Its column is NULL. */
+    VELA_READ = 1, /* Also what zero means. */
+    VELA_WRITE,    /* Every value handed out counts as changed. */
+    VELA_WITHOUT,  /* Only vertices that do not hold it. Its column is NULL. */
 } vela_access;
 
 typedef struct vela_term {
     vela_component component;
     vela_access access;
-    /* Only vertices where this was added or written, by others, since the query last began; the
-     * first time, all. If several terms ask for it, a change to any one is enough. */
+    /* Only vertices where this was added or written, by others, since the query last began, or that
+     * have come to match its other terms since; the first time, all. If several terms ask for it, a
+     * change to any one is enough. */
     bool changed;
 } vela_term;
 
 typedef struct vela_query_desc {
     vela_term terms[VELA_MAX_TERMS]; /* Up to the first with a null component. */
-    /* A query keeps its sparse components in the same order, as a group, so that its runs are long;
-     * adding and removing them costs a little more. A component serves one group: later queries
-     * that overlap it look values up. Set this to leave the components to a later, hotter query. */
+    /* So that its runs are long, a query keeps its sparse components in the same order, as a group,
+     * and near that of its dense ones; adding and removing them costs a little more. A component
+     * serves one group: later queries that overlap it look values up. Set this to leave the order
+     * to a later, hotter query. */
     bool ungrouped;
 } vela_query_desc;
 
@@ -47,7 +49,7 @@ typedef struct vela_run {
     uint32_t count;
     const vela_vertex *vertices;
     void *columns[VELA_MAX_TERMS]; /* An array of `count` values for each term. */
-    vela_edits *edits;             /* Where to queue changes, in a parallel query or a system. */
+    vela_edits *edits; /* Set only in a parallel query or a system: where to queue changes. */
 
     struct {
         vela_query *query;

@@ -106,7 +106,8 @@ bool vela_node_rotate(vela_scene *scene, vela_node node, vela_vec3 axis, float r
 bool vela_node_look_at(vela_scene *scene, vela_node node, vela_vec3 target);
 
 /* The local transform as a matrix. One with shear is kept as the nearest transform, which can still
- * be edited, and a remainder that is applied first; setting a matrix without shear drops that. */
+ * be edited, and a remainder that is applied first; setting the whole transform, or a matrix
+ * without shear, drops that. */
 vela_affine vela_node_matrix(const vela_scene *scene, vela_node node);
 bool vela_node_set_matrix(vela_scene *scene, vela_node node, const vela_affine *matrix,
                           vela_error *error);

@@ -31,7 +31,8 @@ typedef struct vela_system_desc {
 vela_system *vela_system_add(vela_scene *scene, const vela_system_desc *desc, vela_error *error);
 void vela_system_remove(vela_system *system);
 
-/* Runs the systems once and updates the scene: a whole frame, for a server or a test. */
+/* Runs the systems once and updates the scene: a whole frame, for a server or a test. `jobs` may be
+ * NULL. */
 bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error);
 
 /* Adds the same work to a task graph, after `after`, which may be null. Returns the last task.

@@ -134,7 +134,8 @@ static int write_file(file_request *self, const char *path, vela_buffer contents
 {
     uv_fs_t old, real;
     int status = finish(&old, uv_fs_stat(NULL, &old, path, NULL));
-    if (status == UV_ENOENT)
+    /* A link that leads nowhere is an error, rather than something to replace. */
+    if (status == UV_ENOENT && finish(&real, uv_fs_lstat(NULL, &real, path, NULL)) == UV_ENOENT)
         return replace(self, path, NULL, contents);
     if (!status)
         status = check_regular(&old.statbuf);

@@ -124,7 +124,9 @@ static vela_work *next_on_lane(vela_jobs *jobs, vela_lane *lane, const vela_work
     bool unclaimed = lane->desc.kind == VELA_LANE_SERIAL && !lane->depth;
     if (!lane->queue.work.first || !(unclaimed || vela_is_this_thread(lane->thread)))
         return NULL;
-    for (vela_link *link = lane->queue.work.first; link; link = link->next) {
+    /* From outside any needed work will do, and the last to be pushed is the likeliest. */
+    vela_link *link = lane->depth ? lane->queue.work.first : lane->queue.work.last;
+    for (; link; link = lane->depth ? link->next : link->previous) {
         vela_work *work = VELA_CONTAINER(link, vela_work, link);
         if (vela_group_holds_up(jobs, work->group, awaited))
             return lane->depth ? work : vela_queue_first(&lane->queue);

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "jobs/pool/pool.h"
 
 #include <errno.h>
@@ -78,11 +79,12 @@ double vela_span_end(vela_span span)
 static void write_string(FILE *file, const char *text)
 {
     fputc('"', file);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte < ' ' || *byte == '"' || *byte == '\\')
-            fprintf(file, "\\u%04x", *byte);
+    for (int length; *text; text += VELA_MAX(length, 1)) {
+        length = vela_character_length(text);
+        if (!length || (unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+            fprintf(file, "\\u%04x", length ? (unsigned)*text : 0xfffd);
         else
-            fputc(*byte, file);
+            fwrite(text, 1, (size_t)length, file);
     }
     fputc('"', file);
 }

@@ -197,11 +197,15 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
                          vela_error *error)
 {
     bool afresh = objects->interrupted;
+
+    objects->interrupted = true;
+    if (!cover_nodes(objects, error))
+        return false;
     /* Moves come first, so that a new node, which has no objects yet, is placed only once. */
+    vela_parallel_query(jobs, objects->moved_nodes, NULL, move_nodes, objects);
     objects->interrupted =
-        !cover_nodes(objects, error) ||
-        !vela_parallel_query(jobs, objects->moved_nodes, NULL, move_nodes, objects, error) ||
         !vela_content_graph_refresh(&objects->catalog->content, upload_budget, error) ||
+
         !remake_nodes(objects, objects->changed_meshes, false, error) ||
         (afresh && !remake_nodes(objects, objects->all_meshes, false, error)) ||
         !follow_uploads(objects, error);

@@ -68,6 +68,9 @@ static void decomposing_survives_mirrors_and_flattened_axes(void **state)
         vela_affine matrix = vela_affine_from_transform(&t);
         assert_true(vela_affine_to_transform(&matrix, &found));
         assert_affine_near(vela_affine_from_transform(&found), matrix, CLOSE);
+        vela_transform turn = random_transform(&random);
+        vela_affine turned = vela_affine_from_transform(&turn);
+        matrix = vela_affine_multiply(&matrix, &turned);
         assert_int_equal(vela_affine_invert(&matrix, &matrix), i % 8 == 7);
     }
     vela_affine sheared = {{{1, 0.5f, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};

@@ -36,10 +36,11 @@ static void nothing_happens_until_the_queue_is_applied(void **state)
     name[0] = 0;
     vela_edits_set(edits, gun, tag, NULL);
     vela_edits_rename(edits, vela_edits_clone(edits, gun, ship), "Spare");
-    vela_edits_remove(edits, gun, tag);
+    vela_edits_remove_component(edits, gun, tag);
     vela_edits_set(edits, ship, aim, &(target){gun, &live});
     vela_edits_add_edge(edits, gun, old, 1, NULL);
     vela_edits_add_edge(edits, gun, old, 2, NULL);
+    vela_edits_remove_edge(edits, gun, old, 1);
     vela_edits_remove_edge(edits, gun, old, 1);
     vela_edits_move(edits, old, ship, gun);
     vela_edits_call(edits, old, rename_to_called, &graph, sizeof graph);
@@ -100,6 +101,16 @@ static void edits_of_removed_vertices_are_dropped_and_mistakes_are_reported(void
     assert_false(vela_edits_apply(edits, &error));
     assert_error(error, VELA_ERROR_CYCLE, "/Kept");
     assert_string_equal(vela_vertex_name(graph, kept), "Renamed");
+
+    vela_vertex box = add(graph, TOP, "Box");
+    vela_edits_move(edits, kept, box, doomed);
+    assert_true(vela_edits_apply(edits, NULL));
+    assert_same(vela_vertex_parent(graph, kept), box);
+
+    vela_graph *other = vela_graph_create(NULL, NULL);
+    vela_edits_remove_vertex(edits, add(other, TOP, NULL));
+    assert_false(vela_edits_apply(edits, NULL));
+    vela_graph_destroy(other);
 
     vela_edits_remove_vertex(edits, orphan); /* A stand-in from before the last apply. */
     assert_false(vela_edits_apply(edits, &error));

@@ -39,7 +39,7 @@ static void replace_query(world *w, int query)
     vela_query_desc *desc = &w->descs[query];
     *desc = (vela_query_desc){.ungrouped = random_below(&w->random, 4) == 0};
     for (int i = 0, count = 0; i < COMPONENTS; i++) {
-        vela_access access = (vela_access)random_below(&w->random, i < DENSE ? 2 : 3);
+        vela_access access = VELA_READ + (vela_access)random_below(&w->random, i < DENSE ? 2 : 3);
         bool changed = access != VELA_WITHOUT && random_below(&w->random, 5) == 0;
         if (random_below(&w->random, 5) < 2)
             desc->terms[count++] = (vela_term){w->components[i], access, changed};
@@ -47,6 +47,20 @@ static void replace_query(world *w, int query)
     w->queries[query] = vela_query_create(w->graph, desc, NULL);
     assert_non_null(w->queries[query]);
     memset(w->unseen[query], 0xff, VERTICES);
+}
+
+/* A vertex that gains or loses a component counts as changed for the queries that this lets it
+ * into. */
+static void note_membership(world *w, int vertex, int which, bool gains)
+{
+    if ((vela_component_get(w->graph, w->vertices[vertex], w->components[which]) != NULL) ==
+            gains ||
+        which < DENSE)
+        return;
+    for (int query = 0; query < QUERIES; query++)
+        for (const vela_term *term = w->descs[query].terms; term->component.id; term++)
+            if (number_of(w, term->component) == which && (term->access != VELA_WITHOUT) == gains)
+                w->unseen[query][vertex] = 0xff;
 }
 
 static void replace_vertex(world *w, int vertex)
@@ -67,11 +81,13 @@ static void edit_at_random(world *w)
          vertex++) {
         vela_vertex handle = w->vertices[vertex];
         if (choice < 10) {
+            note_membership(w, vertex, which, true);
             set_int(w->graph, handle, w->components[which], vertex);
             note_change(w, vertex, 1u << which, -1);
         } else if (choice < 12 && vela_component_edit(w->graph, handle, w->components[which])) {
             note_change(w, vertex, 1u << which, -1);
         } else if (choice < 17) {
+            note_membership(w, vertex, which, false);
             vela_component_remove(w->graph, handle, w->components[which], NULL);
         } else if (choice == 17) {
             replace_vertex(w, vertex);
@@ -160,14 +176,36 @@ static void queries_that_cannot_work_are_refused(void **state)
     assert_null(vela_query_create(graph, &(vela_query_desc){{{dense, VELA_WITHOUT}}}, &error));
     assert_error(error, VELA_ERROR_ARGUMENT, "nothing can match");
     vela_component missing = vela_component_find(graph, "misspelt");
-    assert_null(vela_query_create(graph, &(vela_query_desc){{{missing}, {dense}}}, &error));
-    assert_error(error, VELA_ERROR_HANDLE, "term 0");
+    assert_null(
+        vela_query_create(graph, &(vela_query_desc){{{dense}, {missing, VELA_READ}}}, &error));
+    assert_error(error, VELA_ERROR_HANDLE, "term 1");
+}
+
+static void sorting_brings_sparse_components_into_step_with_dense_ones(void **state)
+{
+    vela_graph *graph = *state;
+    vela_component dense = define(graph, (vela_component_desc){"dense", 4, VELA_STORAGE_DENSE});
+    vela_component a = define(graph, (vela_component_desc){"a", 4}),
+                   b = define(graph, (vela_component_desc){"b", 4});
+    vela_query *query = vela_query_create(graph, &(vela_query_desc){{{dense}, {a}, {b}}}, NULL);
+    uint64_t random = 1;
+    for (uint32_t i = 0; i < 5000; i++) {
+        vela_vertex vertex =
+            add(graph, vela_graph_vertex_at(graph, random_below(&random, i + 1)), NULL);
+        set_int(graph, vertex, a, 1);
+        set_int(graph, vertex, b, 2);
+    }
+    assert_true(vela_graph_sort(graph, NULL));
+    vela_run run = vela_query_begin(query);
+    assert_true(vela_run_next(&run));
+    assert_int_equal(run.count, 5000);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         graph_test(random_queries_visit_exactly_what_matches),
+        graph_test(sorting_brings_sparse_components_into_step_with_dense_ones),
         graph_test(queries_that_cannot_work_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

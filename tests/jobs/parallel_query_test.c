@@ -29,7 +29,7 @@ static void edits_apply_in_the_order_of_a_serial_loop(void **state)
     vela_query *query = vela_query_create(graph, &(vela_query_desc){{{number, VELA_WRITE}}}, NULL);
     vela_edits *edits = vela_edits_create(graph, NULL);
     assert_true(vela_query_begin_parts(query) > 1);
-    assert_true(vela_parallel_query(*state, query, edits, visit, &number, NULL));
+    vela_parallel_query(*state, query, edits, visit, &number);
     assert_true(vela_edits_apply(edits, NULL));
 
     assert_int_equal(vela_graph_vertex_count(graph), VERTICES + (VERTICES + 6) / 7);

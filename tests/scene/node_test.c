@@ -82,6 +82,10 @@ static void keeping_the_world_transform_may_need_shear(void **state)
     const vela_affine sheared_and_flat = {{{1, 1, 0, 4}, {0, 1, 0, 5}, {0, 0, 0, 6}}};
     assert_true(vela_node_set_matrix(scene, flat, &sheared_and_flat, NULL));
     assert_affine_near(vela_node_matrix(scene, flat), sheared_and_flat, CLOSE);
+    vela_transform identity = vela_transform_identity();
+    assert_true(vela_node_set_transform(scene, flat, &identity));
+    update(scene);
+    assert_affine_near(stored_world(scene, flat), vela_affine_identity(), CLOSE);
 }
 
 static void looking_and_turning_work_under_a_turned_parent(void **state)
@@ -185,7 +189,9 @@ static void each_allocation_can_fail(void **state)
         retry((enabled = 0, vela_scene_step(scene, jobs, 0, NULL)));
         assert_int_equal(enabled, 100 - 64);
         assert_float_equal(stored_world(scene, nodes[99]).m[0][3], 18, 1e-4f);
-        assert_int_equal(failures, test_memory_failed(&memory));
+        assert_true(failures <=
+                    test_memory_failed(&memory)); /* A system can do without branches. */
+        failures = test_memory_failed(&memory);
         vela_scene_destroy(scene);
         assert_int_equal(memory.live_blocks, 0);
     }

@@ -157,18 +157,20 @@ static void swallow_self(const vela_run *run, float dt, void *user)
 static void a_failed_edit_names_its_system(void **state)
 {
     vela_scene *scene = *state;
-    vela_jobs *jobs = vela_jobs_create(&(vela_jobs_desc){1}, NULL);
     create(scene, (vela_node_desc){"Snake"});
     vela_error error = {0};
     assert_null(vela_system_add(scene, &(vela_system_desc){"idle"}, &error));
     assert_error(error, VELA_ERROR_ARGUMENT, "'idle': it has no function");
+    vela_system_desc forger = {
+        "forge", {{vela_scene_builtins(scene)->world, VELA_WRITE}}, .run = swallow_self};
+    assert_null(vela_system_add(scene, &forger, &error));
+    assert_error(error, VELA_ERROR_ARGUMENT, "only the scene writes");
     vela_system *system =
         vela_system_add(scene, &(vela_system_desc){"eat", .run = swallow_self}, NULL);
-    assert_false(vela_scene_step(scene, jobs, 0, &error));
+    assert_false(vela_scene_step(scene, NULL, 0, &error));
     assert_error(error, VELA_ERROR_CYCLE, "system 'eat': cannot put /Snake");
     vela_system_remove(system);
-    assert_true(vela_scene_step(scene, jobs, 0, NULL));
-    vela_jobs_destroy(jobs);
+    assert_true(vela_scene_step(scene, NULL, 0, NULL));
 }
 
 int main(void)
