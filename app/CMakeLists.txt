@@ -3,4 +3,4 @@ vela_add_layer(app
     USES render
     PACKAGES sdl2 libuv)
 
-vela_add_layer(vela SOURCES with_importers.c USES app import)
+vela_add_layer(vela SOURCES with_importers.c USES app import cook)

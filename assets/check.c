@@ -132,6 +132,16 @@ bool vela_texture_check(const vela_texture *texture, vela_error *error)
            invalid(error, "the pixel format is unknown");
 }
 
+static bool check_node(const vela_prefab_node *node, vela_error *error)
+{
+    if (!node->weights != !node->weight_count)
+        return invalid(error, "weights and weight_count must be given together");
+    if (node->shear && !all_finite((const float *)node->shear, 12))
+        return invalid(error, "the matrix is not finite");
+    return !node->light || (unsigned)node->light->type <= VELA_LIGHT_SPOT ||
+           invalid(error, "the type of light is unknown");
+}
+
 static bool check_prefab(const vela_prefab *prefab, vela_error *error)
 {
     if (prefab->node_count &&
@@ -144,6 +154,8 @@ static bool check_prefab(const vela_prefab *prefab, vela_error *error)
             return invalid(error, "the parent of node %u does not come before it", i);
         if (!all_finite(numbers, VELA_COUNT_OF(numbers)))
             return invalid(error, "the transform of node %u is not finite", i);
+        if (!check_node(&prefab->nodes[i], error))
+            return vela_error_prefix(error, "node %u", i);
     }
     return true;
 }
@@ -153,6 +165,12 @@ static bool check_track(const vela_track *track, vela_error *error)
     size_t values_per_key = track->interpolation == VELA_INTERPOLATION_CUBIC ? 3 : 1;
     if (!track->key_count || !track->times || !track->values)
         return invalid(error, "there are no keys");
+    if ((unsigned)track->target > VELA_TRACK_WEIGHTS ||
+        (unsigned)track->interpolation > VELA_INTERPOLATION_CUBIC)
+        return invalid(error, "the target or the interpolation is unknown");
+    if (track->target != VELA_TRACK_WEIGHTS &&
+        track->width != (track->target == VELA_TRACK_ROTATION ? 4 : 3))
+        return invalid(error, "a width of %u does not suit the target", track->width);
     if (!all_finite(track->times, track->key_count) ||
         !all_finite(track->values, values_per_key * track->key_count * track->width))
         return invalid(error, "a key is not a finite number");

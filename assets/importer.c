@@ -1,4 +1,5 @@
 #include "assets/importer.h"
+#include "assets/pack/cooked.h"
 #include "base/hash.h"
 
 #include <inttypes.h>
@@ -157,7 +158,8 @@ static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_ty
 
 const char *vela_import_setting(const vela_import *import, const char *key)
 {
-    return vela_settings_get(import->identity.settings.bytes, key);
+    return vela_settings_get(import->settings ? import->settings : import->identity.settings.bytes,
+                             key);
 }
 
 /* Fills `identity` too, if there is one. */
@@ -203,7 +205,9 @@ void vela_import_run(vela_import *import)
         return;
     import->memory.arena.allocator = import->allocator;
     vela_error_set(error, VELA_ERROR_FORMAT, "the importer failed without saying why");
-    vela_source *file = read_source(import, import->path, &import->identity, error);
+    vela_source *file = importer->run == vela_cooked_import
+                            ? vela_cooked_source(import, error)
+                            : read_source(import, import->path, &import->identity, error);
     /* Editors empty a file before they write it, and some formats would take that for content. */
     if (file && !file->size && import->is_reload) {
         vela_error_set(error, VELA_ERROR_FORMAT, "the file is empty");

@@ -43,6 +43,7 @@ struct vela_import {
     vela_import_budget *budget;
     vela_asset_type expected; /* The type of the file's own content, if that is known by now. */
     bool is_reload;
+    const char *settings; /* Optional, and borrowed: in place of those of the sidecar. */
     /* Optional: gets each reference as the file spells it, after 'r' if it is read or 'l' if it is
      * linked to, and with its zero. Links are then not followed, so a broken one hides no other. */
     vela_text *survey;
@@ -57,6 +58,13 @@ struct vela_import {
     vela_text missed; /* The references that led to no file, each with its zero. */
     vela_error error; /* The cause, without the file's name. */
 };
+
+/* The importer for a file's extension, or else one of the type wanted. Zeroed if there is none. */
+vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
+                                   vela_asset_type wanted);
+/* Fills in what is given, but for the budget. False if memory is short. */
+bool vela_import_start(const vela_assets *assets, const char *path, vela_importer importer,
+                       vela_import *import);
 
 /* Any thread. */
 void vela_import_run(vela_import *import);

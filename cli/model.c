@@ -1,11 +1,36 @@
 #include "cli/model.h"
 
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <vela/import.h>
+#include <vela/pack.h>
+#include <vela/project.h>
+
+/* A path may go on into a pack as it would into a folder: "game.pack/models/ship.glb". */
+static vela_asset load(vela_assets *assets, const char *file, vela_error *error)
+{
+    for (const char *slash = file; (slash = strchr(slash, '/')); slash++) {
+        char pack[PATH_MAX];
+        struct stat status;
+        snprintf(pack, sizeof pack, "%.*s", (int)(slash - file), file);
+        if (stat(pack, &status) == 0 && S_ISREG(status.st_mode))
+            return vela_assets_mount(assets, pack, error) ? vela_asset_load(assets, slash, error)
+                                                          : (vela_asset){0};
+    }
+    const char *extension = strrchr(file, '.');
+    if (!extension || strcmp(extension, ".pack") != 0)
+        return vela_asset_load_file(assets, file, error);
+    if (vela_pack_verify(file, NULL, error))
+        vela_error_set(error, VELA_ERROR_ARGUMENT,
+                       "%s is a sound pack; name a model in it, as %s/PATH", file, file);
+    return (vela_asset){0};
+}
 
 vela_asset cli_model_spawn(vela_scene *scene, const char *file, vela_error *error)
 {
     vela_assets *assets = vela_scene_assets(scene);
-    vela_asset prefab = vela_asset_load_file(assets, file, error);
+    vela_asset prefab = load(assets, file, error);
     if (!prefab.id)
         return prefab;
     if (!vela_asset_prefab(assets, prefab))

@@ -270,10 +270,15 @@ bool vela_location_read(const vela_allocator *allocator, const vela_location *lo
 {
     const vela_packed *packed = &location->packed;
     if (packed->path) {
-        uint8_t *bytes = vela_allocate(allocator, packed->size, 1);
+        vela_pack_span span = packed->source;
+        if (!span.offset)
+            return vela_fail(error, VELA_ERROR_UNSUPPORTED,
+                             "its pack holds it only in cooked form");
+        const uint8_t *mapped = vela_pack_bytes(location->mount->pack, span, error);
+        uint8_t *bytes = mapped ? vela_allocate(allocator, span.size, 1) : NULL;
         if (!bytes)
-            return vela_fail_memory(error);
-        *source = (vela_source){memcpy(bytes, packed->bytes, packed->size), packed->size};
+            return mapped && vela_fail_memory(error);
+        *source = (vela_source){memcpy(bytes, mapped, span.size), span.size};
         return true;
     }
     vela_path system;
@@ -305,8 +310,11 @@ bool vela_location_identify(const vela_allocator *allocator, const vela_location
     vela_uuid derived = vela_path_uuid(path);
     *identity = (vela_sidecar){location->packed.path ? location->packed.uuid : derived,
                                {.allocator = *allocator}};
+    const char *settings = location->packed.settings;
+    if (settings && settings[0])
+        vela_text_append_bytes(&identity->settings, settings, vela_settings_size(settings));
     if (location->packed.path || !strchr(path, '/'))
-        return true;
+        return !identity->settings.failed || vela_fail_memory(error);
     vela_error cause;
     bool has_sidecar = read_sidecar(allocator, location, identity, &cause);
     /* Outside an asset folder, NAME.meta may well belong to another program. */

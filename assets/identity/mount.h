@@ -10,6 +10,7 @@
 #include "assets/identity/disk.h"
 #include "assets/identity/scan/catalog.h"
 #include "assets/identity/sidecar.h"
+#include "assets/pack/pack.h"
 
 #include <uv.h>
 
@@ -18,8 +19,8 @@ typedef struct vela_packed {
     const char *path;
     vela_uuid uuid;
     vela_entry entry;
-    const uint8_t *bytes;
-    size_t size;
+    const char *type, *settings; /* As in a vela_pack_entry, like the next two. */
+    vela_pack_span cooked, source;
     const char *part; /* The name of the part, if it was found by a part's UUID. */
     uint32_t index;   /* The pack's own, to tell the entry by. */
 } vela_packed;

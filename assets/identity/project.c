@@ -1,7 +1,10 @@
 #include "assets/identity/tree.h"
+#include "assets/pack/mount.h"
 
 bool vela_assets_mount(vela_assets *assets, const char *folder, vela_error *error)
 {
+    if (folder && vela_disk_look(folder, NULL) == VELA_ENTRY_FILE)
+        return vela_mount_pack_file(&assets->mounts, &assets->allocator, folder, error);
     return folder ? vela_mount_folder(&assets->mounts, &assets->allocator, folder, error)
                   : vela_fail(error, VELA_ERROR_ARGUMENT, "the folder is NULL");
 }

@@ -1,6 +1,8 @@
 /* The registered importers, and which of them reads a file. */
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
+#include "assets/pack/cooked.h"
+#include "assets/pack/mount.h"
 
 #include <strings.h>
 
@@ -27,8 +29,8 @@ static bool reads_extension(const vela_importer *importer, const char *path)
 }
 
 /* A link says what type it wants, so its file can do without a known extension. */
-static vela_importer choose_importer(const vela_assets *assets, const char *path,
-                                     vela_asset_type wanted)
+vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
+                                   vela_asset_type wanted)
 {
     vela_importer of_type = {0};
     for (uint32_t i = assets->importers.count; i--;) {
@@ -52,14 +54,12 @@ static void refuse(const vela_assets *assets, vela_error *error)
     vela_text_free(&known);
 }
 
-bool vela_import_prepare(vela_assets *assets, vela_vertex file, vela_asset_type wanted,
-                         vela_import *import)
+bool vela_import_start(const vela_assets *assets, const char *path, vela_importer importer,
+                       vela_import *import)
 {
-    vela_path path;
-    vela_asset_path(assets, vela_asset_of(file), path.text, sizeof path.text);
     *import = (vela_import){
-        .importer = choose_importer(assets, path.text, wanted),
-        .path = vela_copy_string(&assets->allocator, path.text),
+        .importer = importer,
+        .path = vela_copy_string(&assets->allocator, path),
         .mounts = assets->mounts,
         .allocator = assets->allocator,
         .logger = assets->logger,
@@ -68,7 +68,20 @@ bool vela_import_prepare(vela_assets *assets, vela_vertex file, vela_asset_type 
         .missed.allocator = assets->allocator,
     };
     import->expected = import->importer.type;
-    if (!import->importer.run)
-        refuse(assets, &import->error);
     return import->path;
+}
+
+bool vela_import_prepare(vela_assets *assets, vela_vertex file, vela_asset_type wanted,
+                         vela_import *import)
+{
+    vela_path path;
+    vela_asset_path(assets, vela_asset_of(file), path.text, sizeof path.text);
+    const char *cooked = vela_mounts_cooked_type(assets->mounts, path.text);
+    vela_importer importer =
+        cooked ? (vela_importer){"", vela_asset_type_find(assets, cooked), vela_cooked_import}
+               : vela_importer_choose(assets, path.text, wanted);
+    bool ok = vela_import_start(assets, path.text, importer, import);
+    if (!importer.run)
+        refuse(assets, &import->error);
+    return ok;
 }

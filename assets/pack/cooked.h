@@ -4,9 +4,9 @@
 
 #include <vela/importer.h>
 
-/* Adds the parts and links of a file from its cooked bytes, and returns its own content, whose type
- * it puts in `type`. Content points into `bytes`, which are aligned to 16 and must outlast it. */
-void *vela_cooked_import(vela_import *import, const uint8_t *bytes, size_t size,
-                         vela_asset_type *type, vela_error *error);
+/* The cooked bytes of the import's file, where they lie in their pack. */
+vela_source *vela_cooked_source(vela_import *import, vela_error *error);
+/* Adds the file's parts and links, and returns its own content, which points into those bytes. */
+void *vela_cooked_import(void *user, vela_import *import, vela_source *source, vela_error *error);
 
 #endif

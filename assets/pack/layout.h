@@ -34,7 +34,7 @@ typedef struct vela_pack_row {
     uint64_t checksum; /* Of the rest of the row, plus its number. */
     vela_uuid uuid;
     uint32_t kind, parent, first_child, child_count;
-    vela_pack_span texts; /* The path, its key and the settings, each with a zero after it. */
+    vela_pack_span texts; /* The path, key, type and settings, each with a zero after it. */
     vela_pack_span cooked, source;
 } vela_pack_row;
 

@@ -131,11 +131,11 @@ static bool read_texts(const vela_pack *pack, vela_pack_span span, vela_pack_ent
     if (!span.size || !span_is_sound(pack, span) || pack->bytes[span.offset + span.size - 1])
         return false;
     const char *at = (const char *)pack->bytes + span.offset, *end = at + span.size;
-    const char **firsts[] = {&entry->path, &entry->key, &entry->settings};
+    const char **firsts[] = {&entry->path, &entry->key, &entry->type, &entry->settings};
     for (size_t count = 0; at < end; count++, at += strlen(at) + 1) {
         if (count < VELA_COUNT_OF(firsts))
             *firsts[count] = at;
-        if (count >= 2 && count % 2 == 0 && !*at)
+        if (count >= 3 && count % 2 == 1 && !*at)
             return true;
     }
     return false;

@@ -25,6 +25,7 @@ typedef struct vela_pack_entry {
     vela_uuid uuid;
     const char *path;     /* "" for the root, "/a/door.glb", or "/a/door.glb#mesh/Door". */
     const char *key;      /* What it is found by: the path under the case rule. Empty for a part. */
+    const char *type;     /* The name of that of a cooked file's own content. */
     const char *settings; /* Those of a file that is not cooked, as a sidecar gives them. */
     /* A file has cooked bytes, the bytes of its source, or both. An absent span has offset zero. */
     vela_pack_span cooked, source;

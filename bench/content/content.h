@@ -18,6 +18,8 @@ static inline double content_weigh(float x, float y, float z)
     return (double)x + 2.0 * y + 3.0 * z;
 }
 
+void content_measure_pack_open(bench_suite *suite);
+
 extern const bench_contender content_assimp;
 
 #endif

@@ -225,6 +225,7 @@ typedef struct vela_prefab_node {
     const vela_camera *camera;
     const vela_light *light;
     const float *weights; /* If not NULL, in place of the mesh's resting weights. */
+    uint32_t weight_count; /* With `weights`: the mesh's `target_count`. */
 } vela_prefab_node;
 
 /* A tree of nodes in depth-first order, as arrays of `node_count` items. */

@@ -42,6 +42,9 @@
 /* Vela::import */
 #include <vela/import.h>
 
+/* Vela::cook */
+#include <vela/cook.h>
+
 /* Vela::scene */
 #include <vela/scene.h>
 #include <vela/system.h>

@@ -6,3 +6,4 @@ foreach(name bounds load run_time shapes)
 endforeach()
 
 add_subdirectory(import)
+add_subdirectory(cook)

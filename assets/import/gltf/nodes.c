@@ -156,6 +156,7 @@ static void read_node_mesh(vela_gltf *gltf, const vela_json *json, vela_gltf_nod
     const vela_gltf_mesh *mesh = &gltf->meshes.items[index];
     node->content.mesh = mesh->asset;
     node->content.weights = vela_gltf_weights(gltf, json, mesh->target_count);
+    node->content.weight_count = node->content.weights ? mesh->target_count : 0;
     node->target_count = mesh->target_count;
     node->skin = skin == VELA_GLTF_NONE ? NULL : &gltf->skins.items[skin];
     if (node->skin && mesh->joint_limit > node->skin->content.joint_count)

@@ -1,0 +1,129 @@
+/* Puts the pack together from the cache, one file at a time. */
+#include "assets/cook/cooker.h"
+#include "assets/cook/output/pack_writer.h"
+#include "assets/pack/schema.h"
+
+typedef struct assembly {
+    vela_cooker *cooker;
+    vela_pack_writer writer;
+    vela_indices sources; /* The catalog's entry for each of the pack's, but for parts. */
+    /* For each file, the names of its parts and then an empty one. They wait until all files have
+     * been added, because the children of a folder must be consecutive. */
+    vela_text parts;
+    vela_error *error;
+} assembly;
+
+static void note_parts(vela_text *parts, vela_tagged cooked)
+{
+    for (vela_tagged item; vela_field_next_tagged(&cooked, VELA_TAG_ITEM, &item);) {
+        const char *name = vela_field_text(vela_field_find(item, VELA_TAG_NAME));
+        if (name && *name)
+            vela_text_append_bytes(parts, name, strlen(name) + 1);
+    }
+}
+
+static bool put_cooked(assembly *work, uint32_t number, vela_pack_span *span)
+{
+    const vela_cooker *cooker = work->cooker;
+    vela_tagged cooked = vela_cache_get(&cooker->cache, cooker->files[number].key);
+    if (!cooked.bytes)
+        return vela_fail(work->error, VELA_ERROR_IO, "%s cannot be read back from the cache",
+                         vela_cooker_path(cooker, number));
+    *span = vela_pack_writer_put(&work->writer, cooked.bytes, cooked.size);
+    note_parts(&work->parts, cooked);
+    vela_cache_release(&cooker->cache, cooked);
+    return true;
+}
+
+static bool put_source(assembly *work, uint32_t number, vela_pack_span *span)
+{
+    const vela_cooker *cooker = work->cooker;
+    const char *path = vela_cooker_path(cooker, number);
+    vela_location location;
+    vela_source source;
+    if (!vela_mounts_locate(cooker->mount, path, &location, work->error) ||
+        !vela_location_read(cooker->allocator, &location, &source, work->error))
+        return vela_error_prefix(work->error, "%s", path);
+    *span = vela_pack_writer_put(&work->writer, source.bytes, source.size);
+    vela_free(cooker->allocator, (void *)source.bytes);
+    return vela_cook_require_unchanged(cooker, number, work->error);
+}
+
+static bool add(assembly *work, uint32_t number, uint32_t parent)
+{
+    const vela_cooker *cooker = work->cooker;
+    const vela_catalog_entry *source = &cooker->catalog.entries.items[number];
+    const vela_cook_file *file = &cooker->files[number];
+    bool folder = source->kind == VELA_ENTRY_FOLDER;
+    bool made = file->state == VELA_COOK_CACHED || file->state == VELA_COOK_COOKED;
+    if (!made && (file->state != VELA_COOK_UNUSED || !(folder || file->keep_source)))
+        return true;
+    vela_pack_entry entry = {
+        .kind = folder ? VELA_PACK_FOLDER : VELA_PACK_FILE,
+        .parent = parent,
+        .uuid = source->uuid,
+        .path = vela_cooker_path(cooker, number),
+        .type =
+            made && !file->uncooked ? cooker->assets->types.items[file->importer.type].name : "",
+        .settings =
+            made && file->uncooked ? vela_catalog_text(&cooker->catalog, source->settings) : "",
+    };
+    if ((made && !file->uncooked && !put_cooked(work, number, &entry.cooked)) ||
+        (file->keep_source && !put_source(work, number, &entry.source)))
+        return false;
+    vela_text_append_bytes(&work->parts, "", 1);
+    return (!work->parts.failed && vela_pack_writer_add(&work->writer, &entry) &&
+            vela_array_push(cooker->allocator, &work->sources, number)) ||
+           vela_fail_memory(work->error);
+}
+
+/* Breadth first, so that the order depends on nothing but the names. */
+static bool add_tree(assembly *work)
+{
+    bool ok = add(work, 0, 0);
+    for (uint32_t i = 0; ok && i < work->sources.count; i++) {
+        const vela_catalog_entry *folder =
+            &work->cooker->catalog.entries.items[work->sources.items[i]];
+        for (uint32_t child = 0; ok && child < folder->child_count; child++)
+            ok = work->writer.output.fault || add(work, folder->first_child + child, i + 1);
+    }
+    return ok;
+}
+
+static bool add_parts(assembly *work)
+{
+    const vela_cooker *cooker = work->cooker;
+    vela_text path = {*cooker->allocator};
+    const char *name = work->parts.bytes;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < work->sources.count; i++, name++) {
+        uint32_t number = work->sources.items[i];
+        for (; ok && *name; name += strlen(name) + 1) {
+            path.length = 0;
+            vela_text_printf(&path, "%s#%s", vela_cooker_path(cooker, number), name);
+            vela_pack_entry part = {
+                .kind = VELA_PACK_PART,
+                .parent = i + 1,
+                .uuid = vela_uuid_derive(cooker->catalog.entries.items[number].uuid, name),
+                .path = path.bytes,
+            };
+            ok = !path.failed && vela_pack_writer_add(&work->writer, &part);
+        }
+    }
+    vela_text_free(&path);
+    return ok || vela_fail_memory(work->error);
+}
+
+bool vela_cook_assemble(vela_cooker *cooker, vela_error *error)
+{
+    assembly work = {cooker, .parts.allocator = *cooker->allocator, .error = error};
+    if (!vela_pack_writer_open(&work.writer, cooker->allocator, cooker->pack.text, error))
+        return false;
+    bool ok = add_tree(&work) && add_parts(&work);
+    vela_array_free(cooker->allocator, &work.sources);
+    vela_text_free(&work.parts);
+    if (ok)
+        return vela_pack_writer_commit(&work.writer, error);
+    vela_pack_writer_abandon(&work.writer);
+    return false;
+}

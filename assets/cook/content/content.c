@@ -1,0 +1,192 @@
+#include "assets/cook/content/content.h"
+
+#include "assets/cook/content/encode.h"
+#include "assets/cook/content/mesh.h"
+#include "assets/identity/sidecar.h"
+
+#include <strings.h>
+
+/* The file's own content has the handle zero. */
+static vela_import_item item_at(const vela_import *import, uint64_t handle)
+{
+    return handle ? import->items.items[handle - 1]
+                  : (vela_import_item){.role = VELA_ITEM_PART,
+                                       .type = import->importer.type,
+                                       .content = import->content};
+}
+
+static void add_use(vela_item_context *contexts, vela_asset texture, vela_texture_use use)
+{
+    if (texture.id)
+        contexts[texture.id].use = vela_texture_use_join(contexts[texture.id].use, use);
+}
+
+static bool add_unknown_use(void *contexts, vela_asset *reference, vela_asset_type type)
+{
+    if (type == VELA_ASSET_TEXTURE)
+        add_use(contexts, *reference, (vela_texture_use){VELA_USE_UNKNOWN});
+    return true;
+}
+
+void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
+{
+    for (uint32_t handle = 0; handle <= import->items.count; handle++) {
+        vela_import_item item = item_at(import, handle);
+        const vela_material *material = item.content;
+        if (item.role == VELA_ITEM_PART && item.type == VELA_ASSET_MATERIAL)
+            for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++)
+                add_use(contexts, material->slots[slot].texture, vela_texture_use_in(material, slot));
+        else if (item.role == VELA_ITEM_PART)
+            vela_type_visit(import->types, item.type, item.content, add_unknown_use, contexts);
+    }
+}
+
+typedef struct cooking {
+    const vela_import *import;
+    vela_text *out;
+    vela_arena scratch;
+    int use, compression, reorder, quantize; /* Positions among the words of each setting. */
+    vela_error *error;
+} cooking;
+
+/* `words` has a comma and a space between each, and starts with the default. */
+static bool read_choice(const char *settings, const char *key, const char *words, int *choice,
+                        vela_error *error)
+{
+    const char *value = vela_settings_get(settings, key), *word = words;
+    for (*choice = 0; value && *word; ++*choice, word += strspn(word, ", ")) {
+        size_t length = strcspn(word, ",");
+        if (strlen(value) == length && strncasecmp(value, word, length) == 0)
+            return true;
+        word += length;
+    }
+    return !value || vela_fail(error, VELA_ERROR_FORMAT,
+                               "the setting '%s' is '%s', which is not one of: %s", key, value, words);
+}
+
+enum {
+    YES
+};
+
+static bool read_settings(cooking *cook, const char *settings)
+{
+    vela_error *error = cook->error;
+    return read_choice(settings, "use", "auto, color, normal, data", &cook->use, error) &&
+           read_choice(settings, "compression", "auto, none, always", &cook->compression, error) &&
+           read_choice(settings, "reorder", "true, false", &cook->reorder, error) &&
+           read_choice(settings, "quantize", "true, false", &cook->quantize, error);
+}
+
+static void *cook_texture(cooking *cook, const vela_texture *source, vela_texture_use use)
+{
+    static const uint32_t stated[] = {0, VELA_USE_BLENDED, VELA_USE_NORMAL, VELA_USE_UNKNOWN};
+    if (cook->use && !(stated[cook->use] == VELA_USE_BLENDED && use.flags &&
+                       !(use.flags & ~(VELA_USES_OF_SRGB | VELA_USE_EXACT))))
+        use = (vela_texture_use){stated[cook->use]};
+    vela_texture *texture = vela_arena_copy(&cook->scratch, source, 1, sizeof *source);
+    return texture && vela_texture_cook(texture, use, cook->compression, cook->import->jobs,
+                                        &cook->scratch)
+               ? texture
+               : NULL;
+}
+
+/* Blended triangles show the order that they are drawn in. A linked material may be blended. */
+static bool order_matters(const vela_import *import, vela_asset material)
+{
+    vela_import_item item = item_at(import, material.id);
+    return material.id && (item.role != VELA_ITEM_PART ||
+                           ((const vela_material *)item.content)->alpha_mode == VELA_ALPHA_BLEND);
+}
+
+static void *cook_mesh(cooking *cook, const vela_mesh *source)
+{
+    vela_arena *scratch = &cook->scratch;
+    vela_mesh *mesh = vela_arena_copy(scratch, source, 1, sizeof *source);
+    vela_primitive *primitives =
+        vela_arena_allocate(scratch, source->primitive_count, sizeof *primitives);
+    if (!mesh || !primitives)
+        return NULL;
+    mesh->primitives = primitives;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        primitives[i] = source->primitives[i];
+        if (!vela_primitive_optimize(scratch, &primitives[i], mesh->target_count,
+                                     order_matters(cook->import, primitives[i].material)))
+            return NULL;
+    }
+    return mesh;
+}
+
+static bool append(void *out, const void *bytes, size_t size)
+{
+    vela_text_append_bytes(out, bytes, size);
+    return !((vela_text *)out)->failed;
+}
+
+static bool put_content(cooking *cook, vela_import_item item, vela_texture_use use)
+{
+    const vela_asset_type_desc *type = &cook->import->types->items[item.type];
+    const vela_schema *schema = vela_schema_of(item.type);
+    const void *content = item.content;
+    vela_arena_reset(&cook->scratch);
+    if (item.type == VELA_ASSET_TEXTURE)
+        content = cook_texture(cook, content, use);
+    if (item.type == VELA_ASSET_MESH && cook->reorder == YES)
+        content = cook_mesh(cook, content);
+    if (!content)
+        return vela_fail_memory(cook->error);
+    if (!schema) {
+        vela_field_put(cook->out, VELA_TAG_TYPE_VERSION, &type->version, sizeof type->version);
+        vela_field_align(cook->out);
+    }
+    size_t begun = vela_field_begin(cook->out, VELA_TAG_CONTENT, VELA_ENCODING_PLAIN);
+    vela_error cause = {VELA_ERROR_FORMAT, "the type's writer failed without saying why"};
+    if (schema)
+        vela_encode(cook->out, schema, content, cook->quantize == YES);
+    else if (!type->write(type->user, content, append, cook->out, &cause) && !cook->out->failed)
+        return vela_fail(cook->error, cause.code, "%s", cause.message);
+    vela_field_end(cook->out, begun);
+    return true;
+}
+
+static bool put_item(cooking *cook, vela_import_item item, const vela_item_context *context)
+{
+    if (item.role != VELA_ITEM_PART && item.role != VELA_ITEM_LINK)
+        return true;
+    vela_field_put_text(cook->out, VELA_TAG_TYPE, cook->import->types->items[item.type].name);
+    if (item.role == VELA_ITEM_LINK) {
+        vela_field_put(cook->out, VELA_TAG_LINK_UUID, &context->uuid, sizeof context->uuid);
+        vela_field_put_text(cook->out, VELA_TAG_LINK_PATH, item.name);
+        return true;
+    }
+    if (item.name)
+        vela_field_put_text(cook->out, VELA_TAG_NAME, item.name);
+    return put_content(cook, item, context->use);
+}
+
+static bool has_cooked_form(const vela_import *import)
+{
+    for (uint32_t handle = 0; handle <= import->items.count; handle++) {
+        vela_import_item item = item_at(import, handle);
+        if (item.role == VELA_ITEM_PART && !vela_schema_of(item.type) &&
+            !import->types->items[item.type].write)
+            return false;
+    }
+    return true;
+}
+
+bool vela_cook_content(const vela_import *import, const vela_item_context *contexts,
+                       const char *settings, vela_text *out, vela_error *error)
+{
+    if (!has_cooked_form(import))
+        return true;
+    cooking cook = {import, out, {.allocator = import->allocator}, .error = error};
+    bool ok = read_settings(&cook, settings);
+    for (uint32_t handle = 1; ok && handle <= import->items.count; handle++) {
+        size_t begun = vela_field_begin(out, VELA_TAG_ITEM, VELA_ENCODING_PLAIN);
+        ok = put_item(&cook, item_at(import, handle), &contexts[handle]);
+        vela_field_end(out, begun);
+    }
+    ok = ok && put_item(&cook, item_at(import, 0), contexts);
+    vela_arena_free(&cook.scratch);
+    return ok && (!out->failed || vela_fail_memory(error));
+}

@@ -1,0 +1,22 @@
+/* The other files that one was made from. Only an import can tell which they are, so the cache
+ * keeps the list, as a record; their present state then completes the key of the cooked bytes. */
+#ifndef VELA_ASSETS_COOK_NEEDS_H
+#define VELA_ASSETS_COOK_NEEDS_H
+
+#include "assets/cook/cooker.h"
+
+typedef struct vela_need {
+    const char *path;
+    const char *type; /* The name of that of a link. NULL if the file was read, or looked for. */
+    vela_texture_use use;
+} vela_need;
+
+void vela_need_put(vela_text *needs, const vela_need *need);
+/* Takes the next from what is left of a list. */
+bool vela_need_next(vela_tagged *rest, vela_need *need);
+
+/* The UUID of a link, or the hash of a file that is read. Null if it is missing. Any thread. */
+vela_uuid vela_need_state(vela_cooker *cooker, const vela_need *need);
+vela_uuid vela_needs_key(vela_cooker *cooker, vela_uuid key, vela_tagged needs);
+
+#endif

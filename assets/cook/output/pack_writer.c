@@ -1,0 +1,132 @@
+#include "assets/cook/output/pack_writer.h"
+
+#include "assets/identity/sidecar.h"
+
+bool vela_pack_writer_open(vela_pack_writer *writer, const vela_allocator *allocator,
+                           const char *path, vela_error *error)
+{
+    *writer = (vela_pack_writer){.texts.allocator = *allocator};
+    if (!vela_output_open(&writer->output, path, error))
+        return false;
+    vela_output_write(&writer->output, &(vela_pack_header){0}, sizeof(vela_pack_header));
+    return true;
+}
+
+static uint64_t align(vela_output *output)
+{
+    vela_output_write(output, (const char[VELA_PACK_ALIGNMENT]){0},
+                      -output->position % VELA_PACK_ALIGNMENT);
+    return output->position;
+}
+
+vela_pack_span vela_pack_writer_put(vela_pack_writer *writer, const void *bytes, size_t size)
+{
+    vela_pack_span span = {align(&writer->output), size, vela_hash_bytes(bytes, size)};
+    vela_output_write(&writer->output, bytes, size);
+    return span;
+}
+
+uint32_t vela_pack_writer_add(vela_pack_writer *writer, const vela_pack_entry *entry)
+{
+    vela_text *texts = &writer->texts;
+    vela_path buffer;
+    const char *key = entry->kind == VELA_PACK_PART ? "" : vela_path_key(entry->path, &buffer);
+    size_t first = texts->length;
+    vela_text_append_bytes(texts, entry->path, strlen(entry->path) + 1);
+    vela_text_append_bytes(texts, key, strlen(key) + 1);
+    vela_text_printf(texts, "%s%c", entry->type ? entry->type : "", 0);
+    vela_text_append_bytes(texts, entry->settings, vela_settings_size(entry->settings));
+    vela_text_append_bytes(texts, "", 1);
+    if (texts->failed)
+        return 0;
+    size_t size = texts->length - first;
+    vela_pack_row row = {
+        .uuid = entry->uuid,
+        .kind = entry->kind,
+        .parent = entry->parent,
+        .texts = {first, size, vela_hash_bytes(texts->bytes + first, size)},
+        .cooked = entry->cooked,
+        .source = entry->source,
+    };
+    if (!vela_array_push(&texts->allocator, &writer->rows, row))
+        return 0;
+    if (row.parent && !writer->rows.items[row.parent - 1].child_count++)
+        writer->rows.items[row.parent - 1].first_child = writer->rows.count;
+    return writer->rows.count;
+}
+
+static void insert(vela_pack_slot *table, uint64_t count, uint64_t hash, uint32_t number)
+{
+    while (table[hash & (count - 1)].number)
+        hash++;
+    table[hash & (count - 1)].number = number;
+}
+
+static bool write_tables(vela_pack_writer *writer, vela_pack_header *header)
+{
+    uint64_t count = 2;
+    while (count < 2 * (uint64_t)writer->rows.count)
+        count *= 2;
+    vela_pack_slot *slots =
+        vela_allocate_zeroed(&writer->texts.allocator, 2 * count, sizeof *slots);
+    if (!slots)
+        return false;
+    for (uint32_t i = 0; i < writer->rows.count; i++) {
+        const vela_pack_row *row = &writer->rows.items[i];
+        const char *path = writer->texts.bytes + row->texts.offset, *key = path + strlen(path) + 1;
+        insert(slots, count, vela_hash_bytes(&row->uuid, sizeof row->uuid), i + 1);
+        if (row->kind != VELA_PACK_PART)
+            insert(slots + count, count, vela_hash_bytes(key, strlen(key)), i + 1);
+    }
+    header->slot_count = count;
+    header->uuid_slots = align(&writer->output);
+    header->path_slots = header->uuid_slots + count * sizeof *slots;
+    for (uint64_t i = 0; i < 2 * count; i++)
+        slots[i].seal = vela_pack_seal(header->uuid_slots + i * sizeof *slots, slots[i].number);
+    vela_output_write(&writer->output, slots, 2 * count * sizeof *slots);
+    vela_free(&writer->texts.allocator, slots);
+    return true;
+}
+
+static void write_rows(vela_pack_writer *writer, vela_pack_header *header)
+{
+    uint64_t texts = writer->output.position;
+    vela_output_write(&writer->output, writer->texts.bytes, writer->texts.length);
+    header->rows = align(&writer->output);
+    header->row_count = writer->rows.count;
+    header->row_size = sizeof(vela_pack_row);
+    for (uint32_t i = 0; i < writer->rows.count; i++) {
+        vela_pack_row row = writer->rows.items[i];
+        row.texts.offset += texts;
+        row.checksum = vela_pack_row_checksum(&row, sizeof row, i + 1);
+        vela_output_write(&writer->output, &row, sizeof row);
+    }
+}
+
+static void free_index(vela_pack_writer *writer)
+{
+    vela_array_free(&writer->texts.allocator, &writer->rows);
+    vela_text_free(&writer->texts);
+}
+
+bool vela_pack_writer_commit(vela_pack_writer *writer, vela_error *error)
+{
+    vela_pack_header header = {VELA_PACK_MAGIC, VELA_PACK_VERSION, sizeof header};
+    if (!write_tables(writer, &header)) {
+        vela_pack_writer_abandon(writer);
+        return vela_fail_memory(error);
+    }
+    write_rows(writer, &header);
+    free_index(writer);
+    header.file_size = writer->output.position;
+    header.checksum = vela_pack_header_checksum(&header, sizeof header);
+    vela_output_rewind(&writer->output);
+    vela_output_write(&writer->output, &header, sizeof header);
+    return vela_output_commit(&writer->output, true, error);
+}
+
+void vela_pack_writer_abandon(vela_pack_writer *writer)
+{
+    free_index(writer);
+    vela_output_abandon(&writer->output);
+}

@@ -1,0 +1,27 @@
+/* Writes a pack (assets/pack/layout.h): the bytes of files as they come, and then the index. */
+#ifndef VELA_ASSETS_COOK_OUTPUT_PACK_WRITER_H
+#define VELA_ASSETS_COOK_OUTPUT_PACK_WRITER_H
+
+#include "assets/cook/output/output.h"
+#include "assets/pack/pack.h"
+#include "base/array.h"
+#include "base/text.h"
+
+typedef struct vela_pack_writer {
+    vela_output output;
+    VELA_ARRAY(vela_pack_row) rows; /* The offsets of their texts are in `texts`, until the end. */
+    vela_text texts;
+} vela_pack_writer;
+
+bool vela_pack_writer_open(vela_pack_writer *writer, const vela_allocator *allocator,
+                           const char *path, vela_error *error);
+vela_pack_span vela_pack_writer_put(vela_pack_writer *writer, const void *bytes, size_t size);
+/* Returns the entry's number, or zero if memory is short. The root comes first, and the children of
+ * an entry one after another. Its number, children and key are worked out here. */
+uint32_t vela_pack_writer_add(vela_pack_writer *writer, const vela_pack_entry *entry);
+
+/* One of these ends it. Only the first changes the file, and only if it succeeds. */
+bool vela_pack_writer_commit(vela_pack_writer *writer, vela_error *error);
+void vela_pack_writer_abandon(vela_pack_writer *writer);
+
+#endif

@@ -1,0 +1,216 @@
+#include "assets/pack/schema.h"
+
+#include "assets/content.h"
+
+#define PLACE(type, member) offsetof(type, member), sizeof(((type *)0)->member)
+#define TARGET(type, member) offsetof(type, member), sizeof(*((type *)0)->member)
+
+#define VALUE(type, member) VELA_MEMBER_VALUE, PLACE(type, member)
+#define FLAG(type, member) VELA_MEMBER_FLAG, PLACE(type, member)
+#define STRUCT(type, member, schema) VELA_MEMBER_STRUCT, PLACE(type, member), NULL, &(schema)
+#define ARRAY(type, member, count) VELA_MEMBER_ARRAY, TARGET(type, member), count
+#define GRID(type, member, count, step) ARRAY(type, member, count), NULL, step
+#define INDICES(type, member, count) VELA_MEMBER_INDICES, TARGET(type, member), count
+#define STRUCTS(type, member, count, schema)                                                       \
+    VELA_MEMBER_STRUCTS, TARGET(type, member), count, &(schema)
+
+#define SCHEMA(name, type, defaults, ...)                                                          \
+    static const vela_member name##_members[] = {__VA_ARGS__};                                     \
+    static const vela_schema name = {sizeof(type), name##_members, VELA_COUNT_OF(name##_members),  \
+                                     defaults}
+
+#define COUNT(name, type, nesting, member)                                                         \
+    static uint64_t name(const vela_nesting *at)                                                   \
+    {                                                                                              \
+        return ((const type *)(nesting)->value)->member;                                           \
+    }
+
+/* Powers of two, so that 0, 1 and the edges of texels stay exact. What moves a vertex is on no
+ * grid: meshes that meet through different transforms would part. */
+#define DIRECTION_STEP 0x1p-14f
+#define UNIT_STEP 0x1p-15f
+
+/* Meshes */
+
+COUNT(vertices, vela_primitive, at, vertex_count)
+COUNT(indices, vela_primitive, at, index_count)
+COUNT(primitives, vela_mesh, at, primitive_count)
+COUNT(targets, vela_mesh, at, target_count)
+COUNT(outer_vertices, vela_primitive, at->outer, vertex_count)
+COUNT(outer_targets, vela_mesh, at->outer, target_count)
+
+static uint64_t influences(const vela_nesting *at)
+{
+    return vertices(at) * ((const vela_primitive *)at->value)->influence_count;
+}
+
+/* clang-format off */
+SCHEMA(target, vela_morph_target, NULL,
+    {1, ARRAY(vela_morph_target, positions, outer_vertices)},
+    {2, GRID(vela_morph_target, normals, outer_vertices, DIRECTION_STEP)},
+    {3, GRID(vela_morph_target, tangents, outer_vertices, DIRECTION_STEP)});
+
+SCHEMA(primitive, vela_primitive, NULL,
+    {1, VALUE(vela_primitive, topology)},
+    {2, VALUE(vela_primitive, material)},
+    {3, VALUE(vela_primitive, vertex_count)},
+    {4, VALUE(vela_primitive, index_count)},
+    {5, VALUE(vela_primitive, influence_count)},
+    {6, INDICES(vela_primitive, indices, indices)},
+    {7, ARRAY(vela_primitive, positions, vertices)},
+    {8, GRID(vela_primitive, normals, vertices, DIRECTION_STEP)},
+    {9, GRID(vela_primitive, tangents, vertices, DIRECTION_STEP)},
+    {10, GRID(vela_primitive, colors, vertices, UNIT_STEP)},
+    {11, GRID(vela_primitive, uvs[0], vertices, UNIT_STEP)},
+    {12, GRID(vela_primitive, uvs[1], vertices, UNIT_STEP)},
+    {13, GRID(vela_primitive, uvs[2], vertices, UNIT_STEP)},
+    {14, GRID(vela_primitive, uvs[3], vertices, UNIT_STEP)},
+    {15, ARRAY(vela_primitive, joints, influences)},
+    {16, ARRAY(vela_primitive, weights, influences)},
+    {17, STRUCTS(vela_primitive, targets, outer_targets, target)});
+
+SCHEMA(mesh, vela_mesh, NULL,
+    {1, VALUE(vela_mesh, primitive_count)},
+    {2, VALUE(vela_mesh, target_count)},
+    {3, STRUCTS(vela_mesh, primitives, primitives, primitive)},
+    {4, ARRAY(vela_mesh, weights, targets)});
+/* clang-format on */
+
+/* Textures and materials */
+
+/* Nothing matches the size of a texture that is not sound. */
+static uint64_t texture_bytes(const vela_nesting *at)
+{
+    vela_texture texture = *(const vela_texture *)at->value;
+    texture.pixels = "";
+    return vela_texture_check(&texture, NULL) ? vela_texture_size(&texture) : UINT64_MAX;
+}
+
+static void default_slot(void *slot)
+{
+    *(vela_texture_slot *)slot = vela_material_default().slots[0];
+}
+
+static void default_material(void *material)
+{
+    *(vela_material *)material = vela_material_default();
+}
+
+/* clang-format off */
+SCHEMA(texture, vela_texture, NULL,
+    {1, VALUE(vela_texture, width)},
+    {2, VALUE(vela_texture, height)},
+    {3, VALUE(vela_texture, format)},
+    {4, VALUE(vela_texture, mip_count)},
+    {5, VELA_MEMBER_ARRAY, offsetof(vela_texture, pixels), 1, texture_bytes});
+
+SCHEMA(slot, vela_texture_slot, default_slot,
+    {1, VALUE(vela_texture_slot, texture)},
+    {2, VALUE(vela_texture_slot, sampler.wrap_u)},
+    {3, VALUE(vela_texture_slot, sampler.wrap_v)},
+    {4, VALUE(vela_texture_slot, sampler.magnify)},
+    {5, VALUE(vela_texture_slot, sampler.minify)},
+    {6, VALUE(vela_texture_slot, sampler.mipmap)},
+    {7, VALUE(vela_texture_slot, uv_set)},
+    {8, VALUE(vela_texture_slot, offset)},
+    {9, VALUE(vela_texture_slot, scale)},
+    {10, VALUE(vela_texture_slot, rotation)});
+
+SCHEMA(material, vela_material, default_material,
+    {1, VALUE(vela_material, base_color)},
+    {2, VALUE(vela_material, metallic)},
+    {3, VALUE(vela_material, roughness)},
+    {4, VALUE(vela_material, specular)},
+    {5, VALUE(vela_material, emissive)},
+    {6, VALUE(vela_material, normal_scale)},
+    {7, VALUE(vela_material, occlusion_strength)},
+    {8, VALUE(vela_material, alpha_mode)},
+    {9, VALUE(vela_material, alpha_cutoff)},
+    {10, FLAG(vela_material, double_sided)},
+    {11, FLAG(vela_material, unlit)},
+    {12, STRUCT(vela_material, slots[VELA_SLOT_BASE_COLOR], slot)},
+    {13, STRUCT(vela_material, slots[VELA_SLOT_METALLIC_ROUGHNESS], slot)},
+    {14, STRUCT(vela_material, slots[VELA_SLOT_NORMAL], slot)},
+    {15, STRUCT(vela_material, slots[VELA_SLOT_OCCLUSION], slot)},
+    {16, STRUCT(vela_material, slots[VELA_SLOT_EMISSIVE], slot)});
+/* clang-format on */
+
+/* Skins, clips and prefabs */
+
+COUNT(joints, vela_skin, at, joint_count)
+COUNT(keys, vela_track, at, key_count)
+COUNT(tracks, vela_clip, at, track_count)
+COUNT(node_weights, vela_prefab_node, at, weight_count)
+COUNT(nodes, vela_prefab, at, node_count)
+COUNT(clips, vela_prefab, at, clip_count)
+
+static uint64_t track_values(const vela_nesting *at)
+{
+    const vela_track *track = at->value;
+    uint64_t count = VELA_MIN(keys(at) * track->width, UINT64_MAX / 3);
+    return track->interpolation == VELA_INTERPOLATION_CUBIC ? 3 * count : count;
+}
+
+/* clang-format off */
+SCHEMA(skin, vela_skin, NULL,
+    {1, VALUE(vela_skin, joint_count)},
+    {2, INDICES(vela_skin, joints, joints)},
+    {3, ARRAY(vela_skin, inverse_binds, joints)});
+
+SCHEMA(track, vela_track, NULL,
+    {1, VALUE(vela_track, node)},
+    {2, VALUE(vela_track, target)},
+    {3, VALUE(vela_track, interpolation)},
+    {4, VALUE(vela_track, key_count)},
+    {5, VALUE(vela_track, width)},
+    {6, ARRAY(vela_track, times, keys)},
+    {7, ARRAY(vela_track, values, track_values)});
+
+SCHEMA(clip, vela_clip, NULL,
+    {1, VALUE(vela_clip, duration)},
+    {2, VALUE(vela_clip, track_count)},
+    {3, STRUCTS(vela_clip, tracks, tracks, track)});
+
+SCHEMA(camera, vela_camera, NULL,
+    {1, VALUE(vela_camera, field_of_view)},
+    {2, VALUE(vela_camera, orthographic_height)},
+    {3, VALUE(vela_camera, near_distance)},
+    {4, VALUE(vela_camera, far_distance)},
+    {5, VALUE(vela_camera, layers)});
+
+SCHEMA(light, vela_light, NULL,
+    {1, VALUE(vela_light, type)},
+    {2, VALUE(vela_light, color)},
+    {3, VALUE(vela_light, intensity)},
+    {4, VALUE(vela_light, range)},
+    {5, VALUE(vela_light, inner_cone)},
+    {6, VALUE(vela_light, outer_cone)});
+
+SCHEMA(node, vela_prefab_node, NULL,
+    {1, VALUE(vela_prefab_node, mesh)},
+    {2, VALUE(vela_prefab_node, skin)},
+    {3, ARRAY(vela_prefab_node, shear, NULL)},
+    {4, STRUCTS(vela_prefab_node, camera, NULL, camera)},
+    {5, STRUCTS(vela_prefab_node, light, NULL, light)},
+    {6, VALUE(vela_prefab_node, weight_count)},
+    {7, ARRAY(vela_prefab_node, weights, node_weights)});
+
+SCHEMA(prefab, vela_prefab, NULL,
+    {1, VALUE(vela_prefab, node_count)},
+    {2, VALUE(vela_prefab, clip_count)},
+    {3, ARRAY(vela_prefab, parents, nodes)},
+    {4, VELA_MEMBER_NAMES, TARGET(vela_prefab, names), nodes},
+    {5, ARRAY(vela_prefab, transforms, nodes)},
+    {6, STRUCTS(vela_prefab, nodes, nodes, node)},
+    {7, VELA_MEMBER_HANDLES, TARGET(vela_prefab, clips), clips});
+/* clang-format on */
+
+const vela_schema *vela_schema_of(vela_asset_type type)
+{
+    static const vela_schema *const schemas[VELA_ASSET_TYPE_COUNT] = {
+        [VELA_ASSET_MESH] = &mesh,       [VELA_ASSET_MATERIAL] = &material,
+        [VELA_ASSET_TEXTURE] = &texture, [VELA_ASSET_PREFAB] = &prefab,
+        [VELA_ASSET_SKIN] = &skin,       [VELA_ASSET_CLIP] = &clip,
+    };
+    return type < VELA_ASSET_TYPE_COUNT ? schemas[type] : NULL;
+}

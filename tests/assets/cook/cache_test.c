@@ -1,0 +1,246 @@
+/* What is cooked again, and when; and that the bytes come out the same regardless. */
+#include "tests/assets/cook/cooking.h"
+
+#include <glob.h>
+#include <vela/importer.h>
+
+static void write_buffer(fixture *test, float x)
+{
+    fixture_write(test, "ship/hull.bin", (float[9]){x, 0, 0, 0, 1}, sizeof(float[9]));
+}
+
+/* `slot` is "emissiveTexture" or "normalTexture". */
+static void write_model(fixture *test, const char *slot)
+{
+    char json[1024];
+    snprintf(json, sizeof json,
+             "{'asset':{'version':'2.0'},'buffers':[{'uri':'hull.bin','byteLength':36}],"
+             "'bufferViews':[{'buffer':0,'byteLength':36}],'images':[{'uri':'../paint.png'}],"
+             "'accessors':[{'bufferView':0,'componentType':5126,'type':'VEC3','count':3}],"
+             "'textures':[{'source':0}],'materials':[{'name':'Paint','%s':{'index':0}}],'meshes':"
+             "[{'name':'Hull','primitives':[{'material':0,'attributes':{'POSITION':0}}]}]}",
+             slot);
+    model_write_json(test, "ship/ship.gltf", json);
+}
+
+static void write_ship(fixture *test)
+{
+    write_model(test, "emissiveTexture");
+    write_buffer(test, 1);
+    fixture_write_png(test, "paint.png", 10);
+    fixture_write_png(test, "other.png", 20);
+}
+
+static void assert_ship(fixture *test, float x, int red)
+{
+    vela_assets *packed = open_pack(test, PACK);
+    const vela_mesh *hull = vela_asset_mesh(packed, must_load(packed, "/ship/ship.gltf#mesh/Hull"));
+    const vela_material *paint = vela_asset_material(packed, hull->primitives->material);
+    const vela_texture *image =
+        vela_asset_texture(packed, paint->slots[VELA_SLOT_EMISSIVE].texture);
+    assert_near(hull->bounds.max.x, x);
+    assert_int_equal(*(const uint8_t *)image->pixels, red);
+    vela_assets_destroy(packed);
+}
+
+static void a_side_file_rebuilds_just_what_depends_on_it(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    assert_cooks(test, 3, 0);
+    assert_cooks(test, 0, 3);
+    write_buffer(test, 2);
+    assert_cooks(test, 1, 2);
+    assert_ship(test, 2, 10);
+    fixture_write_png(test, "paint.png", 11);
+    assert_cooks(test, 1, 2);
+    write_buffer(test, 1); /* As on going back to another branch. */
+    assert_cooks(test, 0, 3);
+
+    remove_tree(test, "ship/hull.bin");
+    vela_cook_counts counts;
+    assert_false(
+        vela_cook(test->assets, &(vela_cook_desc){fixture_path(test, PACK)}, &counts, NULL));
+    assert_true(counts.failed == 1 && counts.cooked + counts.cached == 2);
+    remove_tree(test, "ship");
+    remove_tree(test, "paint.png");
+    assert_ship(test, 1, 11);
+}
+
+static void *import_blank(void *user, vela_import *import, vela_source *file, vela_error *error)
+{
+    (void)user, (void)file;
+    vela_material *material = vela_import_allocate(import, 1, sizeof *material, error);
+    if (material) {
+        *material = vela_material_default();
+        material->unlit = vela_import_read(import, "optional.txt", NULL);
+    }
+    return material;
+}
+
+static void register_blank(fixture *test, uint32_t version)
+{
+    vela_importer importer = {"blank", VELA_ASSET_MATERIAL, import_blank, .version = version};
+    assert_true(vela_importer_register(test->assets, &importer, NULL));
+}
+
+static void the_key_holds_use_settings_version_and_what_was_missing(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    fixture_write(test, "a.blank", "", 0);
+    register_blank(test, 1);
+    assert_cooks(test, 4, 0);
+    write_model(test, "normalTexture");
+    assert_cooks(test, 2, 2);
+    write_sidecar(test, "other.png", 1, "use: normal");
+    assert_cooks(test, 1, 3);
+    write_sidecar(test, "paint.png", 2, ""); /* The model links to it by UUID. */
+    assert_cooks(test, 1, 3);
+    register_blank(test, 2);
+    assert_cooks(test, 1, 3);
+    fixture_write(test, "optional.txt", "", 0);
+    assert_cooks(test, 1, 3);
+}
+
+static void a_file_that_moves_is_not_cooked_again(void **state)
+{
+    fixture *test = *state;
+    fixture_write_png(test, "a.png", 1);
+    assert_cooks(test, 1, 0);
+    remove_tree(test, "a.png");
+    fixture_write_png(test, "moved/b.png", 1);
+    assert_cooks(test, 0, 1);
+    vela_assets *packed = open_pack(test, PACK);
+    must_load(packed, "/moved/b.png");
+    assert_false(vela_asset_load(packed, "/a.png", NULL).id);
+    vela_assets_destroy(packed);
+}
+
+static void assert_pack_is(fixture *test, const vela_text *expected)
+{
+    vela_text pack = read_file(test, PACK);
+    assert_int_equal(pack.length, expected->length);
+    assert_memory_equal(pack.bytes, expected->bytes, pack.length);
+    vela_text_free(&pack);
+}
+
+/* Fills each new block with other rubbish. */
+static void *reallocate_dirty(void *user, void *block, size_t size)
+{
+    if (!size) {
+        free(block);
+        return NULL;
+    }
+    void *moved = realloc(block, size);
+    return moved && !block ? memset(moved, ++*(atomic_int *)user, size) : moved;
+}
+
+static void bytes_depend_on_no_worker_count_place_or_memory(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    write_everything(test);
+    cook_into(test, PACK);
+    vela_text expected = read_file(test, PACK);
+    for (int workers = 1; workers < 8; workers *= 3) {
+        atomic_int rubbish = 0;
+        fixture *other;
+        fixture_set_up((void **)&other);
+        write_everything(other);
+        write_ship(other);
+        vela_jobs *jobs = vela_jobs_create(&(vela_jobs_desc){workers}, NULL);
+        vela_assets_destroy(other->assets);
+        other->assets = vela_assets_create(
+            &(vela_assets_desc){other->folder, jobs, {reallocate_dirty, &rubbish}}, NULL);
+        assert_true(vela_import_register_defaults(other->assets, NULL));
+        assert_cooks(other, 5, 0);
+        assert_pack_is(other, &expected);
+        assert_int_equal(fixture_tear_down((void **)&other), 0);
+        vela_jobs_destroy(jobs);
+    }
+    vela_text_free(&expected);
+}
+
+static void a_damaged_cache_is_rebuilt_and_names_no_place(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    cook_into(test, PACK);
+    vela_text expected = read_file(test, PACK);
+    glob_t found;
+    uint64_t random = 5;
+    snprintf(test->path, sizeof test->path, "%s/.out/.vela-cache/{*/*,*.index}", test->folder);
+    assert_int_equal(glob(test->path, GLOB_BRACE, NULL, &found), 0);
+    for (size_t i = 0; i < 2 * found.gl_pathc; i++) {
+        const char *name = found.gl_pathv[i / 2] + strlen(test->folder) + 1;
+        vela_text entry = read_file(test, name);
+        assert_null(memmem(entry.bytes, entry.length, test->folder, strlen(test->folder)));
+        uint32_t place = random_below(&random, (uint32_t)entry.length);
+        entry.bytes[place] ^= 0x10;
+        fixture_write(test, name, entry.bytes, i % 2 ? place : entry.length);
+        vela_text_free(&entry);
+        remove_tree(test, PACK);
+        cook_into(test, PACK);
+        assert_pack_is(test, &expected);
+    }
+    globfree(&found);
+    expected.bytes[100] ^= 1;
+    fixture_write(test, PACK, expected.bytes, expected.length);
+    expected.bytes[100] ^= 1;
+    assert_cooks(test, 0, 3);
+    assert_pack_is(test, &expected);
+    vela_text_free(&expected);
+}
+
+static void *import_and_edit(void *test, vela_import *import, vela_source *file, vela_error *error)
+{
+    fixture_write(test, "a.blank", "later", 5);
+    return import_blank(NULL, import, file, error);
+}
+
+static void a_file_saved_during_the_cook_is_not_cached_as_the_old_one(void **state)
+{
+    fixture *test = *state;
+    fixture_write(test, "a.blank", "first", 5);
+    vela_importer importer = {"blank", VELA_ASSET_MATERIAL, import_and_edit, test};
+    assert_true(vela_importer_register(test->assets, &importer, NULL));
+    char pack[sizeof test->path];
+    memcpy(pack, (fixture_path(test, PACK), test->path), sizeof pack);
+    assert_false(vela_cook(test->assets, &(vela_cook_desc){pack}, NULL, NULL));
+    fixture_write(test, "a.blank", "first", 5);
+    register_blank(test, 0);
+    assert_cooks(test, 1, 0);
+}
+
+static void running_out_of_memory_gives_no_wrong_pack(void **state)
+{
+    fixture *test = *state;
+    write_everything(test);
+    cook_into(test, PACK);
+    vela_text expected = read_file(test, PACK);
+    for (long refused = 1, ended = 0; !ended; refused++) {
+        remove_tree(test, ".out/.vela-cache");
+        test->memory.fail_at = test->memory.allocations + refused;
+        if (!vela_cook(test->assets, &(vela_cook_desc){fixture_path(test, PACK)}, NULL, NULL))
+            assert_true(test_memory_failed(&test->memory));
+        ended = !test_memory_failed(&test->memory);
+        test->memory.fail_at = 0;
+        assert_pack_is(test, &expected);
+    }
+    vela_text_free(&expected);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(a_side_file_rebuilds_just_what_depends_on_it),
+        fixture_test(the_key_holds_use_settings_version_and_what_was_missing),
+        fixture_test(a_file_that_moves_is_not_cooked_again),
+        fixture_test(bytes_depend_on_no_worker_count_place_or_memory),
+        fixture_test(a_damaged_cache_is_rebuilt_and_names_no_place),
+        fixture_test(a_file_saved_during_the_cook_is_not_cached_as_the_old_one),
+        fixture_test(running_out_of_memory_gives_no_wrong_pack),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
