@@ -1,7 +1,10 @@
 vela_add_layer(assets
     SOURCES assets.c check.c content.c importer.c run_time.c shapes.c
-            identity/disk.c identity/mount.c identity/path.c identity/project.c identity/sidecar.c
+            identity/disk.c identity/find.c identity/mount.c identity/path.c identity/sidecar.c
             identity/tree.c identity/write.c
+            identity/project/edit.c identity/project/inventory.c identity/project/links.c
+            identity/project/project.c identity/project/search.c identity/project/survey.c
+            identity/project/transfer.c
             identity/scan/catalog.c identity/scan/identify.c identity/scan/inspect.c
             identity/scan/review.c identity/scan/scan.c identity/scan/settle.c
             identity/scan/stored.c identity/scan/walk.c

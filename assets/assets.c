@@ -230,7 +230,8 @@ void vela_assets_unload(vela_assets *assets, vela_vertex file)
     vela_graph *graph = assets->graph;
     for (vela_vertex at = file; at.id; at = vela_vertex_next_within(graph, file, at)) {
         for (vela_edge edge = vela_edges(graph, at, VELA_OUT); vela_edge_next(&edge);)
-            remove_edge(assets, &edge);
+            if (edge.kind == VELA_ASSET_USES || edge.kind == VELA_ASSET_READS)
+                remove_edge(assets, &edge);
         vela_component kind = vela_vertex_kind(graph, at);
         if (kind.id) {
             vela_component_remove(graph, at, kind, NULL);
@@ -247,7 +248,10 @@ static void describe(void *assets, vela_vertex vertex, char *text, size_t size)
 
 bool vela_assets_write_graphviz(const vela_assets *assets, FILE *file, vela_error *error)
 {
-    static const char *const edges[] = {[VELA_ASSET_USES] = "uses", [VELA_ASSET_READS] = "reads"};
+    static const char *const edges[] = {[VELA_ASSET_USES] = "uses",
+                                        [VELA_ASSET_READS] = "reads",
+                                        [VELA_ASSET_HARD_LINK] = "hard link",
+                                        [VELA_ASSET_SOFT_LINK] = "soft link"};
     vela_graphviz_desc desc = {"asset", describe, (void *)assets, edges, VELA_COUNT_OF(edges)};
     return vela_graph_write_graphviz(assets->graph, &desc, file, error);
 }

@@ -1,6 +1,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <vela/graphviz.h>
+#include <vela/import.h>
+#include <vela/project.h>
 
 #include "cli/model.h"
 #include "cli/studio.h"
@@ -71,7 +73,8 @@ static bool is_folder(const char *path)
 static bool scan_and_write(const char *folder, vela_error *error)
 {
     vela_assets *assets = vela_assets_create(&(vela_assets_desc){.folder = folder}, error);
-    bool done = assets && vela_assets_scan(assets, error) &&
+    bool done = assets && vela_import_register_defaults(assets, error) &&
+                vela_assets_scan(assets, &(vela_scan_desc){.links = true}, error) &&
                 vela_assets_write_graphviz(assets, stdout, error);
     vela_assets_destroy(assets);
     return done;

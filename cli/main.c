@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-static const cli_command *const commands[] = {&cli_view,  &cli_render, &cli_inspect,
+static const cli_command *const commands[] = {&cli_view,  &cli_render, &cli_inspect, &cli_assets,
                                               &cli_graph, &cli_cook,   NULL};
 
 static void list_commands(FILE *file)

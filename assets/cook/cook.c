@@ -61,7 +61,7 @@ static bool scan(vela_cooker *cooker, vela_error *error)
         .index = index.text,
         .hashes = true,
         .jobs = cooker->assets->jobs,
-        .scan = {VELA_SCAN_READ, .report = log_warning, .user = cooker->assets},
+        .scan = {VELA_SCAN_READ, .report = log_warning, .report_user = cooker->assets},
     };
     return vela_path_format(&index, error, "%s/%016" PRIx64 ".index", cooker->cache.folder.text,
                             vela_hash_bytes(folder, strlen(folder))) &&

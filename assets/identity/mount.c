@@ -7,7 +7,8 @@ static vela_mount *push(vela_mount **top, const vela_allocator *allocator, vela_
 {
     vela_mount *mount = vela_allocate(allocator, 1, sizeof *mount);
     if (mount)
-        *mount = (vela_mount){*top, *allocator, .catalog.text.allocator = *allocator};
+        *mount = (vela_mount){*top, *allocator, .catalog.text.allocator = *allocator,
+                              .survey.text.allocator = *allocator};
     if (mount && uv_mutex_init(&mount->lock) == 0)
         return *top = mount;
     vela_free(allocator, mount);
@@ -45,6 +46,7 @@ void vela_mounts_free(vela_mount *top)
         if (top->functions)
             top->functions->close(top->pack);
         vela_catalog_free(&top->catalog);
+        vela_stored_free(&top->survey);
         uv_mutex_destroy(&top->lock);
         vela_free(&allocator, top->folder);
         vela_free(&allocator, top);
@@ -118,7 +120,7 @@ static bool take_step(vela_location *at, vela_error *error)
     return at->entry != VELA_ENTRY_NONE;
 }
 
-static bool locate_in(vela_mount *mount, const char *path, vela_location *found, vela_error *error)
+bool vela_mount_locate(vela_mount *mount, const char *path, vela_location *found, vela_error *error)
 {
     size_t root = vela_path_root_length(path);
     vela_path_format(&found->path, NULL, "%.*s", (int)root, path);
@@ -144,10 +146,10 @@ static bool locate_in(vela_mount *mount, const char *path, vela_location *found,
 bool vela_mounts_locate(vela_mount *top, const char *path, vela_location *found, vela_error *error)
 {
     if (vela_path_root_length(path))
-        return locate_in(NULL, path, found, error);
+        return vela_mount_locate(NULL, path, found, error);
     vela_error cause = {VELA_ERROR_NOT_FOUND, "there is no asset folder"};
     for (vela_mount *mount = top; mount && cause.code == VELA_ERROR_NOT_FOUND; mount = mount->below)
-        if (locate_in(mount, path, found, &cause))
+        if (vela_mount_locate(mount, path, found, &cause))
             return true;
     return vela_fail(error, cause.code, "%s", cause.message);
 }
@@ -194,6 +196,20 @@ static bool fail_unknown(vela_error *error)
     return vela_fail(error, VELA_ERROR_NOT_FOUND, "no asset has this UUID");
 }
 
+bool vela_location_check(const vela_location *location, vela_error *error)
+{
+    vela_mount *mount = location->mount;
+    if (!mount)
+        return true;
+    uv_mutex_lock(&mount->lock);
+    const vela_catalog_entry *entry = vela_catalog_find(&mount->catalog, location->path.text);
+    bool ok = !entry || entry->standing != VELA_STANDING_CLASH ||
+              !has_sidecar_saying(location, entry->declared) ||
+              vela_catalog_check(&mount->catalog, entry, error);
+    uv_mutex_unlock(&mount->lock);
+    return ok;
+}
+
 /* The index is believed where the sidecar that it leads to agrees. */
 static bool search_catalog(vela_mount *mount, vela_uuid uuid, vela_location *found,
                            vela_error *error)
@@ -203,7 +219,7 @@ static bool search_catalog(vela_mount *mount, vela_uuid uuid, vela_location *fou
         vela_catalog_recall(catalog, mount->folder);
     const vela_catalog_entry *entry = vela_catalog_find_uuid(catalog, uuid);
     if (entry && vela_uuid_equal(entry->uuid, uuid) &&
-        locate_in(mount, vela_catalog_text(catalog, entry->path), found, NULL) &&
+        vela_mount_locate(mount, vela_catalog_text(catalog, entry->path), found, NULL) &&
         has_sidecar_saying(found, uuid))
         return true;
     if (!vela_catalog_scan(catalog, &(vela_catalog_desc){mount->folder}, error))
@@ -212,7 +228,7 @@ static bool search_catalog(vela_mount *mount, vela_uuid uuid, vela_location *fou
     if (!entry || !entry->kind)
         return fail_unknown(error);
     return (vela_uuid_equal(entry->uuid, uuid) || vela_catalog_check(catalog, entry, error)) &&
-           locate_in(mount, vela_catalog_text(catalog, entry->path), found, error);
+           vela_mount_locate(mount, vela_catalog_text(catalog, entry->path), found, error);
 }
 
 static bool locate_uuid_in(vela_mount *mount, vela_uuid uuid, vela_location *found,
@@ -287,20 +303,23 @@ bool vela_location_read(const vela_allocator *allocator, const vela_location *lo
 }
 
 /* A scan knows what a sidecar alone cannot say: that it is a copy, or was left behind. */
-static void ask_catalog(const vela_location *location, bool has_sidecar, vela_sidecar *identity)
+static bool ask_catalog(const vela_location *location, bool has_sidecar, vela_sidecar *identity,
+                        vela_error *error)
 {
     const vela_catalog *catalog = &location->mount->catalog;
     uv_mutex_lock(&location->mount->lock);
     const vela_catalog_entry *entry = vela_catalog_find(catalog, location->path.text);
-    if (entry && !vela_uuid_is_null(entry->uuid) &&
-        strcmp(vela_catalog_text(catalog, entry->path), location->path.text) == 0 &&
-        (!has_sidecar || vela_uuid_equal(entry->declared, identity->uuid))) {
+    bool applies = entry &&
+                   strcmp(vela_catalog_text(catalog, entry->path), location->path.text) == 0 &&
+                   (!has_sidecar || vela_uuid_equal(entry->declared, identity->uuid));
+    if (applies && !vela_uuid_is_null(entry->uuid)) {
         const char *settings = vela_catalog_text(catalog, entry->settings);
         identity->uuid = entry->uuid;
         if (!has_sidecar && settings[0])
             vela_text_append_bytes(&identity->settings, settings, vela_settings_size(settings));
     }
     uv_mutex_unlock(&location->mount->lock);
+    return !identity->settings.failed || vela_fail_memory(error);
 }
 
 bool vela_location_identify(const vela_allocator *allocator, const vela_location *location,
@@ -322,8 +341,8 @@ bool vela_location_identify(const vela_allocator *allocator, const vela_location
         (location->mount || cause.code == VELA_ERROR_MEMORY))
         return vela_fail(error, cause.code, "%s", cause.message);
     if (location->mount)
-        ask_catalog(location, has_sidecar, identity);
-    else /* The same file may be mounted too, and a UUID can name only one of the two. */
-        identity->uuid = derived;
-    return !identity->settings.failed || vela_fail_memory(error);
+        return ask_catalog(location, has_sidecar, identity, error);
+    /* The same file may be mounted too, and a UUID can name only one of the two. */
+    identity->uuid = derived;
+    return true;
 }

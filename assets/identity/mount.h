@@ -9,6 +9,7 @@
 
 #include "assets/identity/disk.h"
 #include "assets/identity/scan/catalog.h"
+#include "assets/identity/scan/stored.h"
 #include "assets/identity/sidecar.h"
 #include "assets/pack/pack.h"
 
@@ -43,6 +44,8 @@ typedef struct vela_mount {
     char *folder; /* A real path; NULL for a pack. */
     uv_mutex_t lock;
     vela_catalog catalog; /* Under the lock. Empty until something needs it. */
+    vela_stored survey;   /* What importers found in its files. For the vela_assets' own thread. */
+    bool survey_changed;  /* Since it was stored. */
 } vela_mount;
 
 bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const char *folder,
@@ -61,6 +64,9 @@ typedef struct vela_location {
 
 /* Finds a file or folder by the case rule. Refuses a link that leads out of its mounted folder. */
 bool vela_mounts_locate(vela_mount *top, const char *path, vela_location *found, vela_error *error);
+/* The same in one mount alone. */
+bool vela_mount_locate(vela_mount *mount, const char *path, vela_location *found,
+                       vela_error *error);
 /* Finds the owner of a UUID, or whatever a later mount has at its path. `packed.part` is set for
  * a part that a pack knows. A folder is scanned, without writing, where its index has no answer. */
 bool vela_mounts_locate_uuid(vela_mount *top, vela_uuid uuid, vela_location *found,
@@ -74,6 +80,8 @@ bool vela_location_system_path(const vela_location *location, vela_path *system,
 /* Reads a file, or copies it from its pack. The caller frees the bytes. */
 bool vela_location_read(const vela_allocator *allocator, const vela_location *location,
                         vela_source *source, vela_error *error);
+/* Fails if the last scan found that its UUID may be another's. It can be loaded all the same. */
+bool vela_location_check(const vela_location *location, vela_error *error);
 /* Its UUID and settings, with or without a sidecar. The caller frees the settings. Fails if its
  * sidecar is damaged, and names that. */
 bool vela_location_identify(const vela_allocator *allocator, const vela_location *location,

@@ -18,6 +18,11 @@ vela_role vela_tree_role(const vela_assets *assets, vela_vertex vertex)
     return is_folder(assets, parent) ? VELA_ROLE_FILE : VELA_ROLE_PART;
 }
 
+vela_vertex vela_tree_root(const vela_assets *assets)
+{
+    return vela_tree_find_known(assets, "");
+}
+
 const char *vela_tree_path(const vela_assets *assets, vela_vertex vertex, vela_path *path)
 {
     if (vela_asset_path(assets, vela_asset_of(vertex), path->text, sizeof path->text) == 1)
@@ -57,7 +62,7 @@ static bool claim_uuid(vela_assets *assets, vela_vertex vertex, const char *path
                        vela_error *error)
 {
     vela_vertex holder = vela_graph_find_uuid(assets->graph, uuid);
-    if (holder.id == vertex.id)
+    if (vela_uuid_equal(vela_vertex_uuid(assets->graph, vertex), uuid))
         return true;
     if (!holder.id)
         return set_uuids(assets, vertex, uuid, error);
@@ -76,7 +81,8 @@ static bool read_uuid(vela_assets *assets, const char *path, vela_uuid *uuid, ve
     vela_sidecar identity;
     if (!vela_mounts_locate(assets->mounts, path, &location, error))
         return vela_error_prefix(error, "%s", vela_path_shown(path));
-    if (!vela_location_identify(&assets->allocator, &location, &identity, error))
+    if (!vela_location_check(&location, error) ||
+        !vela_location_identify(&assets->allocator, &location, &identity, error))
         return false;
     vela_text_free(&identity.settings);
     *uuid = identity.uuid;
@@ -91,46 +97,75 @@ bool vela_tree_refresh(vela_assets *assets, vela_vertex vertex, vela_error *erro
            claim_uuid(assets, vertex, path.text, uuid, error);
 }
 
+static bool is_gone(const vela_assets *assets, vela_vertex vertex)
+{
+    vela_path path;
+    vela_location now;
+    return !vela_mounts_locate(assets->mounts, vela_tree_path(assets, vertex, &path), &now, NULL) ||
+           strcmp(now.path.text, path.text) != 0;
+}
+
+void vela_tree_forget_if_gone(vela_assets *assets, vela_vertex vertex)
+{
+    if (!vela_uuid_is_null(vela_vertex_uuid(assets->graph, vertex)) && is_gone(assets, vertex))
+        set_uuids(assets, vertex, (vela_uuid){0}, NULL);
+}
+
 /* The vertex that has this UUID, if nothing is at its path any more. */
 static vela_vertex find_departed(const vela_assets *assets, vela_uuid uuid, vela_entry entry)
 {
     vela_vertex holder = vela_graph_find_uuid(assets->graph, uuid);
     vela_role role = entry == VELA_ENTRY_FOLDER ? VELA_ROLE_FOLDER : VELA_ROLE_FILE;
-    vela_path path;
-    vela_location now;
-    if (!holder.id || vela_tree_role(assets, holder) != role ||
-        (vela_mounts_locate(assets->mounts, vela_tree_path(assets, holder, &path), &now, NULL) &&
-         strcmp(now.path.text, path.text) == 0))
-        return (vela_vertex){0};
-    return holder;
+    return holder.id && vela_tree_role(assets, holder) == role && is_gone(assets, holder)
+               ? holder
+               : (vela_vertex){0};
+}
+
+/* Frees a name that something else has taken on the disk. Handles to what had it hold. */
+static bool set_aside(vela_assets *assets, vela_vertex vertex, vela_error *error)
+{
+    vela_path name;
+    if (!vela_path_format(&name, error, "%s~", vela_vertex_name(assets->graph, vertex)) ||
+        !vela_vertex_rename(assets->graph, vertex, name.text, error))
+        return false;
+    for (vela_vertex at = vertex; at.id; at = vela_vertex_next_within(assets->graph, vertex, at))
+        vela_vertex_set_uuid(assets->graph, at, (vela_uuid){0}, NULL);
+    return true;
+}
+
+static bool place(vela_assets *assets, vela_vertex vertex, vela_vertex parent, const char *name,
+                  vela_error *error)
+{
+    vela_vertex there = vela_vertex_find_child(assets->graph, parent, name, strlen(name));
+    return there.id == vertex.id ||
+           ((!there.id || set_aside(assets, there, error)) &&
+            vela_vertex_rename(assets->graph, vertex, name, error) &&
+            vela_vertex_move(assets->graph, vertex, parent, (vela_vertex){0}, error));
 }
 
 /* `path` ends with `name`, unless that is a root's. */
 static vela_vertex add_child(vela_assets *assets, vela_vertex parent, const char *path,
-                             const char *name, vela_entry entry, vela_error *error)
+                             const char *name, vela_entry entry, const vela_uuid *known,
+                             vela_error *error)
 {
     vela_graph *graph = assets->graph;
     vela_vertex child = vela_vertex_find_child(graph, parent, name, strlen(name));
-    if (child.id && is_folder(assets, child) != (entry == VELA_ENTRY_FOLDER))
-        return (vela_vertex){vela_fail(error, VELA_ERROR_EXISTS,
-                                       "%s has changed between a file and a folder", name)};
-    if (child.id)
-        return child;
+    if (child.id && is_folder(assets, child) == (entry == VELA_ENTRY_FOLDER))
+        return !known || claim_uuid(assets, child, path, *known, error) ? child : (vela_vertex){0};
+    if (child.id && !set_aside(assets, child, error))
+        return (vela_vertex){0};
     vela_error cause;
-    vela_uuid uuid = {0};
-    if (!read_uuid(assets, path, &uuid, &cause) && cause.code == VELA_ERROR_MEMORY)
+    vela_uuid uuid = known ? *known : (vela_uuid){0};
+    if (!known && !read_uuid(assets, path, &uuid, &cause) && cause.code == VELA_ERROR_MEMORY)
         return (vela_vertex){vela_fail_memory(error)};
     child = find_departed(assets, uuid, entry);
-    if (child.id && !vela_vertex_owns(graph, child, parent))
-        return vela_vertex_rename(graph, child, name, error) &&
-                       vela_vertex_move(graph, child, parent, (vela_vertex){0}, error)
-                   ? child
-                   : (vela_vertex){0};
+    if (child.id && child.id != parent.id && !vela_vertex_owns(graph, child, parent))
+        return place(assets, child, parent, name, error) ? child : (vela_vertex){0};
     vela_vertex_desc desc = {.name = name, .parent = parent};
     if (entry == VELA_ENTRY_FOLDER)
         desc.kind = assets->kinds[VELA_ASSET_FOLDER];
     child = vela_vertex_add(graph, &desc, error);
-    if (!child.id || vela_uuid_is_null(uuid) || claim_uuid(assets, child, path, uuid, error))
+    if (!child.id || claim_uuid(assets, child, path, uuid, error))
         return child;
     vela_vertex_remove(graph, child, NULL);
     return (vela_vertex){0};
@@ -141,23 +176,38 @@ static const char *root_name(const char *path)
     return vela_path_root_length(path) ? VELA_FILE_SYSTEM_ROOT : "/";
 }
 
-vela_vertex vela_tree_add(vela_assets *assets, const char *path, vela_entry entry,
-                          vela_error *error)
+vela_vertex vela_tree_add_known(vela_assets *assets, const char *path, vela_entry entry,
+                                const vela_uuid *uuid, vela_error *error)
 {
     vela_path start;
     size_t end = vela_path_root_length(path);
     vela_path_format(&start, NULL, "%.*s", (int)end, path);
-    vela_vertex at =
-        add_child(assets, (vela_vertex){0}, start.text, root_name(path), VELA_ENTRY_FOLDER, error);
+    vela_vertex at = add_child(assets, (vela_vertex){0}, start.text, root_name(path),
+                               VELA_ENTRY_FOLDER, NULL, error);
     while (at.id && path[end]) {
         size_t name = end + 1, length = strcspn(path + name, "/");
         if (!vela_path_append(&start, path + name, length, error))
             return (vela_vertex){0};
         end = name + length;
         at = add_child(assets, at, start.text, start.text + name,
-                       path[end] ? VELA_ENTRY_FOLDER : entry, error);
+                       path[end] ? VELA_ENTRY_FOLDER : entry, path[end] ? NULL : uuid, error);
     }
     return at;
+}
+
+vela_vertex vela_tree_add(vela_assets *assets, const char *path, vela_entry entry,
+                          vela_error *error)
+{
+    return vela_tree_add_known(assets, path, entry, NULL, error);
+}
+
+bool vela_tree_move(vela_assets *assets, vela_vertex vertex, const char *path, vela_error *error)
+{
+    vela_path folder;
+    const char *slash = strrchr(path, '/');
+    vela_path_format(&folder, NULL, "%.*s", (int)(slash - path), path);
+    vela_vertex parent = vela_tree_add(assets, folder.text, VELA_ENTRY_FOLDER, error);
+    return parent.id && place(assets, vertex, parent, slash + 1, error);
 }
 
 vela_vertex vela_tree_add_part(vela_assets *assets, vela_vertex file, const char *name,
@@ -168,8 +218,7 @@ vela_vertex vela_tree_add_part(vela_assets *assets, vela_vertex file, const char
     return part.id ? part : vela_vertex_add(assets->graph, &desc, error);
 }
 
-/* The folder or file at a clean path, if the graph has it. */
-static vela_vertex find_known(const vela_assets *assets, const char *path)
+vela_vertex vela_tree_find_known(const vela_assets *assets, const char *path)
 {
     const char *root = root_name(path);
     vela_vertex at = vela_vertex_find_child(assets->graph, (vela_vertex){0}, root, strlen(root));
@@ -179,98 +228,6 @@ static vela_vertex find_known(const vela_assets *assets, const char *path)
         at = vela_vertex_find_child(assets->graph, at, slash + 1, strcspn(slash + 1, "/"));
     }
     return at;
-}
-
-static vela_vertex find_entry(vela_assets *assets, const char *path, size_t length, bool on_disk,
-                              vela_error *error)
-{
-    vela_path clean;
-    size_t root = vela_path_root_length(path);
-    snprintf(clean.text, sizeof clean.text, "%.*s", (int)root, path);
-    if (!vela_path_append(&clean, path + root, length - root, error))
-        return (vela_vertex){0};
-    if (!on_disk)
-        return find_known(assets, clean.text);
-    vela_location found;
-    return vela_mounts_locate(assets->mounts, clean.text, &found, error)
-               ? vela_tree_add(assets, found.path.text, found.entry, error)
-               : (vela_vertex){0};
-}
-
-static vela_vertex find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error)
-{
-    vela_vertex vertex = vela_graph_find_uuid(assets->graph, uuid);
-    vela_location found;
-    if (vertex.id || !vela_mounts_locate_uuid(assets->mounts, uuid, &found, error))
-        return vertex;
-    vertex = vela_tree_add(assets, found.path.text, found.entry, error);
-    if (vertex.id && found.packed.part)
-        return vela_tree_add_part(assets, vertex, found.packed.part, error);
-    /* It may have been known under the UUID that it had before its sidecar came. */
-    return vertex.id && vela_tree_refresh(assets, vertex, error) ? vertex : (vela_vertex){0};
-}
-
-vela_asset vela_asset_find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error)
-{
-    vela_vertex found = find_uuid(assets, uuid, error);
-    if (!found.id)
-        vela_error_prefix(error, "%s", vela_uuid_format(uuid).digits);
-    return vela_asset_of(found);
-}
-
-static vela_vertex find_file_by_uuid(vela_assets *assets, vela_uuid uuid, const char **part,
-                                     vela_error *error)
-{
-    vela_vertex found = vela_vertex_of(vela_asset_find_uuid(assets, uuid, error));
-    vela_role role = vela_tree_role(assets, found);
-    if (found.id && *part && role != VELA_ROLE_FILE)
-        return (vela_vertex){vela_fail(error, VELA_ERROR_NOT_FOUND, "%s: only a file has parts",
-                                       vela_uuid_format(uuid).digits)};
-    if (!found.id || role != VELA_ROLE_PART)
-        return found;
-    *part = vela_vertex_name(assets->graph, found);
-    return vela_vertex_parent(assets->graph, found);
-}
-
-vela_vertex vela_tree_find(vela_assets *assets, const char *path, const char **part,
-                           vela_error *error)
-{
-    if (!path) {
-        vela_error_set(error, VELA_ERROR_ARGUMENT, "the path is NULL");
-        return (vela_vertex){0};
-    }
-    vela_uuid uuid;
-    if (vela_path_parse_uuid(path, &uuid, part))
-        return find_file_by_uuid(assets, uuid, part, error);
-    /* The names of files and of parts may hold a '#' too, so each one is tried, last to first; and
-     * all in the graph before any on the disk, so that a known path costs no system call. */
-    vela_error cause = {VELA_ERROR_NOT_FOUND, "no such file or directory"};
-    for (int on_disk = 0; on_disk < 2; on_disk++) {
-        for (const char *end = path + strlen(path); end && cause.code != VELA_ERROR_MEMORY;
-             end = memrchr(path, '#', (size_t)(end - path))) {
-            vela_vertex found = find_entry(assets, path, (size_t)(end - path), on_disk, &cause);
-            *part = *end ? end + 1 : NULL;
-            if (found.id && !(*part && is_folder(assets, found)))
-                return found;
-        }
-    }
-    vela_error_set(error, cause.code, "%s: %s", vela_path_shown(path), cause.message);
-    return (vela_vertex){0};
-}
-
-vela_asset vela_asset_find(vela_assets *assets, const char *path, vela_error *error)
-{
-    const char *part = NULL;
-    vela_vertex found = vela_tree_find(assets, path, &part, error);
-    if (found.id && vela_uuid_is_null(vela_vertex_uuid(assets->graph, found)) &&
-        !vela_tree_refresh(assets, found, error))
-        return (vela_asset){0};
-    if (!found.id || !part)
-        return vela_asset_of(found);
-    found = vela_vertex_find_child(assets->graph, found, part, strlen(part));
-    if (!found.id)
-        vela_error_set(error, VELA_ERROR_NOT_FOUND, "%s: no such part has been loaded", path);
-    return vela_asset_of(found);
 }
 
 vela_uuid vela_asset_uuid(const vela_assets *assets, vela_asset asset)

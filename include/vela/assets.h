@@ -47,13 +47,12 @@ bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error
  * and while another asset or a node uses it, which it names. It reads the scenes to know. */
 bool vela_asset_unload(vela_assets *assets, vela_asset asset, vela_error *error);
 
-/* A folder, a file or a part, without loading it. A file's parts are known once it has loaded. */
+/* A folder, a file or a part, without loading it. Wherever a path is taken, "uuid:" and a UUID will
+ * do. To learn of a part it runs the file's importer. Fails too if the sidecar is damaged. */
 vela_asset vela_asset_find(vela_assets *assets, const char *path, vela_error *error);
-/* The same by UUID. Where a folder's index has no answer, it scans the folder, without writing. */
+/* The same by UUID. Where a folder's index has no answer, it scans the folder and then looks for
+ * a part, without writing: so a UUID that nothing has is slow to ask for. */
 vela_asset vela_asset_find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error);
-/* Finds all that lies in the folder, but for names that start with a dot and links to folders. If
- * it fails, what it had found stays known. */
-bool vela_assets_scan(vela_assets *assets, vela_error *error);
 
 /* Writes the path as snprintf does, and returns its full length. Assets made at run time have no
  * path and no UUID. */
@@ -95,6 +94,10 @@ uint64_t vela_assets_revision(const vela_assets *assets);
 typedef enum vela_asset_edge {
     VELA_ASSET_USES,  /* From content to an asset that it refers to. */
     VELA_ASSET_READS, /* From a file to another that its importer read, such as a model's .bin. */
+    /* From a file, loaded or not, to what it refers to, as of the last scan of links (project.h).
+     */
+    VELA_ASSET_HARD_LINK, /* By UUID. */
+    VELA_ASSET_SOFT_LINK, /* By path. */
 } vela_asset_edge;
 
 /* The graph itself, to read. An asset and its vertex have the same id. Folders own their files, and

@@ -8,6 +8,7 @@
 #define VELA_PROJECT_H
 
 #include <vela/assets.h>
+#include <vela/edge.h>
 
 VELA_BEGIN_DECLARATIONS
 
@@ -20,8 +21,9 @@ typedef enum vela_finding_kind {
     VELA_FINDING_CREATED,    /* A sidecar was written for what had none. */
     VELA_FINDING_FOLLOWED,   /* A sidecar was brought along after its file. */
     VELA_FINDING_RENUMBERED, /* A copy was given a UUID of its own. */
+    VELA_FINDING_DELETED,    /* An asset was put in the trash. */
     /* Warnings. */
-    VELA_FINDING_PENDING, /* One of the last two is for a scan that writes to do. */
+    VELA_FINDING_PENDING, /* A copy or a move waits for a scan that writes. */
     VELA_FINDING_ORPHAN,  /* A sidecar has no file. */
     VELA_FINDING_SKIPPED, /* It is no asset: a link to a folder, say. */
     /* Faults. */
@@ -38,8 +40,10 @@ typedef struct vela_finding {
     const char *message;  /* Complete, with the paths and UUIDs in it. */
 } vela_finding;
 
+typedef void vela_finding_function(void *user, const vela_finding *finding);
+
 typedef enum vela_scan_mode {
-    VELA_SCAN_READ,  /* Writes nothing. */
+    VELA_SCAN_READ,  /* Writes nothing, but see `remember_links`. */
     VELA_SCAN_WRITE, /* Brings the sidecars and the index up to date. */
     /* Also settles what cannot be proved: of assets that share a UUID, `keep` or else the one with
      * the oldest sidecar keeps it. A sidecar that has no guid is given one. */
@@ -49,10 +53,68 @@ typedef enum vela_scan_mode {
 typedef struct vela_scan_desc {
     vela_scan_mode mode;
     const char *keep; /* Optional, for a repair: the path of a file or a folder. */
-    void (*report)(void *user, const vela_finding *finding);
-    void (*progress)(void *user, uint32_t done, uint32_t total);
-    void *user;
+    /* Also puts every file, part and link in the graph, and reports broken links. This runs the
+     * importer of each file that has changed, but for textures. */
+    bool links;
+    bool remember_links; /* Lets a scan that only reads add those to an index that exists. */
+    vela_finding_function *report; /* NULL sends findings to the logger. */
+    void *report_user;
+    void (*progress)(void *user, uint32_t done, uint32_t total); /* Optional. */
+    void *progress_user;
 } vela_scan_desc;
+
+/* Looks at every mounted folder, and gives the handles that are out their paths and UUIDs of now.
+ * `desc` may be NULL. A fault of one file is a finding, and does not fail it. It fails if a whole
+ * folder cannot be read or is past a limit; sidecars that it has written by then stay. */
+bool vela_assets_scan(vela_assets *assets, const vela_scan_desc *desc, vela_error *error);
+
+/* Returns whether to go on. */
+typedef bool vela_asset_function(void *user, vela_asset asset);
+
+/* Visits the files and folders in a folder, from every mount, in the order of their names. Fails
+ * if the path is no folder. */
+bool vela_asset_list(vela_assets *assets, const char *folder, vela_asset_function *visit,
+                     void *user, vela_error *error);
+/* Visits the files and folders that match a pattern, as for vela_graph_glob but in any letter case,
+ * in the order of their paths. It scans the mounted folders, without writing. */
+bool vela_assets_glob(vela_assets *assets, const char *pattern, vela_asset_function *visit,
+                      void *user, vela_error *error);
+
+typedef struct vela_link {
+    vela_asset from, to;
+    bool is_hard; /* By UUID, so that it survives a move; otherwise by path. */
+} vela_link;
+
+typedef void vela_link_function(void *user, const vela_link *link);
+
+/* Visits the links that leave an asset, or for VELA_IN reach it, as of the last scan with `links`.
+ * A folder stands for all that is in it, and a part for its file. Any number of threads may call
+ * this one at once. Fails on a stale handle. */
+bool vela_asset_links(const vela_assets *assets, vela_asset asset, vela_direction direction,
+                      vela_link_function *visit, void *user, vela_error *error);
+
+typedef struct vela_edit_desc {
+    bool force;                    /* Delete even what others refer to. */
+    vela_finding_function *report; /* NULL sends findings to the logger. */
+    void *user;
+} vela_edit_desc;
+
+/* These three write: they scan the asset's folder as VELA_SCAN_WRITE does, and then change a file
+ * or a folder with its sidecar, wholly or not at all, even if they are killed. `desc` may be NULL.
+ * `to` is the whole new path, whose folders are made. They fail if it is taken, in any letter case,
+ * and on a part or what is in a pack. */
+
+/* Handles and UUIDs hold. Each link by path that it breaks is reported. */
+bool vela_asset_move(vela_assets *assets, vela_asset asset, const char *to,
+                     const vela_edit_desc *desc, vela_error *error);
+/* The copy has the same settings and new UUIDs. Hard links in it lead where they did. If memory
+ * runs out at the very end, this fails although the copy is there. */
+vela_asset vela_asset_copy(vela_assets *assets, vela_asset asset, const char *to,
+                           const vela_edit_desc *desc, vela_error *error);
+/* Reports each file that would break and, if there is one, fails unless forced. The asset goes to
+ * the folder's .vela/trash. What is loaded stays so. */
+bool vela_asset_delete(vela_assets *assets, vela_asset asset, const vela_edit_desc *desc,
+                       vela_error *error);
 
 VELA_END_DECLARATIONS
 

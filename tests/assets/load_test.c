@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <vela/edge.h>
 #include <vela/importer.h>
+#include <vela/project.h>
 
 /* Each line names a material part, or after '>' links the file's own material to a texture. */
 static void *import_paints(void *user, vela_import *import, vela_source *file, vela_error *error)
@@ -65,8 +66,8 @@ static void paths_and_uuids_lead_to_one_asset_without_loading(void **state)
     assert_int_equal(vela_asset_type_of(test->assets, file), VELA_ASSET_NONE);
 
     const char *path = "/a b/c#d[1].PAINTS#material/x#y/z";
-    assert_false(vela_asset_find(test->assets, path, NULL).id);
-    vela_asset part = fixture_load(test, path);
+    vela_asset part = vela_asset_find(test->assets, path, NULL);
+    assert_int_equal(fixture_load(test, path).id, part.id);
     assert_path(test, part, path);
     assert_non_null(vela_asset_material(test->assets, file));
     vela_uuid uuid = vela_uuid_derive(vela_asset_uuid(test->assets, file), "material/x#y/z");
@@ -173,7 +174,7 @@ static void a_scan_finds_the_tree_and_survives_a_loop(void **state)
     assert_int_equal(symlink("..", fixture_path(test, "a/loop")), 0);
     assert_int_equal(symlink("a/b/c.png", fixture_path(test, "link.png")), 0);
     for (int round = 0; round < 2; round++) {
-        assert_true(vela_assets_scan(test->assets, NULL));
+        assert_true(vela_assets_scan(test->assets, &(vela_scan_desc){.links = true}, NULL));
         assert_int_equal(vela_graph_vertex_count(vela_assets_graph(test->assets)), 5);
     }
     char text[4096] = "";

@@ -220,7 +220,7 @@ bool vela_scan_inspect(vela_scan *scan)
         vela_parallel_for(scan->desc->jobs, count, GRAIN / 8, inspect_range, &in);
         in.start += count;
         if (desc->progress)
-            desc->progress(desc->user, in.start, now->entries.count);
+            desc->progress(desc->progress_user, in.start, now->entries.count);
     }
     uv_mutex_destroy(&in.lock);
     vela_catalog_add_text(&now->text, in.notes.bytes, in.notes.length);

@@ -16,7 +16,7 @@ void vela_scan_report(const vela_scan_desc *desc, vela_finding_kind kind, const 
     vela_log_level level = kind >= VELA_FINDING_CLASH     ? VELA_LOG_ERROR
                            : kind >= VELA_FINDING_PENDING ? VELA_LOG_WARNING
                                                           : VELA_LOG_INFO;
-    desc->report(desc->user, &(vela_finding){kind, level, vela_path_shown(path), message});
+    desc->report(desc->report_user, &(vela_finding){kind, level, vela_path_shown(path), message});
 }
 
 static void review_orphan(const vela_catalog *catalog, const vela_catalog_entry *entry,

@@ -49,11 +49,16 @@ bool vela_stored_read(const vela_stored_format *format, const char *file, vela_s
     ok = ok && (size_t)status.st_size == sizeof head + records_size + head.text_size &&
          read_body(input, &head, records_size, stored);
     close(input);
-    if (!ok) {
-        vela_free(&stored->text.allocator, stored->records);
-        vela_text_free(&stored->text);
-    }
+    if (!ok)
+        vela_stored_free(stored);
     return ok;
+}
+
+void vela_stored_free(vela_stored *stored)
+{
+    vela_free(&stored->text.allocator, stored->records);
+    vela_text_free(&stored->text);
+    *stored = (vela_stored){.text = stored->text};
 }
 
 bool vela_stored_write(const vela_stored_format *format, const char *file,

@@ -17,10 +17,10 @@ typedef struct vela_stored {
     vela_text text;
 } vela_stored;
 
-/* Allocates through the text's allocator. The caller frees the records and the text, which is
- * followed by two zeroes. */
+/* Allocates through the text's allocator. The text is followed by two zeroes. */
 bool vela_stored_read(const vela_stored_format *format, const char *file, vela_stored *stored);
 bool vela_stored_write(const vela_stored_format *format, const char *file,
                        const vela_stored *stored, vela_error *error);
+void vela_stored_free(vela_stored *stored);
 
 #endif

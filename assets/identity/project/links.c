@@ -1,0 +1,141 @@
+/* The links between files, as edges of the asset graph. */
+#include "assets/identity/project/project.h"
+#include "assets/loading/loader.h"
+
+typedef struct linking {
+    vela_assets *assets;
+    vela_inventory inventory;
+    vela_broken_function *broken;
+    void *user;
+    vela_error *error;
+} linking;
+
+static void remove_links(vela_graph *graph, vela_vertex root)
+{
+    for (vela_vertex at = root; at.id; at = vela_vertex_next_within(graph, root, at))
+        for (vela_edge edge = vela_edges(graph, at, VELA_OUT); vela_edge_next(&edge);)
+            if (edge.kind == VELA_ASSET_HARD_LINK || edge.kind == VELA_ASSET_SOFT_LINK)
+                vela_edge_remove_current(graph, &edge, NULL);
+}
+
+/* By UUID, or if that is null by path. */
+static const vela_item *find_orphan(const vela_inventory *inventory, vela_uuid uuid,
+                                    const char *path)
+{
+    vela_path key;
+    vela_path_key(path, &key);
+    for (uint32_t i = 0; i < inventory->orphans.count; i++) {
+        const vela_item *orphan = &inventory->orphans.items[i];
+        if (vela_uuid_is_null(uuid) ? strcmp(orphan->key, key.text) == 0
+                                    : vela_uuid_equal(orphan->uuid, uuid))
+            return orphan;
+    }
+    return NULL;
+}
+
+/* The graph has every UUID by now, but for those that a later mount hides. */
+static vela_vertex follow_uuid(linking *work, vela_uuid uuid, vela_error *cause)
+{
+    vela_assets *assets = work->assets;
+    vela_vertex found = vela_graph_find_uuid(assets->graph, uuid);
+    vela_location hidden;
+    vela_error_set(cause, VELA_ERROR_NOT_FOUND, "no asset has this UUID");
+    if (!found.id && assets->mounts->below &&
+        vela_mounts_locate_uuid(assets->mounts, uuid, &hidden, cause))
+        found = vela_tree_add(assets, hidden.path.text, hidden.entry, cause);
+    return found;
+}
+
+static bool add_link(linking *work, const vela_item *from, const char *reference, bool *is_broken)
+{
+    vela_assets *assets = work->assets;
+    vela_error cause;
+    vela_uuid uuid = {0};
+    vela_location found;
+    vela_vertex to = {0};
+    const char *part;
+    bool hard = vela_path_parse_uuid(reference, &uuid, &part);
+    if (hard)
+        to = follow_uuid(work, uuid, &cause);
+    else if (vela_mounts_resolve(assets->mounts, from->path, reference, &found, &cause))
+        to = vela_tree_add(assets, found.path.text, found.entry, &cause);
+    uint32_t kind = hard ? VELA_ASSET_HARD_LINK : VELA_ASSET_SOFT_LINK;
+    if (to.id)
+        return vela_edge_exists(assets->graph, from->vertex, to, kind) ||
+               vela_edge_add(assets->graph, from->vertex, to, kind, NULL, work->error);
+    if (cause.code == VELA_ERROR_MEMORY)
+        return vela_fail_memory(work->error);
+    *is_broken = true;
+    if (hard || !vela_path_resolve(from->path, reference, &found.path, NULL))
+        found.path.text[0] = 0;
+    if (work->broken)
+        work->broken(work->user,
+                     &(vela_broken_link){from, reference, cause.message,
+                                         find_orphan(&work->inventory, uuid, found.path.text)});
+    return true;
+}
+
+static bool is_repeat(const char *notes, const char *note)
+{
+    while (strcmp(notes + 1, note + 1) != 0)
+        notes = vela_note_after(notes);
+    return notes != note;
+}
+
+static bool add_links(linking *work, const vela_item *item)
+{
+    bool read_is_broken = false, link_is_broken = false;
+    for (const char *note = item->notes; note && *note; note = vela_note_after(note)) {
+        if (*note == VELA_NOTE_FAILURE && !read_is_broken && work->broken)
+            work->broken(work->user, &(vela_broken_link){item, .cause = note + 1});
+        if ((*note == VELA_NOTE_LINK || *note == VELA_NOTE_READ) && !is_repeat(item->notes, note) &&
+            !add_link(work, item, note + 1,
+                      *note == VELA_NOTE_READ ? &read_is_broken : &link_is_broken))
+            return false;
+    }
+    return true;
+}
+
+static bool add_parts(linking *work, const vela_item *item)
+{
+    for (const char *note = item->notes; note && *note; note = vela_note_after(note))
+        if (*note == VELA_NOTE_PART &&
+            !vela_tree_add_part(work->assets, item->vertex, note + 1, work->error).id)
+            return false;
+    return true;
+}
+
+bool vela_links_update(vela_assets *assets, const vela_scan_desc *desc,
+                       vela_broken_function *broken, void *user, vela_error *error)
+{
+    linking work = {assets, .broken = broken, .user = user, .error = error};
+    bool ok = vela_inventory_take(assets, &work.inventory, error) &&
+              vela_inventory_enter(assets, &work.inventory, error) &&
+              vela_survey_all(assets, &work.inventory, desc, error);
+    if (ok)
+        remove_links(assets->graph, vela_tree_root(assets));
+    for (uint32_t i = 0; ok && i < work.inventory.items.count; i++)
+        ok = add_parts(&work, &work.inventory.items.items[i]);
+    for (uint32_t i = 0; ok && i < work.inventory.items.count; i++)
+        ok = add_links(&work, &work.inventory.items.items[i]);
+    vela_inventory_free(&work.inventory);
+    return ok;
+}
+
+bool vela_asset_links(const vela_assets *assets, vela_asset asset, vela_direction direction,
+                      vela_link_function *visit, void *user, vela_error *error)
+{
+    const vela_graph *graph = assets->graph;
+    if (!vela_assets_require(assets, asset, error))
+        return false;
+    vela_vertex top = vela_unit_of(assets, vela_vertex_of(asset));
+    for (vela_vertex at = top; at.id; at = vela_vertex_next_within(graph, top, at)) {
+        for (vela_edge edge = vela_edges(graph, at, direction); vela_edge_next(&edge);) {
+            bool hard = edge.kind == VELA_ASSET_HARD_LINK;
+            if ((hard || edge.kind == VELA_ASSET_SOFT_LINK) && edge.neighbour.id != top.id &&
+                !vela_vertex_owns(graph, top, edge.neighbour))
+                visit(user, &(vela_link){vela_asset_of(edge.from), vela_asset_of(edge.to), hard});
+        }
+    }
+    return true;
+}
