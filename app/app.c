@@ -61,7 +61,8 @@ static bool create_display(vela_app *app, const vela_app_desc *desc, vela_error 
     vela_renderer_desc renderer = {.scene = app->scene,
                                    .load_function = vela_window_load_function,
                                    .allocator = desc->allocator,
-                                   .logger = desc->logger};
+                                   .logger = desc->logger,
+                                   .jobs = app->jobs};
     app->renderer = vela_renderer_create(&renderer, error);
     return app->renderer;
 }

@@ -45,6 +45,24 @@ vela_assets *vela_assets_create(const vela_assets_desc *desc, vela_error *error)
     return NULL;
 }
 
+vela_assets *vela_assets_create_sibling(const vela_assets *original, vela_error *error)
+{
+    vela_assets_desc desc = {.allocator = original->allocator, .logger = original->logger};
+    vela_assets *assets = vela_assets_create(&desc, error);
+    if (!assets)
+        return NULL;
+    assets->mounts = assets->borrowed_mounts = original->mounts;
+    bool ok = true;
+    for (uint32_t type = assets->types.count; ok && type < original->types.count; type++)
+        ok = vela_asset_type_register(assets, &original->types.items[type], error);
+    for (uint32_t i = 0; ok && i < original->importers.count; i++)
+        ok = vela_importer_register(assets, &original->importers.items[i], error);
+    if (ok)
+        return assets;
+    vela_assets_destroy(assets);
+    return NULL;
+}
+
 void vela_assets_destroy(vela_assets *assets)
 {
     if (!assets)
@@ -54,7 +72,7 @@ void vela_assets_destroy(vela_assets *assets)
     vela_graph_destroy(assets->graph);
     vela_array_free(&allocator, &assets->importers);
     vela_array_free(&allocator, &assets->marks);
-    vela_mounts_free(assets->mounts);
+    vela_mounts_free(assets->mounts, assets->borrowed_mounts);
     vela_free(&allocator, assets);
 }
 

@@ -35,7 +35,8 @@ struct vela_assets {
     vela_allocator allocator;
     vela_logger logger;
     vela_jobs *jobs;
-    struct vela_mount *mounts; /* The last one, or NULL. */
+    struct vela_mount *mounts;          /* The last one, or NULL. */
+    struct vela_mount *borrowed_mounts; /* From this one down, they are a sibling's. */
     vela_graph *graph;
     vela_types types;
     vela_component kinds[VELA_ASSET_TYPE_LIMIT];
@@ -56,6 +57,10 @@ static inline vela_asset vela_asset_of(vela_vertex vertex)
 {
     return (vela_asset){vertex.id};
 }
+
+/* Empty assets for another thread, with the mounts, types and importers that `original` has now. It
+ * must outlast them. */
+vela_assets *vela_assets_create_sibling(const vela_assets *original, vela_error *error);
 
 void vela_content_memory_free(vela_content_memory *memory);
 

@@ -40,6 +40,8 @@ static const graph_kind kinds[] = {
     {"scene", .write_loaded = write_scene},
     {"asset", .write_loaded = write_assets},
     {"task", .write_drawn = write_tasks},
+    {"executor", .write_drawn = write_rendering},
+    {"content", .write_drawn = write_rendering},
     {"render-queue", .write_drawn = write_rendering},
     {"shader", .write_drawn = write_rendering},
     {"render-dependency", .write_drawn = write_rendering},
@@ -96,11 +98,13 @@ const cli_command cli_graph = {
     .name = "graph",
     .synopsis = "KIND [FILE|DIR]",
     .summary = "print one of the engine's graphs for Graphviz",
-    .details = "Prints a graph as Graphviz text, for a model or else for an empty scene. The last\n"
-               "four kinds are as they stand after one frame, and need OpenGL.\n\n"
+    .details = "Prints a graph as Graphviz text, for a model or else for an empty scene. From\n"
+               "task on, they are as they stand after one frame, and need OpenGL.\n\n"
                "  scene               nodes and their components\n"
                "  asset               files, their parts, and what uses what; or DIR's files\n"
                "  task                a frame's work\n"
+               "  executor            lanes, devices and their queues\n"
+               "  content             meshes, materials and textures, and where each is\n"
                "  render-queue        what is drawn, in order\n"
                "  shader              the modules of the shaders\n"
                "  render-dependency   passes, and what they read and write",

@@ -27,16 +27,18 @@ vela_add_layer(render
             content/material.c content/ranges.c content/sky.c
             content/table.c
             cull/cull.c
-            executor/executors.c
+            executor/bake.c executor/executors.c executor/file.c 
+            executor/graphviz.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
-            gl/content.c
+            gl/content.c gl/egl.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
             gl/upload.c gl/worlds.c
             plan/forward.c plan/plan.c
             shader/builtin.c shader/generate.c shader/module.c shader/wire.c
             ${generated}/shaders.c ${generated}/src/gl.c
     KERNELS cull/kernel.c
-    USES scene)
+    USES scene
+    PACKAGES egl libuv)
 add_dependencies(vela_render vela_render_generated)
 target_include_directories(vela_render SYSTEM PRIVATE ${generated}/include)
 # The loader has only these two symbols. Renamed, they cannot clash with a game's own glad.

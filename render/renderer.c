@@ -1,4 +1,5 @@
 /* Strings the parts of the renderer together as a frame's tasks. */
+#include "render/executor/hardware.h"
 #include "render/gl/backend.h"
 #include "render/plan/forward.h"
 
@@ -8,7 +9,7 @@ struct vela_renderer {
     vela_allocator allocator;
     vela_scene *scene;
     vela_query *camera_query, *light_query;
-    vela_executors executors;
+    vela_hardware hardware;
     vela_catalog catalog;
     vela_objects objects;
     vela_visible visible;
@@ -60,7 +61,7 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
     if (!(renderer->gl = vela_gl_create(desc, error)))
         return false;
     vela_device_facts facts = vela_gl_device_facts(renderer->gl);
-    if (!vela_executors_start(&renderer->executors, &facts, desc->allocator, error) ||
+    if (!vela_hardware_start(&renderer->hardware, desc, &facts, &renderer->catalog, error) ||
         !vela_catalog_start(&renderer->catalog, vela_scene_assets(desc->scene),
                             vela_gl_device_limits(renderer->gl).texture_size, desc->allocator,
                             desc->logger, error))
@@ -91,6 +92,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     if (!renderer)
         return;
     vela_allocator allocator = renderer->allocator;
+    vela_hardware_free(&renderer->hardware);
     vela_gl_destroy(renderer->gl);
     vela_plan_free(&renderer->plan);
     vela_array_free(&allocator, &renderer->lights.values);
@@ -98,25 +100,14 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_visible_free(&allocator, &renderer->visible);
     vela_objects_free(&renderer->objects);
     vela_catalog_end(&renderer->catalog);
-    vela_executors_free(&renderer->executors);
     vela_query_destroy(renderer->camera_query);
     vela_query_destroy(renderer->light_query);
     vela_free(&allocator, renderer);
 }
 
-vela_tier vela_renderer_tier(const vela_renderer *renderer)
+vela_hardware *vela_renderer_hardware(const vela_renderer *renderer)
 {
-    return vela_executors_device(&renderer->executors, renderer->executors.main_queue)->tier;
-}
-
-bool vela_renderer_set_tier(vela_renderer *renderer, vela_tier tier, vela_error *error)
-{
-    vela_executors *executors = &renderer->executors;
-    if (!vela_tier_name(tier))
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "there is no tier %d", tier);
-    vela_executors_set_tier(executors, vela_vertex_parent(executors->graph, executors->main_queue),
-                            tier);
-    return true;
+    return (vela_hardware *)&renderer->hardware;
 }
 
 static bool accept_view(vela_renderer *renderer, vela_error *error)
@@ -155,10 +146,8 @@ static uint32_t view_features(const vela_renderer *renderer)
 
 static uint64_t upload_budget(const vela_renderer *renderer)
 {
-    const vela_executors *executors = &renderer->executors;
-    return renderer->view.complete || !renderer->has_drawn
-               ? UINT64_MAX
-               : *vela_executors_upload_budget(executors, executors->main_queue);
+    bool complete = renderer->view.complete || !renderer->has_drawn;
+    return complete ? UINT64_MAX : vela_executors_upload_budget(&renderer->hardware.executors);
 }
 
 static bool gather(void *user, vela_error *error)
@@ -213,6 +202,7 @@ vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks
         vela_error_set(error, VELA_ERROR_ARGUMENT, "a frame needs a view");
         return (vela_task){0};
     }
+    vela_hardware_update(&renderer->hardware);
     renderer->jobs = vela_task_graph_jobs(tasks);
     renderer->requested_view = view;
     vela_task_desc steps[] = {
@@ -275,9 +265,14 @@ bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kin
         return vela_queues_write_graphviz(&renderer->queues, file, error);
     if (!strcmp(kind, "render-dependency"))
         return vela_plan_write_graphviz(&renderer->plan, file, error);
+    if (!strcmp(kind, "executor"))
+        return vela_hardware_write_graphviz(vela_renderer_hardware(renderer), file, error);
+    if (!strcmp(kind, "content"))
+        return vela_hardware_write_content_graphviz(&renderer->hardware, file, error);
     if (!strcmp(kind, "shader"))
         return write_shader_graphviz(renderer, file, error);
-    return vela_fail(
-        error, VELA_ERROR_NOT_FOUND,
-        "the renderer has no graph '%s': try render-queue, render-dependency or shader", kind);
+    return vela_fail(error, VELA_ERROR_NOT_FOUND,
+                     "the renderer has no graph '%s': try executor, content, render-queue, "
+                     "render-dependency or shader",
+                     kind);
 }

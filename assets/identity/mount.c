@@ -38,9 +38,9 @@ bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator,
     return true;
 }
 
-void vela_mounts_free(vela_mount *top)
+void vela_mounts_free(vela_mount *top, const vela_mount *kept)
 {
-    for (vela_mount *below; top; top = below) {
+    for (vela_mount *below; top != kept; top = below) {
         vela_allocator allocator = top->allocator;
         below = top->below;
         if (top->functions)

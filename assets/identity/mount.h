@@ -53,7 +53,8 @@ bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const 
 /* On success the mount closes the pack when it is freed. */
 bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator,
                      const vela_pack_functions *functions, void *pack, vela_error *error);
-void vela_mounts_free(vela_mount *top);
+/* Down to `kept`, which may be NULL. */
+void vela_mounts_free(vela_mount *top, const vela_mount *kept);
 
 typedef struct vela_location {
     vela_path path; /* As its mount spells it, and by way of no link to a folder. */

@@ -18,6 +18,7 @@ typedef struct vela_renderer_desc {
     void *(*load_function)(const char *name); /* Such as SDL_GL_GetProcAddress. */
     vela_allocator allocator;
     vela_logger logger;
+    vela_jobs *jobs; /* Borrowed. Optional, unless it is to bake (executor.h). */
 } vela_renderer_desc;
 
 typedef enum vela_tone_mapping {
@@ -39,7 +40,7 @@ typedef struct vela_view {
     vela_node camera;
     bool no_sky;      /* A transparent background, still lit by the sky. */
     bool present;     /* Also copy the picture to the window's framebuffer. */
-    uint32_t samples; /* For each pixel, up to the device's limit. Default: 4. One is no MSAA. */
+    uint32_t samples; /* For each pixel, up to the device's limit. Default: the tier's. */
     vela_tone_mapping tone_mapping;
     vela_optional_color background; /* In place of the sky's picture. It is not tone mapped. */
     /* Even light from all around, in place of the sky's. A diffuse surface then shows its base
@@ -78,8 +79,9 @@ bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t siz
 /* Of the last frame. */
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer);
 
-/* Draws one of the renderer's graphs as of the last frame: "render-queue", "shader" or
- * "render-dependency". Fails with VELA_ERROR_NOT_FOUND on another kind, and if a write does. */
+/* Draws one of the renderer's graphs as of the last frame: "executor", "content", "render-queue",
+ * "shader" or "render-dependency". Fails with VELA_ERROR_NOT_FOUND on another kind, and if a write
+ * does. */
 bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kind, FILE *file,
                                   vela_error *error);
 

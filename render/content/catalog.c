@@ -363,6 +363,31 @@ bool vela_catalog_plan(vela_catalog *catalog, vela_error *error)
     return true;
 }
 
+bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset)
+{
+    const struct {
+        vela_content_kind kind;
+        uint32_t number;
+    } forms[] = {
+        {VELA_CONTENT_MESH, vela_table_find(&catalog->meshes, &asset)},
+        {VELA_CONTENT_MATERIAL, vela_table_find(&catalog->materials, &asset)},
+        {VELA_CONTENT_TEXTURE, vela_table_find(&catalog->textures, &(vela_texture_record){asset})},
+        {VELA_CONTENT_TEXTURE,
+         vela_table_find(&catalog->textures, &(vela_texture_record){asset, true})},
+    };
+    bool current = false;
+    for (size_t i = 0; i < VELA_COUNT_OF(forms); i++) {
+        if (!forms[i].number)
+            continue;
+        const vela_content_item *item = vela_content_graph_item(
+            &catalog->content, *vertex_of(catalog, forms[i].kind, forms[i].number));
+        current = !item->waiting && item->revision == vela_asset_revision(catalog->assets, asset);
+        if (!current)
+            break;
+    }
+    return current;
+}
+
 void vela_catalog_forget_replaced(vela_catalog *catalog)
 {
     for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));)

@@ -87,6 +87,9 @@ bool vela_catalog_plan(vela_catalog *catalog, vela_error *error);
 /* Clears those marks. */
 void vela_catalog_forget_replaced(vela_catalog *catalog);
 
+/* Whether the newest version of an asset is resident, in every form that is in use. */
+bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset);
+
 /* Each returns a record's number, or zero on failure. The caller counts itself among the `users`.
  * An asset with nothing to show gives a mesh without pieces, or the default material. */
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);

@@ -172,7 +172,7 @@ bool vela_content_graph_refresh(vela_content_graph *content, uint64_t budget, ve
     uint64_t revision = content->assets ? vela_assets_revision(content->assets) : 0;
     bool changed = revision != content->assets_revision;
     content->frame++;
-    content->budget = budget;
+    content->budget = budget & ~UINT64_C(3); /* A mesh goes in whole words. */
     content->spent = 0;
     take_back_uploads(content);
     if (changed || content->untidy)

@@ -105,11 +105,12 @@ vela_gl_limits vela_gl_device_limits(const vela_gl *gl)
 
 vela_device_facts vela_gl_device_facts(const vela_gl *gl)
 {
-    vela_device_facts facts = {.samples = gl->limits.samples};
-    snprintf(facts.name, sizeof facts.name, "%s", gl->api.GetString(GL_RENDERER));
-    facts.software = strstr(facts.name, "llvmpipe");
-    if (gl->api.NVX_gpu_memory_info && !facts.software)
-        facts.memory = (uint64_t)integer(gl, GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX) << 10;
+    vela_device_facts facts = {.samples = gl->limits.samples, .debugging = gl->debugging};
+    vela_device *device = &facts.device;
+    snprintf(device->name, sizeof device->name, "%s", gl->api.GetString(GL_RENDERER));
+    device->software = strstr(device->name, "llvmpipe");
+    if (gl->api.NVX_gpu_memory_info && !device->software)
+        device->memory = (uint64_t)integer(gl, GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX) << 10;
     return facts;
 }
 

@@ -39,7 +39,7 @@ vela_renderer *make_renderer(stage *s, vela_error *error)
 {
     need_context();
     vela_renderer_desc desc = {
-        s->scene, load_function, test_allocator(&s->memory), {count_warning, s}};
+        s->scene, load_function, test_allocator(&s->memory), {count_warning, s}, s->jobs};
     return vela_renderer_create(&desc, error);
 }
 
