@@ -82,6 +82,15 @@ static inline uint64_t vela_bits_from_bytes(const uint8_t *bytes)
     return word;
 }
 
+/* Which of 64 numbers are zero, as a word. */
+static inline uint64_t vela_bits_where_zero(const uint16_t *numbers)
+{
+    uint8_t bytes[64];
+    for (int i = 0; i < 64; i++)
+        bytes[i] = numbers[i] ? 0 : 0xff;
+    return vela_bits_from_bytes(bytes);
+}
+
 /* Sets the top bit of each of 64 bytes whose bit is set in `word`. */
 static inline void vela_bits_add_to_bytes(uint8_t *bytes, uint64_t word)
 {

@@ -100,28 +100,37 @@ VELA_ALWAYS_INLINE uint32_t apply_form(const vela_world_columns *columns, uint32
     return form & VELA_FORM_IGNORES_PARENT ? 0 : columns->parents[row];
 }
 
-/* Rows that lie together are fetched by the processor unasked. For scattered ones, asks for a
- * batch's own memory, and for the parents of the batch before, whose numbers have arrived by now.
- */
+/* A bit for each row of a batch that does not directly follow the one listed before it. */
+VELA_ALWAYS_INLINE uint64_t stretch_starts(const uint32_t *rows)
+{
+    vela_ints these, before;
+    memcpy(&these, rows, sizeof these);
+    memcpy(&before, rows - 1, sizeof before);
+    return vela_ints_signs(these != before + 1);
+}
+
+/* Asks for the memory of a later batch. Within a stretch of neighbouring rows, each starts where
+ * the one before ended, and its parent is at hand; only a row that starts a stretch needs more. */
 VELA_ALWAYS_INLINE void prefetch_batch(const vela_world_columns *columns, const uint32_t *rows)
 {
     const uint32_t *far = rows + AHEAD, *near = rows + AHEAD / 2;
-    if (far[BATCH - 1] - near[0] == AHEAD / 2 + BATCH - 1) {
-        for (size_t at = 0; at < BATCH * sizeof(vela_affine); at += VELA_CACHE_LINE) {
-            __builtin_prefetch((const char *)&columns->transforms[*far] + at);
-            __builtin_prefetch((const char *)&columns->worlds[*far] + at, 1);
-        }
-        return;
-    }
-#pragma GCC unroll 4
+#pragma GCC unroll 16
     for (uint32_t i = 0; i < BATCH; i++) {
-        __builtin_prefetch(&columns->parents[far[i]]);
-        __builtin_prefetch(&columns->transforms[far[i]].position);
         __builtin_prefetch(&columns->transforms[far[i]].scale.z);
-        __builtin_prefetch(&columns->worlds[far[i]].m[0][0], 1);
         __builtin_prefetch(&columns->worlds[far[i]].m[2][3], 1);
-        __builtin_prefetch(&columns->worlds[columns->parents[near[i]]].m[0][0]);
-        __builtin_prefetch(&columns->worlds[columns->parents[near[i]]].m[2][3]);
+    }
+    __builtin_prefetch(&columns->parents[far[BATCH - 1]]);
+    for (uint64_t starts = stretch_starts(far); starts;) {
+        uint32_t row = far[vela_bits_pop(&starts)];
+        __builtin_prefetch(&columns->parents[row]);
+        __builtin_prefetch(&columns->transforms[row]);
+        __builtin_prefetch(&columns->worlds[row], 1);
+    }
+    for (uint64_t starts = stretch_starts(near); starts;) {
+        const vela_affine *parent =
+            &columns->worlds[columns->parents[near[vela_bits_pop(&starts)]]];
+        __builtin_prefetch(&parent->m[0][0]);
+        __builtin_prefetch(&parent->m[2][3]);
     }
 }
 

@@ -7,7 +7,7 @@ bool vela_tree_attach(vela_graph *graph)
     vela_tree *tree = &graph->tree;
     if (!vela_graph_attach(graph, VELA_TABLE(tree->parents, VELA_TABLE_BY_ROW)) ||
         !vela_graph_attach(graph, VELA_TABLE(tree->links, VELA_TABLE_BY_ROW)) ||
-        !vela_graph_attach(graph, VELA_TABLE(tree->spans, 0)) ||
+        !vela_graph_attach(graph, VELA_TABLE(tree->spans, VELA_TABLE_ZEROED)) ||
         !vela_graph_attach(graph, VELA_BITS_TABLE(tree->strays)) ||
         !vela_graph_attach(graph, VELA_BITS_TABLE(tree->stray_parents)))
         return false;

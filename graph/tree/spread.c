@@ -88,6 +88,12 @@ static bool reach_seeds(vela_graph *graph, vela_spread *spread)
          word++) {
         if (!spread->seeds[word])
             continue;
+        /* Most seeds are leaves, and those are taken all at once. */
+        uint64_t leaves =
+            vela_bits_where_zero(&graph->tree.spans[(size_t)word * 64]) & spread->seeds[word];
+        spread->reached_count += (uint32_t)__builtin_popcountll(leaves);
+        if (!reach(graph, spread, word, leaves))
+            return false;
         for (uint64_t left; (left = spread->seeds[word] & ~spread->reached[word]);)
             if (!reach_span(graph, spread, word * 64 + (uint32_t)__builtin_ctzll(left)))
                 return false;
