@@ -22,6 +22,7 @@ enum {
     PIXELS_FOR_EACH_FLIP = 2000, /* Across a mask's cutoff. */
     SMALL_PIXELS = 64 * 64,      /* Compressing these saves nothing worth having. */
     PALETTE_COLORS = 256,
+    SWATCH_WIDTH = 8,
     ROWS_AT_ONCE = 4,
 };
 
@@ -188,8 +189,7 @@ static bool is_opaque(const vela_texture *texture)
     return alpha == 255;
 }
 
-/* A model may spread one texel of a palette over a whole wall. */
-static bool is_palette(const vela_texture *texture)
+static bool has_few_colors(const vela_texture *texture)
 {
     uint64_t seen[4 * PALETTE_COLORS] = {0};
     uint32_t colors = 0;
@@ -204,6 +204,25 @@ static bool is_palette(const vela_texture *texture)
         seen[place] = color;
     }
     return true;
+}
+
+/* Swatches that shade one way, and are even the other. */
+static bool is_made_of_ramps(const vela_texture *texture)
+{
+    const uint8_t *bytes = texture->pixels;
+    size_t row = 4 * (size_t)texture->width, size = row * texture->height, across = 0, down = 0;
+    for (size_t i = row; i < size; i += 4) {
+        across += memcmp(bytes + i, bytes + i - 4, 4) != 0;
+        down += memcmp(bytes + i, bytes + i - row, 4) != 0;
+    }
+    size_t even = VELA_MIN(across, down);
+    return even < size / 4 / SWATCH_WIDTH && 3 * even < VELA_MAX(across, down);
+}
+
+/* A model may spread one texel of a palette over a whole wall. */
+static bool is_palette(const vela_texture *texture)
+{
+    return has_few_colors(texture) || is_made_of_ramps(texture);
 }
 
 static bool must_stay_exact(const vela_texture *texture, vela_texture_use use)

@@ -163,6 +163,8 @@ static void what_would_be_harmed_stays_lossless(void **state)
     uint64_t random = 4;
     each_pixel(x, y) set(b->pixels[y][x], x / 16 * 30, y / 16 * 30, 99, 255);
     assert_int_equal(format_for(b, VELA_USE_COLOR), VELA_PIXELS_RGBA8); /* A palette. */
+    each_pixel(x, y) set(b->pixels[y][x], x & ~15, y, 99, 255);
+    assert_int_equal(format_for(b, VELA_USE_COLOR), VELA_PIXELS_RGBA8); /* One of ramps. */
 
     paint_grain(b);
     for (int i = 0; i < 16; i++) /* One block with more hues than any format has. */
