@@ -10,7 +10,7 @@ vela_add_layer(assets
             identity/scan/stored.c identity/scan/walk.c
             loading/choose.c loading/client.c loading/collect.c loading/load.c loading/loader.c
             loading/publish.c loading/queue.c loading/request.c loading/state.c loading/types.c
-            pack/cooked.c pack/decode.c pack/mount.c pack/pack.c pack/schema.c
+            pack/cooked.c pack/decode.c pack/pack.c pack/packed.c pack/schema.c
             yaml/parse.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs

@@ -28,12 +28,14 @@ bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const 
     return true;
 }
 
-bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator,
-                     const vela_pack_functions *functions, void *pack, vela_error *error)
+bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator, const char *file,
+                     vela_error *error)
 {
-    if (!push(top, allocator, error))
+    vela_pack *pack = vela_pack_open(allocator, file, error);
+    if (!pack || !push(top, allocator, error)) {
+        vela_pack_close(pack);
         return false;
-    (*top)->functions = functions;
+    }
     (*top)->pack = pack;
     return true;
 }
@@ -43,8 +45,7 @@ void vela_mounts_free(vela_mount *top, const vela_mount *kept)
     for (vela_mount *below; top != kept; top = below) {
         vela_allocator allocator = top->allocator;
         below = top->below;
-        if (top->functions)
-            top->functions->close(top->pack);
+        vela_pack_close(top->pack);
         vela_catalog_free(&top->catalog);
         vela_stored_free(&top->survey);
         uv_mutex_destroy(&top->lock);
@@ -127,9 +128,8 @@ bool vela_mount_locate(vela_mount *mount, const char *path, vela_location *found
     found->entry = VELA_ENTRY_FOLDER;
     found->mount = mount;
     found->packed = (vela_packed){0};
-    if (mount && mount->functions && path[0]) {
-        vela_path key;
-        if (!mount->functions->find(mount->pack, vela_path_key(path, &key), &found->packed, error))
+    if (mount && mount->pack && path[0]) {
+        if (!vela_packed_find(mount->pack, path, &found->packed, error))
             return false;
         found->entry = found->packed.entry;
         return vela_path_format(&found->path, error, "%s", found->packed.path);
@@ -152,6 +152,17 @@ bool vela_mounts_locate(vela_mount *top, const char *path, vela_location *found,
         if (vela_mount_locate(mount, path, found, &cause))
             return true;
     return vela_fail(error, cause.code, "%s", cause.message);
+}
+
+const char *vela_mounts_cooked_type(vela_mount *top, const char *path)
+{
+    const vela_mount *mount = top;
+    while (mount && !mount->pack)
+        mount = mount->below;
+    vela_location found;
+    return mount && vela_mounts_locate(top, path, &found, NULL) && found.packed.cooked.offset
+               ? found.packed.type
+               : NULL;
 }
 
 /* Reads the sidecar beside a file. One tool may have saved its name in NFC, and another in NFD. */
@@ -234,8 +245,8 @@ static bool search_catalog(vela_mount *mount, vela_uuid uuid, vela_location *fou
 static bool locate_uuid_in(vela_mount *mount, vela_uuid uuid, vela_location *found,
                            vela_error *error)
 {
-    if (mount->functions) {
-        if (!mount->functions->find_uuid(mount->pack, uuid, &found->packed, error))
+    if (mount->pack) {
+        if (!vela_packed_find_uuid(mount->pack, uuid, &found->packed, error))
             return false;
         found->mount = mount;
         found->entry = found->packed.entry;

@@ -11,37 +11,15 @@
 #include "assets/identity/scan/catalog.h"
 #include "assets/identity/scan/stored.h"
 #include "assets/identity/sidecar.h"
-#include "assets/pack/pack.h"
+#include "assets/pack/packed.h"
 
 #include <uv.h>
-
-/* A file or folder of a pack. The pointers last while it is mounted. */
-typedef struct vela_packed {
-    const char *path;
-    vela_uuid uuid;
-    vela_entry entry;
-    const char *type, *settings; /* As in a vela_pack_entry, like the next two. */
-    vela_pack_span cooked, source;
-    const char *part; /* The name of the part, if it was found by a part's UUID. */
-    uint32_t index;   /* The pack's own, to tell the entry by. */
-} vela_packed;
-
-/* Any thread. They fail with VELA_ERROR_NOT_FOUND if the pack has no such thing. */
-typedef struct vela_pack_functions {
-    /* `key` is the vela_path_key of a path other than the root's. */
-    bool (*find)(void *pack, const char *key, vela_packed *found, vela_error *error);
-    bool (*find_uuid)(void *pack, vela_uuid uuid, vela_packed *found, vela_error *error);
-    /* Each file and folder, counting from zero. */
-    bool (*at)(void *pack, uint32_t index, vela_packed *found, vela_error *error);
-    void (*close)(void *pack);
-} vela_pack_functions;
 
 typedef struct vela_mount {
     struct vela_mount *below;
     vela_allocator allocator;
-    const vela_pack_functions *functions; /* NULL for a folder. */
-    void *pack;
-    char *folder; /* A real path; NULL for a pack. */
+    vela_pack *pack; /* NULL for a folder. */
+    char *folder;    /* A real path; NULL for a pack. */
     uv_mutex_t lock;
     vela_catalog catalog; /* Under the lock. Empty until something needs it. */
     vela_stored survey;   /* What importers found in its files. For the vela_assets' own thread. */
@@ -50,10 +28,8 @@ typedef struct vela_mount {
 
 bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const char *folder,
                        vela_error *error);
-/* On success the mount closes the pack when it is freed. */
-bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator,
-                     const vela_pack_functions *functions, void *pack, vela_error *error);
-/* Down to `kept`, which may be NULL. */
+bool vela_mount_pack(vela_mount **top, const vela_allocator *allocator, const char *file,
+                     vela_error *error);
 void vela_mounts_free(vela_mount *top, const vela_mount *kept);
 
 typedef struct vela_location {
@@ -75,6 +51,9 @@ bool vela_mounts_locate_uuid(vela_mount *top, vela_uuid uuid, vela_location *fou
 /* Finds the file that the one at `from` means by `reference`: a path, or "uuid:" and a UUID. */
 bool vela_mounts_resolve(vela_mount *top, const char *from, const char *reference,
                          vela_location *found, vela_error *error);
+
+/* The name of the type of the file at a path, if that is cooked; or else NULL. */
+const char *vela_mounts_cooked_type(vela_mount *top, const char *path);
 
 /* The system's path of what is not in a pack. */
 bool vela_location_system_path(const vela_location *location, vela_path *system, vela_error *error);

@@ -2,7 +2,6 @@
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
 #include "assets/pack/cooked.h"
-#include "assets/pack/mount.h"
 
 #include <strings.h>
 

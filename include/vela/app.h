@@ -21,7 +21,7 @@ typedef struct vela_app_desc {
     bool headless;          /* Draw with no window. It needs no display. */
     bool no_vsync;          /* Do not wait for the display between frames. */
     float fixed_dt;         /* Seconds that every frame stands for, in place of the clock's. */
-    const char *assets;     /* The folder that the asset path "/" means. */
+    const char *assets;     /* The folder or pack that the asset path "/" means. */
     int workers;            /* As in vela_jobs_desc. */
     vela_allocator allocator;
     vela_logger logger;

@@ -19,7 +19,7 @@ VELA_BEGIN_DECLARATIONS
 typedef struct vela_assets vela_assets;
 
 typedef struct vela_assets_desc {
-    const char *folder; /* What the path "/" means. NULL for only assets made at run time. */
+    const char *folder; /* The folder or pack that "/" means. NULL for none. */
     vela_jobs *jobs;    /* Optional, and borrowed. */
     vela_allocator allocator;
     vela_logger logger;

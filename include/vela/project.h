@@ -12,8 +12,8 @@
 
 VELA_BEGIN_DECLARATIONS
 
-/* Lays a folder over all that is mounted: where both have a path, it wins. What is loaded already
- * stays as it is. Fails if the folder is missing. */
+/* Lays a folder or a pack over all that is mounted: where both have a path, it wins. What is loaded
+ * already stays as it is. Fails if it is missing, or is a pack that is damaged or newer. */
 bool vela_assets_mount(vela_assets *assets, const char *folder, vela_error *error);
 
 typedef enum vela_finding_kind {

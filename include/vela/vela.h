@@ -6,7 +6,6 @@
 #include <vela/allocator.h>
 #include <vela/common.h>
 #include <vela/error.h>
-#include <vela/loading.h>
 #include <vela/log.h>
 #include <vela/math.h>
 #include <vela/sort.h>
@@ -35,6 +34,7 @@
 #include <vela/assets.h>
 #include <vela/content.h>
 #include <vela/importer.h>
+#include <vela/loading.h>
 #include <vela/pack.h>
 #include <vela/project.h>
 #include <vela/shapes.h>

@@ -92,8 +92,8 @@ static bool add_pack(vela_inventory *inventory, const vela_mount *mount, vela_er
 {
     vela_packed packed;
     vela_error cause;
-    for (uint32_t i = 0;
-         packed = (vela_packed){0}, mount->functions->at(mount->pack, i, &packed, &cause); i++)
+    for (uint32_t i = 0; packed = (vela_packed){0}, vela_packed_at(mount->pack, i, &packed, &cause);
+         i++)
         if (packed.entry && !packed.part &&
             !add_item(inventory, (vela_item){packed.path, .uuid = packed.uuid,
                                              .entry = packed.entry, .mount = mount}))

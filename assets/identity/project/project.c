@@ -3,6 +3,8 @@
 
 bool vela_assets_mount(vela_assets *assets, const char *folder, vela_error *error)
 {
+    if (folder && vela_disk_look(folder, NULL) == VELA_ENTRY_FILE)
+        return vela_mount_pack(&assets->mounts, &assets->allocator, folder, error);
     return folder ? vela_mount_folder(&assets->mounts, &assets->allocator, folder, error)
                   : vela_fail(error, VELA_ERROR_ARGUMENT, "the folder is NULL");
 }

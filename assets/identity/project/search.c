@@ -75,8 +75,8 @@ static bool list_pack(search *work, const vela_location *folder, vela_error *err
     size_t length = strlen(folder->path.text);
     vela_packed packed;
     vela_error cause;
-    for (uint32_t i = 0;
-         packed = (vela_packed){0}, mount->functions->at(mount->pack, i, &packed, &cause); i++)
+    for (uint32_t i = 0; packed = (vela_packed){0}, vela_packed_at(mount->pack, i, &packed, &cause);
+         i++)
         if (packed.entry && !packed.part && strncmp(packed.path, folder->path.text, length) == 0 &&
             strrchr(packed.path, '/') == packed.path + length &&
             !add_name(work, packed.path + length + 1, packed.entry))
