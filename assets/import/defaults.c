@@ -1,12 +1,20 @@
 #include <vela/import.h>
 
+#include "assets/import/child/child.h"
+#include "assets/import/child/protocol.h"
 #include "assets/import/gltf/gltf.h"
 #include "assets/import/image/image.h"
 
 bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
 {
-    vela_importer models = {"gltf glb", VELA_ASSET_PREFAB, vela_gltf_import};
-    vela_importer images = {VELA_IMAGE_EXTENSIONS, VELA_ASSET_TEXTURE, vela_image_import};
-    return vela_importer_register(assets, &models, error) &&
-           vela_importer_register(assets, &images, error);
+    /* A link to a file of an unknown extension goes to the first importer of its type. */
+    static const vela_importer importers[] = {
+        {"gltf glb", VELA_ASSET_PREFAB, vela_gltf_import, .version = 1},
+        {"fbx obj", VELA_ASSET_PREFAB, vela_converter_import, .version = VELA_CONVERTER_VERSION},
+        {VELA_IMAGE_EXTENSIONS, VELA_ASSET_TEXTURE, vela_image_import, .version = 1},
+    };
+    for (size_t i = 0; i < VELA_COUNT_OF(importers); i++)
+        if (!vela_importer_register(assets, &importers[i], error))
+            return false;
+    return true;
 }
