@@ -133,6 +133,16 @@ const vela_clip *vela_asset_clip(const vela_assets *assets, vela_asset asset)
     return content_of(assets, asset, VELA_ASSET_CLIP);
 }
 
+const vela_sky *vela_asset_sky(const vela_assets *assets, vela_asset asset)
+{
+    return content_of(assets, asset, VELA_ASSET_SKY);
+}
+
+const vela_raw *vela_asset_raw(const vela_assets *assets, vela_asset asset)
+{
+    return content_of(assets, asset, VELA_ASSET_RAW);
+}
+
 uint64_t vela_asset_revision(const vela_assets *assets, vela_asset asset)
 {
     vela_asset_type type = vela_asset_type_of(assets, asset);

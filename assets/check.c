@@ -196,6 +196,20 @@ static bool check_skin(const vela_skin *skin, vela_error *error)
            invalid(error, "an inverse bind matrix is not finite");
 }
 
+static bool check_sky(const vela_sky *sky, vela_error *error)
+{
+    for (int face = 0; face < VELA_SKY_FACES; face++)
+        if (!sky->faces[face].id == !sky->panorama.id)
+            return invalid(error, "a sky has either a panorama or six faces");
+    return (isfinite(sky->intensity) && sky->intensity >= 0) ||
+           invalid(error, "the sky's intensity is negative or not finite");
+}
+
+static bool check_raw(const vela_raw *raw, vela_error *error)
+{
+    return (raw->bytes && !raw->bytes[raw->size]) || invalid(error, "no zero follows the bytes");
+}
+
 bool vela_content_check(vela_asset_type type, void *content, vela_error *error)
 {
     switch (type) {
@@ -211,6 +225,10 @@ bool vela_content_check(vela_asset_type type, void *content, vela_error *error)
         return check_skin(content, error);
     case VELA_ASSET_CLIP:
         return check_clip(content, error);
+    case VELA_ASSET_SKY:
+        return check_sky(content, error);
+    case VELA_ASSET_RAW:
+        return check_raw(content, error);
     default:
         return invalid(error, "that is not a type of content");
     }

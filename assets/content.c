@@ -3,7 +3,7 @@
 const char *vela_asset_type_name(vela_asset_type type)
 {
     static const char *const names[VELA_ASSET_TYPE_COUNT] = {
-        "file", "folder", "mesh", "material", "texture", "prefab", "skin", "clip"};
+        "file", "folder", "mesh", "material", "texture", "prefab", "skin", "clip", "sky", "raw"};
     return names[type];
 }
 
@@ -114,6 +114,11 @@ bool vela_content_visit(vela_asset_type type, void *content, vela_reference_func
         }
         for (uint32_t i = 0; i < prefab->clip_count; i++)
             visit_one(&walk, &prefab->clips[i], VELA_ASSET_CLIP);
+    } else if (type == VELA_ASSET_SKY) {
+        const vela_sky *sky = content;
+        visit_one(&walk, &sky->panorama, VELA_ASSET_TEXTURE);
+        for (int face = 0; face < VELA_SKY_FACES; face++)
+            visit_one(&walk, &sky->faces[face], VELA_ASSET_TEXTURE);
     }
     return walk.going;
 }

@@ -4,6 +4,7 @@
 #include "assets/import/child/protocol.h"
 #include "assets/import/gltf/gltf.h"
 #include "assets/import/image/image.h"
+#include "assets/import/sky.h"
 
 bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
 {
@@ -12,9 +13,10 @@ bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
         {"gltf glb", VELA_ASSET_PREFAB, vela_gltf_import, .version = 1},
         {"fbx obj", VELA_ASSET_PREFAB, vela_converter_import, .version = VELA_CONVERTER_VERSION},
         {VELA_IMAGE_EXTENSIONS, VELA_ASSET_TEXTURE, vela_image_import, .version = 1},
+        {"sky", VELA_ASSET_SKY, vela_sky_import, .version = 1},
     };
     for (size_t i = 0; i < VELA_COUNT_OF(importers); i++)
         if (!vela_importer_register(assets, &importers[i], error))
             return false;
-    return true;
+    return vela_import_register_raw(assets, "bytes csv json txt xml", error);
 }

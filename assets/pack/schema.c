@@ -205,12 +205,31 @@ SCHEMA(prefab, vela_prefab, NULL,
     {7, VELA_MEMBER_HANDLES, TARGET(vela_prefab, clips), clips});
 /* clang-format on */
 
+/* Skies and raw files */
+
+static uint64_t raw_bytes(const vela_nesting *at)
+{
+    return (uint64_t)((const vela_raw *)at->value)->size + 1;
+}
+
+/* clang-format off */
+SCHEMA(sky, vela_sky, NULL,
+    {1, VALUE(vela_sky, panorama)},
+    {2, VALUE(vela_sky, faces)},
+    {3, VALUE(vela_sky, intensity)});
+
+SCHEMA(raw, vela_raw, NULL,
+    {1, VALUE(vela_raw, size)},
+    {2, ARRAY(vela_raw, bytes, raw_bytes)});
+/* clang-format on */
+
 const vela_schema *vela_schema_of(vela_asset_type type)
 {
     static const vela_schema *const schemas[VELA_ASSET_TYPE_COUNT] = {
         [VELA_ASSET_MESH] = &mesh,       [VELA_ASSET_MATERIAL] = &material,
         [VELA_ASSET_TEXTURE] = &texture, [VELA_ASSET_PREFAB] = &prefab,
         [VELA_ASSET_SKIN] = &skin,       [VELA_ASSET_CLIP] = &clip,
+        [VELA_ASSET_SKY] = &sky,         [VELA_ASSET_RAW] = &raw,
     };
     return type < VELA_ASSET_TYPE_COUNT ? schemas[type] : NULL;
 }

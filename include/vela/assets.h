@@ -84,6 +84,8 @@ const vela_texture *vela_asset_texture(const vela_assets *assets, vela_asset ass
 const vela_prefab *vela_asset_prefab(const vela_assets *assets, vela_asset asset);
 const vela_skin *vela_asset_skin(const vela_assets *assets, vela_asset asset);
 const vela_clip *vela_asset_clip(const vela_assets *assets, vela_asset asset);
+const vela_sky *vela_asset_sky(const vela_assets *assets, vela_asset asset);
+const vela_raw *vela_asset_raw(const vela_assets *assets, vela_asset asset);
 
 /* Changes whenever the asset's content is replaced. Zero if it has none, or is gone. */
 uint64_t vela_asset_revision(const vela_assets *assets, vela_asset asset);

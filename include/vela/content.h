@@ -24,6 +24,8 @@ typedef enum vela_asset_type {
     VELA_ASSET_PREFAB,
     VELA_ASSET_SKIN,
     VELA_ASSET_CLIP,
+    VELA_ASSET_SKY,
+    VELA_ASSET_RAW,
     VELA_ASSET_TYPE_COUNT,      /* Of those built in. Your own follow (asset_type.h). */
     VELA_ASSET_TYPE_LIMIT = 64, /* Of all. */
 } vela_asset_type;
@@ -238,6 +240,21 @@ typedef struct vela_prefab {
     uint32_t clip_count;
     const vela_asset *clips;
 } vela_prefab;
+
+#define VELA_SKY_FACES 6
+
+/* What surrounds a scene, as textures: either a panorama, or the faces of a cube. */
+typedef struct vela_sky {
+    vela_asset panorama;              /* Equirectangular, with -Z at its centre. */
+    vela_asset faces[VELA_SKY_FACES]; /* +X, -X, +Y, -Y, +Z, -Z, laid out as in OpenGL. */
+    float intensity;                  /* Multiplies its colours. */
+} vela_sky;
+
+/* A file as it is. A zero follows the bytes, so that text can be used in place. */
+typedef struct vela_raw {
+    uint32_t size;
+    const uint8_t *bytes;
+} vela_raw;
 
 VELA_END_DECLARATIONS
 

@@ -61,16 +61,21 @@ static void fail_protocol(child *self)
     give_up(self, VELA_ERROR_FORMAT, "the converter sent a message that makes no sense");
 }
 
+static void listen_to_output(child *self);
+
 static void on_replied(uv_write_t *request, int status)
 {
-    (void)status;
-    ((child *)request->handle->loop->data)->replying = false;
+    child *self = request->handle->loop->data;
+    self->replying = false;
+    if (status == 0 && self->running)
+        listen_to_output(self);
 }
 
 static void send_reply(child *self, vela_message_kind kind, const void *bytes, size_t size)
 {
     self->reply = (vela_message){kind, (uint32_t)size};
     self->replying = true;
+    uv_read_stop((uv_stream_t *)&self->output); /* One question at a time. */
     self->mib_given += size / MIB;
     uv_buf_t pieces[] = {uv_buf_init((char *)&self->reply, sizeof self->reply),
                          uv_buf_init((char *)bytes, (unsigned)size)};
@@ -182,6 +187,11 @@ static void on_output(uv_stream_t *pipe, ssize_t count, const uv_buf_t *room)
     }
 }
 
+static void listen_to_output(child *self)
+{
+    uv_read_start((uv_stream_t *)&self->output, give_message_room, on_output);
+}
+
 /* The start of its standard error is kept, as that is where a missing library is named. */
 static void give_errors_room(uv_handle_t *pipe, size_t wanted, uv_buf_t *room)
 {
@@ -207,6 +217,8 @@ static void on_end(uv_process_t *process, int64_t status, int signal)
     self->running = false;
     self->status = status;
     self->signal = signal;
+    if (self->replying)
+        listen_to_output(self);
     end_if_silent(self);
 }
 
@@ -233,7 +245,9 @@ static void on_tick(uv_timer_t *timer)
     self->seconds += TICK_MILLISECONDS / 1000.0;
     if (self->stopped)
         return;
-    if (self->seconds > seconds)
+    if (vela_import_cancelled(self->import))
+        give_up(self, VELA_ERROR_CANCELLED, "the load was cancelled");
+    else if (self->seconds > seconds)
         give_up(self, VELA_ERROR_TIMEOUT, "the converter was stopped, as it ran for over %.0f s",
                 seconds);
     else if (self->running && resident_mib(self->process.pid) > mib)
@@ -273,7 +287,7 @@ static int talk(child *self)
     if (status == 0) {
         self->running = true;
         self->open_pipes = 2;
-        uv_read_start((uv_stream_t *)&self->output, give_message_room, on_output);
+        listen_to_output(self);
         uv_read_start((uv_stream_t *)&self->errors, give_errors_room, on_errors);
         uv_timer_start(&self->timer, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
         uv_run(&self->loop, UV_RUN_DEFAULT);
