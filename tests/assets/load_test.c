@@ -150,11 +150,11 @@ static void what_cannot_load_is_named(void **state)
     write_paints(test, "d/self.paints", ">self.paints");
     write_paints(test, "d/a.paints", "A\n>bad.png");
     fixture_write(test, "d/bad.png", "no", 2);
-    fixture_write(test, "d/a.txt", "", 0);
+    fixture_write(test, "d/a.psd", "", 0);
     assert_int_equal(mkfifo(fixture_path(test, "pipe.png"), 0600), 0);
     assert_refused(test, try_load(test, "/no.png"), VELA_ERROR_NOT_FOUND, "/no.png: no such file");
     assert_refused(test, try_load(test, "/d"), VELA_ERROR_ARGUMENT, "folder");
-    assert_refused(test, try_load(test, "/d/a.txt"), VELA_ERROR_UNSUPPORTED, "gltf glb");
+    assert_refused(test, try_load(test, "/d/a.psd"), VELA_ERROR_UNSUPPORTED, "gltf glb");
     assert_refused(test, try_load(test, "/pipe.png"), VELA_ERROR_IO, "not a regular file");
     assert_refused(test, try_load(test, "/d/self.paints"), VELA_ERROR_FORMAT, "is not a texture");
     assert_refused(test, try_load(test, "/d/a.paints"), VELA_ERROR_FORMAT,

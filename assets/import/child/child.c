@@ -255,11 +255,19 @@ static void on_tick(uv_timer_t *timer)
                 "the converter was stopped, as it took over %.0f MiB of memory", mib);
 }
 
+static char *setting(const child *self, const char *key)
+{
+    const char *value = vela_import_setting(self->import, key);
+    return (char *)(value ? value : "");
+}
+
 static int spawn(child *self, uv_file input)
 {
     char version[12];
     snprintf(version, sizeof version, "%d", VELA_CONVERTER_VERSION);
-    char *arguments[] = {(char *)self->desc->program, version, self->import->path, NULL};
+    char *arguments[] = {(char *)self->desc->program, version,
+                         setting(self, "scale"),      setting(self, "up"),
+                         self->import->path,          NULL};
     uv_stdio_container_t streams[] = {
         {UV_INHERIT_FD, .data.fd = input},
         {UV_CREATE_PIPE | UV_WRITABLE_PIPE, .data.stream = (uv_stream_t *)&self->output},

@@ -1,7 +1,7 @@
 /* What the library and vela-convert say to each other, over the child's standard input and output.
  *
- * The child starts as `vela-convert VERSION PATH`, where PATH is the model's asset path. It sends
- * messages, and the parent replies to those that ask. */
+ * The child starts as `vela-convert VERSION SCALE UP PATH`: two settings, which may be empty, and
+ * the model's asset path. It sends messages, and the parent replies to those that ask. */
 #ifndef VELA_ASSETS_IMPORT_CHILD_PROTOCOL_H
 #define VELA_ASSETS_IMPORT_CHILD_PROTOCOL_H
 

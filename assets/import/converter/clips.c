@@ -74,6 +74,21 @@ static void sample(const struct aiNodeAnim *channel, double time, vela_transform
     }
 }
 
+/* Keys for a whole chain hold its post-rotation where the inverse belongs. They may also have
+ * traded two minus signs of the scale for a half turn, which must be undone first. */
+static void mend_whole(const node *item, vela_transform *key)
+{
+    vela_vec3 rest = item->pieces[PIECE_SCALING].scale, scale = key->scale;
+    bool x = rest.x * scale.x < 0, y = rest.y * scale.y < 0, z = rest.z * scale.z < 0;
+    if (x + y + z == 2) {
+        key->rotation = vela_quat_multiply(key->rotation, (vela_quat){!x, !y, !z, 0});
+        key->scale =
+            (vela_vec3){x ? -scale.x : scale.x, y ? -scale.y : scale.y, z ? -scale.z : scale.z};
+    }
+    vela_quat inverse = item->pieces[PIECE_POST_ROTATION].rotation;
+    key->rotation = vela_quat_multiply(key->rotation, vela_quat_multiply(inverse, inverse));
+}
+
 static vela_transform pose_at(const converter *model, const motion *moves, double time)
 {
     vela_transform pieces[PIECE_COUNT];
@@ -83,12 +98,8 @@ static vela_transform pose_at(const converter *model, const motion *moves, doubl
         if (moves->channels[i])
             sample(moves->channels[i], time, &pieces[i]);
     }
-    if (moves->channels[PIECE_WHOLE]) {
-        /* Such keys hold the whole chain, but with its post-rotation where the inverse belongs. */
-        vela_quat inverse = moves->item->pieces[PIECE_POST_ROTATION].rotation;
-        pieces[PIECE_WHOLE].rotation =
-            vela_quat_multiply(pieces[PIECE_WHOLE].rotation, vela_quat_multiply(inverse, inverse));
-    }
+    if (moves->channels[PIECE_WHOLE])
+        mend_whole(moves->item, &pieces[PIECE_WHOLE]);
     return local_transform(model, moves->item, pieces);
 }
 

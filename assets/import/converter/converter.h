@@ -90,6 +90,8 @@ obj_map read_obj_map(const char *statement);
 
 /* nodes.c */
 
+/* The file's units and axes, as the sidecar's settings amend them. */
+void read_world(converter *model, const char *scale, const char *up);
 void read_nodes(converter *model);
 void write_nodes(converter *model);
 const char *node_name(const converter *model, const node *item);

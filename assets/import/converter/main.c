@@ -102,14 +102,14 @@ static bool is_from_blender(const struct aiMetadata *facts)
 
 int main(int count, char **arguments)
 {
-    if (count != 3 || strtol(arguments[1], NULL, 10) != VELA_CONVERTER_VERSION) {
+    if (count != 5 || strtol(arguments[1], NULL, 10) != VELA_CONVERTER_VERSION) {
         fputs("vela-convert is run only by Vela's importers, of its own version\n", stderr);
         return 2;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 
-    const char *name = file_name(arguments[2]), *extension = strrchr(name, '.');
+    const char *name = file_name(arguments[4]), *extension = strrchr(name, '.');
     extension = extension ? extension : "";
     converter model = {.stem = formatted("%.*s", (int)(strlen(name) - strlen(extension)), name),
                        .obj = strcasecmp(extension, ".obj") == 0};
@@ -125,6 +125,7 @@ int main(int count, char **arguments)
     model.from_blender |= is_from_blender(model.scene->mMetaData);
     model.mesh_uses = allocate(model.scene->mNumMeshes, sizeof *model.mesh_uses);
     model.materials = allocate(model.scene->mNumMaterials, sizeof *model.materials);
+    read_world(&model, arguments[2], arguments[3]);
     read_nodes(&model);
     write_nodes(&model);
     write_clips(&model);

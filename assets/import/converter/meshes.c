@@ -192,10 +192,7 @@ static size_t weld(const vertices *all, const vela_indices *indices, uint32_t *r
             const attribute *item = &all->attributes.items[next];
             streams[used] = (struct meshopt_Stream){item->values, size_of(item), size_of(item)};
         }
-        /* It wants whole triangles, so lines and points are welded without their indices. */
-        bool whole = indices->count % 3 == 0;
-        count = meshopt_generateVertexRemapMulti(remap, whole ? indices->items : NULL,
-                                                 whole ? indices->count : all->count, all->count,
+        count = meshopt_generateVertexRemapMulti(remap, indices->items, indices->count, all->count,
                                                  streams, used);
         memcpy(classes, remap, all->count * sizeof *classes);
     }
@@ -222,7 +219,11 @@ static void write_primitive(converter *model, const vertices *all, unsigned corn
     if (!indices.count)
         return;
     uint32_t *remap = allocate(all->count, sizeof *remap);
+    uint32_t index_count = indices.count;
+    while (indices.count % 3) /* meshoptimizer wants what looks like whole triangles. */
+        push(&indices, indices.items[0]);
     size_t count = weld(all, &indices, remap);
+    indices.count = index_count;
     for (uint32_t i = 0; i < indices.count; i++)
         indices.items[i] = remap[indices.items[i]];
     json_list *sets = allocate((size_t)all->target_count + 1, sizeof *sets), targets = {0};

@@ -4,6 +4,8 @@
 #include "base/hash.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <strings.h>
 
 #define PIECE_MARK "_$AssimpFbx$_"
 
@@ -102,15 +104,26 @@ static vela_vec3 read_axis(const converter *model, const char *key, int fallback
 }
 
 /* FBX counts in centimetres. OBJ says nothing, and is taken to be in metres with Y up. */
-static void read_world(converter *model)
+void read_world(converter *model, const char *scale, const char *up)
 {
-    model->unit = (float)(setting(model, "UnitScaleFactor", 100) / 100);
+    char *end = "";
+    double factor = scale[0] ? strtod(scale, &end) : 1;
+    if (*end || !(factor > 0) || !isfinite(factor))
+        fail("the setting scale is \"%s\", and must be a positive number", scale);
+    model->unit = (float)(factor * setting(model, "UnitScaleFactor", 100) / 100);
     if (!(model->unit > 0) || !isfinite(model->unit))
         fail("its UnitScaleFactor is not a positive number");
     model->world.axes =
         affine_from_rows(read_axis(model, "CoordAxis", 0), read_axis(model, "UpAxis", 1),
                          read_axis(model, "FrontAxis", 2));
-    if (vela_affine_determinant(&model->world.axes) == 0) {
+    if (strcasecmp(up, "z") == 0) {
+        model->world.axes =
+            affine_from_rows((vela_vec3){1, 0, 0}, (vela_vec3){0, 0, 1}, (vela_vec3){0, -1, 0});
+    } else if (strcasecmp(up, "y") == 0) {
+        model->world.axes = vela_affine_identity();
+    } else if (up[0]) {
+        fail("the setting up is \"%s\", and must be y or z", up);
+    } else if (vela_affine_determinant(&model->world.axes) == 0) {
         warn("its axes contradict each other, so Y is taken to be up");
         model->world.axes = vela_affine_identity();
     }
@@ -202,7 +215,6 @@ static node *aim_node(converter *model, const char *name, struct aiVector3D forw
 void read_nodes(converter *model)
 {
     const struct aiScene *scene = model->scene;
-    read_world(model);
     if (scene->mRootNode->mNumMeshes) { /* A cloud of points. */
         node item = {scene->mRootNode, -1, .geometric = vela_affine_identity(), model->world};
         read_chain(&item);

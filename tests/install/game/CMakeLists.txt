@@ -22,3 +22,6 @@ add_program(game vela)
 add_program(shipped app)
 add_program(server scene)
 add_program(tool graph)
+
+install(TARGETS game)
+install(PROGRAMS $<TARGET_FILE:Vela::convert> TYPE BIN)

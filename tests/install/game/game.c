@@ -1,14 +1,19 @@
-/* Loads a model from the current folder, and checks that it was drawn. */
+/* Loads two models, one of which needs vela-convert, and checks that they were drawn. */
 #include <vela/vela.h>
+
+static bool spawn(vela_app *app, const char *path, vela_error *error)
+{
+    vela_asset model = vela_asset_load(vela_app_assets(app), path, error);
+    return model.id && vela_scene_spawn(vela_app_scene(app), model, (vela_node){0}, error);
+}
 
 static bool play(vela_app *app, vela_error *error)
 {
-    vela_asset model = vela_asset_load(vela_app_assets(app), "/triangle.gltf", error);
-    if (!model.id || !vela_scene_spawn(vela_app_scene(app), model, (vela_node){0}, error) ||
+    if (!spawn(app, "/triangle.gltf", error) || !spawn(app, "/triangle.obj", error) ||
         !vela_app_step(app, NULL, NULL, error))
         return false;
-    return vela_renderer_statistics(vela_app_renderer(app)).triangles == 1 ||
-           vela_error_set(error, VELA_ERROR_NOT_FOUND, "the triangle was not drawn");
+    return vela_renderer_statistics(vela_app_renderer(app)).triangles == 2 ||
+           vela_error_set(error, VELA_ERROR_NOT_FOUND, "the triangles were not drawn");
 }
 
 int main(void)
