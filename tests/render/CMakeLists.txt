@@ -7,9 +7,12 @@ foreach(name cull plan ranges shader)
     vela_add_test(${name} USES Vela::render)
 endforeach()
 vela_add_test(queues THREADED USES vela_test_stage)
+vela_add_test(executors USES Vela::render test_assets_fixture)
 
 # These draw pictures.
 foreach(name frame material view)
     vela_add_test(${name} USES vela_test_stage)
 endforeach()
+vela_add_test(content USES vela_test_stage)
+vela_add_test(bake THREADED USES vela_test_stage test_assets_fixture)
 vela_add_test(blocks USES vela_test_stage Vela::cook)
