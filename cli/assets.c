@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <vela/import.h>
 #include <vela/project.h>
 
 #include "cli/command.h"
+#include "cli/model.h"
 
 typedef struct session {
     vela_assets *assets;
@@ -250,8 +250,7 @@ static bool run_command(int argc, char **argv, vela_error *error)
     vela_jobs *jobs = vela_jobs_create(NULL, error);
     if (jobs)
         run.assets = vela_assets_create(&(vela_assets_desc){operands[1], jobs}, error);
-    bool done =
-        run.assets && vela_import_register_defaults(run.assets, error) && chosen->run(&run, error);
+    bool done = run.assets && cli_register_importers(run.assets, error) && chosen->run(&run, error);
     vela_assets_destroy(run.assets);
     vela_jobs_destroy(jobs);
     return done;

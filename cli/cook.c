@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <unistd.h>
 #include <vela/cook.h>
-#include <vela/import.h>
 #include <vela/project.h>
 
 #include "cli/command.h"
+#include "cli/model.h"
 
 static void show_progress(void *user, uint32_t done, uint32_t total)
 {
@@ -44,7 +44,8 @@ static bool run(int argc, char **argv, vela_error *error)
         .least_operands = 1,
         .most_operands = 1,
         .options = {{"output", "OUT.pack", "the pack to write", &desc.pack, 'o'},
-                    {"cache", "DIR", "the cache; default: .vela-cache beside the pack", &desc.cache},
+                    {"cache", "DIR", "the cache; default: .vela-cache beside the pack",
+                     &desc.cache},
                     {"over", "PACK|DIR", "what this will be mounted over, and may link to", &base},
                     {"partial", NULL, "write the pack even if files fail, without them", &partial},
                     {"threads", "N", "default: one for each core", &threads},
@@ -58,8 +59,8 @@ static bool run(int argc, char **argv, vela_error *error)
     vela_jobs *jobs = vela_jobs_create(&(vela_jobs_desc){read_workers(threads)}, error);
     vela_assets *assets =
         jobs ? vela_assets_create(&(vela_assets_desc){.folder = base, .jobs = jobs}, error) : NULL;
-    bool done = assets && vela_assets_mount(assets, folder, error) &&
-                vela_import_register_defaults(assets, error);
+    bool done =
+        assets && vela_assets_mount(assets, folder, error) && cli_register_importers(assets, error);
     if (done) {
         vela_cook_counts counts;
         done = vela_cook(assets, &desc, &counts, error);
@@ -76,8 +77,9 @@ const cli_command cli_cook = {
     .name = "cook",
     .synopsis = "DIR -o OUT.pack [OPTION...]",
     .summary = "cook an asset folder into a pack",
-    .details = "Cooks what has changed in an asset folder, and writes it all as one pack. It changes\n"
-               "nothing in DIR. If a file fails, the others are still cooked, any earlier pack is\n"
-               "kept, and the exit status is 1.",
+    .details =
+        "Cooks what has changed in an asset folder, and writes it all as one pack. It changes\n"
+        "nothing in DIR. If a file fails, the others are still cooked, any earlier pack is\n"
+        "kept, and the exit status is 1.",
     .run = run,
 };

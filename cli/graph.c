@@ -1,7 +1,7 @@
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <vela/graphviz.h>
-#include <vela/import.h>
 #include <vela/project.h>
 
 #include "cli/model.h"
@@ -59,7 +59,11 @@ static bool load_and_write(const graph_kind *kind, const char *file, vela_error 
 static bool draw_and_write(const graph_kind *kind, const char *file, vela_error *error)
 {
     cli_studio studio;
-    bool done = cli_studio_open(&studio, &cli_graph, &(cli_studio_options){file}, true, error) &&
+    const char *extension = file ? strrchr(file, '.') : NULL;
+    cli_studio_options options = {file};
+    if (extension && strcasecmp(extension, ".executors") == 0)
+        options = (cli_studio_options){.executors = file};
+    bool done = cli_studio_open(&studio, &cli_graph, &options, true, error) &&
                 vela_app_step(studio.app, NULL, NULL, error) &&
                 kind->write_drawn(studio.app, kind->name, error);
     vela_app_destroy(studio.app);
@@ -75,7 +79,7 @@ static bool is_folder(const char *path)
 static bool scan_and_write(const char *folder, vela_error *error)
 {
     vela_assets *assets = vela_assets_create(&(vela_assets_desc){.folder = folder}, error);
-    bool done = assets && vela_import_register_defaults(assets, error) &&
+    bool done = assets && cli_register_importers(assets, error) &&
                 vela_assets_scan(assets, &(vela_scan_desc){.links = true}, error) &&
                 vela_assets_write_graphviz(assets, stdout, error);
     vela_assets_destroy(assets);
@@ -98,15 +102,16 @@ const cli_command cli_graph = {
     .name = "graph",
     .synopsis = "KIND [FILE|DIR]",
     .summary = "print one of the engine's graphs for Graphviz",
-    .details = "Prints a graph as Graphviz text, for a model or else for an empty scene. From\n"
-               "task on, they are as they stand after one frame, and need OpenGL.\n\n"
-               "  scene               nodes and their components\n"
-               "  asset               files, their parts, and what uses what; or DIR's files\n"
-               "  task                a frame's work\n"
-               "  executor            lanes, devices and their queues\n"
-               "  content             meshes, materials and textures, and where each is\n"
-               "  render-queue        what is drawn, in order\n"
-               "  shader              the modules of the shaders\n"
-               "  render-dependency   passes, and what they read and write",
+    .details =
+        "Prints a graph as Graphviz text, for a model or else for an empty scene. From\n"
+        "task on, they are as they stand after one frame, and need OpenGL.\n\n"
+        "  scene               nodes and their components\n"
+        "  asset               files, their parts, and what uses what; or DIR's files\n"
+        "  task                a frame's work\n"
+        "  executor            lanes, devices and their queues; FILE may be an .executors file\n"
+        "  content             meshes, materials and textures, and where each is\n"
+        "  render-queue        what is drawn, in order\n"
+        "  shader              the modules of the shaders\n"
+        "  render-dependency   passes, and what they read and write",
     .run = run,
 };

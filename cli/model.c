@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <vela/executor.h>
 #include <vela/import.h>
 #include <vela/pack.h>
 #include <vela/project.h>
@@ -61,4 +62,10 @@ void cli_model_close(cli_model *model)
     vela_scene_destroy(model->scene);
     vela_assets_destroy(model->assets);
     vela_jobs_destroy(model->jobs);
+}
+
+bool cli_register_importers(vela_assets *assets, vela_error *error)
+{
+    return vela_import_register_defaults(assets, error) &&
+           vela_executors_importer_register(assets, error);
 }

@@ -20,4 +20,7 @@ typedef struct cli_model {
 bool cli_model_open(cli_model *model, const char *file, vela_error *error);
 void cli_model_close(cli_model *model);
 
+/* Vela's own, the renderer's among them. */
+bool cli_register_importers(vela_assets *assets, vela_error *error);
+
 #endif

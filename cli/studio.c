@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <vela/executor.h>
 
 #include "cli/model.h"
 
@@ -51,6 +52,13 @@ static bool use_orbit_camera(cli_studio *studio, vela_error *error)
     return view->camera.id && vela_orbit_apply(&studio->orbit, scene, view->camera, error);
 }
 
+static bool use_executor_file(vela_app *app, const char *path, vela_error *error)
+{
+    vela_asset file = vela_asset_load_file(vela_app_assets(app), path, error);
+    return file.id && (vela_renderer_use_executor_file(vela_app_renderer(app), file, error) ||
+                       vela_error_prefix(error, "%s", path));
+}
+
 bool cli_studio_open(cli_studio *studio, const cli_command *command,
                      const cli_studio_options *options, bool headless, vela_error *error)
 {
@@ -64,6 +72,8 @@ bool cli_studio_open(cli_studio *studio, const cli_command *command,
     if (!studio->app)
         return false;
     vela_app_view(studio->app)->no_sky = options->sky;
+    if (options->executors && !use_executor_file(studio->app, options->executors, error))
+        return false;
     if (options->file && !cli_model_spawn(vela_app_scene(studio->app), options->file, error).id)
         return false;
     return options->camera ? use_model_camera(studio, options, error)

@@ -8,13 +8,14 @@
 
 /* As typed; NULL if not given. */
 typedef struct cli_studio_options {
-    const char *file, *size, *camera, *sky;
+    const char *file, *size, *camera, *sky, *executors;
 } cli_studio_options;
 
 /* clang-format off */
 #define CLI_STUDIO_OPTIONS(options)                                                                \
     {"size", "WxH", "the size in pixels (default: 1280x720)", &(options).size},                    \
     {"camera", "PATH", "a camera of the model, as 'vela inspect' lists them", &(options).camera},  \
+    {"executors", "FILE", "an .executors file, to set the tier", &(options).executors},            \
     {"sky", "none", "no sky behind the model, which it still lights", &(options).sky}
 /* clang-format on */
 

@@ -174,7 +174,7 @@ static void deliver(vela_hardware *hardware, vela_bake *bake)
 {
     if (!vela_scope_wait(bake->work->scope, &bake->outcome) ||
         !vela_texture_replace(hardware->assets, bake->texture, &bake->work->result, &bake->outcome))
-        vela_error_prefix(&bake->outcome, "a bake on %s", bake->executor);
+        vela_error_prefix(&bake->outcome, "%s", bake->executor);
     free_work(bake->work);
     bake->work = NULL;
 }

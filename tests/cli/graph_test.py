@@ -26,6 +26,15 @@ class Graph(Test):
                 for word in words:
                     self.assertIn(word, labels)
 
+    def test_executors_and_content(self):
+        self.assertIn("on /gpu0/main", self.graph("content", self.write(model()))[0])
+        self.assertIn("background", self.graph("executor")[0])
+        (self.folder / "a.executors").write_text(
+            "version: 1\ndevices: [{tier: low, queues: [{name: oven}]}]")
+        labels = self.graph("executor", "a.executors")[0]
+        for word in ["tier: low", "oven", "4096 KiB"]:
+            self.assertIn(word, labels)
+
     def test_the_files_of_a_folder(self):
         (self.folder / "ships").mkdir()
         self.write(model(), "ships/scout.gltf")

@@ -94,7 +94,7 @@ static void a_failed_bake_is_logged_once_and_leaves_the_texture(void **state)
     assert_color(s, 0, 0, 0, 1, 0);
     assert_int_equal(vela_renderer_bake_state(s->renderer, texture), VELA_FAILED);
     assert_false(vela_renderer_wait_for_bake(s->renderer, texture, &error));
-    assert_error(error, VELA_ERROR_ARGUMENT, "a bake on /gpu0/background: no such paint");
+    assert_error(error, VELA_ERROR_ARGUMENT, "/gpu0/background: job 'bake': no such paint");
     assert_int_equal(s->warnings--, 1);
 
     assert_false(bake(s, &o, make_mesh(s, square()), &error).id);
