@@ -2,6 +2,7 @@
 #include "app/app.h"
 
 #include <math.h>
+#include <vela/loading.h>
 
 #include "base/memory.h"
 
@@ -46,6 +47,10 @@ static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *e
     app->assets = vela_assets_create(&assets, error);
     if (!app->assets)
         return false;
+
+    vela_error refusal;
+    if (desc->hot_reload && !vela_assets_watch(app->assets, &refusal))
+        vela_log(&desc->logger, VELA_LOG_ERROR, "hot reload is off: %s", refusal.message);
 
     vela_scene_desc scene = {.assets = app->assets, .allocator = desc->allocator};
     app->scene = vela_scene_create(&scene, error);

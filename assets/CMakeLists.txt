@@ -9,7 +9,8 @@ vela_add_layer(assets
             identity/scan/review.c identity/scan/scan.c identity/scan/settle.c
             identity/scan/stored.c identity/scan/walk.c
             loading/choose.c loading/client.c loading/collect.c loading/load.c loading/loader.c
-            loading/publish.c loading/queue.c loading/request.c loading/state.c loading/types.c
+            loading/publish.c loading/queue.c loading/reload.c loading/request.c loading/state.c
+            loading/types.c loading/watcher.c
             pack/cooked.c pack/decode.c pack/pack.c pack/packed.c pack/schema.c
             yaml/parse.c yaml/values.c
     KERNELS bounds.c

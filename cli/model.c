@@ -28,17 +28,12 @@ static vela_asset load(vela_assets *assets, const char *file, vela_error *error)
     return (vela_asset){0};
 }
 
-vela_asset cli_model_spawn(vela_scene *scene, const char *file, vela_error *error)
+vela_asset cli_model_load(vela_assets *assets, const char *file, vela_error *error)
 {
-    vela_assets *assets = vela_scene_assets(scene);
     vela_asset prefab = load(assets, file, error);
-    if (!prefab.id)
+    if (!prefab.id || vela_asset_prefab(assets, prefab))
         return prefab;
-    if (!vela_asset_prefab(assets, prefab))
-        vela_error_set(error, VELA_ERROR_UNSUPPORTED, "it is not a model");
-    else if (vela_scene_spawn(scene, prefab, (vela_node){0}, error))
-        return prefab;
-    vela_error_prefix(error, "%s", file);
+    vela_error_set(error, VELA_ERROR_UNSUPPORTED, "%s: it is not a model", file);
     return (vela_asset){0};
 }
 
@@ -53,8 +48,10 @@ bool cli_model_open(cli_model *model, const char *file, vela_error *error)
     model->scene = vela_scene_create(&(vela_scene_desc){.assets = model->assets}, error);
     if (!model->scene || !file)
         return model->scene;
-    model->prefab = cli_model_spawn(model->scene, file, error);
-    return model->prefab.id && vela_scene_update(model->scene, model->jobs, error);
+    model->prefab = cli_model_load(model->assets, file, error);
+    return model->prefab.id &&
+           vela_scene_spawn(model->scene, model->prefab, (vela_node){0}, error) &&
+           vela_scene_update(model->scene, model->jobs, error);
 }
 
 void cli_model_close(cli_model *model)

@@ -4,11 +4,11 @@
 
 #include <vela/scene.h>
 
-/* Puts the model's nodes at the top of the scene, so that their paths are the file's own. Returns
- * its prefab, or null. */
-vela_asset cli_model_spawn(vela_scene *scene, const char *file, vela_error *error);
+/* Returns the model's prefab, or null. */
+vela_asset cli_model_load(vela_assets *assets, const char *file, vela_error *error);
 
-/* A model in a scene of its own, for commands that need no OpenGL. */
+/* A model in a scene of its own, for commands that need no OpenGL. Its nodes are at the top, so
+ * that their paths are the file's own. */
 typedef struct cli_model {
     vela_jobs *jobs;
     vela_assets *assets;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <vela/executor.h>
+#include <vela/path.h>
 
 #include "cli/model.h"
 
@@ -16,37 +17,53 @@ static void read_size(const cli_command *command, const char *text, vela_app_des
                    text);
 }
 
+bool cli_studio_find_camera(cli_studio *studio)
+{
+    vela_scene *scene = vela_app_scene(studio->app);
+    const vela_graph *graph = vela_scene_graph(scene);
+    vela_node node =
+        vela_graph_find(graph, studio->model, studio->camera + (studio->camera[0] == '/'));
+    bool found = vela_component_get(graph, node, vela_scene_builtins(scene)->camera);
+    vela_app_view(studio->app)->camera = found ? node : (vela_node){0};
+    return found;
+}
+
 static bool use_model_camera(cli_studio *studio, const cli_studio_options *options,
                              vela_error *error)
 {
-    vela_scene *scene = vela_app_scene(studio->app);
-    vela_node node = vela_scene_find(scene, options->camera);
-    if (!vela_component_get(vela_scene_graph(scene), node, vela_scene_builtins(scene)->camera))
-        return vela_error_set(error, VELA_ERROR_NOT_FOUND,
-                              "%s: there is no camera at '%s'; 'vela inspect' lists them",
-                              options->file, options->camera);
-    vela_app_view(studio->app)->camera = node;
-    return true;
+    return cli_studio_find_camera(studio) ||
+           vela_error_set(error, VELA_ERROR_NOT_FOUND,
+                          "%s: there is no camera at '%s'; 'vela inspect' lists them",
+                          options->file, options->camera);
 }
 
-/* Floats are finest near zero: a survey a thousand kilometres out would shake and break up. */
-static void move_to_origin(vela_scene *scene, vela_vec3 centre)
+void cli_studio_frame(cli_studio *studio)
 {
-    const vela_graph *graph = vela_scene_graph(scene);
-    for (vela_node node = vela_vertex_first_child(graph, (vela_node){0}); node.id;
-         node = vela_vertex_next_sibling(graph, node))
-        vela_node_translate(scene, node, vela_vec3_scale(centre, -1));
+    vela_scene *scene = vela_app_scene(studio->app);
+    const vela_view *view = vela_app_view(studio->app);
+    float aspect = (float)view->width / (float)view->height;
+    /* Floats are finest near zero: a survey a thousand kilometres out would shake and break up. */
+    vela_node_set_position(scene, studio->model, (vela_vec3){0});
+    vela_box placed = vela_node_measure(scene, (vela_node){0}).bounds;
+    vela_vec3 centre = vela_orbit_frame(placed, aspect).target;
+    vela_node_set_position(scene, studio->model, vela_vec3_scale(centre, -1));
+    studio->orbit = vela_orbit_frame(vela_node_measure(scene, (vela_node){0}).bounds, aspect);
+}
+
+static bool add_model(cli_studio *studio, const char *file, vela_error *error)
+{
+    vela_node_desc desc = {"Model",
+                           .prefab = cli_model_load(vela_app_assets(studio->app), file, error)};
+    if (desc.prefab.id)
+        studio->model = vela_node_create(vela_app_scene(studio->app), &desc, error);
+    return studio->model.id;
 }
 
 static bool use_orbit_camera(cli_studio *studio, vela_error *error)
 {
     vela_scene *scene = vela_app_scene(studio->app);
     vela_view *view = vela_app_view(studio->app);
-    float aspect = (float)view->width / (float)view->height;
-    vela_box placed = vela_node_measure(scene, (vela_node){0}).bounds;
-    move_to_origin(scene, vela_orbit_frame(placed, aspect).target);
-    studio->bounds = vela_node_measure(scene, (vela_node){0}).bounds;
-    studio->orbit = vela_orbit_frame(studio->bounds, aspect);
+    cli_studio_frame(studio);
     studio->orbit_camera = vela_node_create(scene, &(vela_node_desc){.name = "Orbit"}, error);
     view->camera = studio->orbit_camera;
     return view->camera.id && vela_orbit_apply(&studio->orbit, scene, view->camera, error);
@@ -62,19 +79,19 @@ static bool use_executor_file(vela_app *app, const char *path, vela_error *error
 bool cli_studio_open(cli_studio *studio, const cli_command *command,
                      const cli_studio_options *options, bool headless, vela_error *error)
 {
-    vela_app_desc desc = {.title = options->file, .headless = headless};
+    vela_app_desc desc = {.title = options->file, .headless = headless, .hot_reload = !headless};
     if (options->size)
         read_size(command, options->size, &desc);
     if (options->sky && strcmp(options->sky, "none") != 0)
         cli_misuse(command, "--sky takes 'none', not '%s'", options->sky);
 
-    *studio = (cli_studio){.app = vela_app_create(&desc, error)};
+    *studio = (cli_studio){.app = vela_app_create(&desc, error), .camera = options->camera};
     if (!studio->app)
         return false;
     vela_app_view(studio->app)->no_sky = options->sky;
     if (options->executors && !use_executor_file(studio->app, options->executors, error))
         return false;
-    if (options->file && !cli_model_spawn(vela_app_scene(studio->app), options->file, error).id)
+    if (options->file && !add_model(studio, options->file, error))
         return false;
     return options->camera ? use_model_camera(studio, options, error)
                            : use_orbit_camera(studio, error);

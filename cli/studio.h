@@ -21,7 +21,8 @@ typedef struct cli_studio_options {
 
 typedef struct cli_studio {
     vela_app *app;
-    vela_box bounds;
+    vela_node model;    /* The parent of its nodes. */
+    const char *camera; /* The path of one of its cameras, or NULL. */
     vela_orbit orbit;
     vela_node orbit_camera; /* Null when a camera of the model is in use. */
 } cli_studio;
@@ -29,5 +30,10 @@ typedef struct cli_studio {
 /* Exits if the options are wrong usage. The caller destroys the app, even if this fails. */
 bool cli_studio_open(cli_studio *studio, const cli_command *command,
                      const cli_studio_options *options, bool headless, vela_error *error);
+
+/* Sets the orbit to show the whole model as it is now. */
+void cli_studio_frame(cli_studio *studio);
+/* Looks through the model's camera, or if it has no such one, through the default. */
+bool cli_studio_find_camera(cli_studio *studio);
 
 #endif

@@ -5,11 +5,12 @@ static void update(const vela_frame *frame, void *user)
     cli_studio *studio = user;
     if (vela_key_pressed(frame->input, VELA_KEY_ESCAPE))
         vela_app_quit(frame->app);
-    if (!studio->orbit_camera.id)
+    if (studio->camera) {
+        cli_studio_find_camera(studio); /* A reload may take it away, and bring it back. */
         return;
+    }
     if (vela_key_pressed(frame->input, VELA_KEY_F))
-        studio->orbit =
-            vela_orbit_frame(studio->bounds, (float)frame->width / (float)frame->height);
+        cli_studio_frame(studio);
     vela_orbit_control(&studio->orbit, frame);
     vela_orbit_apply(&studio->orbit, frame->scene, studio->orbit_camera, frame->error);
 }
@@ -31,7 +32,9 @@ const cli_command cli_view = {
     .name = "view",
     .synopsis = "FILE [OPTION...]",
     .summary = "show a model in a window",
-    .details = "Shows a model in a window. Drag with the left button to orbit, and with the right\n"
-               "or middle one to pan. The wheel zooms, F frames the model again, and Escape quits.",
+    .details =
+        "Shows a model in a window. Drag with the left button to orbit, and with the right\n"
+        "or middle one to pan. The wheel zooms, F frames the model again, and Escape quits.\n"
+        "Saving the model, or a file that it uses, shows the change at once.",
     .run = run,
 };

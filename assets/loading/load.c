@@ -59,6 +59,7 @@ static bool begin(vela_assets *assets, vela_vertex file, int priority, const vel
         return vela_fail_memory(error);
     load->file = file;
     load->entry.priority = priority;
+    vela_reload_before(assets, file);
     uint64_t started = uv_hrtime();
     if (!enqueue(assets, load, cause)) {
         vela_load_free(assets, load);
@@ -212,6 +213,8 @@ static void finish(vela_assets *assets, vela_load *load, bool quietly)
     vela_text_free(&status->missed);
     status->missed = import->missed;
     import->missed = (vela_text){0};
+    status->settings = vela_settings_hash(import->identity.settings.bytes);
+    vela_reload_after(assets, load->file);
     assets->loader->progress.finished++;
     vela_loader_announce(assets);
 }

@@ -39,6 +39,7 @@ void vela_loader_destroy(vela_assets *assets)
     for (uint32_t i = 0; i < loader->loads.count; i++)
         vela_load_free(assets, loader->loads.items[i]);
     vela_clients_free_retired(assets);
+    vela_watcher_destroy(loader->watcher);
     vela_array_free(allocator, &loader->loads);
     vela_array_free(allocator, &loader->suspects);
     vela_array_free(allocator, &loader->held);

@@ -5,6 +5,7 @@
 
 #include "assets/loading/client.h"
 #include "assets/loading/queue.h"
+#include "assets/loading/watcher.h"
 
 #include <vela/edge.h>
 #include <vela/loading.h>
@@ -29,10 +30,11 @@ typedef struct vela_status {
     vela_asset_type expected;
     vela_load *load;
     vela_error_code failure;
-    char *message;    /* Of the failure; NULL if there was no memory for it. */
-    vela_text missed; /* As in the last import. */
-    uint64_t walk;    /* The last walk to come by. */
-    uint64_t started; /* When the last attempt began, by uv_hrtime. */
+    char *message;     /* Of the failure; NULL if there was no memory for it. */
+    vela_text missed;  /* As in the last import. */
+    uint64_t walk;     /* The last walk to come by. */
+    uint64_t started;  /* When the last attempt began, by uv_hrtime. */
+    uint64_t settings; /* The hash of those of the last attempt. */
 } vela_status;
 
 /* A unit that a walk has reached. */
@@ -76,6 +78,10 @@ typedef struct vela_loader {
     VELA_ARRAY(vela_asset_client) clients;
     VELA_ARRAY(vela_retired) retired;
     bool has_news; /* For the clients. */
+
+    vela_watcher *watcher; /* NULL unless hot reload is on. */
+    const vela_mount *watched_mounts;
+    bool watch_failed, seeks_missed;
 
     vela_asset placeholders[2][VELA_ASSET_TYPE_LIMIT]; /* While loading, and once failed. */
     vela_material failed_material;
@@ -136,6 +142,13 @@ bool vela_publish_reads(vela_assets *assets, vela_vertex file, const vela_import
 void vela_suspect(vela_assets *assets, vela_vertex vertex);
 /* Frees the suspects that nothing uses. */
 void vela_collect(vela_assets *assets);
+
+/* reload.c */
+/* For when an attempt begins and when it ends. They do nothing unless hot reload is on. */
+void vela_reload_before(vela_assets *assets, vela_vertex file);
+void vela_reload_after(vela_assets *assets, vela_vertex file);
+/* Begins to reload for the changes that have settled, or for all with `hurry`. */
+void vela_reload_changed(vela_assets *assets, bool hurry);
 
 /* client.c */
 typedef void vela_witness_function(vela_assets *assets, const vela_witness *witness, void *user);

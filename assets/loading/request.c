@@ -159,10 +159,18 @@ vela_asset vela_asset_load(vela_assets *assets, const char *path, vela_error *er
     /* A part that the last good version lacks may be in the one that is on its way. */
     bool reloads =
         vela_has_content(assets, unit) && !vela_has_content(assets, vela_vertex_of(asset));
-    if (wait_for(assets, asset, reloads, error))
+    vela_error cause;
+    bool ok = wait_for(assets, asset, reloads, &cause);
+    if (!ok && assets->loader->watcher) {
+        /* The failure may be an old one, whose fix has been saved but has not yet settled. */
+        vela_reload_changed(assets, true);
+        ok = wait_for(assets, asset, true, &cause);
+        vela_status_of(assets, unit)->kept_for_fix = !ok && cause.code != VELA_ERROR_MEMORY;
+    }
+    if (ok)
         return asset;
     vela_asset_release(assets, asset, NULL);
-    return (vela_asset){0};
+    return (vela_asset){vela_fail(error, cause.code, "%s", cause.message)};
 }
 
 vela_asset vela_asset_load_file(vela_assets *assets, const char *file, vela_error *error)
@@ -191,6 +199,8 @@ bool vela_assets_update(vela_assets *assets, vela_error *error)
     vela_loader *loader = assets->loader;
     vela_import_queue *queue = &loader->queue;
     vela_collect(assets);
+    if (loader->watcher)
+        vela_reload_changed(assets, false);
     if (loader->loads.count && !vela_import_queue_dispatch(queue)) {
         uint64_t end = uv_hrtime() + IMPORT_NANOSECONDS;
         while (vela_import_queue_run_next(queue) && uv_hrtime() < end) {

@@ -22,6 +22,7 @@ typedef struct vela_app_desc {
     bool no_vsync;          /* Do not wait for the display between frames. */
     float fixed_dt;         /* Seconds that every frame stands for, in place of the clock's. */
     const char *assets;     /* The folder or pack that the asset path "/" means. */
+    bool hot_reload;        /* Reload files as they change. If it cannot, that is logged. */
     int workers;            /* As in vela_jobs_desc. */
     vela_allocator allocator;
     vela_logger logger;

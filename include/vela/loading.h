@@ -39,6 +39,11 @@ bool vela_asset_wait(vela_assets *assets, vela_asset asset, vela_error *error);
  * once, and is not this call's, which fails only if a scene is short of memory. */
 bool vela_assets_update(vela_assets *assets, vela_error *error);
 
+/* Turns hot reload on: from now on vela_assets_update reloads each file when it, a file that it
+ * read or its settings change. Fails, leaving it off, if the system has too few watches for the
+ * mounted folders (VELA_ERROR_LIMIT); running out later is logged. */
+bool vela_assets_watch(vela_assets *assets, vela_error *error);
+
 vela_load_state vela_asset_state(const vela_assets *assets, vela_asset asset);
 /* True, and fills `error`, if the asset failed, or if its last reload did. */
 bool vela_asset_failure(const vela_assets *assets, vela_asset asset, vela_error *error);

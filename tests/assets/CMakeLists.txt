@@ -6,4 +6,5 @@ foreach(name bounds load run_time shapes)
 endforeach()
 
 add_subdirectory(import)
+add_subdirectory(loading)
 add_subdirectory(cook)

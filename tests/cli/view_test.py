@@ -26,12 +26,12 @@ class View(Test):
         self.addCleanup(process.terminate)
         return process
 
-    def open_viewer(self):
+    def open_viewer(self, **options):
         server = self.start(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "640x480x24"],
                             stdout=subprocess.PIPE)
         self.environment = ENVIRONMENT | {"DISPLAY": ":" + server.stdout.readline().strip()}
         self.viewer = self.start([VELA, "view", self.write(model()), "--size", "200x160"],
-                                 cwd=self.folder, env=self.environment)
+                                 cwd=self.folder, env=self.environment, **options)
         self.window = self.xdotool("search --sync --onlyvisible --name model.gltf").strip()
         picture = self.wait_for(lambda picture: picture.red)
         self.xdotool(f"windowfocus {self.window} mousemove --window {self.window} 100 80")
@@ -71,6 +71,16 @@ class View(Test):
         self.wait_for(lambda picture: abs(len(picture.red) / len(first.red) - 4) < 0.2)
         ask_to_close(self.environment["DISPLAY"], int(self.window))
         self.assertEqual(self.viewer.wait(60), 0)
+
+    def test_it_follows_the_file(self):
+        first = self.open_viewer(stderr=subprocess.PIPE)
+        self.write(model(nodes=[{"mesh": 0, "scale": [0.5, 0.5, 0.5]}]))
+        self.wait_for(lambda picture: 0.2 < len(picture.red) / len(first.red) < 0.3)
+        (self.folder / "model.gltf").write_text('{"asset": {"ver')
+        self.assertIn("the last good version stays", self.viewer.stderr.readline())
+        self.wait_for(lambda picture: 0.2 < len(picture.red) / len(first.red) < 0.3)
+        (self.folder / self.write(model(), "saved.tmp")).rename(self.folder / "model.gltf")
+        self.wait_for(lambda picture: picture.red == first.red)
 
     def test_escape_quits(self):
         self.open_viewer()
