@@ -45,6 +45,8 @@ static const graph_kind kinds[] = {
     {"render-queue", .write_drawn = write_rendering},
     {"shader", .write_drawn = write_rendering},
     {"render-dependency", .write_drawn = write_rendering},
+    {"resource", .write_drawn = write_rendering},
+    {"render", .write_drawn = write_rendering},
     {NULL},
 };
 
@@ -56,14 +58,11 @@ static bool load_and_write(const graph_kind *kind, const char *file, vela_error 
     return done;
 }
 
-static bool draw_and_write(const graph_kind *kind, const char *file, vela_error *error)
+static bool draw_and_write(const graph_kind *kind, const cli_studio_options *options,
+                           vela_error *error)
 {
     cli_studio studio;
-    const char *extension = file ? strrchr(file, '.') : NULL;
-    cli_studio_options options = {file};
-    if (extension && strcasecmp(extension, ".executors") == 0)
-        options = (cli_studio_options){.executors = file};
-    bool done = cli_studio_open(&studio, &cli_graph, &options, true, error) &&
+    bool done = cli_studio_open(&studio, &cli_graph, options, true, error) &&
                 vela_app_step(studio.app, NULL, NULL, error) &&
                 kind->write_drawn(studio.app, kind->name, error);
     vela_app_destroy(studio.app);
@@ -88,12 +87,18 @@ static bool scan_and_write(const char *folder, vela_error *error)
 
 static bool run(int argc, char **argv, vela_error *error)
 {
-    char **operands = cli_parse(&(cli_syntax){&cli_graph, 1, 2}, argc, argv);
+    cli_studio_options options = {0};
+    cli_syntax syntax = {&cli_graph, 1, 2, {CLI_PIPELINE_OPTION(options)}};
+    char **operands = cli_parse(&syntax, argc, argv);
+    const char *extension = operands[1] ? strrchr(operands[1], '.') : NULL;
+    bool executors = extension && strcasecmp(extension, ".executors") == 0;
+    *(executors ? &options.executors : &options.file) = operands[1];
     if (strcmp(operands[0], "asset") == 0 && is_folder(operands[1]))
         return scan_and_write(operands[1], error);
     for (const graph_kind *kind = kinds; kind->name; kind++) {
         if (strcmp(kind->name, operands[0]) == 0)
-            return (kind->write_loaded ? load_and_write : draw_and_write)(kind, operands[1], error);
+            return kind->write_loaded ? load_and_write(kind, operands[1], error)
+                                      : draw_and_write(kind, &options, error);
     }
     cli_misuse(&cli_graph, "unknown kind of graph '%s'", operands[0]);
 }
@@ -112,6 +117,8 @@ const cli_command cli_graph = {
         "  content             meshes, materials and textures, and where each is\n"
         "  render-queue        what is drawn, in order\n"
         "  shader              the modules of the shaders\n"
-        "  render-dependency   passes, and what they read and write",
+        "  render-dependency   passes, and what they read and write\n"
+        "  resource            textures and buffers, and their state\n"
+        "  render              the passes that run, bound to cameras, queues and resources",
     .run = run,
 };

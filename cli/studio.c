@@ -4,6 +4,7 @@
 #include <string.h>
 #include <vela/executor.h>
 #include <vela/path.h>
+#include <vela/pipeline.h>
 
 #include "cli/model.h"
 
@@ -76,6 +77,14 @@ static bool use_executor_file(vela_app *app, const char *path, vela_error *error
                        vela_error_prefix(error, "%s", path));
 }
 
+static bool use_pipeline(vela_app *app, const char *name, vela_error *error)
+{
+    if (!strpbrk(name, "./"))
+        return vela_renderer_use_builtin_pipeline(vela_app_renderer(app), name, error);
+    vela_asset file = vela_asset_load_file(vela_app_assets(app), name, error);
+    return file.id && vela_renderer_use_pipeline(vela_app_renderer(app), file, error);
+}
+
 bool cli_studio_open(cli_studio *studio, const cli_command *command,
                      const cli_studio_options *options, bool headless, vela_error *error)
 {
@@ -90,6 +99,8 @@ bool cli_studio_open(cli_studio *studio, const cli_command *command,
         return false;
     vela_app_view(studio->app)->no_sky = options->sky;
     if (options->executors && !use_executor_file(studio->app, options->executors, error))
+        return false;
+    if (options->pipeline && !use_pipeline(studio->app, options->pipeline, error))
         return false;
     if (options->file && !add_model(studio, options->file, error))
         return false;

@@ -8,14 +8,17 @@
 
 /* As typed; NULL if not given. */
 typedef struct cli_studio_options {
-    const char *file, *size, *camera, *sky, *executors;
+    const char *file, *size, *camera, *sky, *executors, *pipeline;
 } cli_studio_options;
 
 /* clang-format off */
+#define CLI_PIPELINE_OPTION(options)                                                               \
+    {"pipeline", "NAME|FILE", "a .pipeline file, or forward (the default)", &(options).pipeline}
 #define CLI_STUDIO_OPTIONS(options)                                                                \
     {"size", "WxH", "the size in pixels (default: 1280x720)", &(options).size},                    \
     {"camera", "PATH", "a camera of the model, as 'vela inspect' lists them", &(options).camera},  \
     {"executors", "FILE", "an .executors file, to set the tier", &(options).executors},            \
+    CLI_PIPELINE_OPTION(options),                                                                  \
     {"sky", "none", "no sky behind the model, which it still lights", &(options).sky}
 /* clang-format on */
 

@@ -11,14 +11,20 @@ add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
             --out-path ${generated} c --mx
     COMMENT "Generating the OpenGL loader" VERBATIM)
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shader/glsl/*.glsl)
-add_custom_command(OUTPUT ${generated}/shaders.c
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${shaders}" -DOUTPUT=${generated}/shaders.c
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/shader/embed.cmake
-    DEPENDS ${shaders} shader/embed.cmake
-    COMMENT "Embedding the shaders" VERBATIM)
+# Writes NAME.c, which holds the files that match a pattern as vela_builtin_NAME.
+function(embed name pattern)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${pattern})
+    add_custom_command(OUTPUT ${generated}/${name}.c
+        COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DNAME=${name} -DOUTPUT=${generated}/${name}.c
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/shader/embed.cmake
+        DEPENDS ${files} shader/embed.cmake
+        COMMENT "Embedding ${pattern}" VERBATIM)
+endfunction()
+embed(files shader/glsl/*.glsl)
+embed(pipelines plan/pipelines/*.pipeline)
 
-add_custom_target(vela_render_generated DEPENDS ${generated}/src/gl.c ${generated}/shaders.c)
+add_custom_target(vela_render_generated
+    DEPENDS ${generated}/src/gl.c ${generated}/files.c ${generated}/pipelines.c)
 add_dependencies(vela_generated vela_render_generated)
 
 vela_add_layer(render
@@ -30,12 +36,14 @@ vela_add_layer(render
             executor/bake.c executor/executors.c executor/file.c 
             executor/graphviz.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
-            gl/content.c gl/egl.c
+            gl/content.c gl/egl.c gl/flows.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
             gl/upload.c gl/worlds.c
-            plan/forward.c plan/plan.c
+            plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c
+            run/events.c run/exchange.c run/frame.c run/pipelines.c run/render_graph.c
+            run/resources.c
             shader/builtin.c shader/generate.c shader/module.c shader/wire.c
-            ${generated}/shaders.c ${generated}/src/gl.c
+            ${generated}/files.c ${generated}/pipelines.c ${generated}/src/gl.c
     KERNELS cull/kernel.c
     USES scene
     PACKAGES egl libuv)

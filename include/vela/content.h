@@ -226,7 +226,7 @@ typedef struct vela_prefab_node {
     const vela_affine *shear; /* If not NULL, the local matrix, which no transform can express. */
     const vela_camera *camera;
     const vela_light *light;
-    const float *weights; /* If not NULL, in place of the mesh's resting weights. */
+    const float *weights;  /* If not NULL, in place of the mesh's resting weights. */
     uint32_t weight_count; /* With `weights`: the mesh's `target_count`. */
 } vela_prefab_node;
 

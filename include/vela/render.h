@@ -32,6 +32,16 @@ typedef struct vela_optional_color {
     vela_vec3 color;
 } vela_optional_color;
 
+#define VELA_MAX_EXTRA_CAMERAS 15
+
+/* A camera that runs the pipeline too, with the view's settings. */
+typedef struct vela_extra_camera {
+    vela_node node;
+    /* A persistent texture of the pipeline (pipeline.h), drawn before the view's own camera. */
+    const char *target;
+    uint32_t x, y, width, height; /* Or else pixels of the picture to cover, from its top left. */
+} vela_extra_camera;
+
 /* How one frame is drawn. Zero gives the default for each field but the size. */
 typedef struct vela_view {
     uint32_t width, height;
@@ -49,6 +59,9 @@ typedef struct vela_view {
     bool no_default_sun; /* Otherwise a scene without a directional light is given one. */
     /* Upload all that the picture needs, whatever the budget, as a first frame always does. */
     bool complete;
+    bool time_passes; /* For vela_renderer_pass_times. */
+    const vela_extra_camera *extra_cameras;
+    uint32_t extra_camera_count;
 } vela_view;
 
 typedef struct vela_render_statistics {
@@ -63,10 +76,10 @@ typedef struct vela_render_statistics {
 vela_renderer *vela_renderer_create(const vela_renderer_desc *desc, vela_error *error);
 void vela_renderer_destroy(vela_renderer *renderer);
 
-/* Adds a frame's tasks (gather, cull, sort, submit) after `after`, by which the scene must have
- * been updated. `view` is read when the first of them runs. Returns the last task, or null if one
- * cannot be added. They fail on a view or camera that gives no picture, past a limit of the device,
- * and when memory is short; a later frame catches up. */
+/* Adds a frame's tasks after `after`, by which the scene must have been updated. `view` is read
+ * now, and again when the first of them runs. They last until the next call. Returns the last, or
+ * null if one cannot be added. They fail on a view or camera that gives no picture, past a limit of
+ * the device, and when memory is short; a later frame catches up. */
 vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks, vela_task after,
                                  const vela_view *view, vela_error *error);
 
@@ -79,9 +92,9 @@ bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t siz
 /* Of the last frame. */
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer);
 
-/* Draws one of the renderer's graphs as of the last frame: "executor", "content", "render-queue",
- * "shader" or "render-dependency". Fails with VELA_ERROR_NOT_FOUND on another kind, and if a write
- * does. */
+/* Draws one of the renderer's graphs as of the last frame: "executor", "content", "render",
+ * "resource", "render-queue", "shader" or "render-dependency". Fails with VELA_ERROR_NOT_FOUND on
+ * another kind, and if a write does. */
 bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kind, FILE *file,
                                   vela_error *error);
 

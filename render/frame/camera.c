@@ -109,6 +109,7 @@ bool vela_viewpoint_find(const vela_scene *scene, vela_query *cameras, const vel
     vela_camera camera = with_defaults(found ? *found : (vela_camera){0});
     vela_affine pose = node.id ? vela_node_world(scene, node) : default_pose();
     *viewpoint = look_through(&camera, &pose, (float)view->width / (float)view->height);
+    viewpoint->node = node;
     const char *fault =
         node.id && !found ? "it has no camera component" : fault_of(&camera, viewpoint);
     if (!fault)

@@ -6,6 +6,7 @@
 #include <vela/render.h>
 
 typedef struct vela_viewpoint {
+    vela_node node;                 /* Null for the fixed view. */
     vela_vec3 eye, right, up, back; /* The axes are of length one, whatever the node's scale. */
     bool orthographic;
     vela_vec2 spread; /* Half the picture's size a metre away; for the sky if orthographic. */

@@ -4,6 +4,10 @@
 #include <vela/graphviz.h>
 #include <vela/path.h>
 
+enum {
+    LONGEST_PATH = 255
+};
+
 typedef struct filling {
     vela_queues *queues;
     vela_visible *visible;
@@ -12,12 +16,32 @@ typedef struct filling {
     vela_queue *leaves[VELA_MOST_QUEUES];
 } filling;
 
+bool vela_queue_check(const vela_queue_desc *desc, vela_error *error)
+{
+    const char *path = desc->path ? desc->path : "";
+    size_t length = strlen(path);
+    if (*path != '/' || path[length - 1] == '/' || length > LONGEST_PATH || strstr(path, "//") ||
+        strstr(path, "/.") || strpbrk(path, "\\[]"))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "'%s' is not a queue's path, which is like /solid/decals", path);
+    return desc->order <= VELA_ORDER_FRONT_TO_BACK ||
+           vela_fail(error, VELA_ERROR_ARGUMENT, "queue %s has an unknown order", path);
+}
+
+vela_vertex vela_queues_branch(const vela_queues *queues, const char *path, vela_error *error)
+{
+    vela_vertex vertex = vela_graph_find(queues->graph, (vela_vertex){0}, path);
+    if (!vertex.id)
+        vela_error_set(error, VELA_ERROR_NOT_FOUND, "there is no render queue at %s", path);
+    return vertex;
+}
+
 static vela_vertex make_path(vela_graph *graph, const char *path, vela_error *error)
 {
     vela_vertex at = {0};
     while (*path == '/') {
         size_t length = strcspn(++path, "/");
-        char name[256];
+        char name[LONGEST_PATH];
         snprintf(name, sizeof name, "%.*s", (int)length, path);
         vela_vertex child = vela_vertex_find_child(graph, at, path, length);
         at = child.id ? child : vela_vertex_add(graph, &(vela_vertex_desc){name, at}, error);
@@ -226,14 +250,11 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
     return true;
 }
 
-bool vela_queues_draw(const vela_queues *queues, const char *path,
+bool vela_queues_draw(const vela_queues *queues, vela_vertex top,
                       bool (*draw)(void *user, const vela_draw_call *call, vela_error *error),
                       void *user, vela_error *error)
 {
     const vela_graph *graph = queues->graph;
-    vela_vertex top = vela_graph_find(graph, (vela_vertex){0}, path);
-    if (!top.id)
-        return vela_fail(error, VELA_ERROR_NOT_FOUND, "there is no render queue at %s", path);
     for (vela_vertex at = top; at.id; at = vela_vertex_next_within(graph, top, at)) {
         const vela_queue *queue = vela_component_get(graph, at, queues->leaf);
         for (uint32_t i = 0; queue && i < queue->calls.count; i++)

@@ -47,8 +47,11 @@ typedef struct vela_queues {
 bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error *error);
 void vela_queues_free(vela_queues *queues);
 
-/* Adds a queue and the branches above it, or else changes its order. */
+bool vela_queue_check(const vela_queue_desc *desc, vela_error *error);
+/* Adds a queue that has been checked, and the branches above it, or else changes its order. */
 bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_error *error);
+/* The vertex at `path`: a queue, or a branch above some. Null on failure. */
+vela_vertex vela_queues_branch(const vela_queues *queues, const char *path, vela_error *error);
 /* The number for a draw state to hold. Fails if there is no queue at `path`. */
 bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *number,
                       vela_error *error);
@@ -57,8 +60,8 @@ bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *numb
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error);
 
-/* Calls `draw` for each call of each leaf at or below `path`, in order, until it fails. */
-bool vela_queues_draw(const vela_queues *queues, const char *path,
+/* Calls `draw` for each call of each leaf at or below `top`, in order, until it fails. */
+bool vela_queues_draw(const vela_queues *queues, vela_vertex top,
                       bool (*draw)(void *user, const vela_draw_call *call, vela_error *error),
                       void *user, vela_error *error);
 

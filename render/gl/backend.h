@@ -5,8 +5,7 @@
 
 #include "render/executor/executors.h"
 #include "render/frame/lights.h"
-#include "render/frame/queues.h"
-#include "render/plan/plan.h"
+#include "render/run/render_graph.h"
 
 typedef struct vela_gl vela_gl;
 
@@ -15,7 +14,7 @@ typedef struct vela_gl_limits {
     size_t storage_bytes; /* Of one buffer that a shader reads. */
 } vela_gl_limits;
 
-/* All that one frame draws. */
+/* All that one camera draws. */
 typedef struct vela_gl_frame {
     vela_jobs *jobs;
     const vela_view *view; /* With no defaults left in it. */
@@ -23,8 +22,8 @@ typedef struct vela_gl_frame {
     const vela_lights *lights;
     const vela_visible *visible;
     const vela_queues *queues;
-    const vela_plan *plan;
-    uint32_t plan_number;  /* Changes when the plan does. */
+    const vela_render_graph *graph;
+    uint32_t camera;
     uint32_t features;     /* Those of the view. */
     vela_objects *objects; /* What it and its catalog have changed is uploaded, and forgotten. */
 } vela_gl_frame;
@@ -34,10 +33,44 @@ void vela_gl_destroy(vela_gl *gl);
 vela_gl_limits vela_gl_device_limits(const vela_gl *gl);
 vela_device_facts vela_gl_device_facts(const vela_gl *gl);
 
-bool vela_gl_draw(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 void vela_gl_finish(vela_gl *gl);
-/* Copies a target of the last frame as RGBA8, top row first. */
-bool vela_gl_read_target(vela_gl *gl, uint32_t target, void *pixels, size_t size,
-                         vela_error *error);
+
+/* Once a frame: what the objects and their catalog have changed. */
+bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+/* For each camera: what it sees, and the values that programs read. */
+bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+
+/* Checks that a pass's program, if it has one, compiles and uses just what the pass gives it. */
+bool vela_gl_check_program(vela_gl *gl, const vela_pipeline *pipeline, const vela_pass_desc *pass,
+                           vela_error *error);
+/* Makes the resources and framebuffers of a flow of the render graph. */
+bool vela_gl_realize_flow(vela_gl *gl, const vela_render_graph *graph, vela_vertex flow,
+                          vela_error *error);
+bool vela_gl_run_flow(vela_gl *gl, const vela_gl_frame *frame, vela_vertex flow, vela_error *error);
+void vela_gl_poll_timer(vela_gl *gl, vela_pass_timer *timer);
+void vela_gl_release_step(void *gl, const vela_bound_step *step);
+
+/* Does nothing if it has its object already. */
+bool vela_gl_make_resource(vela_gl *gl, vela_resource *resource, vela_error *error);
+void vela_gl_release_resource(void *gl, const vela_resource *resource);
+bool vela_gl_object_fits(const vela_gl *gl, uint32_t name, const vela_resource *resource);
+/* Makes what shaders wrote to it visible. */
+void vela_gl_settle(vela_gl *gl, vela_resource *resource);
+void vela_gl_make_mipmaps(vela_gl *gl, vela_resource *resource);
+
+/* Where the first texel of a copy goes, and where the last ends. */
+typedef struct vela_gl_corners {
+    int x0, y0, x1, y1;
+} vela_gl_corners;
+
+/* A resource with no object is the window. */
+void vela_gl_blit(vela_gl *gl, const vela_resource *from, const vela_resource *to,
+                  vela_gl_corners corners);
+/* As vela_renderer_read_resource, and as vela_renderer_read_pixels. */
+bool vela_gl_read_resource(vela_gl *gl, vela_resource *resource, void *bytes, size_t size,
+                           vela_error *error);
+bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixels, size_t size,
+                          vela_error *error);
 
 #endif

@@ -60,6 +60,7 @@ vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error)
     }
     gl->allocator = desc->allocator;
     gl->logger = desc->logger;
+    gl->load_function = desc->load_function;
     gl->programs = (vela_table){sizeof(vela_gl_program), offsetof(vela_gl_program, name)};
     gl->limits =
         (vela_gl_limits){.texture_size = (uint32_t)integer(gl, GL_MAX_TEXTURE_SIZE),
@@ -77,7 +78,7 @@ void vela_gl_destroy(vela_gl *gl)
     if (!gl)
         return;
     const GladGLContext *api = &gl->api;
-    vela_gl_free_targets(gl);
+    api->DeleteFramebuffers(2, gl->copy_framebuffers);
     vela_gl_free_content(gl);
     for (int role = 0; role < VELA_GL_BUFFER_COUNT; role++)
         api->DeleteBuffers(1, &gl->buffers[role].name);

@@ -6,6 +6,7 @@
 
 #include "render/content/sky.h"
 #include "render/gl/backend.h"
+#include "render/shader/builtin.h"
 #include "render/shader/glsl/include/bindings.glsl"
 
 typedef struct vela_gl_buffer {
@@ -56,15 +57,21 @@ typedef struct vela_gl_retired {
     uint32_t texture_count, range_count; /* How many of each were retired before the fence. */
 } vela_gl_retired;
 
-/* What a plan draws to. */
-typedef struct vela_gl_targets {
-    uint32_t plan_number, width, height, samples;
-    vela_gl_names textures;     /* By target number. */
-    vela_gl_names framebuffers; /* By step: where it draws, or what a copy reads. */
-} vela_gl_targets;
+enum {
+    VELA_GL_TEXTURE_UNITS = 32 /* Those that programs may use. */
+};
+
+/* A step as it runs. */
+typedef struct vela_gl_step {
+    const vela_gl_frame *frame;
+    const vela_step *step;
+    vela_step_links links;
+    uint32_t width, height;
+} vela_gl_step;
 
 struct vela_gl {
     GladGLContext api;
+    void *(*load_function)(const char *name);
     vela_allocator allocator;
     vela_logger logger;
     vela_gl_limits limits;
@@ -82,7 +89,7 @@ struct vela_gl {
 
     vela_table programs;
     GLuint scatter;
-    vela_gl_targets targets;
+    GLuint copy_framebuffers[2];
 };
 
 /* device.c */
@@ -107,8 +114,8 @@ bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, 
 
 /* upload.c */
 
-/* Brings every buffer up to date, and binds it. */
-bool vela_gl_upload_buffers(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+/* Binds all that programs expect to find. */
+bool vela_gl_bind_frame(vela_gl *gl, vela_error *error);
 
 /* content.c */
 
@@ -135,7 +142,18 @@ bool vela_gl_use_scatter(vela_gl *gl, vela_error *error);
 
 /* targets.c */
 
-bool vela_gl_prepare_targets(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
-void vela_gl_free_targets(vela_gl *gl);
+GLenum vela_gl_resource_format(const vela_resource *resource);
+void vela_gl_zero_resource(vela_gl *gl, const vela_resource *resource);
+void vela_gl_copy_resource(vela_gl *gl, const vela_resource *from, const vela_resource *to);
+
+static inline GLenum vela_gl_attachment(uint32_t port)
+{
+    return port == VELA_PORT_DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + port;
+}
+
+/* passes.c */
+
+bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error);
+bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 
 #endif

@@ -1,96 +1,305 @@
-/* The textures and framebuffers of a plan, which last until it or the view's size changes. */
+/* The OpenGL objects of the resource graph, and the framebuffers of the render graph. */
 #include "render/gl/gl.h"
 
 #include <string.h>
 
-void vela_gl_free_targets(vela_gl *gl)
+GLenum vela_gl_resource_format(const vela_resource *resource)
 {
-    vela_gl_targets *targets = &gl->targets;
-    gl->api.DeleteFramebuffers((GLsizei)targets->framebuffers.count, targets->framebuffers.items);
-    gl->api.DeleteTextures((GLsizei)targets->textures.count, targets->textures.items);
-    vela_array_free(&gl->allocator, &targets->framebuffers);
-    vela_array_free(&gl->allocator, &targets->textures);
-    *targets = (vela_gl_targets){0};
+    static const GLenum formats[VELA_FORMAT_COUNT] = {[VELA_FORMAT_RGBA16F] = GL_RGBA16F,
+                                                      [VELA_FORMAT_RGBA32F] = GL_RGBA32F,
+                                                      [VELA_FORMAT_RGBA8] = GL_RGBA8,
+                                                      [VELA_FORMAT_SRGB8_ALPHA8] = GL_SRGB8_ALPHA8,
+                                                      [VELA_FORMAT_R11G11B10F] = GL_R11F_G11F_B10F,
+                                                      [VELA_FORMAT_RG16F] = GL_RG16F,
+                                                      [VELA_FORMAT_R8] = GL_R8,
+                                                      [VELA_FORMAT_R16F] = GL_R16F,
+                                                      [VELA_FORMAT_R32F] = GL_R32F,
+                                                      [VELA_FORMAT_DEPTH32F] =
+                                                          GL_DEPTH_COMPONENT32F};
+    return formats[resource->shape.format];
 }
 
-static GLuint make_target(vela_gl *gl, const vela_target *target, const vela_view *view)
+static GLenum texture_kind(const vela_resource_desc *shape)
 {
-    static const GLenum formats[] = {[VELA_TARGET_LIGHT] = GL_RGBA16F,
-                                     [VELA_TARGET_SRGB] = GL_SRGB8_ALPHA8,
-                                     [VELA_TARGET_DEPTH] = GL_DEPTH_COMPONENT32F};
-    if (target->format == VELA_TARGET_WINDOW)
-        return 0;
-    GLsizei width = (GLsizei)view->width, height = (GLsizei)view->height;
+    return shape->multisampled ? GL_TEXTURE_2D_MULTISAMPLE
+           : shape->cube       ? GL_TEXTURE_CUBE_MAP
+           : shape->layers     ? GL_TEXTURE_2D_ARRAY
+                               : GL_TEXTURE_2D;
+}
+
+static GLsizei levels_of(const vela_resource_desc *shape)
+{
+    return shape->mipmaps ? (GLsizei)vela_level_count(shape->width, shape->height) : 1;
+}
+
+static GLsizei layers_of(const vela_resource_desc *shape)
+{
+    return shape->cube ? 6 : (GLsizei)VELA_MAX(shape->layers, 1);
+}
+
+static bool is_depth(const vela_resource *resource)
+{
+    return resource->shape.format == VELA_FORMAT_DEPTH32F;
+}
+
+static GLuint make_texture(const GladGLContext *api, const vela_resource *resource)
+{
+    const vela_resource_desc *shape = &resource->shape;
+    GLsizei width = (GLsizei)shape->width, height = (GLsizei)shape->height;
+    GLenum format = vela_gl_resource_format(resource);
     GLuint texture;
-    if (target->multisampled && view->samples > 1) {
-        gl->api.CreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &texture);
-        gl->api.TextureStorage2DMultisample(texture, (GLsizei)view->samples,
-                                            formats[target->format], width, height, GL_TRUE);
-    } else {
-        gl->api.CreateTextures(GL_TEXTURE_2D, 1, &texture);
-        gl->api.TextureStorage2D(texture, 1, formats[target->format], width, height);
+    api->CreateTextures(texture_kind(shape), 1, &texture);
+    if (shape->multisampled) {
+        api->TextureStorage2DMultisample(texture, (GLsizei)resource->samples, format, width, height,
+                                         GL_TRUE);
+        return texture;
     }
+    if (shape->layers)
+        api->TextureStorage3D(texture, levels_of(shape), format, width, height, layers_of(shape));
+    else
+        api->TextureStorage2D(texture, levels_of(shape), format, width, height);
+    api->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER,
+                           shape->mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    api->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    api->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return texture;
 }
 
-/* Steps that draw to the same targets share one, as switching makes some drivers flush. */
-static GLuint make_framebuffer(vela_gl *gl, const vela_plan *plan, uint32_t position)
+void vela_gl_zero_resource(vela_gl *gl, const vela_resource *resource)
 {
-    const vela_step *step = &plan->steps.items[position];
-    const GLuint *textures = gl->targets.textures.items;
-    bool copy = step->pass.kind == VELA_STEP_COPY;
-    if (position && !copy && !memcmp(step->writes, step[-1].writes, sizeof step->writes))
-        return gl->targets.framebuffers.items[position - 1];
-    GLuint framebuffer;
-    gl->api.CreateFramebuffers(1, &framebuffer);
-    gl->api.NamedFramebufferTexture(
-        framebuffer, GL_COLOR_ATTACHMENT0,
-        textures[copy ? step->reads[0] : step->writes[VELA_ATTACH_COLOR]], 0);
-    gl->api.NamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT,
-                                    textures[step->writes[VELA_ATTACH_DEPTH]], 0);
-    return framebuffer;
+    if (resource->shape.bytes)
+        gl->api.ClearNamedBufferData(resource->gl_name, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                                     NULL);
+    else
+        for (GLint level = 0; level < levels_of(&resource->shape); level++)
+            gl->api.ClearTexImage(resource->gl_name, level,
+                                  is_depth(resource) ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT,
+                                  NULL);
 }
 
-static bool make_targets(vela_gl *gl, const vela_plan *plan, const vela_view *view,
-                         vela_error *error)
+bool vela_gl_make_resource(vela_gl *gl, vela_resource *resource, vela_error *error)
 {
-    vela_gl_names *textures = &gl->targets.textures, *framebuffers = &gl->targets.framebuffers;
-    if (!vela_array_push(&gl->allocator, textures, 0) ||
-        !vela_array_reserve(&gl->allocator, textures, plan->targets.count + 1) ||
-        !vela_array_reserve(&gl->allocator, framebuffers, plan->steps.count))
-        return vela_fail_memory(error);
-    for (uint32_t i = 0; i < plan->targets.count; i++)
-        textures->items[textures->count++] = make_target(gl, &plan->targets.items[i], view);
-    if (!vela_gl_check_room(gl, "a picture of this size", error))
+    const vela_resource_desc *shape = &resource->shape;
+    if (resource->gl_name || shape->lifetime == VELA_IMPORTED)
+        return true;
+    if (VELA_MAX(shape->width, shape->height) > gl->limits.texture_size ||
+        shape->bytes > gl->limits.storage_bytes)
+        return vela_fail(error, VELA_ERROR_LIMIT,
+                         "a resource passes this device's limit of %u on each side, or %zu bytes",
+                         gl->limits.texture_size, gl->limits.storage_bytes);
+    if (shape->bytes) {
+        gl->api.CreateBuffers(1, &resource->gl_name);
+        gl->api.NamedBufferStorage(resource->gl_name, shape->bytes, NULL, GL_DYNAMIC_STORAGE_BIT);
+    } else {
+        resource->gl_name = make_texture(&gl->api, resource);
+    }
+    if (!vela_gl_check_room(gl, "a resource of this size", error)) {
+        vela_gl_release_resource(gl, resource);
+        resource->gl_name = 0;
         return false;
+    }
+    if (shape->lifetime == VELA_PERSISTENT)
+        vela_gl_zero_resource(gl, resource);
+    return true;
+}
 
-    for (uint32_t i = 0; i < plan->steps.count; i++) {
-        GLuint framebuffer = make_framebuffer(gl, plan, i);
-        framebuffers->items[framebuffers->count++] = framebuffer;
-        if (gl->api.CheckNamedFramebufferStatus(framebuffer, GL_FRAMEBUFFER) !=
-            GL_FRAMEBUFFER_COMPLETE)
-            return vela_fail(error, VELA_ERROR_UNSUPPORTED,
-                             "this device cannot draw pass %s at %ux%u with %u samples",
-                             plan->steps.items[i].pass.name, view->width, view->height,
-                             view->samples);
+void vela_gl_release_resource(void *gl, const vela_resource *resource)
+{
+    const GladGLContext *api = &((vela_gl *)gl)->api;
+    (resource->shape.bytes ? api->DeleteBuffers : api->DeleteTextures)(1, &resource->gl_name);
+}
+
+static GLint texture_fact(const vela_gl *gl, GLuint texture, GLenum fact)
+{
+    GLint value = 0;
+    gl->api.GetTextureLevelParameteriv(texture, 0, fact, &value);
+    return value;
+}
+
+bool vela_gl_object_fits(const vela_gl *gl, uint32_t name, const vela_resource *resource)
+{
+    const vela_resource_desc *shape = &resource->shape;
+    GLint64 size = 0;
+    GLint kind = 0;
+    if (shape->bytes && gl->api.IsBuffer(name))
+        gl->api.GetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &size);
+    if (shape->bytes || !gl->api.IsTexture(name))
+        return shape->bytes && size == shape->bytes;
+    gl->api.GetTextureParameteriv(name, GL_TEXTURE_TARGET, &kind);
+    return (GLenum)kind == texture_kind(shape) &&
+           texture_fact(gl, name, GL_TEXTURE_WIDTH) == (GLint)shape->width &&
+           texture_fact(gl, name, GL_TEXTURE_HEIGHT) == (GLint)shape->height &&
+           (!shape->layers || texture_fact(gl, name, GL_TEXTURE_DEPTH) == layers_of(shape)) &&
+           (GLenum)texture_fact(gl, name, GL_TEXTURE_INTERNAL_FORMAT) ==
+               vela_gl_resource_format(resource);
+}
+
+static bool make_framebuffer(vela_gl *gl, vela_bound_step *bound, const vela_step_links *links,
+                             vela_error *error)
+{
+    const GladGLContext *api = &gl->api;
+    GLenum outputs[VELA_MAX_PASS_COLORS] = {GL_NONE};
+    api->CreateFramebuffers(1, &bound->framebuffer);
+    for (uint32_t port = 0; port <= VELA_PORT_DEPTH; port++) {
+        const vela_resource *resource = links->resources[port];
+        vela_use use = bound->step->uses[port];
+        if (!resource)
+            continue;
+        if (port < VELA_PORT_DEPTH)
+            outputs[port] = vela_gl_attachment(port);
+        if (resource->shape.layers || resource->shape.cube)
+            api->NamedFramebufferTextureLayer(bound->framebuffer, vela_gl_attachment(port),
+                                              resource->gl_name, (GLint)use.level,
+                                              (GLint)use.layer);
+        else
+            api->NamedFramebufferTexture(bound->framebuffer, vela_gl_attachment(port),
+                                         resource->gl_name, (GLint)use.level);
+    }
+    api->NamedFramebufferDrawBuffers(bound->framebuffer, VELA_MAX_PASS_COLORS, outputs);
+    return api->CheckNamedFramebufferStatus(bound->framebuffer, GL_FRAMEBUFFER) ==
+               GL_FRAMEBUFFER_COMPLETE ||
+           vela_fail(error, VELA_ERROR_UNSUPPORTED,
+                     "this device cannot draw to its attachments at this size and these samples");
+}
+
+static bool make_resources(vela_gl *gl, const vela_render_graph *graph, const vela_step *step,
+                           const vela_step_links *links, vela_error *error)
+{
+    for (uint32_t port = 0; port < VELA_PORT_COUNT; port++) {
+        vela_resource *resource = links->resources[port];
+        if (!resource)
+            continue;
+        const vela_target *target = vela_plan_target(graph->plan, step->uses[port]);
+        if (!vela_gl_make_resource(gl, resource, error))
+            return vela_error_prefix(error, "'%s'", target->desc.name);
+        if (!resource->gl_name && target->resource != VELA_WINDOW)
+            return vela_fail(error, VELA_ERROR_NOT_FOUND,
+                             "'%s' is imported, and has not been given an object",
+                             target->desc.name);
+        if (step->uses[port].level >= (uint32_t)levels_of(&resource->shape))
+            return vela_fail(error, VELA_ERROR_ARGUMENT, "'%s' has no level %u at this size",
+                             target->desc.name, step->uses[port].level);
     }
     return true;
 }
 
-bool vela_gl_prepare_targets(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
+bool vela_gl_realize_flow(vela_gl *gl, const vela_render_graph *graph, vela_vertex flow,
+                          vela_error *error)
 {
-    vela_gl_targets *targets = &gl->targets;
-    const vela_view *view = frame->view;
-    if (targets->plan_number == frame->plan_number && targets->width == view->width &&
-        targets->height == view->height && targets->samples == view->samples)
-        return true;
-    vela_gl_free_targets(gl);
-    if (!make_targets(gl, frame->plan, view, error))
+    const vela_bound_step *last = NULL;
+    for (vela_vertex at = vela_vertex_first_child(graph->graph, flow); at.id;
+         at = vela_vertex_next_sibling(graph->graph, at)) {
+        vela_bound_step *bound = vela_render_graph_step(graph, at);
+        const vela_step *step = bound->step;
+        vela_step_links links = vela_render_graph_links(graph, at);
+        if (!make_resources(gl, graph, step, &links, error))
+            return vela_entry_blame(step->work, error);
+        if (step->kind != VELA_PASS_RASTER || bound->framebuffer)
+            continue;
+        /* Switching makes some drivers flush. */
+        bound->shares_framebuffer = last && last->step->pass == step->pass;
+        if (bound->shares_framebuffer)
+            bound->framebuffer = last->framebuffer;
+        else if (!make_framebuffer(gl, bound, &links, error))
+            return vela_entry_blame(step->work, error);
+        last = bound;
+    }
+    return true;
+}
+
+void vela_gl_release_step(void *gl, const vela_bound_step *step)
+{
+    const GladGLContext *api = &((vela_gl *)gl)->api;
+    if (!step->shares_framebuffer)
+        api->DeleteFramebuffers(1, &step->framebuffer);
+    for (int i = 0; i < VELA_TIMER_DEPTH; i++)
+        api->DeleteQueries(2, step->timer.queries[i]);
+}
+
+void vela_gl_settle(vela_gl *gl, vela_resource *resource)
+{
+    if (resource->unsettled)
+        gl->api.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    resource->unsettled = false;
+}
+
+static void attach(vela_gl *gl, int side, GLenum attachment, GLuint texture)
+{
+    if (!gl->copy_framebuffers[side])
+        gl->api.CreateFramebuffers(1, &gl->copy_framebuffers[side]);
+    gl->api.NamedFramebufferTexture(gl->copy_framebuffers[side], attachment, texture, 0);
+}
+
+void vela_gl_blit(vela_gl *gl, const vela_resource *from, const vela_resource *to,
+                  vela_gl_corners corners)
+{
+    const GladGLContext *api = &gl->api;
+    GLenum attachment = is_depth(from) ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    GLint width = (GLint)from->shape.width, height = (GLint)from->shape.height;
+    bool stretched = corners.x1 - corners.x0 != width || corners.y1 - corners.y0 != height;
+    attach(gl, 0, attachment, from->gl_name);
+    attach(gl, 1, attachment, to->gl_name);
+    /* The window is given sRGB bytes as they are, whatever it says that it holds. */
+    (to->gl_name ? api->Enable : api->Disable)(GL_FRAMEBUFFER_SRGB);
+    /* Mesa resizes a window's buffers only while they are bound. */
+    api->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    api->BlitNamedFramebuffer(gl->copy_framebuffers[0], to->gl_name ? gl->copy_framebuffers[1] : 0,
+                              0, 0, width, height, corners.x0, corners.y0, corners.x1, corners.y1,
+                              is_depth(from) ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
+                              stretched && !is_depth(from) ? GL_LINEAR : GL_NEAREST);
+    api->Disable(GL_FRAMEBUFFER_SRGB);
+    attach(gl, 0, attachment, 0);
+    attach(gl, 1, attachment, 0);
+}
+
+void vela_gl_copy_resource(vela_gl *gl, const vela_resource *from, const vela_resource *to)
+{
+    const vela_resource_desc *shape = &to->shape;
+    GLenum kind = texture_kind(shape);
+    if (shape->bytes)
+        gl->api.CopyNamedBufferSubData(from->gl_name, to->gl_name, 0, 0, shape->bytes);
+    else if (!to->gl_name || !vela_same_shape(&from->shape, shape))
+        vela_gl_blit(gl, from, to, (vela_gl_corners){0, 0, (int)shape->width, (int)shape->height});
+    else
+        for (GLint level = 0; level < levels_of(shape); level++)
+            gl->api.CopyImageSubData(from->gl_name, kind, level, 0, 0, 0, to->gl_name, kind, level,
+                                     0, 0, 0, (GLsizei)VELA_MAX(shape->width >> level, 1),
+                                     (GLsizei)VELA_MAX(shape->height >> level, 1),
+                                     layers_of(shape));
+}
+
+void vela_gl_make_mipmaps(vela_gl *gl, vela_resource *resource)
+{
+    vela_gl_settle(gl, resource);
+    gl->api.GenerateTextureMipmap(resource->gl_name);
+}
+
+static bool check_size(size_t needed, const void *bytes, size_t size, vela_error *error)
+{
+    if (needed > INT32_MAX)
+        return vela_fail(error, VELA_ERROR_LIMIT, "OpenGL cannot read 2 GiB at once");
+    return (bytes && size >= needed) ||
+           vela_fail(error, VELA_ERROR_ARGUMENT, "it needs %zu bytes, not %zu", needed,
+                     bytes ? size : 0);
+}
+
+bool vela_gl_read_resource(vela_gl *gl, vela_resource *resource, void *bytes, size_t size,
+                           vela_error *error)
+{
+    const vela_resource_desc *shape = &resource->shape;
+    size_t texels = (size_t)shape->width * shape->height * (size_t)layers_of(shape);
+    size_t needed = shape->bytes + texels * sizeof(vela_vec4);
+    if (!check_size(needed, bytes, size, error))
         return false;
-    targets->plan_number = frame->plan_number;
-    targets->width = view->width;
-    targets->height = view->height;
-    targets->samples = view->samples;
+    vela_gl_settle(gl, resource);
+    if (shape->bytes)
+        gl->api.GetNamedBufferSubData(resource->gl_name, 0, shape->bytes, bytes);
+    else
+        gl->api.GetTextureImage(resource->gl_name, 0,
+                                is_depth(resource) ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT,
+                                (GLsizei)needed, bytes);
+    for (size_t i = is_depth(resource) ? texels : 0; i--;)
+        ((vela_vec4 *)bytes)[i] = (vela_vec4){((float *)bytes)[i], 0, 0, 1};
     return true;
 }
 
@@ -103,14 +312,14 @@ static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
     }
 }
 
-bool vela_gl_read_target(vela_gl *gl, uint32_t target, void *pixels, size_t size, vela_error *error)
+bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixels, size_t size,
+                          vela_error *error)
 {
-    size_t height = gl->targets.height, row = (size_t)gl->targets.width * 4;
-    if (!pixels || size < row * height)
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "a picture of %ux%zu needs %zu bytes, not %zu",
-                         gl->targets.width, height, row * height, pixels ? size : 0);
-    gl->api.GetTextureImage(gl->targets.textures.items[target], 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                            (GLsizei)VELA_MIN(row * height, INT32_MAX), pixels);
+    size_t height = picture->shape.height, row = (size_t)picture->shape.width * 4;
+    if (!check_size(row * height, pixels, size, error))
+        return vela_error_prefix(error, "a picture of %zux%zu", row / 4, height);
+    gl->api.GetTextureImage(picture->gl_name, 0, GL_RGBA, GL_UNSIGNED_BYTE, (GLsizei)(row * height),
+                            pixels);
     for (size_t y = 0; y < height / 2; y++)
         swap_rows((uint8_t *)pixels + y * row, (uint8_t *)pixels + (height - 1 - y) * row, row);
     return true;

@@ -24,8 +24,10 @@ static vela_vec4 opaque(vela_optional_color optional)
     return optional.enabled ? (vela_vec4){color.x, color.y, color.z, 1} : (vela_vec4){0};
 }
 
-static bool upload_frame_values(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
+bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
+    if (!vela_gl_bind_sky(gl, error))
+        return false;
     const vela_viewpoint *viewpoint = frame->viewpoint;
     vela_frame_values values = {
         .projection = viewpoint->projection,
@@ -48,14 +50,24 @@ static bool upload_frame_values(vela_gl *gl, const vela_gl_frame *frame, vela_er
 #define fill_from(gl, role, array, error)                                                          \
     vela_gl_fill(gl, role, (array).items, (array).count * sizeof *(array).items, error)
 
-bool vela_gl_upload_buffers(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
+bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
-    if (!vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error) ||
-        !upload_frame_values(gl, frame, error) ||
-        !fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) ||
-        !fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) ||
-        !fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error))
+    return vela_gl_upload_content(gl, frame->objects->catalog, error) &&
+           vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error);
+}
+
+bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
+{
+    return fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) &&
+           fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) &&
+           fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error);
+}
+
+bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
+{
+    if (!vela_gl_bind_sky(gl, error))
         return false;
+    vela_gl_bind_storage(gl, VELA_WORLDS_BUFFER, VELA_GL_WORLDS);
     vela_gl_bind_storage(gl, VELA_MATERIALS_BUFFER, VELA_GL_MATERIALS);
     vela_gl_bind_storage(gl, VELA_LIGHTS_BUFFER, VELA_GL_LIGHTS);
     gl->api.BindBufferBase(GL_UNIFORM_BUFFER, VELA_FRAME_BLOCK, gl->buffers[VELA_GL_FRAME].name);

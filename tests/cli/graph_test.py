@@ -18,8 +18,9 @@ class Graph(Test):
         name = self.write(model(nodes=nodes))
         self.assertEqual(self.graph("scene", name)[1], 1)
         for kind, words in {"scene": ["Ship", "Hull"], "asset": ["model.gltf"],
-                            "task": ["update", "cull", "sort", "submit"], "render-queue": ["opaque"],
-                            "shader": [], "render-dependency": []}.items():
+                            "task": ["update", "cull", "sort", "post"], "render-queue": ["opaque"],
+                            "shader": [], "render-dependency": ["resolve", "light"],
+                            "resource": ["1280x720 depth32f"], "render": ["/solid", "camera 0"]}.items():
             with self.subTest(kind):
                 labels, links = self.graph(kind, name)
                 self.assertGreater(links, 0)

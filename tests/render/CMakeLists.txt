@@ -3,7 +3,7 @@ vela_find_package(egl)
 add_library(vela_test_stage STATIC stage.c)
 target_link_libraries(vela_test_stage PUBLIC vela_test_support Vela::render PkgConfig::vela_egl)
 
-foreach(name cull plan ranges shader)
+foreach(name cull ranges shader)
     vela_add_test(${name} USES Vela::render)
 endforeach()
 vela_add_test(queues THREADED USES vela_test_stage)

@@ -148,8 +148,10 @@ static void check_frame(trial *t)
 
     memset(t->drawn, 0, sizeof t->drawn);
     t->last_mode = t->last_glass = 0;
-    assert_true(vela_queues_draw(&t->queues, "/solid", check_call, t, NULL) &&
-                vela_queues_draw(&t->queues, "/blend", check_call, t, NULL));
+    assert_true(vela_queues_draw(&t->queues, vela_queues_branch(&t->queues, "/solid", NULL),
+                                 check_call, t, NULL) &&
+                vela_queues_draw(&t->queues, vela_queues_branch(&t->queues, "/blend", NULL),
+                                 check_call, t, NULL));
     for (uint32_t i = 0; i < NODES; i++)
         assert_int_equal(t->drawn[i],
                          instance_of(t, i) &&

@@ -138,7 +138,8 @@ static void formats_follow_use(void **state)
     assert_int_equal(format_for(b, VELA_USE_COLOR | VELA_USE_EXACT), VELA_PIXELS_RGBA8);
     each_pixel(x, y) b->pixels[y][x][3] = (uint8_t)(2 * x);
     assert_int_equal(format_for(b, VELA_USE_BLENDED), VELA_PIXELS_BC7);
-    each_pixel(x, y) set(b->pixels[y][x], 128 + 50 * sin(x / 5.0), 128 + 50 * sin(y / 7.0), 235, 255);
+    each_pixel(x, y)
+        set(b->pixels[y][x], 128 + 50 * sin(x / 5.0), 128 + 50 * sin(y / 7.0), 235, 255);
     assert_int_equal(format_for(b, VELA_USE_NORMAL), VELA_PIXELS_BC5);
 }
 

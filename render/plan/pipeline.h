@@ -1,0 +1,135 @@
+/* A pipeline as it is declared: what a file gives and a game edits, before it is compiled. */
+#ifndef VELA_RENDER_PIPELINE_H
+#define VELA_RENDER_PIPELINE_H
+
+#include <vela/pipeline.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+
+enum {
+    VELA_MOST_ENTRIES = 256,
+    VELA_MOST_RESOURCES = 256,
+    VELA_MOST_SWITCHES = 6,
+    VELA_LONGEST_NAME = 63,
+};
+
+/* The first resources of every pipeline. */
+enum {
+    VELA_PICTURE,
+    VELA_WINDOW,
+};
+
+/* What `when` can ask about. */
+typedef enum vela_condition {
+    VELA_WHEN_SKY = 1 << 0,
+    VELA_WHEN_PRESENT = 1 << 1,
+    VELA_WHEN_PLAIN = 1 << 2, /* One sample, no tone mapping and an opaque background. */
+    VELA_WHEN_LOW = 1 << 3,   /* Exactly one of the three tiers holds. */
+    VELA_WHEN_MEDIUM = 1 << 4,
+    VELA_WHEN_HIGH = 1 << 5,
+    VELA_WHEN_SWITCH = 1 << 6, /* Then each other switch. */
+    VELA_WHEN_TIERS = VELA_WHEN_LOW | VELA_WHEN_MEDIUM | VELA_WHEN_HIGH,
+} vela_condition;
+
+typedef struct vela_test {
+    uint32_t asked, expected; /* vela_condition flags. */
+} vela_test;
+
+static inline bool vela_test_holds(vela_test test, uint32_t conditions)
+{
+    return (conditions & test.asked) == test.expected;
+}
+
+typedef struct vela_origin {
+    const char *file; /* NULL within an importer, whose caller names the file. */
+    uint32_t line;    /* Zero for what a game added. */
+} vela_origin;
+
+typedef enum vela_rank {
+    VELA_RANK_FLOW,
+    VELA_RANK_PASS,
+    VELA_RANK_SUBPASS,
+} vela_rank;
+
+/* A flow, a pass or a subpass. Each is followed by those within it. */
+typedef struct vela_pass_entry {
+    vela_pass_desc pass; /* A flow has only `name` and `when`. */
+    vela_origin origin;
+    vela_rank rank;
+    vela_cadence cadence;
+    bool placed; /* By a game, and so again after a reload. */
+    vela_test when, redundant;
+} vela_pass_entry;
+
+typedef struct vela_declared_resource {
+    vela_resource_desc desc;
+    vela_origin origin;
+} vela_declared_resource;
+
+typedef struct vela_switch {
+    const char *name;
+    bool on, set; /* Once a game has set it, a reload leaves it alone. */
+} vela_switch;
+
+/* The arena holds everything, so one that was made in an import's memory needs no freeing. */
+typedef struct vela_pipeline {
+    vela_arena arena;
+    VELA_ARRAY(vela_pass_entry) entries;
+    VELA_ARRAY(vela_declared_resource) resources;
+    VELA_ARRAY(vela_queue_desc) queues;
+    VELA_ARRAY(vela_switch) switches;
+    VELA_ARRAY(const char *) removed; /* By a game. */
+} vela_pipeline;
+
+/* pipeline.c. After a failure a pipeline is fit only to be freed, so edit a copy. */
+
+bool vela_pipeline_start(vela_pipeline *pipeline, vela_allocator allocator, vela_error *error);
+/* `file`, which may be NULL, is given to the origins that have a line but no file. */
+bool vela_pipeline_copy(vela_pipeline *copy, const vela_pipeline *source, const char *file,
+                        vela_allocator allocator, vela_error *error);
+void vela_pipeline_free(vela_pipeline *pipeline);
+
+bool vela_pipeline_add_resource(vela_pipeline *pipeline, const vela_declared_resource *resource,
+                                vela_error *error);
+bool vela_pipeline_add_queue(vela_pipeline *pipeline, const vela_queue_desc *queue,
+                             vela_error *error);
+bool vela_pipeline_add_switch(vela_pipeline *pipeline, vela_switch added, vela_error *error);
+/* The place decides whether a pass is a subpass. */
+bool vela_pipeline_add(vela_pipeline *pipeline, const vela_pass_entry *entry, vela_place place,
+                       vela_error *error);
+bool vela_pipeline_move(vela_pipeline *pipeline, const char *name, vela_place place,
+                        vela_error *error);
+bool vela_pipeline_remove(vela_pipeline *pipeline, const char *name, vela_error *error);
+/* Forgets that the edits so far were edits. */
+void vela_pipeline_settle(vela_pipeline *pipeline);
+/* Repeats what a game did to `edited`. */
+bool vela_pipeline_repeat_edits(vela_pipeline *pipeline, const vela_pipeline *edited,
+                                vela_error *error);
+
+/* NULL if there is none. */
+vela_pass_entry *vela_pipeline_entry(const vela_pipeline *pipeline, const char *name);
+vela_declared_resource *vela_pipeline_resource(const vela_pipeline *pipeline, const char *name);
+vela_switch *vela_pipeline_switch(const vela_pipeline *pipeline, const char *name);
+/* The first entry that is not within this one. */
+vela_pass_entry *vela_entry_end(const vela_pipeline *pipeline, const vela_pass_entry *entry);
+const vela_pass_entry *vela_entry_parent(const vela_pass_entry *entry);
+
+/* Each puts where it was declared before the message, and returns false. */
+bool vela_origin_blame(vela_origin origin, vela_error *error);
+bool vela_entry_blame(const vela_pass_entry *entry, vela_error *error);
+
+/* check.c */
+
+/* Checks each declaration, works out its tests, and compiles the pipeline under every set of
+ * conditions that makes a difference. */
+bool vela_pipeline_check(vela_pipeline *pipeline, vela_error *error);
+/* The conditions that its tests ask about, and those that its switches make true. */
+uint32_t vela_pipeline_asked(const vela_pipeline *pipeline);
+uint32_t vela_pipeline_switched(const vela_pipeline *pipeline);
+
+/* Each ends with NULL. */
+extern const char *const vela_format_names[], *const vela_lifetime_names[],
+                                                  *const vela_cadence_names[];
+
+#endif

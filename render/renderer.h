@@ -1,0 +1,87 @@
+/* The inside of a renderer, for the files that make up its public functions. */
+#ifndef VELA_RENDER_RENDERER_H
+#define VELA_RENDER_RENDERER_H
+
+#include "render/executor/hardware.h"
+#include "render/gl/backend.h"
+#include "render/run/events.h"
+
+/* A pipeline that has passed every check, and its plans for the conditions met so far. */
+typedef struct vela_live_pipeline {
+    vela_pipeline declared;
+    VELA_ARRAY(vela_plan) plans;
+    vela_asset asset; /* Null if it is built in. */
+    uint64_t revision;
+    VELA_ARRAY(uint64_t) done_once; /* A hash of each such flow, as it was when it ran. */
+} vela_live_pipeline;
+
+/* One of the things that a frame does between its beginning and its end. */
+typedef struct vela_chore {
+    vela_renderer *renderer;
+    bool (*run)(vela_renderer *renderer, const struct vela_chore *chore, vela_error *error);
+    bool on_caller;
+    uint32_t camera, flow; /* `flow` is a place among the pipeline's entries. */
+    char name[VELA_LONGEST_NAME + 16];
+} vela_chore;
+
+typedef VELA_ARRAY(vela_chore) vela_chores;
+
+struct vela_renderer {
+    vela_allocator allocator;
+    vela_logger logger;
+    vela_scene *scene;
+    vela_query *camera_query, *light_query;
+    vela_hardware hardware;
+    vela_catalog catalog;
+    vela_objects objects;
+    vela_visible visible;
+    vela_queues queues;
+    vela_lights lights;
+    vela_live_pipeline pipeline;
+    vela_resources resources;
+    vela_render_graph graph;
+    vela_events events;
+    vela_gl *gl;
+    bool has_drawn;
+
+    /* Of the frame in hand, or else the last. */
+    vela_jobs *jobs;
+    const vela_view *requested_view;
+    vela_view view;
+    vela_extra_camera extra_cameras[VELA_MAX_EXTRA_CAMERAS];
+    vela_viewpoint viewpoints[VELA_MOST_CAMERAS];
+    uint32_t camera_in_hand; /* Whose values the GPU has, or VELA_MOST_CAMERAS. */
+    vela_render_statistics statistics;
+    vela_chores scheduled, needed; /* They differ if the frame's update changed the pipeline. */
+    bool as_scheduled, drawing;
+    vela_vertex picture; /* Of the resource graph; null if the frame failed. */
+};
+
+/* run/pipelines.c */
+
+/* Takes up a new version of the pipeline's file, or else logs what is wrong with it. */
+void vela_renderer_follow_reload(vela_renderer *renderer);
+/* Makes the render graph fit the pipeline, the view and its cameras. */
+bool vela_renderer_bind(vela_renderer *renderer, vela_error *error);
+/* The same for what runs outside a frame, and may come before the first. */
+bool vela_renderer_bind_for(vela_renderer *renderer, const vela_pass_entry *flow,
+                            vela_error *error);
+bool vela_renderer_write_plan(const vela_renderer *renderer, FILE *file, vela_error *error);
+void vela_renderer_free_pipeline(vela_renderer *renderer);
+bool vela_renderer_require_idle(const vela_renderer *renderer, vela_error *error);
+
+/* run/exchange.c */
+
+/* A persistent resource, made if it is not there yet; valid until another is. */
+vela_resource *vela_renderer_persistent(vela_renderer *renderer, const char *name,
+                                        vela_error *error);
+/* The same, if it is a single colour texture of a fixed size. */
+vela_resource *vela_renderer_plain_texture(vela_renderer *renderer, const char *name,
+                                           vela_error *error);
+
+/* run/frame.c */
+
+/* Those of the view, for choosing variants of shaders. */
+uint32_t vela_renderer_features(const vela_renderer *renderer);
+
+#endif

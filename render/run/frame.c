@@ -1,0 +1,402 @@
+/* Strings cameras and flows together as a frame's tasks.
+ *
+ * Tasks are added before the game's update has run, so they are a forecast. If the update changes
+ * the flows or the cameras, they do nothing, and the last one does all the work instead. */
+#include "base/hash.h"
+#include "render/renderer.h"
+#include "render/shader/builtin.h"
+
+static bool check_size(const vela_renderer *renderer, uint32_t width, uint32_t height,
+                       vela_error *error)
+{
+    uint32_t limit = vela_gl_device_limits(renderer->gl).texture_size;
+    if (!width || !height)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "a view of %ux%u has no pixels", width,
+                         height);
+    return VELA_MAX(width, height) <= limit ||
+           vela_fail(error, VELA_ERROR_LIMIT,
+                     "a view of %ux%u passes this device's limit of %u on each side", width, height,
+                     limit);
+}
+
+static bool accept_extra_camera(vela_renderer *renderer, const vela_view *view, uint32_t index,
+                                vela_error *error)
+{
+    vela_extra_camera *camera = &renderer->extra_cameras[index];
+    *camera = view->extra_cameras[index];
+    if (!camera->target) {
+        bool inside = (uint64_t)camera->x + camera->width <= view->width &&
+                      (uint64_t)camera->y + camera->height <= view->height;
+        return check_size(renderer, camera->width, camera->height, error) &&
+               (inside || vela_fail(error, VELA_ERROR_ARGUMENT, "it lies outside the picture"));
+    }
+    const vela_resource *target = vela_renderer_plain_texture(renderer, camera->target, error);
+    if (target)
+        *camera = (vela_extra_camera){camera->node,        camera->target,      0, 0,
+                                      target->shape.width, target->shape.height};
+    return target;
+}
+
+static bool accept_view(vela_renderer *renderer, vela_error *error)
+{
+    vela_view view = *renderer->requested_view;
+    if (!check_size(renderer, view.width, view.height, error))
+        return false;
+    if (view.extra_camera_count > (view.extra_cameras ? VELA_MAX_EXTRA_CAMERAS : 0))
+        return vela_fail(error, VELA_ERROR_LIMIT, "a view takes an array of up to %d extra cameras",
+                         VELA_MAX_EXTRA_CAMERAS);
+    renderer->view.extra_camera_count = 0;
+    for (uint32_t i = 0; i < view.extra_camera_count; i++)
+        if (!accept_extra_camera(renderer, &view, i, error))
+            return vela_error_prefix(error, "extra camera %u", i);
+    uint32_t tier_samples = vela_tier_settings_of(vela_renderer_tier(renderer))->samples;
+    view.samples = VELA_MIN(view.samples ? view.samples : tier_samples,
+                            vela_gl_device_limits(renderer->gl).samples);
+    view.extra_cameras = renderer->extra_cameras;
+    renderer->view = view;
+    return true;
+}
+
+static bool find_viewpoints(vela_renderer *renderer, vela_error *error)
+{
+    vela_view view = renderer->view;
+    for (uint32_t i = 0; i <= view.extra_camera_count; i++) {
+        if (i) {
+            view.camera = view.extra_cameras[i - 1].node;
+            view.width = view.extra_cameras[i - 1].width;
+            view.height = view.extra_cameras[i - 1].height;
+        }
+        if (!vela_viewpoint_find(renderer->scene, renderer->camera_query, &view,
+                                 &renderer->viewpoints[i], error))
+            return false;
+    }
+    return true;
+}
+
+uint32_t vela_renderer_features(const vela_renderer *renderer)
+{
+    const vela_view *view = &renderer->view;
+    return (renderer->lights.any_local ? VELA_FEATURE_LOCAL_LIGHTS : 0) |
+           (view->ambient.enabled ? VELA_FEATURE_FLAT_AMBIENT : 0) |
+           (view->samples > 1 ? VELA_FEATURE_MULTISAMPLED : 0) |
+           (view->tone_mapping != VELA_TONE_MAPPING_NONE ? VELA_FEATURE_TONE_MAPPED : 0);
+}
+
+static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
+{
+    return (vela_gl_frame){.jobs = renderer->jobs,
+                           .view = &renderer->view,
+                           .viewpoint = &renderer->viewpoints[camera],
+                           .lights = &renderer->lights,
+                           .visible = &renderer->visible,
+                           .queues = &renderer->queues,
+                           .graph = &renderer->graph,
+                           .camera = camera,
+                           .features = vela_renderer_features(renderer),
+                           .objects = &renderer->objects};
+}
+
+static void send(vela_renderer *renderer, vela_render_event_kind kind, vela_node camera)
+{
+    vela_events_send(&renderer->events, &(vela_render_event){kind, renderer, camera});
+}
+
+static bool run_bound_flow(vela_renderer *renderer, uint32_t camera, vela_vertex flow,
+                           vela_error *error)
+{
+    vela_gl_frame frame = frame_for(renderer, camera);
+    if (renderer->camera_in_hand != camera && !vela_gl_upload_view(renderer->gl, &frame, error))
+        return false;
+    renderer->camera_in_hand = camera;
+    return vela_gl_run_flow(renderer->gl, &frame, flow, error);
+}
+
+/* Changes when a flow's passes, programs or lasting resources do. */
+static uint64_t hash_of_flow(const vela_renderer *renderer, vela_vertex flow)
+{
+    const vela_render_graph *graph = &renderer->graph;
+    uint64_t hash = 0;
+    for (vela_vertex at = vela_vertex_first_child(graph->graph, flow); at.id;
+         at = vela_vertex_next_sibling(graph->graph, at)) {
+        const vela_pass_desc *pass = &vela_render_graph_step(graph, at)->step->work->pass;
+        vela_step_links links = vela_render_graph_links(graph, at);
+        uint64_t facts[VELA_PORT_COUNT + 3] = {hash,
+                                               vela_hash_bytes(pass->name, strlen(pass->name))};
+        if (pass->program.id)
+            facts[2] = vela_asset_revision(vela_scene_assets(renderer->scene), pass->program);
+        for (uint32_t port = 0; port < VELA_PORT_COUNT; port++)
+            if (links.resources[port] && links.resources[port]->shape.lifetime)
+                facts[port + 3] = links.resources[port]->serial;
+        hash = vela_hash_bytes(facts, sizeof facts);
+    }
+    return hash;
+}
+
+static bool run_once(vela_renderer *renderer, uint32_t position, vela_vertex flow,
+                     vela_error *error)
+{
+    vela_live_pipeline *live = &renderer->pipeline;
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < position; i++)
+        number += live->declared.entries.items[i].cadence == VELA_ONCE;
+    while (live->done_once.count <= number)
+        if (!vela_array_push(&renderer->allocator, &live->done_once, 0))
+            return vela_fail_memory(error);
+    uint64_t hash = hash_of_flow(renderer, flow);
+    if (live->done_once.items[number] != hash && !run_bound_flow(renderer, 0, flow, error))
+        return false;
+    live->done_once.items[number] = hash;
+    return true;
+}
+
+/* Chores */
+
+static bool run_flow(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    const vela_pass_entry *flow = &renderer->pipeline.declared.entries.items[chore->flow];
+    vela_vertex bound = vela_render_graph_flow(&renderer->graph, chore->camera, flow);
+    if (!bound.id)
+        return true;
+    return flow->cadence == VELA_ONCE ? run_once(renderer, chore->flow, bound, error)
+                                      : run_bound_flow(renderer, chore->camera, bound, error);
+}
+
+static bool gather(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    (void)chore;
+    bool complete = renderer->view.complete || !renderer->has_drawn;
+    uint64_t budget =
+        complete ? UINT64_MAX : vela_executors_upload_budget(&renderer->hardware.executors);
+    bool ok = vela_objects_update(&renderer->objects, renderer->jobs, budget, error);
+    renderer->statistics = (vela_render_statistics){.objects = renderer->objects.count};
+    return ok;
+}
+
+static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    vela_gl_frame frame = frame_for(renderer, chore->camera);
+    return vela_gl_upload_scene(renderer->gl, &frame, error);
+}
+
+static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    const vela_viewpoint *viewpoint = &renderer->viewpoints[chore->camera];
+    return vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
+                              viewpoint, !renderer->view.no_default_sun, error) &&
+           vela_visible_find(&renderer->visible, &renderer->objects, viewpoint, renderer->jobs,
+                             error);
+}
+
+static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    if (!vela_queues_fill(&renderer->queues, &renderer->visible, &renderer->objects,
+                          &renderer->viewpoints[chore->camera], error))
+        return false;
+    renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
+    renderer->statistics.draw_calls += renderer->queues.statistics.draw_calls;
+    renderer->statistics.triangles += renderer->queues.statistics.triangles;
+    return true;
+}
+
+static bool begin_camera(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    send(renderer, VELA_CAMERA_BEGIN, renderer->viewpoints[chore->camera].node);
+    vela_gl_frame frame = frame_for(renderer, chore->camera);
+    renderer->camera_in_hand = VELA_MOST_CAMERAS;
+    return vela_gl_upload_visible(renderer->gl, &frame, error);
+}
+
+/* Pictures have their bottom row first, and the textures of materials their top row. */
+static bool deliver(vela_renderer *renderer, uint32_t camera, vela_error *error)
+{
+    const vela_extra_camera *extra = &renderer->extra_cameras[camera - 1];
+    const vela_vertex *pictures = renderer->graph.pictures;
+    vela_resource *to = extra->target ? vela_renderer_persistent(renderer, extra->target, error)
+                                      : vela_resource_at(&renderer->resources, pictures[0]);
+    if (!to)
+        return false;
+    int top = (int)(to->shape.height - extra->y), bottom = top - (int)extra->height;
+    vela_gl_corners corners = {(int)extra->x, extra->target ? top : bottom,
+                               (int)(extra->x + extra->width), extra->target ? bottom : top};
+    vela_gl_settle(renderer->gl, to);
+    vela_gl_blit(renderer->gl, vela_resource_at(&renderer->resources, pictures[camera]), to,
+                 corners);
+    to->writes++;
+    if (to->shape.mipmaps)
+        vela_gl_make_mipmaps(renderer->gl, to);
+    return true;
+}
+
+static bool end_camera(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
+{
+    if (chore->camera && !deliver(renderer, chore->camera, error))
+        return false;
+    send(renderer, VELA_CAMERA_END, renderer->viewpoints[chore->camera].node);
+    return true;
+}
+
+/* Lists of chores */
+
+typedef struct lister {
+    vela_renderer *renderer;
+    vela_chores *chores;
+    bool failed;
+} lister;
+
+static void list(lister *l, const char *name, vela_chore chore)
+{
+    if (!vela_array_reserve(&l->renderer->allocator, l->chores, l->chores->count + 1)) {
+        l->failed = true;
+        return;
+    }
+    vela_chore *added = &l->chores->items[l->chores->count++];
+    *added = chore;
+    added->renderer = l->renderer;
+    snprintf(added->name, sizeof added->name, chore.camera ? "%s %u" : "%s", name, chore.camera);
+}
+
+static void list_camera(lister *l, uint32_t camera)
+{
+    const vela_pipeline *pipeline = &l->renderer->pipeline.declared;
+    list(l, "cull", (vela_chore){.run = cull, .camera = camera});
+    list(l, "sort", (vela_chore){.run = sort, .camera = camera});
+    list(l, "begin camera", (vela_chore){NULL, begin_camera, true, camera});
+    for (uint32_t i = 0; i < pipeline->entries.count; i++) {
+        const vela_pass_entry *flow = &pipeline->entries.items[i];
+        if (!flow->rank && flow->cadence == VELA_EACH_CAMERA)
+            list(l, flow->pass.name, (vela_chore){NULL, run_flow, true, camera, i});
+    }
+    list(l, "end camera", (vela_chore){NULL, end_camera, true, camera});
+}
+
+/* Those that draw to textures come first, so that materials show this frame's pictures. */
+static void list_cameras(lister *l, const vela_view *view)
+{
+    uint32_t count =
+        VELA_MIN(view->extra_camera_count, view->extra_cameras ? VELA_MAX_EXTRA_CAMERAS : 0);
+    for (uint32_t i = 0; i < count; i++)
+        if (view->extra_cameras[i].target)
+            list_camera(l, i + 1);
+    list_camera(l, 0);
+    for (uint32_t i = 0; i < count; i++)
+        if (!view->extra_cameras[i].target)
+            list_camera(l, i + 1);
+}
+
+static bool list_chores(vela_renderer *renderer, const vela_view *view, vela_chores *chores,
+                        vela_error *error)
+{
+    const vela_pipeline *pipeline = &renderer->pipeline.declared;
+    lister l = {renderer, chores};
+    bool cameras_listed = false;
+    chores->count = 0;
+    list(&l, "gather", (vela_chore){.run = gather});
+    list(&l, "upload", (vela_chore){NULL, upload, true});
+    for (uint32_t i = 0; i < pipeline->entries.count; i++) {
+        const vela_pass_entry *flow = &pipeline->entries.items[i];
+        if (flow->rank || flow->cadence == VELA_ON_REQUEST)
+            continue;
+        if (flow->cadence != VELA_EACH_CAMERA)
+            list(&l, flow->pass.name, (vela_chore){NULL, run_flow, true, 0, i});
+        else if (!cameras_listed)
+            list_cameras(&l, view);
+        cameras_listed |= flow->cadence == VELA_EACH_CAMERA;
+    }
+    return !l.failed || vela_fail_memory(error);
+}
+
+static bool same_chores(const vela_chores *a, const vela_chores *b)
+{
+    bool same = a->count == b->count;
+    for (uint32_t i = 0; same && i < a->count; i++)
+        same = a->items[i].run == b->items[i].run && a->items[i].camera == b->items[i].camera &&
+               a->items[i].flow == b->items[i].flow;
+    return same;
+}
+
+/* Tasks */
+
+static bool begin_frame(void *user, vela_error *error)
+{
+    vela_renderer *renderer = user;
+    vela_renderer_follow_reload(renderer);
+    send(renderer, VELA_FRAME_BEGIN, (vela_node){0});
+    if (!accept_view(renderer, error) || !find_viewpoints(renderer, error) ||
+        !vela_renderer_bind(renderer, error) ||
+        !list_chores(renderer, &renderer->view, &renderer->needed, error))
+        return false;
+    renderer->as_scheduled = same_chores(&renderer->needed, &renderer->scheduled);
+    renderer->camera_in_hand = VELA_MOST_CAMERAS;
+    renderer->picture = (vela_vertex){0};
+    renderer->drawing = true;
+    return true;
+}
+
+static bool do_chore(const vela_chore *chore, vela_error *error)
+{
+    return chore->renderer->drawing = chore->run(chore->renderer, chore, error);
+}
+
+static bool do_scheduled_chore(void *user, vela_error *error)
+{
+    const vela_chore *chore = user;
+    return !chore->renderer->as_scheduled || do_chore(chore, error);
+}
+
+static bool end_frame(void *user, vela_error *error)
+{
+    vela_renderer *renderer = user;
+    for (uint32_t i = 0; !renderer->as_scheduled && i < renderer->needed.count; i++)
+        if (!do_chore(&renderer->needed.items[i], error))
+            return false;
+    renderer->picture = renderer->graph.pictures[0];
+    renderer->has_drawn = true;
+    renderer->drawing = false;
+    send(renderer, VELA_FRAME_END, (vela_node){0});
+    return true;
+}
+
+vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks, vela_task after,
+                                 const vela_view *view, vela_error *error)
+{
+    if (!view) {
+        vela_error_set(error, VELA_ERROR_ARGUMENT, "a frame needs a view");
+        return (vela_task){0};
+    }
+    if (!vela_renderer_require_idle(renderer, error) ||
+        !list_chores(renderer, view, &renderer->scheduled, error))
+        return (vela_task){0};
+    vela_hardware_update(&renderer->hardware);
+    renderer->jobs = vela_task_graph_jobs(tasks);
+    renderer->requested_view = view;
+    vela_task_desc task = {"begin frame", begin_frame, renderer, after, .on_caller = true};
+    for (uint32_t i = 0; i < renderer->scheduled.count; i++) {
+        vela_chore *chore = &renderer->scheduled.items[i];
+        if (!(after = vela_task_add(tasks, &task, error)).id)
+            return after;
+        task = (vela_task_desc){chore->name, do_scheduled_chore, chore, after, chore->on_caller};
+    }
+    after = vela_task_add(tasks, &task, error);
+    task = (vela_task_desc){"end frame", end_frame, renderer, after, .on_caller = true};
+    return after.id ? vela_task_add(tasks, &task, error) : after;
+}
+
+bool vela_renderer_run_flow(vela_renderer *renderer, const char *name, vela_error *error)
+{
+    if (!vela_renderer_require_idle(renderer, error))
+        return false;
+    vela_renderer_follow_reload(renderer);
+    const vela_pass_entry *flow = vela_pipeline_entry(&renderer->pipeline.declared, name);
+    if (!flow || flow->rank || flow->cadence < VELA_ONCE)
+        return vela_fail(error, VELA_ERROR_NOT_FOUND,
+                         "there is no flow named '%s' that runs once or on request",
+                         name ? name : "");
+    if (!vela_renderer_bind_for(renderer, flow, error))
+        return false;
+    vela_vertex bound = vela_render_graph_flow(&renderer->graph, 0, flow);
+    renderer->camera_in_hand = VELA_MOST_CAMERAS;
+    renderer->drawing = true;
+    bool ok = !bound.id || run_bound_flow(renderer, 0, bound, error);
+    renderer->drawing = false;
+    return ok;
+}

@@ -1,0 +1,294 @@
+/* Chooses, edits and reloads a renderer's pipeline, and binds its plan. */
+#include "render/plan/file.h"
+#include "render/renderer.h"
+
+bool vela_renderer_require_idle(const vela_renderer *renderer, vela_error *error)
+{
+    return !renderer->drawing ||
+           vela_fail(error, VELA_ERROR_ARGUMENT, "this cannot be done while a frame is drawn");
+}
+
+static void forget_plans(vela_renderer *renderer)
+{
+    vela_live_pipeline *live = &renderer->pipeline;
+    if (renderer->graph.graph)
+        vela_render_graph_clear(&renderer->graph);
+    while (live->plans.count)
+        vela_plan_free(&live->plans.items[--live->plans.count]);
+}
+
+void vela_renderer_free_pipeline(vela_renderer *renderer)
+{
+    forget_plans(renderer);
+    vela_pipeline_free(&renderer->pipeline.declared);
+    vela_array_free(&renderer->allocator, &renderer->pipeline.plans);
+    vela_array_free(&renderer->allocator, &renderer->pipeline.done_once);
+}
+
+static bool declares_queue(const vela_pipeline *pipeline, const char *path)
+{
+    size_t length = strlen(path);
+    for (uint32_t i = 0; i < pipeline->queues.count; i++) {
+        const char *declared = pipeline->queues.items[i].path;
+        if (!strncmp(declared, path, length) && (!declared[length] || declared[length] == '/'))
+            return true;
+    }
+    return false;
+}
+
+/* What only a renderer can tell: whether the queues exist, and the programs fit their passes. */
+static bool check_passes(vela_renderer *renderer, const vela_pipeline *pipeline, vela_error *error)
+{
+    for (uint32_t i = 0; i < pipeline->entries.count; i++) {
+        const vela_pass_entry *entry = &pipeline->entries.items[i];
+        const char *queue = entry->pass.queue;
+        if ((queue && !declares_queue(pipeline, queue) &&
+             !vela_queues_branch(&renderer->queues, queue, error).id) ||
+            !vela_gl_check_program(renderer->gl, pipeline, &entry->pass, error))
+            return vela_entry_blame(entry, error);
+    }
+    return true;
+}
+
+/* Takes `candidate` over if it was `made` and is sound, and otherwise frees it. */
+static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, vela_error *error)
+{
+    bool ok = made && vela_renderer_require_idle(renderer, error) &&
+              vela_pipeline_check(candidate, error) && check_passes(renderer, candidate, error);
+    for (uint32_t i = 0; ok && i < candidate->queues.count; i++)
+        ok = vela_queues_add(&renderer->queues, &candidate->queues.items[i], error);
+    if (!ok) {
+        vela_pipeline_free(candidate);
+        return false;
+    }
+    forget_plans(renderer);
+    vela_pipeline_free(&renderer->pipeline.declared);
+    renderer->pipeline.declared = *candidate;
+    return true;
+}
+
+static bool follow(vela_renderer *renderer, vela_asset asset)
+{
+    vela_live_pipeline *live = &renderer->pipeline;
+    live->asset = asset;
+    live->revision = asset.id ? vela_asset_revision(vela_scene_assets(renderer->scene), asset) : 0;
+    live->done_once.count = 0;
+    return true;
+}
+
+bool vela_renderer_use_builtin_pipeline(vela_renderer *renderer, const char *name,
+                                        vela_error *error)
+{
+    vela_pipeline candidate;
+    bool made = vela_pipeline_start(&candidate, renderer->allocator, error) &&
+                vela_pipeline_read_builtin(&candidate, name ? name : "", error);
+    return adopt(renderer, &candidate, made, error) && follow(renderer, (vela_asset){0});
+}
+
+static bool copy_asset(const vela_renderer *renderer, vela_asset asset, vela_pipeline *copy,
+                       vela_error *error)
+{
+    const vela_assets *assets = vela_scene_assets(renderer->scene);
+    const vela_pipeline *content = vela_asset_pipeline(assets, asset);
+    if (!content)
+        return vela_fail(error, VELA_ERROR_HANDLE, "the asset is not a pipeline that has loaded");
+    char path[512];
+    vela_asset_path(assets, asset, path, sizeof path);
+    return vela_pipeline_copy(copy, content, path, renderer->allocator, error);
+}
+
+bool vela_renderer_use_pipeline(vela_renderer *renderer, vela_asset pipeline, vela_error *error)
+{
+    vela_pipeline candidate = {0};
+    return adopt(renderer, &candidate, copy_asset(renderer, pipeline, &candidate, error), error) &&
+           follow(renderer, pipeline);
+}
+
+void vela_renderer_follow_reload(vela_renderer *renderer)
+{
+    vela_live_pipeline *live = &renderer->pipeline;
+    uint64_t revision =
+        live->asset.id ? vela_asset_revision(vela_scene_assets(renderer->scene), live->asset) : 0;
+    if (!revision || revision == live->revision)
+        return;
+    vela_error error = {0};
+    vela_pipeline candidate = {0};
+    bool made = copy_asset(renderer, live->asset, &candidate, &error) &&
+                vela_pipeline_repeat_edits(&candidate, &live->declared, &error);
+    if (adopt(renderer, &candidate, made, &error))
+        follow(renderer, live->asset);
+    else
+        vela_log(&renderer->logger, VELA_LOG_WARNING, "the last good pipeline stays: %s",
+                 error.message);
+    if (error.code != VELA_ERROR_MEMORY)
+        live->revision = revision;
+}
+
+/* Edits */
+
+static bool begin_edit(const vela_renderer *renderer, vela_pipeline *copy, vela_error *error)
+{
+    return vela_pipeline_copy(copy, &renderer->pipeline.declared, NULL, renderer->allocator, error);
+}
+
+static bool require_desc(const void *desc, vela_error *error)
+{
+    return desc || vela_fail(error, VELA_ERROR_ARGUMENT, "the descriptor is NULL");
+}
+
+bool vela_renderer_add_resource(vela_renderer *renderer, const vela_resource_desc *desc,
+                                vela_error *error)
+{
+    vela_pipeline copy;
+    bool made = begin_edit(renderer, &copy, error) && require_desc(desc, error) &&
+                vela_pipeline_add_resource(&copy, &(vela_declared_resource){*desc}, error);
+    return adopt(renderer, &copy, made, error);
+}
+
+bool vela_renderer_add_flow(vela_renderer *renderer, const char *name, vela_cadence cadence,
+                            vela_place place, vela_error *error)
+{
+    vela_pipeline copy;
+    bool made =
+        begin_edit(renderer, &copy, error) &&
+        vela_pipeline_add(&copy, &(vela_pass_entry){{name}, .cadence = cadence}, place, error);
+    return adopt(renderer, &copy, made, error);
+}
+
+bool vela_renderer_add_pass(vela_renderer *renderer, const vela_pass_desc *desc, vela_place place,
+                            vela_error *error)
+{
+    vela_pipeline copy;
+    bool made =
+        begin_edit(renderer, &copy, error) && require_desc(desc, error) &&
+        vela_pipeline_add(&copy, &(vela_pass_entry){*desc, .rank = VELA_RANK_PASS}, place, error);
+    return adopt(renderer, &copy, made, error);
+}
+
+bool vela_renderer_move_pass(vela_renderer *renderer, const char *name, vela_place place,
+                             vela_error *error)
+{
+    vela_pipeline copy;
+    bool made = begin_edit(renderer, &copy, error) && vela_pipeline_move(&copy, name, place, error);
+    return adopt(renderer, &copy, made, error);
+}
+
+bool vela_renderer_remove_pass(vela_renderer *renderer, const char *name, vela_error *error)
+{
+    vela_pipeline copy;
+    bool made = begin_edit(renderer, &copy, error) && vela_pipeline_remove(&copy, name, error);
+    return adopt(renderer, &copy, made, error);
+}
+
+bool vela_renderer_add_queue(vela_renderer *renderer, const vela_queue_desc *desc,
+                             vela_error *error)
+{
+    return vela_renderer_require_idle(renderer, error) && require_desc(desc, error) &&
+           vela_queue_check(desc, error) && vela_queues_add(&renderer->queues, desc, error);
+}
+
+bool vela_renderer_set_switch(vela_renderer *renderer, const char *name, bool on, vela_error *error)
+{
+    vela_switch *found = vela_pipeline_switch(&renderer->pipeline.declared, name);
+    if (!found)
+        return vela_fail(error, VELA_ERROR_NOT_FOUND, "the pipeline has no switch named '%s'",
+                         name ? name : "");
+    *found = (vela_switch){found->name, on, true};
+    return true;
+}
+
+/* Binding */
+
+static uint32_t conditions_of(const vela_renderer *renderer)
+{
+    const vela_view *view = &renderer->view;
+    const vela_pipeline *pipeline = &renderer->pipeline.declared;
+    bool transparent = view->no_sky && !view->background.enabled;
+    bool plain = !transparent && view->samples == 1 && view->tone_mapping == VELA_TONE_MAPPING_NONE;
+    uint32_t conditions = (view->no_sky || view->background.enabled ? 0 : VELA_WHEN_SKY) |
+                          (view->present ? VELA_WHEN_PRESENT : 0) | (plain ? VELA_WHEN_PLAIN : 0) |
+                          VELA_WHEN_LOW << vela_renderer_tier(renderer);
+    return (conditions | vela_pipeline_switched(pipeline)) & vela_pipeline_asked(pipeline);
+}
+
+static const vela_plan *find_plan(vela_renderer *renderer, uint32_t conditions, vela_error *error)
+{
+    vela_live_pipeline *live = &renderer->pipeline;
+    for (uint32_t i = 0; i < live->plans.count; i++)
+        if (live->plans.items[i].conditions == conditions)
+            return &live->plans.items[i];
+    vela_plan plan;
+    if (vela_plan_compile(&plan, &live->declared, conditions, error) &&
+        (vela_array_push(&renderer->allocator, &live->plans, plan) || vela_fail_memory(error)))
+        return &live->plans.items[live->plans.count - 1];
+    vela_plan_free(&plan);
+    return NULL;
+}
+
+/* It is compiled afresh, as no frame may have needed it yet. */
+bool vela_renderer_write_plan(const vela_renderer *renderer, FILE *file, vela_error *error)
+{
+    vela_plan plan;
+    bool ok =
+        vela_plan_compile(&plan, &renderer->pipeline.declared, conditions_of(renderer), error) &&
+        vela_plan_write_graphviz(&plan, file, error);
+    vela_plan_free(&plan);
+    return ok;
+}
+
+static vela_binding binding_of(const vela_renderer *renderer)
+{
+    const vela_view *view = &renderer->view;
+    vela_binding binding = {conditions_of(renderer),
+                            view->extra_camera_count + 1,
+                            {{0, view->width, view->height, view->samples}}};
+    for (uint32_t i = 1; i < binding.camera_count; i++) {
+        const vela_extra_camera *extra = &renderer->extra_cameras[i - 1];
+        binding.cameras[i] = (vela_claimant){i, extra->width, extra->height, view->samples};
+    }
+    return binding;
+}
+
+/* Makes the objects of one flow, or if `only` is NULL of every flow that a frame may run. */
+static bool realize(vela_renderer *renderer, const vela_pass_entry *only, vela_error *error)
+{
+    const vela_pipeline *pipeline = &renderer->pipeline.declared;
+    vela_render_graph *graph = &renderer->graph;
+    for (uint32_t camera = 0; camera < graph->binding.camera_count; camera++) {
+        vela_resource *picture = vela_resource_at(&renderer->resources, graph->pictures[camera]);
+        if (!vela_gl_make_resource(renderer->gl, picture, error))
+            return false;
+        for (uint32_t i = 0; i < pipeline->entries.count; i++) {
+            const vela_pass_entry *flow = &pipeline->entries.items[i];
+            if (flow->rank || (only ? flow != only : flow->cadence == VELA_ON_REQUEST))
+                continue;
+            vela_vertex bound = vela_render_graph_flow(graph, camera, flow);
+            if (bound.id && !vela_gl_realize_flow(renderer->gl, graph, bound, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool vela_renderer_bind_for(vela_renderer *renderer, const vela_pass_entry *flow, vela_error *error)
+{
+    vela_render_graph *graph = &renderer->graph;
+    vela_binding binding = binding_of(renderer);
+    bool ok = true;
+    if (!graph->plan || memcmp(&binding, &graph->binding, sizeof binding) != 0) {
+        vela_render_graph_clear(graph);
+        const vela_plan *plan = find_plan(renderer, binding.conditions, error);
+        ok = plan && vela_render_graph_bind(graph, plan, &binding, error);
+    }
+    if (ok && (flow || !graph->realized))
+        ok = realize(renderer, flow, error);
+    graph->realized |= !flow;
+    if (!ok)
+        vela_render_graph_clear(graph);
+    return ok;
+}
+
+bool vela_renderer_bind(vela_renderer *renderer, vela_error *error)
+{
+    return vela_renderer_bind_for(renderer, NULL, error);
+}

@@ -1,0 +1,76 @@
+/* The render graph: a plan bound to cameras, queues and resources. No OpenGL.
+ *
+ * Cameras own flows, and flows own steps in the order that they run. An edge joins each step to
+ * what it uses, with the port as its kind. The view's own camera also owns the flows that run for
+ * no camera. The graph lasts until the plan or a size changes. */
+#ifndef VELA_RENDER_RENDER_GRAPH_H
+#define VELA_RENDER_RENDER_GRAPH_H
+
+#include "render/frame/queues.h"
+#include "render/run/resources.h"
+
+enum {
+    VELA_MOST_CAMERAS = VELA_MAX_EXTRA_CAMERAS + 1,
+    VELA_TIMER_DEPTH = 4, /* Frames that the GPU may fall behind without a time being missed. */
+};
+
+typedef struct vela_pass_timer {
+    uint32_t queries[VELA_TIMER_DEPTH][2], begun, ended;
+    double seconds;
+} vela_pass_timer;
+
+typedef struct vela_bound_step {
+    const vela_step *step;
+    /* The back end's. */
+    uint32_t framebuffer;
+    bool shares_framebuffer; /* With the step before. */
+    vela_pass_timer timer;
+} vela_bound_step;
+
+/* What a step's edges lead to. */
+typedef struct vela_step_links {
+    vela_resource *resources[VELA_PORT_COUNT];
+    vela_vertex queue; /* Of the render queue graph. */
+} vela_step_links;
+
+/* What a graph is built from. It has no padding, and is zero past `camera_count`. */
+typedef struct vela_binding {
+    uint32_t conditions, camera_count;
+    vela_claimant cameras[VELA_MOST_CAMERAS];
+} vela_binding;
+
+typedef struct vela_render_graph {
+    vela_graph *graph;
+    vela_component step_kind, resource_kind, queue_kind;
+    vela_resources *resources;
+    const vela_queues *queues;
+    void (*release)(void *user, const vela_bound_step *step);
+    void *user;
+
+    const vela_plan *plan; /* NULL while it is empty. */
+    bool realized;         /* The back end has made all that a frame needs. */
+    vela_binding binding;
+    vela_vertex cameras[VELA_MOST_CAMERAS];
+    vela_vertex pictures[VELA_MOST_CAMERAS]; /* Of the resource graph. */
+} vela_render_graph;
+
+/* `graph` has its `resources`, `queues` and `release`, must not move, and is to be freed even if
+ * this fails. */
+bool vela_render_graph_start(vela_render_graph *graph, vela_allocator allocator, vela_error *error);
+void vela_render_graph_clear(vela_render_graph *graph);
+void vela_render_graph_free(vela_render_graph *graph);
+
+/* Fills an empty graph, and frees the resources that it does not need. */
+bool vela_render_graph_bind(vela_render_graph *graph, const vela_plan *plan,
+                            const vela_binding *binding, vela_error *error);
+
+/* Null if none of its passes run. */
+vela_vertex vela_render_graph_flow(const vela_render_graph *graph, uint32_t camera,
+                                   const vela_pass_entry *flow);
+/* NULL for a vertex that is not a step. */
+vela_bound_step *vela_render_graph_step(const vela_render_graph *graph, vela_vertex vertex);
+vela_step_links vela_render_graph_links(const vela_render_graph *graph, vela_vertex step);
+bool vela_render_graph_write_graphviz(const vela_render_graph *graph, FILE *file,
+                                      vela_error *error);
+
+#endif
