@@ -73,7 +73,7 @@ static void *import_blank(void *user, vela_import *import, vela_source *file, ve
     vela_material *material = vela_import_allocate(import, 1, sizeof *material, error);
     if (material) {
         *material = vela_material_default();
-        material->unlit = vela_import_read(import, "optional.txt", NULL);
+        material->unlit = vela_import_read(import, "optional.side", NULL);
     }
     return material;
 }
@@ -99,7 +99,7 @@ static void the_key_holds_use_settings_version_and_what_was_missing(void **state
     assert_cooks(test, 1, 3);
     register_blank(test, 2);
     assert_cooks(test, 1, 3);
-    fixture_write(test, "optional.txt", "", 0);
+    fixture_write(test, "optional.side", "", 0);
     assert_cooks(test, 1, 3);
 }
 
