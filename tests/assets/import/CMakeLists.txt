@@ -9,7 +9,7 @@ vela_add_test(image THREADED USES test_assets_models PkgConfig::vela_stb)
 vela_add_test(fbx SOURCES fbx.c USES test_assets_models)
 vela_add_test(obj USES test_assets_models)
 vela_add_test(raw USES test_assets_fixture)
-vela_add_test(sky USES test_assets_models)
+vela_add_test(sky USES test_assets_cooking)
 
 add_executable(test_faulty_child faulty_child.c)
 target_include_directories(test_faulty_child PRIVATE ${Vela_SOURCE_DIR})

@@ -1,4 +1,4 @@
-#include "tests/assets/import/models.h"
+#include "tests/assets/cook/cooking.h"
 
 #define FIVE_FACES                                                                                 \
     "version: 1\nfaces:\n  +x: 0.png\n  -x: 1.png\n  +y: 2.png\n  -y: 3.png\n  +z: 4.png\n"
@@ -53,11 +53,33 @@ static void faults_name_the_line(void **state)
     }
 }
 
+static void a_pack_holds_skies_raw_files_and_converted_models(void **state)
+{
+    fixture *test = *state;
+    write_images(test);
+    model_write_json(test, "a.sky", FIVE_FACES "  -z: 5.png\nintensity: 3\n");
+    model_write_json(test, "a.txt", "words");
+    model_write_json(test, "a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    model_write_json(test, "a.mtl", "newmtl a\nKd 1\n");
+    assert_cooks(test, 11, 0);
+    model_write_json(test, "a.mtl", "newmtl a\nKd 0.25\n");
+    fixture_reopen(test, NULL);
+    assert_cooks(test, 1, 10);
+    vela_assets *packed = open_pack(test, PACK);
+    const vela_sky *sky = vela_asset_sky(packed, must_load(packed, "/a.sky"));
+    assert_true(sky->intensity == 3 && sky->faces[5].id == must_load(packed, "/5.png").id);
+    assert_string_equal(vela_asset_raw(packed, must_load(packed, "/a.txt"))->bytes, "words");
+    assert_near(vela_asset_material(packed, must_load(packed, "/a.obj#material/a"))->base_color.x,
+                0.25);
+    vela_assets_destroy(packed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(skies_name_their_textures),
         fixture_test(faults_name_the_line),
+        fixture_test(a_pack_holds_skies_raw_files_and_converted_models),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
