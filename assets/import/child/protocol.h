@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /* Raise it when the messages change, or when the same model would convert differently. */
-#define VELA_CONVERTER_VERSION 1
+#define VELA_CONVERTER_VERSION 2
 
 typedef enum vela_message_kind {
     /* From the child. Paths are relative to the model. */

@@ -8,6 +8,9 @@
 #include <assimp/scene.h>
 #include <vela/content.h>
 
+/* Never the name of the file, which parts must not change with. */
+#define UNNAMED "unnamed"
+
 /* The factors of an FBX node's transform, from the left. */
 typedef enum piece {
     PIECE_TRANSLATION,
@@ -61,7 +64,7 @@ typedef struct mesh_use {
 
 typedef struct converter {
     const char *stem; /* The model's file name, without its extension. */
-    bool obj, from_blender, smooth;
+    bool obj, from_blender, smooth, has_library;
     const struct aiScene *scene;
     glb out;
 
@@ -94,7 +97,7 @@ obj_map read_obj_map(const char *statement);
 void read_world(converter *model, const char *scale, const char *up);
 void read_nodes(converter *model);
 void write_nodes(converter *model);
-const char *node_name(const converter *model, const node *item);
+const char *node_name(const node *item);
 /* The index of the first node whose name is those `length` bytes, or -1. */
 int find_node(const converter *model, const char *name, size_t length);
 /* Which piece of which node one of Assimp's names stands for. PIECE_COUNT for a geometric one. */

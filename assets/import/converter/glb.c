@@ -1,20 +1,15 @@
 #include "assets/import/converter/glb.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
 int json_add(json_list *list, const char *format, ...)
 {
-    char *item;
     va_list values;
     va_start(values, format);
-    int length = vasprintf(&item, format, values);
+    char *item = formatted_list(format, values);
     va_end(values);
-    if (length < 0)
-        fail("out of memory");
     for (char *quote = item; (quote = strchr(quote, '\''));)
         *quote = '"';
     vela_text_printf(&list->text, "%s%s", list->count ? "," : "", item);

@@ -192,9 +192,8 @@ static void write_finish(surface *paint)
     if (decode(paint, &roughness))
         paint->factors.roughness = 1;
     map both = roughness.picture ? roughness : metallic;
-    if (both.picture)
-        both.picture = picture_of_finish(paint->model, metallic.picture, roughness.picture,
-                                         glossiness && roughness.picture);
+    both.picture = picture_of_finish(paint->model, metallic.picture, roughness.picture,
+                                     glossiness && roughness.picture);
     write_slot(paint, &paint->metallic_roughness, "metallicRoughnessTexture", both, "");
 }
 

@@ -298,7 +298,7 @@ void write_mesh(converter *model, const node *item, json_list *members)
         for (uint32_t k = 0; k < all.attributes.count; k++)
             free(all.attributes.items[k].values);
     }
-    const char *name = json_string(node_name(model, item));
+    const char *name = json_string(node_name(item));
     int mesh = json_add(&model->out.meshes, "{'name':%s,'primitives':[%s]}", name,
                         json_items(&primitives));
     json_add(members, "'mesh':%d", mesh);

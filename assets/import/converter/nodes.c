@@ -266,9 +266,9 @@ static int write_light(converter *model, const struct aiLight *light)
                     json_floats(numbers + 1, 1), json_floats(numbers + 2, 1));
 }
 
-const char *node_name(const converter *model, const node *item)
+const char *node_name(const node *item)
 {
-    return item->source->mParent ? item->source->mName.data : model->stem;
+    return item->source->mParent ? item->source->mName.data : UNNAMED;
 }
 
 void write_nodes(converter *model)
@@ -279,7 +279,7 @@ void write_nodes(converter *model)
         json_list members = {0};
         json_add(&members,
                  "'name':%s,'children':[%s],'translation':[%s],'rotation':[%s],'scale':[%s]",
-                 json_string(node_name(model, item)), json_items(&item->children),
+                 json_string(node_name(item)), json_items(&item->children),
                  json_floats(&local.position, 3), json_floats(&local.rotation, 4),
                  json_floats(&local.scale, 3));
         if (item->source->mNumMeshes)

@@ -124,6 +124,7 @@ static void tidy_library(converter *model, const char *path, blob text, vela_tex
     const char *file = formatted("%s: ", path);
     if (file_name(path) > path)
         push(&model->folders, formatted("%.*s", (int)(file_name(path) - path), path));
+    model->has_library = true;
     bool started = false, has_opacity = false;
     for (lines in = open_lines(text); next_line(&in);) {
         model->from_blender |= is(&in, "#") && strncmp(in.rest, "Blender", 7) == 0;
@@ -174,11 +175,28 @@ static void add_libraries(converter *model, const char *names, vela_text *out)
         warn("a material library is left out: %s", cause.bytes);
 }
 
+/* Assimp makes up a grey material for such a name, without a word. */
+static void warn_of_undefined(const char *text, const char *library)
+{
+    vela_text named = {0};
+    for (const char *at = text; (at = strstr(at, "\nusemtl "));) {
+        at += strlen("\nusemtl ");
+        int length = (int)strcspn(at, "\n");
+        char *line = formatted("newmtl %.*s\n", length, at);
+        if (!strstr(library, line) && !strstr(blob_of(&named).bytes, line) &&
+            strcmp(line, "newmtl " AI_DEFAULT_MATERIAL_NAME "\n") != 0) {
+            warn("the material \"%.*s\" is in none of its libraries", length, at);
+            vela_text_append(&named, line);
+        }
+        free(line);
+    }
+}
+
 blob tidy_obj(converter *model, blob text, blob *library)
 {
     vela_text out = {0}, materials = {0};
     vela_text_append(&out, "mtllib " OBJ_LIBRARY "\nusemtl " AI_DEFAULT_MATERIAL_NAME "\n");
-    const char *group = model->stem, *last_libraries = "";
+    const char *group = UNNAMED, *last_libraries = "";
     size_t vertex_count = 0;
     bool has_objects = false;
     for (lines in = open_lines(text); next_line(&in);) {
@@ -192,7 +210,7 @@ blob tidy_obj(converter *model, blob text, blob *library)
             tidy_element(&in, vertex_count, &out);
         } else if (is(&in, "o") || (is(&in, "g") && !has_objects)) {
             has_objects |= is(&in, "o");
-            group = in.rest[0] ? in.rest : model->stem;
+            group = in.rest[0] ? in.rest : UNNAMED;
         } else if (is(&in, "usemtl")) {
             vela_text_printf(&out, "usemtl %s\n", in.rest[0] ? in.rest : AI_DEFAULT_MATERIAL_NAME);
         } else if (is(&in, "mtllib") && in.rest[0] && strcmp(in.rest, last_libraries) != 0) {
@@ -207,6 +225,8 @@ blob tidy_obj(converter *model, blob text, blob *library)
         fail("it has no vertices");
     vela_text_append(&materials, "# Assimp refuses a file of only a few bytes.\n");
     *library = blob_of(&materials);
+    if (model->has_library)
+        warn_of_undefined(blob_of(&out).bytes, library->bytes);
     return blob_of(&out);
 }
 

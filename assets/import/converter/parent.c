@@ -1,6 +1,5 @@
 #include "assets/import/converter/parent.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -67,15 +66,20 @@ void *allocate(size_t count, size_t size)
     return block;
 }
 
-char *formatted(const char *format, ...)
+char *formatted_list(const char *format, va_list values)
 {
     char *text;
+    if (vasprintf(&text, format, values) < 0)
+        fail("out of memory");
+    return text;
+}
+
+char *formatted(const char *format, ...)
+{
     va_list values;
     va_start(values, format);
-    int length = vasprintf(&text, format, values);
+    char *text = formatted_list(format, values);
     va_end(values);
-    if (length < 0)
-        fail("out of memory");
     return text;
 }
 

@@ -7,6 +7,8 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <stdarg.h>
+
 /* A zero follows the bytes. */
 typedef struct blob {
     char *bytes;
@@ -23,6 +25,7 @@ _Noreturn void succeed(const blob *pieces, size_t count);
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
 char *formatted(const char *format, ...) VELA_PRINTF(1, 2);
+char *formatted_list(const char *format, va_list values) VELA_PRINTF(1, 0);
 blob blob_of(const vela_text *text);
 
 #define push(array, ...)                                                                           \

@@ -179,7 +179,7 @@ static uint8_t grey_of(const uint8_t *pixel)
 
 typedef struct recipe {
     const char *use;
-    const picture *first, *second; /* One may be NULL. */
+    const picture *first, *second; /* Either may be NULL. Of neither, nothing is made. */
     bool flag;
     void (*mix)(const struct recipe *, const vela_texture *size, size_t x, size_t y, uint8_t *out);
 } recipe;
@@ -189,6 +189,8 @@ static picture *make_picture(converter *model, const recipe *from)
 {
     const picture *a = from->first ? from->first : from->second;
     const picture *b = from->second ? from->second : a;
+    if (!a)
+        return NULL;
     const char *key = formatted("%p %p %s", (void *)from->first, (void *)from->second, from->use);
     picture *item = find_picture(model, key);
     if (item)

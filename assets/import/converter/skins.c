@@ -33,7 +33,7 @@ static uint32_t add_joint(const converter *model, const node *item, const node *
         if (bones->joints.items[i] == index)
             return i;
     if (bones->joints.count > UINT16_MAX)
-        fail("%s: the limit is %d joints for a mesh", node_name(model, item), UINT16_MAX + 1);
+        fail("%s: the limit is %d joints for a mesh", node_name(item), UINT16_MAX + 1);
     push(&bones->joints, index);
     push(&bones->inverse_binds, bind);
     return bones->joints.count - 1;

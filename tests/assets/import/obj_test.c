@@ -51,8 +51,8 @@ static void smoothing_makes_normals(void **state)
     fixture *test = *state;
     model_write_json(test, "flat.obj", CORNERS "s off\nf 1 2 3\n");
     model_write_json(test, "round.obj", CORNERS "s 1\nf 1 2 3\n");
-    assert_null(load_mesh(test, "/flat.obj#mesh/flat")->primitives->normals);
-    assert_vec3(load_mesh(test, "/round.obj#mesh/round")->primitives->normals[0], 0, 0, 1);
+    assert_null(load_mesh(test, "/flat.obj#mesh/unnamed")->primitives->normals);
+    assert_vec3(load_mesh(test, "/round.obj#mesh/unnamed")->primitives->normals[0], 0, 0, 1);
 }
 
 static void faults_are_named(void **state)
@@ -130,6 +130,9 @@ static void what_is_missing_or_outside_is_named_and_left_out(void **state)
     assert_int_equal(fixture_tear_down((void **)&outside), 0);
     load_paint(test, "map_Kd wood.psd");
     assert_non_null(strstr(test->warning, "wood.psd: it is not a PNG"));
+    model_write_json(test, "art/other.obj", "mtllib m.mtl\nusemtl Rust\n" CORNERS "f 1 2 3\n");
+    fixture_load(test, "/art/other.obj");
+    assert_non_null(strstr(test->warning, "\"Rust\" is in none of its libraries"));
     model_write_json(test, "alone.obj", "mtllib gone.mtl\n" CORNERS "f 1 2 3\n");
     fixture_load(test, "/alone.obj");
     assert_non_null(strstr(test->warning, "library is left out: gone.mtl"));
@@ -172,7 +175,7 @@ static void settings_give_the_units_and_the_axis(void **state)
     fixture *test = *state;
     model_write_json(test, "m.obj", CORNERS "f 1 2 3\n");
     model_write_json(test, "m.obj.meta", SIDECAR("scale: 0.5\n  up: Z\n"));
-    assert_vec3(load_mesh(test, "/m.obj#mesh/m")->bounds.min, 0, 0, -0.5f);
+    assert_vec3(load_mesh(test, "/m.obj#mesh/unnamed")->bounds.min, 0, 0, -0.5f);
     model_write_json(test, "m.obj.meta", SIDECAR("scale: big\n"));
     fixture_reopen(test, NULL);
     assert_refused(test, vela_asset_load(test->assets, "/m.obj", &test->error), VELA_ERROR_FORMAT,
