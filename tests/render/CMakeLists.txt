@@ -3,14 +3,14 @@ vela_find_package(egl)
 add_library(vela_test_stage STATIC stage.c)
 target_link_libraries(vela_test_stage PUBLIC vela_test_support Vela::render PkgConfig::vela_egl)
 
-foreach(name cull ranges shader)
+foreach(name cull plan ranges shader)
     vela_add_test(${name} USES Vela::render)
 endforeach()
 vela_add_test(queues THREADED USES vela_test_stage)
 vela_add_test(executors USES Vela::render test_assets_fixture)
 
 # These draw pictures.
-foreach(name frame material view)
+foreach(name frame material pipeline view)
     vela_add_test(${name} USES vela_test_stage)
 endforeach()
 vela_add_test(content USES vela_test_stage)
