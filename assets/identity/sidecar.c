@@ -23,14 +23,14 @@ typedef struct reader {
     vela_error *error;
 } reader;
 
-/* The number of the first line that starts with `start`, or zero. */
-static size_t find_line(vela_source source, const char *start)
+/* The number of the first line past `after` that starts with `start`, or zero. */
+static size_t find_line(vela_source source, const char *start, size_t after)
 {
     const char *text = (const char *)source.bytes, *end = text + source.size;
     if (source.size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
     for (size_t line = 1, length = strlen(start); (size_t)(end - text) >= length; line++, text++) {
-        if (memcmp(text, start, length) == 0)
+        if (line > after && memcmp(text, start, length) == 0)
             return line;
         if (!(text = memchr(text, '\n', (size_t)(end - text))))
             break;
@@ -161,7 +161,8 @@ static bool is_unitys_fault(const reader *in)
 {
     return in->from_unity && in->guid_line && in->parser.error != YAML_NO_ERROR &&
            in->parser.error != YAML_MEMORY_ERROR && !in->in_settings &&
-           in->line > in->guid_line + 1 && (in->has_settings || !find_line(in->source, "vela:"));
+           in->line > in->guid_line + 1 && !find_line(in->source, "vela:", in->line - 1) &&
+           !find_line(in->source, "guid:", in->line - 1);
 }
 
 static bool read_mapping(reader *in)
@@ -197,7 +198,7 @@ static bool parse(reader *in)
 {
     static const char *const markers[] = {"<<<<<<<", "=======", ">>>>>>>"};
     for (size_t i = 0; i < VELA_COUNT_OF(markers); i++)
-        if ((in->line = find_line(in->source, markers[i])))
+        if ((in->line = find_line(in->source, markers[i], 0)))
             return vela_fail(in->error, VELA_ERROR_FORMAT,
                              "there is a merge conflict; keep one side and remove the markers");
     if (!yaml_parser_initialize(&in->parser))

@@ -20,6 +20,8 @@ static inline double content_weigh(float x, float y, float z)
 
 void content_measure_pack_open(bench_suite *suite);
 
+void content_measure_asset_rescan(bench_suite *suite);
+
 extern const bench_contender content_assimp;
 
 #endif
