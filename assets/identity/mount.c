@@ -1,7 +1,6 @@
 #include "assets/identity/mount.h"
 
 #include <errno.h>
-#include <limits.h>
 
 static vela_mount *push(vela_mount **top, const vela_allocator *allocator, vela_error *error)
 {
@@ -165,119 +164,6 @@ const char *vela_mounts_cooked_type(vela_mount *top, const char *path)
                : NULL;
 }
 
-/* Reads the sidecar beside a file. One tool may have saved its name in NFC, and another in NFD. */
-static bool read_sidecar(const vela_allocator *allocator, const vela_location *location,
-                         vela_sidecar *sidecar, vela_error *error)
-{
-    vela_path system, path, shown, normal;
-    if (!vela_location_system_path(location, &system, error) ||
-        !vela_path_format(&shown, error, "%s" VELA_SIDECAR_SUFFIX,
-                          vela_path_shown(location->path.text)))
-        return false;
-    const char *name = strrchr(system.text, '/') + 1;
-    for (int form = 0; form < 3; form++) {
-        const char *spelled = form ? vela_path_normalize(name, form == 1, &normal) : name;
-        if (form && strcmp(spelled, name) == 0)
-            continue;
-        if (!vela_path_format(&path, error, "%.*s%s" VELA_SIDECAR_SUFFIX, (int)(name - system.text),
-                              system.text, spelled))
-            return false;
-        if (strlen(strrchr(path.text, '/')) > NAME_MAX + 1)
-            return vela_disk_fail(UV_ENOENT, error);
-        if (vela_sidecar_read(allocator, path.text, shown.text, sidecar, error))
-            return true;
-        if (error->code != VELA_ERROR_NOT_FOUND)
-            break;
-    }
-    return false;
-}
-
-static bool has_sidecar_saying(const vela_location *location, vela_uuid uuid)
-{
-    vela_sidecar sidecar;
-    vela_error ignored;
-    if (!read_sidecar(&location->mount->allocator, location, &sidecar, &ignored))
-        return false;
-    vela_text_free(&sidecar.settings);
-    return vela_uuid_equal(sidecar.uuid, uuid);
-}
-
-static bool fail_unknown(vela_error *error)
-{
-    return vela_fail(error, VELA_ERROR_NOT_FOUND, "no asset has this UUID");
-}
-
-bool vela_location_check(const vela_location *location, vela_error *error)
-{
-    vela_mount *mount = location->mount;
-    if (!mount)
-        return true;
-    uv_mutex_lock(&mount->lock);
-    const vela_catalog_entry *entry = vela_catalog_find(&mount->catalog, location->path.text);
-    bool ok = !entry || entry->standing != VELA_STANDING_CLASH ||
-              !has_sidecar_saying(location, entry->declared) ||
-              vela_catalog_check(&mount->catalog, entry, error);
-    uv_mutex_unlock(&mount->lock);
-    return ok;
-}
-
-/* The index is believed where the sidecar that it leads to agrees. */
-static bool search_catalog(vela_mount *mount, vela_uuid uuid, vela_location *found,
-                           vela_error *error)
-{
-    vela_catalog *catalog = &mount->catalog;
-    if (!catalog->entries.count)
-        vela_catalog_recall(catalog, mount->folder);
-    const vela_catalog_entry *entry = vela_catalog_find_uuid(catalog, uuid);
-    if (entry && vela_uuid_equal(entry->uuid, uuid) &&
-        vela_mount_locate(mount, vela_catalog_text(catalog, entry->path), found, NULL) &&
-        has_sidecar_saying(found, uuid))
-        return true;
-    if (!vela_catalog_scan(catalog, &(vela_catalog_desc){mount->folder}, error))
-        return false;
-    entry = vela_catalog_find_uuid(catalog, uuid);
-    if (!entry || !entry->kind)
-        return fail_unknown(error);
-    return (vela_uuid_equal(entry->uuid, uuid) || vela_catalog_check(catalog, entry, error)) &&
-           vela_mount_locate(mount, vela_catalog_text(catalog, entry->path), found, error);
-}
-
-static bool locate_uuid_in(vela_mount *mount, vela_uuid uuid, vela_location *found,
-                           vela_error *error)
-{
-    if (mount->pack) {
-        if (!vela_packed_find_uuid(mount->pack, uuid, &found->packed, error))
-            return false;
-        found->mount = mount;
-        found->entry = found->packed.entry;
-        return vela_path_format(&found->path, error, "%s", found->packed.path);
-    }
-    uv_mutex_lock(&mount->lock);
-    bool ok = search_catalog(mount, uuid, found, error);
-    uv_mutex_unlock(&mount->lock);
-    return ok;
-}
-
-bool vela_mounts_locate_uuid(vela_mount *top, vela_uuid uuid, vela_location *found,
-                             vela_error *error)
-{
-    vela_error cause;
-    for (vela_mount *mount = top; mount; mount = mount->below) {
-        if (locate_uuid_in(mount, uuid, found, &cause)) {
-            if (mount == top)
-                return true;
-            const char *part = found->packed.part;
-            vela_path path = found->path;
-            bool ok = vela_mounts_locate(top, path.text, found, error);
-            found->packed.part = part;
-            return ok;
-        }
-        if (cause.code != VELA_ERROR_NOT_FOUND)
-            return vela_fail(error, cause.code, "%s", cause.message);
-    }
-    return fail_unknown(error);
-}
-
 bool vela_mounts_resolve(vela_mount *top, const char *from, const char *reference,
                          vela_location *found, vela_error *error)
 {
@@ -311,49 +197,4 @@ bool vela_location_read(const vela_allocator *allocator, const vela_location *lo
     vela_path system;
     return vela_location_system_path(location, &system, error) &&
            vela_disk_read(allocator, system.text, VELA_MAX_FILE_SIZE, source, error);
-}
-
-/* A scan knows what a sidecar alone cannot say: that it is a copy, or was left behind. */
-static bool ask_catalog(const vela_location *location, bool has_sidecar, vela_sidecar *identity,
-                        vela_error *error)
-{
-    const vela_catalog *catalog = &location->mount->catalog;
-    uv_mutex_lock(&location->mount->lock);
-    const vela_catalog_entry *entry = vela_catalog_find(catalog, location->path.text);
-    bool applies = entry &&
-                   strcmp(vela_catalog_text(catalog, entry->path), location->path.text) == 0 &&
-                   (!has_sidecar || vela_uuid_equal(entry->declared, identity->uuid));
-    if (applies && !vela_uuid_is_null(entry->uuid)) {
-        const char *settings = vela_catalog_text(catalog, entry->settings);
-        identity->uuid = entry->uuid;
-        if (!has_sidecar && settings[0])
-            vela_text_append_bytes(&identity->settings, settings, vela_settings_size(settings));
-    }
-    uv_mutex_unlock(&location->mount->lock);
-    return !identity->settings.failed || vela_fail_memory(error);
-}
-
-bool vela_location_identify(const vela_allocator *allocator, const vela_location *location,
-                            vela_sidecar *identity, vela_error *error)
-{
-    const char *path = location->path.text;
-    vela_uuid derived = vela_path_uuid(path);
-    *identity = (vela_sidecar){location->packed.path ? location->packed.uuid : derived,
-                               {.allocator = *allocator}};
-    const char *settings = location->packed.settings;
-    if (settings && settings[0])
-        vela_text_append_bytes(&identity->settings, settings, vela_settings_size(settings));
-    if (location->packed.path || !strchr(path, '/'))
-        return !identity->settings.failed || vela_fail_memory(error);
-    vela_error cause;
-    bool has_sidecar = read_sidecar(allocator, location, identity, &cause);
-    /* Outside an asset folder, NAME.meta may well belong to another program. */
-    if (!has_sidecar && cause.code != VELA_ERROR_NOT_FOUND &&
-        (location->mount || cause.code == VELA_ERROR_MEMORY))
-        return vela_fail(error, cause.code, "%s", cause.message);
-    if (location->mount)
-        return ask_catalog(location, has_sidecar, identity, error);
-    /* The same file may be mounted too, and a UUID can name only one of the two. */
-    identity->uuid = derived;
-    return true;
 }

@@ -124,8 +124,7 @@ static void uuids_survive_any_mix_of_moves_inside_and_outside(void **state)
         char to[32], command[256];
         uint32_t how = random_below(&random, 4);
         char *from = files[random_below(&random, VELA_COUNT_OF(files))].path;
-        snprintf(to, sizeof to, "/d%u/f%u", random_below(&random, 3),
-                 random_below(&random, 8));
+        snprintf(to, sizeof to, "/d%u/f%u", random_below(&random, 3), random_below(&random, 8));
         if (project_has(test, to))
             continue;
         fixture_path(test, to + 1);

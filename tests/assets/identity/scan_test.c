@@ -14,6 +14,8 @@ static void a_first_scan_keeps_the_uuids_that_paths_gave(void **state)
 
     project_shell(test, "mv 模型 b");
     project_write(test, "模型/A b.PNG", "another");
+    project_reopen(test, NULL);
+    assert_false(vela_uuid_equal(project_uuid(test, "/模型/A b.PNG"), before));
     assert_int_equal(project_scan(test, VELA_SCAN_WRITE).faults, 0);
     assert_string_equal(project_locate(test, before), "/b/A b.PNG");
     assert_false(vela_uuid_equal(project_uuid(test, "/模型/A b.PNG"), before));
@@ -27,8 +29,10 @@ static void a_copied_folder_gets_new_uuids_although_it_sorts_first(void **state)
     vela_uuid orc = project_uuid(test, "/enemy/orc.png"), folder = project_uuid(test, "/enemy");
     project_shell(test, "cp -a enemy a_enemy && cp enemy.meta a_enemy.meta && "
                         "echo more >>a_enemy/orc.png");
-    assert_int_equal(project_scan(test, VELA_SCAN_READ).counts[VELA_FINDING_PENDING], 2);
+    project_reopen(test, NULL); /* A game that runs before the next scan. */
     vela_uuid copy = project_uuid(test, "/a_enemy/orc.png");
+    assert_string_equal(project_locate(test, orc), "/enemy/orc.png");
+    assert_int_equal(project_scan(test, VELA_SCAN_READ).counts[VELA_FINDING_PENDING], 2);
     findings found = project_scan(test, VELA_SCAN_WRITE);
     assert_int_equal(found.total, 2);
     assert_says(found.text, "/a_enemy/orc.png is a copy of /enemy/orc.png");
@@ -198,7 +202,7 @@ static void the_index_spares_the_walk_until_anything_changes(void **state)
 {
     fixture *test = *state;
     static const char *const changes[] = {
-        "mkdir -p a/b && echo 1 >a/b/c.png && ln -s none a/link && echo guid: " GUID_B " >o.meta",
+        "mkdir -p a/b && echo 1 >a/b/c.png && ln -s none a/link",
         "touch -r a/b/c.png .date && echo 2 >a/b/c.png && touch -r .date a/b/c.png",
         "echo guid: " GUID_A " >a/b/c.png.meta",
         "touch a/b/new.png",
