@@ -83,8 +83,11 @@ typedef bool vela_bake_function(const vela_bake_stage *stage, void *user, vela_e
 typedef struct vela_bake_desc {
     /* The path of a queue. Default: one on another GPU if there is any, or else on the same. */
     const char *executor;
-    uint32_t width, height; /* Of the picture, which is drawn as one frame of the stage. */
-    vela_bake_function *prepare;
+    const char *pipeline; /* The path of a ".pipeline" asset. Default: "forward". */
+    /* Either a flow that runs once or on request, and the persistent texture that it writes... */
+    const char *flow, *resource;
+    uint32_t width, height;      /* ...or the size of one frame of the stage's scene. */
+    vela_bake_function *prepare; /* Optional. */
     void *user;
     /* A texture made at run time, to take the result. Default: a new one, grey until then. */
     vela_asset texture;

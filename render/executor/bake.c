@@ -1,17 +1,17 @@
 /* Runs a renderer of its own on another queue, and brings what it makes back through memory. The
  * two threads share only the `work`, which is the lane's from its start until its scope is idle. */
-#include "render/executor/hardware.h"
-
 #include <vela/path.h>
 
 #include "assets/store.h"
 #include "render/gl/egl.h"
+#include "render/renderer.h"
 
 typedef struct vela_bake_work {
     vela_allocator allocator;
     vela_logger logger;
     vela_scope *scope;
     vela_bake_desc desc;
+    vela_arena text; /* What `desc` points to. */
     vela_device_facts device;
     vela_bake_stage stage;
     vela_view view;
@@ -53,6 +53,43 @@ static bool take_picture(vela_bake_work *work, vela_error *error)
                                                vela_texture_size(&shape), error);
 }
 
+/* OpenGL does not decode sRGB when it reads a texture back, so such a one goes on as bytes. */
+static void narrow_to_bytes(vela_texture *texture, void *pixels)
+{
+    for (size_t i = 0; i < (size_t)texture->width * texture->height * 4; i++)
+        ((uint8_t *)pixels)[i] = (uint8_t)(((const float *)pixels)[i] * 255 + 0.5f);
+    texture->format = VELA_PIXELS_RGBA8;
+}
+
+static bool run_flow(vela_bake_work *work, vela_error *error)
+{
+    vela_renderer *renderer = work->stage.renderer;
+    const char *name = work->desc.resource;
+    const vela_resource *resource = vela_renderer_run_flow(renderer, work->desc.flow, error)
+                                        ? vela_renderer_plain_texture(renderer, name, error)
+                                        : NULL;
+    if (!resource)
+        return false;
+    if (!resource->writes)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "the flow '%s' does not write '%s'",
+                         work->desc.flow, name);
+    bool srgb = resource->shape.format == VELA_FORMAT_SRGB8_ALPHA8;
+    vela_texture shape = {resource->shape.width, resource->shape.height, VELA_PIXELS_RGBA32F};
+    void *pixels = make_result(work, shape, error);
+    if (!pixels ||
+        !vela_renderer_read_resource(renderer, name, pixels, vela_texture_size(&shape), error))
+        return false;
+    if (srgb)
+        narrow_to_bytes(&work->result, pixels);
+    return true;
+}
+
+static bool use_pipeline(const vela_bake_stage *stage, const char *path, vela_error *error)
+{
+    vela_asset pipeline = vela_asset_load(stage->assets, path, error);
+    return pipeline.id && vela_renderer_use_pipeline(stage->renderer, pipeline, error);
+}
+
 static bool run_in_context(void *user, vela_error *error)
 {
     vela_bake_work *work = user;
@@ -61,8 +98,9 @@ static bool run_in_context(void *user, vela_error *error)
     vela_renderer_desc desc = {stage->scene, vela_egl_load_function, work->allocator, work->logger};
     bool ok = stage->scene && (stage->renderer = vela_renderer_create(&desc, error)) &&
               vela_renderer_set_tier(stage->renderer, work->device.device.tier, error) &&
+              (!work->desc.pipeline || use_pipeline(stage, work->desc.pipeline, error)) &&
               (!work->desc.prepare || work->desc.prepare(stage, work->desc.user, error)) &&
-              take_picture(work, error);
+              (work->desc.flow ? run_flow : take_picture)(work, error);
     vela_renderer_destroy(stage->renderer);
     vela_scene_destroy(stage->scene);
     return ok;
@@ -87,8 +125,14 @@ static void free_work(vela_bake_work *work)
     vela_allocator allocator = work->allocator;
     vela_scope_close(work->scope, NULL);
     vela_assets_destroy(work->stage.assets);
+    vela_arena_free(&work->text);
     vela_free(&allocator, (void *)work->result.pixels);
     vela_free(&allocator, work);
+}
+
+static bool keep(vela_bake_work *work, const char **text)
+{
+    return !*text || (*text = vela_arena_copy_text(&work->text, *text, strlen(*text)));
 }
 
 static bool start_work(vela_hardware *hardware, vela_bake *bake, const vela_bake_desc *desc,
@@ -101,9 +145,13 @@ static bool start_work(vela_hardware *hardware, vela_bake *bake, const vela_bake
     *work = (vela_bake_work){.allocator = hardware->allocator,
                              .logger = hardware->logger,
                              .desc = *desc,
+                             .text.allocator = hardware->allocator,
                              .device = *vela_executors_device(executors, queue),
                              .stage.view = &work->view,
                              .view = {desc->width, desc->height}};
+    if (!keep(work, &work->desc.pipeline) || !keep(work, &work->desc.flow) ||
+        !keep(work, &work->desc.resource))
+        return vela_fail_memory(error);
     work->device.debugging = vela_executors_device(executors, executors->main_queue)->debugging;
     vela_vertex_path(executors->graph, queue, bake->executor, sizeof bake->executor);
     vela_lane *lane = vela_executors_lane(executors, queue, error);
@@ -126,8 +174,11 @@ static bool check_desc(const vela_hardware *hardware, const vela_bake_desc *desc
     if (!hardware->assets || !hardware->executors.jobs)
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "to bake, a renderer needs `jobs`, and a scene that has assets");
-    if (!desc || !desc->width || !desc->height)
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "a bake needs a width and a height");
+    if (!desc || (desc->flow || desc->resource
+                      ? !desc->flow || !desc->resource || desc->width || desc->height
+                      : !desc->width || !desc->height))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "a bake needs either a flow and a resource, or a width and a height");
     if (desc->texture.id && (!vela_asset_texture(hardware->assets, desc->texture) ||
                              vela_asset_path(hardware->assets, desc->texture, NULL, 0)))
         return vela_fail(error, VELA_ERROR_HANDLE, "the asset is not a texture made at run time");

@@ -193,10 +193,54 @@ static void a_file_sets_the_tier_and_the_queues_as_it_reloads(void **state)
     fixture_tear_down((void **)&files);
 }
 
+static void a_flow_of_a_pipeline_file_runs_on_another_queue(void **state)
+{
+    stage *s = *state;
+    fixture *files;
+    fixture_set_up((void **)&files);
+    const char *text =
+        "version: 1\n"
+        "resources:\n"
+        "  linear: {format: rgba16f, lifetime: persistent, size: [4, 2]}\n"
+        "  encoded: {format: srgb8_alpha8, lifetime: persistent, size: [4, 2]}\n"
+        "  idle: {format: rgba8, lifetime: persistent, size: [4, 2]}\n"
+        "flows:\n"
+        "  - name: fill\n"
+        "    run: on_request\n"
+        "    stages:\n"
+        "      - {name: a, color: {resource: linear, load: clear, clear: [0.25, 0.5, 1, 1]}}\n"
+        "      - {name: b, color: {resource: encoded, load: clear, clear: [0.25, 0.5, 1, 1]}}\n";
+    fixture_write(files, "fill.pipeline", text, strlen(text));
+    assert_true(vela_assets_mount(s->assets, files->folder, NULL));
+    const char *const cases[][4] = {{"/fill.pipeline", "fill", "linear"},
+                                    {"/fill.pipeline", "fill", "encoded"},
+                                    {"/fill.pipeline", "fill", "idle", "does not write 'idle'"},
+                                    {"/fill.pipeline", "fill", "lineal", "lineal"},
+                                    {"/fill.pipeline", "fell", "linear", "fell"},
+                                    {"/fell.pipeline", "fill", "linear", "fell.pipeline"}};
+    for (size_t i = 0; i < VELA_COUNT_OF(cases); i++) {
+        vela_error error = {0};
+        vela_bake_desc desc = {NULL, cases[i][0], cases[i][1], cases[i][2]};
+        vela_asset texture = vela_renderer_bake(s->renderer, &desc, NULL);
+        bool baked = vela_renderer_wait_for_bake(s->renderer, texture, &error);
+        if (cases[i][3] ? baked || !strstr(error.message, cases[i][3]) : !baked)
+            fail_msg("case %zu: %s", i, error.message);
+        if (baked) {
+            show_texture(s, texture);
+            draw(s);
+            assert_color(s, 0, 0, 0.25f, 0.5f, 1);
+            vela_node_destroy(
+                s->scene, vela_vertex_last_child(vela_scene_graph(s->scene), (vela_node){0}), NULL);
+        }
+    }
+    fixture_tear_down((void **)&files);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         picture_test(frames_go_on_while_a_texture_bakes),
+        picture_test(a_flow_of_a_pipeline_file_runs_on_another_queue),
         picture_test(a_failed_bake_is_logged_once_and_leaves_the_texture),
         picture_test(a_bake_that_nobody_wants_is_dropped),
         picture_test(a_bake_short_of_memory_fails_cleanly),
