@@ -25,6 +25,9 @@ function(vela_add_test name)
     endif()
 endfunction()
 
+# Cooked when the format was new. Every release must read it, so it is never cooked again.
+set(first_pack ${CMAKE_CURRENT_SOURCE_DIR}/assets/cook/version1.pack)
+
 foreach(folder base graph jobs assets scene render app cli install)
     add_subdirectory(${folder})
 endforeach()

@@ -53,7 +53,8 @@ static void compare_clips(const vela_clip *a, const vela_clip *b)
         const vela_track *ours = &a->tracks[i], *theirs = &b->tracks[i];
         assert_memory_equal(ours, theirs, offsetof(vela_track, width) + sizeof ours->width);
         assert_same_array(ours->times, theirs->times, ours->key_count * sizeof(float));
-        assert_same_array(ours->values, theirs->values, ours->key_count * ours->width * sizeof(float));
+        assert_same_array(ours->values, theirs->values,
+                          ours->key_count * ours->width * sizeof(float));
     }
 }
 
@@ -98,12 +99,9 @@ static void compare_deformations(const vela_mesh *a, const vela_mesh *b)
     }
 }
 
-static void every_part_of_a_model_survives(void **state)
+/* Destroys the pack's assets. */
+static void compare_everything(pair both)
 {
-    fixture *test = *state;
-    write_everything(test);
-    assert_cooks(test, 2, 0);
-    pair both = {test->assets, open_pack(test, PACK)};
     compare_nodes(both, BOTH(both, vela_asset_prefab, "/m.glb"));
     compare_nodes(both, BOTH(both, vela_asset_prefab, "/m.glb#prefab/Other"));
     compare_clips(BOTH(both, vela_asset_clip, "/m.glb#clip/Run"));
@@ -113,11 +111,28 @@ static void every_part_of_a_model_survives(void **state)
     vela_assets_destroy(both.packed);
 }
 
+static void every_part_of_a_model_survives(void **state)
+{
+    fixture *test = *state;
+    write_everything(test);
+    assert_cooks(test, 2, 0);
+    compare_everything((pair){test->assets, open_pack(test, PACK)});
+}
+
+static void a_pack_of_the_first_version_still_reads_the_same(void **state)
+{
+    fixture *test = *state;
+    write_everything(test);
+    compare_everything(
+        (pair){test->assets, vela_assets_create(&(vela_assets_desc){FIRST_PACK}, NULL)});
+}
+
 /* Members are stored one by one, so one that has no row would be lost without a word. */
 static void check_coverage(const vela_schema *schema, size_t derived)
 {
     size_t covered = derived;
-    for (const vela_member *at = schema->members; at < schema->members + schema->member_count; at++) {
+    for (const vela_member *at = schema->members; at < schema->members + schema->member_count;
+         at++) {
         covered += at->kind < VELA_MEMBER_ARRAY ? at->size : sizeof(void *);
         for (const vela_member *before = schema->members; before < at; before++)
             assert_true(before->tag != at->tag && before->offset != at->offset);
@@ -160,10 +175,11 @@ static void write_tile(fixture *test, const char *name, int left, const char *al
     model_array(&build, FLOAT, "VEC3", normals, sizeof normals);
     model_array(&build, FLOAT, "VEC2", uvs, sizeof uvs);
     char members[256];
-    snprintf(members, sizeof members,
-             "'materials':[{'alphaMode':'%s'}],'meshes':[{'name':'Tile','primitives':[{'material':0,"
-             "'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2}}]}]",
-             alpha_mode);
+    snprintf(
+        members, sizeof members,
+        "'materials':[{'alphaMode':'%s'}],'meshes':[{'name':'Tile','primitives':[{'material':0,"
+        "'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2}}]}]",
+        alpha_mode);
     vela_text glb = model_finish(&build, members);
     fixture_write(test, name, glb.bytes, glb.length);
     vela_text_free(&glb);
@@ -185,7 +201,8 @@ static uint32_t match(const vela_primitive *source, const vela_primitive *cooked
     for (uint32_t at = 0; at < CORNERS; at += 3) {
         int same = 0;
         for (int i = 0; i < 3; i++)
-            same += same_place(source->positions[at + i], cooked->positions[cooked->indices[first + i]]);
+            same += same_place(source->positions[at + i],
+                               cooked->positions[cooked->indices[first + i]]);
         if (same == 3)
             return at;
     }
@@ -268,7 +285,7 @@ static void blending_and_settings_keep_what_would_be_changed(void **state)
     vela_assets_destroy(packed);
 }
 
-/* A user's type. Its file names an image, and side.txt and a setting give it a letter each. */
+/* A user's type. Its file names an image, and side.dat and a setting give it a letter each. */
 typedef struct sign {
     vela_asset image;
     char letters[8];
@@ -278,7 +295,7 @@ static void *import_sign(void *user, vela_import *import, vela_source *file, vel
 {
     (void)user;
     sign *made = vela_import_allocate(import, 1, sizeof *made, error);
-    vela_source *side = made ? vela_import_read(import, "side.txt", error) : NULL;
+    vela_source *side = made ? vela_import_read(import, "side.dat", error) : NULL;
     if (!side)
         return NULL;
     const char *letter = vela_import_setting(import, "letter");
@@ -311,10 +328,11 @@ static void *read_sign(void *user, vela_import *import, const void *bytes, size_
 
 static vela_asset_type teach(vela_assets *assets, bool cooked, bool importer, uint32_t version)
 {
-    vela_asset_type_desc desc = {"sign", NULL, visit_sign, cooked ? write_sign : NULL,
-                                 cooked ? read_sign : NULL, version};
+    vela_asset_type_desc desc = {
+        "sign", NULL, visit_sign, cooked ? write_sign : NULL, cooked ? read_sign : NULL, version};
     vela_asset_type type = vela_asset_type_register(assets, &desc, NULL);
-    assert_true(!importer || vela_importer_register(assets, &(vela_importer){"sign", type, import_sign}, NULL));
+    assert_true(!importer ||
+                vela_importer_register(assets, &(vela_importer){"sign", type, import_sign}, NULL));
     return type;
 }
 
@@ -322,7 +340,7 @@ static void users_types_are_packed_cooked_or_as_sources(void **state)
 {
     fixture *test = *state;
     fixture_write(test, "stop.sign", "red.png", sizeof "red.png");
-    fixture_write(test, "side.txt", "S", 1);
+    fixture_write(test, "side.dat", "S", 1);
     fixture_write_png(test, "red.png", 200);
     write_sidecar(test, "stop.sign", 1, "letter: T");
     for (int cooked = 0; cooked < 2; cooked++) {
@@ -350,6 +368,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(every_part_of_a_model_survives),
+        fixture_test(a_pack_of_the_first_version_still_reads_the_same),
         cmocka_unit_test(every_member_of_content_has_a_tag),
         fixture_test(meshes_are_welded_reordered_and_quantized),
         fixture_test(tiles_that_met_still_meet),
