@@ -59,6 +59,8 @@ struct vela_import {
     vela_error error; /* The cause, without the file's name. */
 };
 
+/* `extensions` are as an importer gives them. */
+bool vela_has_extension(const char *path, const char *extensions);
 /* The importer for a file's extension, or else one of the type wanted. Zeroed if there is none. */
 vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
                                    vela_asset_type wanted);

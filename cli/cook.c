@@ -47,6 +47,8 @@ static bool run(int argc, char **argv, vela_error *error)
                     {"cache", "DIR", "the cache; default: .vela-cache beside the pack",
                      &desc.cache},
                     {"over", "PACK|DIR", "what this will be mounted over, and may link to", &base},
+                    {"keep", "'EXT...'", "also pack files with these extensions, as they are",
+                     &desc.keep},
                     {"partial", NULL, "write the pack even if files fail, without them", &partial},
                     {"threads", "N", "default: one for each core", &threads},
                     {"json", NULL, "print the counts as JSON", &json}},

@@ -56,6 +56,7 @@ static bool add(assembly *work, uint32_t number, uint32_t parent)
     const vela_cook_file *file = &cooker->files[number];
     bool folder = source->kind == VELA_ENTRY_FOLDER;
     bool made = file->state == VELA_COOK_CACHED || file->state == VELA_COOK_COOKED;
+    bool cooked = made && !file->uncooked;
     if (!made && (file->state != VELA_COOK_UNUSED || !(folder || file->keep_source)))
         return true;
     vela_pack_entry entry = {
@@ -63,12 +64,10 @@ static bool add(assembly *work, uint32_t number, uint32_t parent)
         .parent = parent,
         .uuid = source->uuid,
         .path = vela_cooker_path(cooker, number),
-        .type =
-            made && !file->uncooked ? cooker->assets->types.items[file->importer.type].name : "",
-        .settings =
-            made && file->uncooked ? vela_catalog_text(&cooker->catalog, source->settings) : "",
+        .type = cooked ? cooker->assets->types.items[file->importer.type].name : "",
+        .settings = cooked || folder ? "" : vela_catalog_text(&cooker->catalog, source->settings),
     };
-    if ((made && !file->uncooked && !put_cooked(work, number, &entry.cooked)) ||
+    if ((cooked && !put_cooked(work, number, &entry.cooked)) ||
         (file->keep_source && !put_source(work, number, &entry.source)))
         return false;
     vela_text_append_bytes(&work->parts, "", 1);

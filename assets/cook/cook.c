@@ -90,6 +90,8 @@ static bool key_of_receipt(const vela_cooker *cooker, vela_uuid *key)
     const uint64_t facts[] = {pack.st_ino,          pack.st_size,        pack.st_mtim.tv_sec,
                               pack.st_mtim.tv_nsec, pack.st_ctim.tv_sec, pack.st_ctim.tv_nsec};
     *key = vela_key_add(vela_key_add(cooker->types_key, cooker->catalog.digest), facts);
+    if (cooker->desc->keep)
+        *key = vela_key_extend(*key, cooker->desc->keep, strlen(cooker->desc->keep));
     for (uint32_t i = 0; i < cooker->assets->importers.count; i++) {
         const vela_importer *importer = &cooker->assets->importers.items[i];
         const uint32_t numbers[] = {importer->type, importer->version};
@@ -131,6 +133,23 @@ static void report(const vela_cooker *cooker, vela_cook_counts *counts)
     }
 }
 
+static void warn_of_left_out(const vela_cooker *cooker)
+{
+    uint32_t count = 0, example = 0;
+    for (uint32_t i = cooker->catalog.entries.count; i--;) {
+        const vela_cook_file *file = &cooker->files[i];
+        if (cooker->catalog.entries.items[i].kind == VELA_ENTRY_FILE &&
+            file->state == VELA_COOK_UNUSED && !file->keep_source && !file->needed) {
+            count++;
+            example = i;
+        }
+    }
+    if (count)
+        vela_log(&cooker->assets->logger, VELA_LOG_WARNING,
+                 "files left out, as no importer reads them: %u, such as %s", count,
+                 vela_cooker_path(cooker, example));
+}
+
 static bool run(vela_cooker *cooker, vela_cook_counts *counts, vela_error *error)
 {
     const vela_cook_desc *desc = cooker->desc;
@@ -148,6 +167,7 @@ static bool run(vela_cooker *cooker, vela_cook_counts *counts, vela_error *error
         return vela_fail(error, VELA_ERROR_FORMAT, "%u %s could not be cooked, so %s %s",
                          counts->failed, counts->failed == 1 ? "file" : "files", desc->pack,
                          desc->partial ? "is incomplete" : "was not written");
+    warn_of_left_out(cooker);
     leave_receipt(cooker, counts);
     return true;
 }

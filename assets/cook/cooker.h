@@ -29,6 +29,7 @@ typedef struct vela_cook_file {
     vela_tagged needs;    /* Owned: the other files that it was made from (needs.h). */
     bool uncooked;        /* It has no cooked form, so its importer runs at load. */
     bool keep_source;     /* An importer that runs at load reads it. */
+    bool needed;          /* By another file. */
     char *fault;          /* Owned. */
 } vela_cook_file;
 

@@ -17,7 +17,9 @@ static bool is_output(const vela_cooker *cooker, const char *path)
 static void enlist(vela_cooker *cooker, uint32_t number, vela_asset_type wanted)
 {
     vela_cook_file *file = &cooker->files[number];
-    file->importer = vela_importer_choose(cooker->assets, vela_cooker_path(cooker, number), wanted);
+    const char *path = vela_cooker_path(cooker, number), *keep = cooker->desc->keep;
+    file->keep_source |= keep && vela_has_extension(path, keep);
+    file->importer = vela_importer_choose(cooker->assets, path, wanted);
     if (file->importer.run) {
         file->state = VELA_COOK_WAITING;
         cooker->total++;
@@ -60,6 +62,7 @@ static void follow_needs(vela_cooker *cooker, uint32_t number)
     for (vela_need need; vela_need_next(&rest, &need);) {
         uint32_t other = vela_cooker_find(cooker, need.path);
         vela_error cause;
+        cooker->files[other].needed = true;
         if (other && !need.type)
             cooker->files[other].keep_source |= file->uncooked;
         if (other && need.type && !follow_link(cooker, &need, other, &cause)) {

@@ -15,10 +15,10 @@ bool vela_importer_register(vela_assets *assets, const vela_importer *importer, 
            vela_fail_memory(error);
 }
 
-static bool reads_extension(const vela_importer *importer, const char *path)
+bool vela_has_extension(const char *path, const char *extensions)
 {
     const char *dot = strrchr(strrchr(path, '/'), '.');
-    for (const char *word = importer->extensions; dot && *word; word += strspn(word, " ")) {
+    for (const char *word = extensions; dot && *word; word += strspn(word, " ")) {
         size_t length = strcspn(word, " ");
         if (strlen(dot + 1) == length && strncasecmp(dot + 1, word, length) == 0)
             return true;
@@ -34,7 +34,7 @@ vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
     vela_importer of_type = {0};
     for (uint32_t i = assets->importers.count; i--;) {
         const vela_importer *importer = &assets->importers.items[i];
-        if (reads_extension(importer, path))
+        if (vela_has_extension(path, importer->extensions))
             return *importer;
         if (importer->type == wanted)
             of_type = *importer;

@@ -9,7 +9,10 @@ VELA_BEGIN_DECLARATIONS
 typedef struct vela_cook_desc {
     const char *pack;  /* The file to write. */
     const char *cache; /* A folder, made if need be. Default: ".vela-cache" beside the pack. */
-    bool partial;      /* Write the pack even if files fail, without them. The call still fails. */
+    /* Optional: extensions, as "wav level", of files to pack as they are, for importers that only
+     * the game has. */
+    const char *keep;
+    bool partial; /* Write the pack even if files fail, without them. The call still fails. */
     /* Optional. It is called on the pool's threads, perhaps on several at once. */
     void (*progress)(void *user, uint32_t done, uint32_t total);
     void *user;

@@ -49,7 +49,8 @@ static void compare_format(stage *s, vela_pixel_format format, uint64_t seed, un
         *modes |= blocks[number * size] & -blocks[number * size];
         for (int i = 0; i < 16; i++) {
             got.pixels[i][3] |= format == VELA_PIXELS_BC1 ? 255 : 0;
-            memcpy(claimed[number / BLOCKS * 4 + i / 4][number % BLOCKS * 4 + i % 4], got.pixels[i], 4);
+            memcpy(claimed[number / BLOCKS * 4 + i / 4][number % BLOCKS * 4 + i % 4], got.pixels[i],
+                   4);
         }
     }
     draw_texture(s, &(vela_texture){SIDE, SIDE, VELA_PIXELS_RGBA8, claimed}, VELA_FILTER_NONE, 1);

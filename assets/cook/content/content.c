@@ -35,7 +35,8 @@ void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
         const vela_material *material = item.content;
         if (item.role == VELA_ITEM_PART && item.type == VELA_ASSET_MATERIAL)
             for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++)
-                add_use(contexts, material->slots[slot].texture, vela_texture_use_in(material, slot));
+                add_use(contexts, material->slots[slot].texture,
+                        vela_texture_use_in(material, slot));
         else if (item.role == VELA_ITEM_PART)
             vela_type_visit(import->types, item.type, item.content, add_unknown_use, contexts);
     }
@@ -60,8 +61,9 @@ static bool read_choice(const char *settings, const char *key, const char *words
             return true;
         word += length;
     }
-    return !value || vela_fail(error, VELA_ERROR_FORMAT,
-                               "the setting '%s' is '%s', which is not one of: %s", key, value, words);
+    return !value ||
+           vela_fail(error, VELA_ERROR_FORMAT, "the setting '%s' is '%s', which is not one of: %s",
+                     key, value, words);
 }
 
 enum {

@@ -364,6 +364,45 @@ static void users_types_are_packed_cooked_or_as_sources(void **state)
     }
 }
 
+static void kept_files_wait_for_the_games_own_importer(void **state)
+{
+    fixture *test = *state;
+    fixture_write(test, "stop.SIGN", "red.png", sizeof "red.png");
+    fixture_write(test, "side.dat", "S", 1);
+    fixture_write_png(test, "red.png", 200);
+    write_sidecar(test, "stop.SIGN", 1, "letter: T");
+    assert_cooks(test, 1, 0);
+    assert_non_null(strstr(test->warning, "no importer reads them: 2, such as /side.dat"));
+    vela_cook_desc desc = {fixture_path(test, PACK), .keep = "sign dat"};
+    assert_true(vela_cook(test->assets, &desc, NULL, NULL));
+    vela_assets *packed = open_pack(test, PACK);
+    vela_asset_type type = teach(packed, false, true, 1);
+    const sign *got = vela_asset_content(packed, must_load(packed, "/stop.SIGN"), type);
+    assert_string_equal(got->letters, "ST");
+    vela_assets_destroy(packed);
+}
+
+static void skies_and_raw_files_survive(void **state)
+{
+    fixture *test = *state;
+    const char *text = "version: 1\npanorama: night.png\nintensity: 2\n";
+    fixture_write(test, "night.sky", text, strlen(text));
+    vela_texture night = {2, 1, VELA_PIXELS_RGBA8, "abcdefgh"};
+    assert_true(vela_texture_write_png(&night, fixture_path(test, "night.png"), NULL));
+    fixture_write(test, "words.txt", "a\0b", 3);
+    fixture_write(test, "none.txt", "", 0);
+    assert_cooks(test, 4, 0);
+    vela_assets *packed = open_pack(test, PACK);
+    const vela_sky *sky = vela_asset_sky(packed, must_load(packed, "/night.sky"));
+    assert_true(sky->intensity == 2);
+    assert_memory_equal(vela_asset_texture(packed, sky->panorama)->pixels, night.pixels, 8);
+    const vela_raw *words = vela_asset_raw(packed, must_load(packed, "/words.txt"));
+    assert_int_equal(words->size, 3);
+    assert_memory_equal(words->bytes, "a\0b", 4);
+    assert_int_equal(vela_asset_raw(packed, must_load(packed, "/none.txt"))->bytes[0], 0);
+    vela_assets_destroy(packed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -374,6 +413,8 @@ int main(void)
         fixture_test(tiles_that_met_still_meet),
         fixture_test(blending_and_settings_keep_what_would_be_changed),
         fixture_test(users_types_are_packed_cooked_or_as_sources),
+        fixture_test(kept_files_wait_for_the_games_own_importer),
+        fixture_test(skies_and_raw_files_survive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,8 @@
 vela_cook_counts cook_into(fixture *test, const char *name)
 {
     vela_cook_counts counts;
-    if (!vela_cook(test->assets, &(vela_cook_desc){fixture_path(test, name)}, &counts, &test->error))
+    if (!vela_cook(test->assets, &(vela_cook_desc){fixture_path(test, name)}, &counts,
+                   &test->error))
         fail_msg("%s", test->error.message);
     return counts;
 }
@@ -63,7 +64,7 @@ void write_sidecar(fixture *test, const char *name, unsigned number, const char 
 {
     char path[128], text[256];
     snprintf(path, sizeof path, "%s.meta", name);
-    int length = snprintf(text, sizeof text, "guid: %032x\nvela:\n  version: 1\n  %s\n", number,
-                          settings);
+    int length =
+        snprintf(text, sizeof text, "guid: %032x\nvela:\n  version: 1\n  %s\n", number, settings);
     fixture_write(test, path, text, (size_t)length);
 }
