@@ -107,6 +107,8 @@ static void list_missed(const vela_import *import, vela_text *needs)
             vela_need_put(needs, &(vela_need){reference});
         else if (vela_path_resolve(import->path, reference, &path, NULL))
             vela_need_put(needs, &(vela_need){path.text});
+        else /* It leads out of the folder, but might not from another place. */
+            vela_need_put(needs, &(vela_need){import->path});
     }
     needs->failed |= missed->failed;
 }

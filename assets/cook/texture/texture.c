@@ -123,10 +123,11 @@ static void add_harm(const compressing *work, uint64_t squares, uint64_t flaws, 
 {
     harm *total = work->harm;
     uint64_t blocks = (uint64_t)blocks_along(work->from.width) * blocks_along(work->from.height);
-    if ((double)(total->squares += squares) >
-            MOST_MEAN_ERROR * MOST_MEAN_ERROR * 16 * (double)blocks ||
-        (total->flaws += flaws) > blocks / BLOCKS_FOR_EACH_FLAW ||
-        (total->flips += flips) > 16 * blocks / PIXELS_FOR_EACH_FLIP)
+    squares += atomic_fetch_add(&total->squares, squares);
+    flaws += atomic_fetch_add(&total->flaws, flaws);
+    flips += atomic_fetch_add(&total->flips, flips);
+    if ((double)squares > MOST_MEAN_ERROR * MOST_MEAN_ERROR * 16 * (double)blocks ||
+        flaws > blocks / BLOCKS_FOR_EACH_FLAW || flips > 16 * blocks / PIXELS_FOR_EACH_FLIP)
         total->excessive = true;
 }
 

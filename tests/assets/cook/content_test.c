@@ -82,6 +82,11 @@ static void compare_skins(const vela_skin *a, const vela_skin *b)
     assert_same_array(a->inverse_binds, b->inverse_binds, a->joint_count * sizeof(vela_affine));
 }
 
+static bool same_place(vela_vec3 a, vela_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static void compare_deformations(const vela_mesh *a, const vela_mesh *b)
 {
     const vela_primitive *ours = a->primitives, *theirs = b->primitives;
@@ -91,7 +96,7 @@ static void compare_deformations(const vela_mesh *a, const vela_mesh *b)
     assert_same(ours, theirs, index_count);
     for (uint32_t i = 0; i < theirs->vertex_count; i++) {
         uint32_t at = 0;
-        while (at < 2 && memcmp(&ours->positions[at].x, &theirs->positions[i].x, 12) != 0)
+        while (at < 2 && !same_place(ours->positions[at], theirs->positions[i]))
             at++;
         assert_memory_equal(&ours->joints[4 * at], &theirs->joints[4 * i], 4 * sizeof(uint16_t));
         assert_memory_equal(&ours->weights[4 * at], &theirs->weights[4 * i], 4 * sizeof(float));
@@ -188,11 +193,6 @@ static void write_tile(fixture *test, const char *name, int left, const char *al
 static const vela_primitive *tile_of(vela_assets *assets, const char *path)
 {
     return vela_asset_mesh(assets, must_load(assets, path))->primitives;
-}
-
-static bool same_place(vela_vec3 a, vela_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 /* The first corner of the source's triangle that a cooked one is, with the same winding. */

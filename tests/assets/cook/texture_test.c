@@ -14,9 +14,12 @@ typedef struct bench {
     uint8_t pixels[SIDE][SIDE][4];
 } bench;
 
-#define each_pixel(x, y)                                                                           \
+/* Runs a statement for each `x` and `y`. */
+#define each_pixel(...)                                                                            \
     for (int y = 0; y < SIDE; y++)                                                                 \
-        for (int x = 0; x < SIDE; x++)
+        for (int x = 0; x < SIDE; x++) {                                                           \
+            __VA_ARGS__;                                                                           \
+        }
 
 static int set_up(void **state)
 {
@@ -60,7 +63,7 @@ static const uint8_t *mipmap(bench *b, vela_texture_use use, uint32_t level)
 static void colour_is_averaged_as_light_and_factors_as_numbers(void **state)
 {
     bench *b = *state;
-    each_pixel(x, y) set(b->pixels[y][x], (x + y) % 2 * 255, 10, 200, 255);
+    each_pixel(set(b->pixels[y][x], (x + y) % 2 * 255, 10, 200, 255));
     for (uint32_t level = 1; level <= 7; level += 3) {
         assert_memory_equal(mipmap(b, (vela_texture_use){VELA_USE_COLOR}, level),
                             ((uint8_t[]){188, 10, 200, 255}), 4);
@@ -72,7 +75,7 @@ static void colour_is_averaged_as_light_and_factors_as_numbers(void **state)
 static void clear_pixels_lend_no_colour_unless_alpha_is_ignored(void **state)
 {
     bench *b = *state;
-    each_pixel(x, y) set(b->pixels[y][x], x % 2 * 255, 255 - x % 2 * 255, 0, x % 2 * 255);
+    each_pixel(set(b->pixels[y][x], x % 2 * 255, 255 - x % 2 * 255, 0, x % 2 * 255));
     const uint8_t *blended = mipmap(b, (vela_texture_use){VELA_USE_BLENDED}, 1);
     assert_true(blended[0] == 255 && blended[1] <= 1 && blended[3] == 128);
     assert_int_equal(mipmap(b, (vela_texture_use){VELA_USE_COLOR}, 1)[1], 188);
@@ -81,7 +84,7 @@ static void clear_pixels_lend_no_colour_unless_alpha_is_ignored(void **state)
 static void normals_keep_their_length(void **state)
 {
     bench *b = *state;
-    each_pixel(x, y) set(b->pixels[y][x], x % 2 ? 25 : 230, 128, 204, 255);
+    each_pixel(set(b->pixels[y][x], x % 2 ? 25 : 230, 128, 204, 255));
     const uint8_t *normal = mipmap(b, (vela_texture_use){VELA_USE_NORMAL}, 2);
     assert_in_range(normal[0], 127, 128);
     assert_int_equal(normal[2], 255);
@@ -91,7 +94,7 @@ static void a_mask_covers_as_much_at_every_level(void **state)
 {
     bench *b = *state;
     uint64_t random = 1;
-    each_pixel(x, y) set(b->pixels[y][x], 0, 90, 0, random_below(&random, 4) ? 0 : 255);
+    each_pixel(set(b->pixels[y][x], 0, 90, 0, random_below(&random, 4) ? 0 : 255));
     for (uint32_t level = 2; level <= 4; level++) {
         const uint8_t *masked = mipmap(b, (vela_texture_use){VELA_USE_MASKED, 0.5f}, level);
         int count = (SIDE >> level) * (SIDE >> level), kept = 0;
@@ -121,11 +124,8 @@ static void odd_sizes_lose_no_pixel(void **state)
 static void paint_grain(bench *b)
 {
     uint64_t random = 3;
-    each_pixel(x, y)
-    {
-        double grain = random_between(&random, -12, 12);
-        set(b->pixels[y][x], 60 + x + grain, 40 + y + grain, 50 + grain, 255);
-    }
+    each_pixel(double grain = random_between(&random, -12, 12);
+               set(b->pixels[y][x], 60 + x + grain, 40 + y + grain, 50 + grain, 255));
 }
 
 static void formats_follow_use(void **state)
@@ -136,10 +136,9 @@ static void formats_follow_use(void **state)
     assert_int_equal(format_for(b, VELA_USE_BLENDED), VELA_PIXELS_BC1);
     assert_int_equal(format_for(b, VELA_USE_OCCLUSION), VELA_PIXELS_BC4);
     assert_int_equal(format_for(b, VELA_USE_COLOR | VELA_USE_EXACT), VELA_PIXELS_RGBA8);
-    each_pixel(x, y) b->pixels[y][x][3] = (uint8_t)(2 * x);
+    each_pixel(b->pixels[y][x][3] = (uint8_t)(2 * x));
     assert_int_equal(format_for(b, VELA_USE_BLENDED), VELA_PIXELS_BC7);
-    each_pixel(x, y)
-        set(b->pixels[y][x], 128 + 50 * sin(x / 5.0), 128 + 50 * sin(y / 7.0), 235, 255);
+    each_pixel(set(b->pixels[y][x], 128 + 50 * sin(x / 5.0), 128 + 50 * sin(y / 7.0), 235, 255));
     assert_int_equal(format_for(b, VELA_USE_NORMAL), VELA_PIXELS_BC5);
 }
 
@@ -162,9 +161,9 @@ static void what_would_be_harmed_stays_lossless(void **state)
 {
     bench *b = *state;
     uint64_t random = 4;
-    each_pixel(x, y) set(b->pixels[y][x], x / 16 * 30, y / 16 * 30, 99, 255);
+    each_pixel(set(b->pixels[y][x], 2 * (x & ~15), 2 * (y & ~15), 99, 255));
     assert_int_equal(format_for(b, VELA_USE_COLOR), VELA_PIXELS_RGBA8); /* A palette. */
-    each_pixel(x, y) set(b->pixels[y][x], x & ~15, y, 99, 255);
+    each_pixel(set(b->pixels[y][x], x & ~15, y, 99, 255));
     assert_int_equal(format_for(b, VELA_USE_COLOR), VELA_PIXELS_RGBA8); /* One of ramps. */
 
     paint_grain(b);
@@ -172,12 +171,12 @@ static void what_would_be_harmed_stays_lossless(void **state)
         set(b->pixels[i / 4][i % 4], i % 2 * 255, i / 2 % 2 * 255, i / 4 % 2 * 255, 255);
     assert_int_not_equal(format_for(b, VELA_USE_COLOR), VELA_PIXELS_BC1);
 
-    each_pixel(x, y) memcpy(b->pixels[y][x], &(uint64_t){random_bits(&random)}, 4);
+    each_pixel(memcpy(b->pixels[y][x], &(uint64_t){random_bits(&random)}, 4));
     assert_int_equal(format_for(b, VELA_USE_COLOR), VELA_PIXELS_RGBA8);
     assert_int_equal(cook_as(b, (vela_texture_use){VELA_USE_COLOR}, VELA_COMPRESSION_ALWAYS).format,
                      VELA_PIXELS_BC7);
 
-    each_pixel(x, y) set(b->pixels[y][x], 128 + x / 2, 128, 30, 255); /* BC5 has no negative Z. */
+    each_pixel(set(b->pixels[y][x], 128 + x / 2.0, 128, 30, 255)); /* BC5 has no negative Z. */
     assert_int_equal(format_for(b, VELA_USE_NORMAL), VELA_PIXELS_RGBA8);
 }
 
@@ -185,7 +184,7 @@ static void workers_make_no_difference(void **state)
 {
     bench *b = *state;
     paint_grain(b);
-    each_pixel(x, y) b->pixels[y][x][3] = (uint8_t)(x + y);
+    each_pixel(b->pixels[y][x][3] = (uint8_t)(x + y));
     vela_texture_use use = {VELA_USE_MASKED, 0.3f};
     vela_texture alone = cook_as(b, use, VELA_COMPRESSION_ALWAYS);
     b->jobs = vela_jobs_create(&(vela_jobs_desc){3}, NULL);
