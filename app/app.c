@@ -2,6 +2,7 @@
 #include "app/app.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <vela/loading.h>
 
 #include "base/memory.h"
@@ -57,13 +58,26 @@ static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *e
     return app->scene;
 }
 
+/* Where the XDG base directory specification puts it; empty if the user has no home. */
+static void find_shader_cache(char *folder, size_t size)
+{
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (cache && cache[0] == '/')
+        snprintf(folder, size, "%s/vela/programs", cache);
+    else if (home && home[0] == '/')
+        snprintf(folder, size, "%s/.cache/vela/programs", home);
+}
+
 static bool create_display(vela_app *app, const vela_app_desc *desc, vela_error *error)
 {
     if (!vela_window_open(&app->window, desc, error))
         return false;
     app->view.width = app->window.width;
     app->view.height = app->window.height;
+    char cache[4096] = "";
+    find_shader_cache(cache, sizeof cache);
     vela_renderer_desc renderer = {.scene = app->scene,
+                                   .shader_cache = desc->shader_cache ? desc->shader_cache : cache,
                                    .load_function = vela_window_load_function,
                                    .allocator = desc->allocator,
                                    .logger = desc->logger,

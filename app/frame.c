@@ -36,6 +36,7 @@ static vela_frame begin_frame(vela_app *app)
     app->view.present = !app->window.headless;
     float dt = take_dt(app);
     app->time += dt;
+    app->view.time += dt;
     return (vela_frame){.app = app,
                         .scene = app->scene,
                         .assets = app->assets,

@@ -99,6 +99,24 @@ static bool check_slot(const vela_texture_slot *slot, vela_error *error)
            invalid(error, "the UV transform is not finite");
 }
 
+static bool check_value(const vela_material_value *value, vela_error *error)
+{
+    if (!value->name[0] || !memchr(value->name, 0, sizeof value->name))
+        return invalid(error, "its name is empty, or does not end");
+    if (value->count > VELA_COUNT_OF(value->numbers) || !all_finite(value->numbers, value->count) ||
+        (value->count && value->texture.id))
+        return invalid(error, "%s must be a texture, or up to 16 finite numbers", value->name);
+    return check_slot(&(vela_texture_slot){.sampler = value->sampler}, error);
+}
+
+static bool check_effect(const vela_effect *effect, vela_error *error)
+{
+    bool whole = effect->file_count && effect->names && effect->texts;
+    for (uint32_t i = 0; whole && i < effect->file_count; i++)
+        whole = effect->names[i];
+    return whole || invalid(error, "the effect lacks its files");
+}
+
 static bool check_material(const vela_material *material, vela_error *error)
 {
     const float numbers[] = {
@@ -114,6 +132,11 @@ static bool check_material(const vela_material *material, vela_error *error)
     for (int i = 0; i < VELA_SLOT_COUNT; i++)
         if (!check_slot(&material->slots[i], error))
             return vela_error_prefix(error, "texture slot %d", i);
+    if (material->value_count && !material->values)
+        return invalid(error, "the material lacks its values");
+    for (uint32_t i = 0; i < material->value_count; i++)
+        if (!check_value(&material->values[i], error))
+            return vela_error_prefix(error, "value %u", i);
     return true;
 }
 
@@ -215,6 +238,8 @@ bool vela_content_check(vela_asset_type type, void *content, vela_error *error)
     switch (type) {
     case VELA_ASSET_MESH:
         return check_mesh(content, error);
+    case VELA_ASSET_EFFECT:
+        return check_effect(content, error);
     case VELA_ASSET_MATERIAL:
         return check_material(content, error);
     case VELA_ASSET_TEXTURE:

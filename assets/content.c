@@ -3,7 +3,8 @@
 const char *vela_asset_type_name(vela_asset_type type)
 {
     static const char *const names[VELA_ASSET_TYPE_COUNT] = {
-        "file", "folder", "mesh", "material", "texture", "prefab", "skin", "clip", "sky", "raw"};
+        "file", "folder", "mesh", "material", "texture", "prefab",
+        "skin", "clip",   "sky",  "raw",      "effect"};
     return names[type];
 }
 
@@ -81,6 +82,30 @@ vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture)
     return copy.pixels ? vela_arena_copy(arena, &copy, 1, sizeof copy) : NULL;
 }
 
+vela_material *vela_material_copy(vela_arena *arena, const vela_material *material)
+{
+    vela_material *copy = vela_arena_copy(arena, material, 1, sizeof *material);
+    return copy && DETACH(arena, copy->values, copy->value_count) ? copy : NULL;
+}
+
+static bool detach_texts(vela_arena *arena, const char *const **texts, uint32_t count)
+{
+    const char **copies = vela_arena_allocate(arena, count, sizeof *copies);
+    for (uint32_t i = 0; copies && i < count; i++)
+        if (!(copies[i] = vela_arena_copy_text(arena, (*texts)[i], strlen((*texts)[i]))))
+            return false;
+    *texts = copies;
+    return copies;
+}
+
+vela_effect *vela_effect_copy(vela_arena *arena, const vela_effect *effect)
+{
+    vela_effect *copy = vela_arena_copy(arena, effect, 1, sizeof *effect);
+    bool ok = copy && detach_texts(arena, &copy->names, copy->file_count) &&
+              detach_texts(arena, &copy->texts, copy->file_count);
+    return ok ? copy : NULL;
+}
+
 typedef struct visitor {
     vela_reference_function *visit;
     void *user;
@@ -106,6 +131,9 @@ bool vela_content_visit(vela_asset_type type, void *content, vela_reference_func
         const vela_material *material = content;
         for (int slot = 0; slot < VELA_SLOT_COUNT; slot++)
             visit_one(&walk, &material->slots[slot].texture, VELA_ASSET_TEXTURE);
+        visit_one(&walk, &material->effect, VELA_ASSET_EFFECT);
+        for (uint32_t i = 0; material->values && i < material->value_count; i++)
+            visit_one(&walk, &material->values[i].texture, VELA_ASSET_TEXTURE);
     } else if (type == VELA_ASSET_PREFAB) {
         const vela_prefab *prefab = content;
         for (uint32_t i = 0; i < prefab->node_count; i++) {

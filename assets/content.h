@@ -26,8 +26,14 @@ bool vela_mesh_check_layout(const vela_mesh *mesh, vela_error *error);
 bool vela_texture_check(const vela_texture *texture, vela_error *error);
 
 /* Deep copies. NULL if memory is short. */
+vela_material *vela_material_copy(vela_arena *arena, const vela_material *material);
+vela_effect *vela_effect_copy(vela_arena *arena, const vela_effect *effect);
 vela_mesh *vela_mesh_copy(vela_arena *arena, const vela_mesh *mesh);
 vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture);
+
+/* Makes an effect at run time if `*asset` is null, and otherwise replaces its content. */
+bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect *effect,
+                       vela_error *error);
 
 /* Visits each handle in `content` that is not null, with the type that it must have, until `visit`
  * returns false. */

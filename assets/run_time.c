@@ -31,8 +31,10 @@ static void *copy_content(vela_arena *arena, vela_asset_type type, const void *c
         if (!vela_texture_check(content, error))
             return NULL;
         copy = vela_texture_copy(arena, content);
+    } else if (type == VELA_ASSET_EFFECT) {
+        copy = vela_effect_copy(arena, content);
     } else {
-        copy = vela_arena_copy(arena, content, 1, sizeof(vela_material));
+        copy = vela_material_copy(arena, content);
     }
     if (!copy)
         vela_fail_memory(error);
@@ -74,6 +76,14 @@ static bool replace(vela_assets *assets, vela_asset asset, vela_asset_type type,
         return vela_fail(error, VELA_ERROR_ARGUMENT, "the asset is not a %s made at run time",
                          vela_asset_type_name(type));
     return store_copy(assets, vela_vertex_of(asset), type, content, error);
+}
+
+bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect *effect,
+                       vela_error *error)
+{
+    if (asset->id)
+        return replace(assets, *asset, VELA_ASSET_EFFECT, effect, error);
+    return (*asset = create(assets, VELA_ASSET_EFFECT, effect, error)).id;
 }
 
 vela_asset vela_mesh_create(vela_assets *assets, const vela_mesh *mesh, vela_error *error)

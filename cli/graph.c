@@ -44,6 +44,8 @@ static const graph_kind kinds[] = {
     {"content", .write_drawn = write_rendering},
     {"render-queue", .write_drawn = write_rendering},
     {"shader", .write_drawn = write_rendering},
+    {"root-signature", .write_drawn = write_rendering},
+    {"value", .write_drawn = write_rendering},
     {"render-dependency", .write_drawn = write_rendering},
     {"resource", .write_drawn = write_rendering},
     {"render", .write_drawn = write_rendering},
@@ -116,7 +118,9 @@ const cli_command cli_graph = {
         "  executor            lanes, devices and their queues; FILE may be an .executors file\n"
         "  content             meshes, materials and textures, and where each is\n"
         "  render-queue        what is drawn, in order\n"
-        "  shader              the modules of the shaders\n"
+        "  shader              the modules of the richest shader\n"
+        "  root-signature      programs, with the offsets and bindings that they share\n"
+        "  value               shader globals, and where each goes\n"
         "  render-dependency   passes, and what they read and write\n"
         "  resource            textures and buffers, and their state\n"
         "  render              the passes that run, bound to cameras, queues and resources",

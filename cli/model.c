@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <vela/effect.h>
 #include <vela/executor.h>
 #include <vela/import.h>
 #include <vela/pack.h>
@@ -63,6 +64,6 @@ void cli_model_close(cli_model *model)
 
 bool cli_register_importers(vela_assets *assets, vela_error *error)
 {
-    return vela_import_register_defaults(assets, error) &&
+    return vela_import_register_defaults(assets, error) && vela_effects_register(assets, error) &&
            vela_executors_importer_register(assets, error);
 }

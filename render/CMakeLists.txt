@@ -20,7 +20,7 @@ function(embed name pattern)
         DEPENDS ${files} shader/embed.cmake
         COMMENT "Embedding ${pattern}" VERBATIM)
 endfunction()
-embed(files shader/glsl/*.glsl)
+embed(files shader/glsl/*)
 embed(pipelines plan/pipelines/*.pipeline)
 
 add_custom_target(vela_render_generated
@@ -33,16 +33,21 @@ vela_add_layer(render
             content/material.c content/ranges.c content/sky.c
             content/table.c
             cull/cull.c
+            effect/effect.c effect/material_file.c effect/node_values.c effect/settings.c
+            effect/shading.c
             executor/bake.c executor/executors.c executor/file.c 
             executor/graphviz.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
-            gl/content.c gl/egl.c gl/flows.c
+            gl/blocks.c gl/compile.c gl/content.c gl/egl.c gl/flows.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
             gl/upload.c gl/worlds.c
             plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c
             run/events.c run/exchange.c run/frame.c run/pipelines.c run/render_graph.c
             run/resources.c
-            shader/builtin.c shader/generate.c shader/module.c shader/wire.c
+            shader/builtin.c shader/driver_log.c shader/generate.c shader/modules.c
+            shader/program.c shader/scanner.c shader/uniforms.c shader/wire.c
+            signature/layout.c signature/signature.c
+            value/file.c value/values.c
             ${generated}/files.c ${generated}/pipelines.c ${generated}/src/gl.c
     KERNELS cull/kernel.c
     USES scene

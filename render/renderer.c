@@ -1,8 +1,6 @@
 /* Makes and destroys a renderer, and answers questions about it. */
 #include "render/renderer.h"
 
-#include "render/shader/builtin.h"
-
 #include <string.h>
 
 static vela_query *query_enabled(vela_scene *scene, vela_component component, vela_error *error)
@@ -26,7 +24,8 @@ static bool start_graphs(vela_renderer *renderer, vela_error *error)
                                           .user = renderer->gl};
     return vela_resources_start(&renderer->resources, renderer->allocator, error) &&
            vela_render_graph_start(&renderer->graph, renderer->allocator, error) &&
-           (!assets || vela_pipeline_importer_register(assets, error)) &&
+           (!assets || (vela_effects_register(assets, error) &&
+                        vela_pipeline_importer_register(assets, error))) &&
            vela_renderer_use_builtin_pipeline(renderer, "forward", error);
 }
 
@@ -39,9 +38,8 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
         return false;
     vela_device_facts facts = vela_gl_device_facts(renderer->gl);
     if (!vela_hardware_start(&renderer->hardware, desc, &facts, &renderer->catalog, error) ||
-        !vela_catalog_start(&renderer->catalog, vela_scene_assets(desc->scene),
-                            vela_gl_device_limits(renderer->gl).texture_size, desc->allocator,
-                            desc->logger, error))
+        !vela_catalog_start(&renderer->catalog, vela_gl_shading(renderer->gl),
+                            vela_gl_device_limits(renderer->gl).texture_size, error))
         return false;
     const vela_scene_components *builtins = vela_scene_builtins(desc->scene);
     return vela_objects_start(&renderer->objects, desc->scene, &renderer->catalog, error) &&
@@ -111,26 +109,31 @@ vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer)
     vela_render_statistics statistics = renderer->statistics;
     statistics.uploaded_bytes = renderer->catalog.content.spent;
     statistics.waiting_uploads = renderer->catalog.content.waiting.count;
+    vela_gl_count_programs(renderer->gl, &statistics);
     return statistics;
 }
 
-/* The variant with the most features, of those that the scene's objects use. */
-static bool write_shader_graphviz(const vela_renderer *renderer, FILE *file, vela_error *error)
+bool vela_renderer_set_value(vela_renderer *renderer, const char *path, const float *numbers,
+                             uint32_t count, vela_error *error)
 {
-    const vela_catalog *catalog = &renderer->catalog;
-    uint32_t features = 0;
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
-        uint32_t used = vela_catalog_batch(catalog, number)->key.state.features;
-        if (__builtin_popcount(used) > __builtin_popcount(features))
-            features = used;
-    }
-    vela_shader_desc desc = vela_builtin_shader_desc(
-        VELA_SHADER_SURFACE, features | vela_renderer_features(renderer), renderer->allocator);
-    vela_shader shader;
-    bool ok =
-        vela_shader_wire(&shader, &desc, error) && vela_shader_write_graphviz(&shader, file, error);
-    vela_shader_free(&shader);
-    return ok;
+    return vela_values_check(path, numbers, count, error) &&
+           vela_values_set(&renderer->catalog.shading->values, path, numbers, count, 0, error);
+}
+
+uint32_t vela_renderer_value(const vela_renderer *renderer, const char *path, float *numbers,
+                             uint32_t capacity)
+{
+    uint32_t count = 0;
+    const float *found =
+        path ? vela_values_get(&renderer->catalog.shading->values, path, &count) : NULL;
+    for (uint32_t i = 0; found && i < VELA_MIN(count, capacity); i++)
+        numbers[i] = found[i];
+    return count;
+}
+
+bool vela_renderer_use_values(vela_renderer *renderer, vela_asset values, vela_error *error)
+{
+    return vela_shading_use_values(renderer->catalog.shading, values, error);
 }
 
 bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kind, FILE *file,
@@ -149,10 +152,15 @@ bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kin
     if (!strcmp(kind, "content"))
         return vela_hardware_write_content_graphviz(&renderer->hardware, file, error);
     if (!strcmp(kind, "shader"))
-        return write_shader_graphviz(renderer, file, error);
+        return vela_gl_write_shader_graphviz(renderer->gl, file, error);
+    const vela_shading *shading = renderer->catalog.shading;
+    if (!strcmp(kind, "root-signature"))
+        return vela_signature_write_graphviz(&shading->signature, file, error);
+    if (!strcmp(kind, "value"))
+        return vela_values_write_graphviz(&shading->values, &shading->signature, file, error);
     return vela_fail(
         error, VELA_ERROR_NOT_FOUND,
         "the renderer has no graph '%s': try executor, content, render, resource, render-queue, "
-        "render-dependency or shader",
+        "render-dependency, shader, root-signature or value",
         kind);
 }

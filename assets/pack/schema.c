@@ -86,6 +86,9 @@ static uint64_t texture_bytes(const vela_nesting *at)
     return vela_texture_check(&texture, NULL) ? vela_texture_size(&texture) : UINT64_MAX;
 }
 
+COUNT(values, vela_material, at, value_count)
+COUNT(files, vela_effect, at, file_count)
+
 static void default_slot(void *slot)
 {
     *(vela_texture_slot *)slot = vela_material_default().slots[0];
@@ -116,6 +119,19 @@ SCHEMA(slot, vela_texture_slot, default_slot,
     {9, VALUE(vela_texture_slot, scale)},
     {10, VALUE(vela_texture_slot, rotation)});
 
+SCHEMA(named_value, vela_material_value, NULL,
+    {1, VALUE(vela_material_value, name)},
+    {2, VALUE(vela_material_value, count)},
+    {3, VALUE(vela_material_value, numbers)},
+    {4, VALUE(vela_material_value, texture)},
+    {5, VALUE(vela_material_value, sampler)},
+    {6, FLAG(vela_material_value, linear)});
+
+SCHEMA(effect, vela_effect, NULL,
+    {1, VALUE(vela_effect, file_count)},
+    {2, VELA_MEMBER_NAMES, TARGET(vela_effect, names), files},
+    {3, VELA_MEMBER_NAMES, TARGET(vela_effect, texts), files});
+
 SCHEMA(material, vela_material, default_material,
     {1, VALUE(vela_material, base_color)},
     {2, VALUE(vela_material, metallic)},
@@ -132,7 +148,10 @@ SCHEMA(material, vela_material, default_material,
     {13, STRUCT(vela_material, slots[VELA_SLOT_METALLIC_ROUGHNESS], slot)},
     {14, STRUCT(vela_material, slots[VELA_SLOT_NORMAL], slot)},
     {15, STRUCT(vela_material, slots[VELA_SLOT_OCCLUSION], slot)},
-    {16, STRUCT(vela_material, slots[VELA_SLOT_EMISSIVE], slot)});
+    {16, STRUCT(vela_material, slots[VELA_SLOT_EMISSIVE], slot)},
+    {17, VALUE(vela_material, effect)},
+    {18, VALUE(vela_material, value_count)},
+    {19, STRUCTS(vela_material, values, values, named_value)});
 /* clang-format on */
 
 /* Skins, clips and prefabs */
@@ -230,6 +249,7 @@ const vela_schema *vela_schema_of(vela_asset_type type)
         [VELA_ASSET_TEXTURE] = &texture, [VELA_ASSET_PREFAB] = &prefab,
         [VELA_ASSET_SKIN] = &skin,       [VELA_ASSET_CLIP] = &clip,
         [VELA_ASSET_SKY] = &sky,         [VELA_ASSET_RAW] = &raw,
+        [VELA_ASSET_EFFECT] = &effect,
     };
     return type < VELA_ASSET_TYPE_COUNT ? schemas[type] : NULL;
 }

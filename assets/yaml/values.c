@@ -133,10 +133,10 @@ bool vela_yaml_floats(const vela_yaml *node, uint32_t least, uint32_t most, floa
     if (!node || (node->kind == VELA_YAML_TEXT && least == 1))
         return vela_yaml_float(node, values, error);
     if (node->kind != VELA_YAML_LIST || node->count < least || node->count > most)
-        return least == most ? vela_yaml_fail(node, error, "%s must be a list of %u numbers",
-                                              node->key, most)
-                             : vela_yaml_fail(node, error, "%s must be a list of %u to %u numbers",
-                                              node->key, least, most);
+        return least == most
+                   ? vela_yaml_fail(node, error, "%s must be a list of %u numbers", node->key, most)
+                   : vela_yaml_fail(node, error, "%s must be a list of %u to %u numbers", node->key,
+                                    least, most);
     for (const vela_yaml *item = node->first; item; item = item->next)
         if (!vela_yaml_float(item, values++, error))
             return false;

@@ -26,6 +26,9 @@ typedef struct vela_app_desc {
     int workers;            /* As in vela_jobs_desc. */
     vela_allocator allocator;
     vela_logger logger;
+    /* Where compiled programs are kept. Default: "vela/programs" in the user's cache. "" is none.
+     */
+    const char *shader_cache;
 } vela_app_desc;
 
 /* The caller owns the app. `desc` may be NULL. Fails without OpenGL 4.5, saying what was found, and

@@ -8,6 +8,7 @@
 VELA_BEGIN_DECLARATIONS
 
 #define VELA_UV_SETS 4
+#define VELA_MAX_VALUE_NAME 47      /* Bytes. */
 #define VELA_MAX_TEXTURE_SIZE 16384 /* Pixels along a side. */
 
 /* Zero is null. */
@@ -26,6 +27,7 @@ typedef enum vela_asset_type {
     VELA_ASSET_CLIP,
     VELA_ASSET_SKY,
     VELA_ASSET_RAW,
+    VELA_ASSET_EFFECT,
     VELA_ASSET_TYPE_COUNT,      /* Of those built in. Your own follow (asset_type.h). */
     VELA_ASSET_TYPE_LIMIT = 64, /* Of all. */
 } vela_asset_type;
@@ -146,6 +148,17 @@ typedef enum vela_alpha_mode {
     VELA_ALPHA_BLEND,
 } vela_alpha_mode;
 
+/* Something that a material gives its effect by name: numbers, or a texture. With neither, it is a
+ * define that the material switches on. */
+typedef struct vela_material_value {
+    char name[VELA_MAX_VALUE_NAME + 1];
+    uint32_t count;
+    float numbers[16];
+    vela_asset texture;
+    vela_sampler sampler;
+    bool linear; /* The texture holds data, and not sRGB colours. */
+} vela_material_value;
+
 /* glTF's metallic-roughness model. Start from vela_material_default(). Colours are linear. */
 typedef struct vela_material {
     vela_vec4 base_color;
@@ -157,6 +170,9 @@ typedef struct vela_material {
     float alpha_cutoff;
     bool double_sided, unlit;
     vela_texture_slot slots[VELA_SLOT_COUNT];
+    vela_asset effect; /* What draws it (effect.h). Null for that model itself. */
+    uint32_t value_count;
+    const vela_material_value *values;
 } vela_material;
 
 /* White, opaque and matt, with no textures. */
@@ -255,6 +271,12 @@ typedef struct vela_raw {
     uint32_t size;
     const uint8_t *bytes;
 } vela_raw;
+
+/* The text of each file that an effect (effect.h) is made from. The first leads to the others. */
+typedef struct vela_effect {
+    uint32_t file_count;
+    const char *const *names, *const *texts;
+} vela_effect;
 
 VELA_END_DECLARATIONS
 

@@ -19,6 +19,8 @@ typedef struct vela_renderer_desc {
     vela_allocator allocator;
     vela_logger logger;
     vela_jobs *jobs; /* Borrowed. Optional, unless it is to bake (executor.h). */
+    /* A folder in which to keep compiled programs between runs, made if need be. Default: none. */
+    const char *shader_cache;
 } vela_renderer_desc;
 
 typedef enum vela_tone_mapping {
@@ -62,6 +64,7 @@ typedef struct vela_view {
     bool time_passes; /* For vela_renderer_pass_times. */
     const vela_extra_camera *extra_cameras;
     uint32_t extra_camera_count;
+    double time; /* Seconds, as shaders see them. */
 } vela_view;
 
 typedef struct vela_render_statistics {
@@ -70,6 +73,7 @@ typedef struct vela_render_statistics {
     uint64_t triangles;
     uint64_t uploaded_bytes;  /* Of meshes and textures. */
     uint32_t waiting_uploads; /* Meshes, materials and textures that are left for later frames. */
+    uint32_t compiled_programs, cached_programs; /* Since the renderer was made. */
 } vela_render_statistics;
 
 /* The caller owns it. Fails, saying what was found, without OpenGL 4.5. */

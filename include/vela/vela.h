@@ -51,6 +51,7 @@
 
 /* Vela::render */
 #include <vela/cull.h>
+#include <vela/effect.h>
 #include <vela/executor.h>
 #include <vela/pipeline.h>
 #include <vela/render.h>

@@ -92,32 +92,42 @@ static vela_shown show_material(const void *owner, uint32_t number)
     return shown(owner, vela_catalog_material(owner, number)->asset, VELA_ASSET_MATERIAL);
 }
 
-static bool need_textures(vela_catalog *catalog, const vela_material_record *record,
-                          vela_material *material, uint32_t *textures, vela_error *error)
+typedef struct texture_user {
+    vela_catalog *catalog;
+    vela_vertex vertex;
+} texture_user;
+
+static bool find_texture(void *user, vela_asset asset, bool srgb, uint32_t *number,
+                         vela_error *error)
 {
-    const vela_material *found = shown(catalog, record->asset, VELA_ASSET_MATERIAL).content;
+    const texture_user *by = user;
+    return need_texture(by->catalog, by->vertex, asset, srgb, number, error);
+}
+
+static bool find_state(vela_catalog *catalog, uint32_t number, vela_material *material,
+                       vela_draw_state *state, vela_error *error)
+{
+    const vela_material *found = show_material(catalog, number).content;
+    texture_user user = {catalog, vela_catalog_material(catalog, number)->vertex};
     *material = found ? *found : vela_material_default();
-    for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++) {
-        vela_asset asset = material->slots[slot].texture;
-        bool srgb = slot == VELA_SLOT_BASE_COLOR || slot == VELA_SLOT_EMISSIVE;
-        if (asset.id && !need_texture(catalog, record->vertex, asset, srgb, &textures[slot], error))
-            return false;
-    }
-    return true;
+    return vela_material_state(catalog->shading, material, find_texture, &user, state, error);
 }
 
 /* Its values are too small to count against the budget. */
 static bool read_material(void *owner, uint32_t number, uint64_t *size, vela_error *error)
 {
     *size = 0;
-    return need_textures(owner, vela_catalog_material(owner, number), &(vela_material){0},
-                         (uint32_t[VELA_SLOT_COUNT]){0}, error);
+    return find_state(owner, number, &(vela_material){0}, &(vela_draw_state){0}, error);
 }
 
-static vela_range widen(vela_range range, uint32_t number)
+static void set_state(vela_catalog *catalog, vela_material_record *record, vela_draw_state state)
 {
-    uint32_t first = range.count ? VELA_MIN(range.first, number) : number;
-    return (vela_range){first, VELA_MAX(range.first + range.count, number + 1) - first};
+    if (record->state.effect)
+        vela_shading_effect(catalog->shading, record->state.effect)->users--;
+    if (state.effect)
+        vela_shading_effect(catalog->shading, state.effect)->users++;
+    catalog->shading->unsettled |= record->state.effect && record->state.effect != state.effect;
+    record->state = state;
 }
 
 static bool adopt_material(void *owner, uint32_t number, vela_error *error)
@@ -125,34 +135,83 @@ static bool adopt_material(void *owner, uint32_t number, vela_error *error)
     vela_catalog *catalog = owner;
     vela_material_record *record = vela_catalog_material(catalog, number);
     vela_material material;
-    uint32_t textures[VELA_SLOT_COUNT] = {0};
-    if (!need_textures(catalog, record, &material, textures, error))
+    vela_draw_state state;
+    if (!find_state(catalog, number, &material, &state, error))
         return false;
-    if (!vela_array_reserve(&catalog->allocator, &catalog->values, number + 1))
-        return vela_fail_memory(error);
-
-    vela_draw_state state = vela_material_state(&material, textures);
-    record->replaced |= record->users && memcmp(&state, &record->state, sizeof state) != 0;
+    char name[256] = "a material";
+    uint64_t revision = show_material(catalog, number).revision;
+    bool check = material.value_count && record->checked != revision;
+    if (check && vela_asset_path(catalog->assets, record->asset, NULL, 0))
+        vela_asset_path(catalog->assets, record->asset, name, sizeof name);
+    if (!vela_material_write(catalog->shading, &material, state.effect, number, check ? name : NULL,
+                             error))
+        return false;
+    record->checked = revision;
+    record->replaced |=
+        record->copies || (record->users && memcmp(&state, &record->state, sizeof state) != 0);
     catalog->replaced |= record->replaced;
-    record->state = state;
-    catalog->values.items[number] = vela_material_values_of(&material);
-    catalog->values.count = VELA_MAX(catalog->values.count, number + 1);
-    catalog->changed_values = widen(catalog->changed_values, number);
+    set_state(catalog, record, state);
     return true;
 }
 
 static bool drop_material(void *owner, uint32_t number)
 {
     vela_catalog *catalog = owner;
-    if (vela_catalog_material(catalog, number)->users)
+    vela_material_record *record = vela_catalog_material(catalog, number);
+    if (record->users || record->copies)
         return false;
+    set_state(catalog, record, (vela_draw_state){0});
     vela_table_remove(&catalog->materials, number);
     return true;
 }
 
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error)
 {
-    return find_or_add(catalog, VELA_CONTENT_MATERIAL, &catalog->materials, &asset, error);
+    return find_or_add(catalog, VELA_CONTENT_MATERIAL, &catalog->materials,
+                       &(vela_material_record){asset}, error);
+}
+
+uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, uint32_t object,
+                                    const vela_node_values *values, vela_error *error)
+{
+    vela_material_record key = {vela_catalog_material(catalog, material)->asset, object};
+    uint32_t number = vela_table_add(&catalog->allocator, &catalog->materials, &key);
+    if (!number)
+        return vela_fail_memory(error);
+    vela_material_record *base = vela_catalog_material(catalog, material);
+    if (!vela_material_override(catalog->shading, values, base->state.effect, material, number,
+                                error)) {
+        vela_table_remove(&catalog->materials, number);
+        return 0;
+    }
+    base->copies++;
+    vela_catalog_material(catalog, number)->base = material;
+    vela_catalog_material(catalog, number)->state = base->state;
+    return number;
+}
+
+void vela_catalog_leave_material(vela_catalog *catalog, uint32_t material)
+{
+    vela_material_record *record = vela_catalog_material(catalog, material);
+    record->users--;
+    if (record->base) {
+        vela_catalog_material(catalog, record->base)->copies--;
+        vela_table_remove(&catalog->materials, material);
+    }
+}
+
+bool vela_catalog_follow_effects(vela_catalog *catalog, vela_error *error)
+{
+    if (!vela_shading_follow(catalog->shading, error))
+        return false;
+    catalog->outdated |= vela_shading_promote(catalog->shading, true);
+    for (uint32_t number = 0;
+         catalog->outdated && (number = vela_table_next(&catalog->materials, number));)
+        if (!vela_catalog_material(catalog, number)->base &&
+            !adopt_material(catalog, number, error))
+            return false;
+    catalog->outdated = false;
+    return true;
 }
 
 /* Meshes */
@@ -296,8 +355,9 @@ uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t 
 
     vela_batch *batch = vela_catalog_batch(catalog, number);
     if (!batch->users++) {
-        batch->sort_key =
-            (uint64_t)state.features << 32 | (uint32_t)vela_hash_bytes(&state, sizeof state);
+        batch->sort_key = (uint64_t)state.effect << 48 |
+                          (uint64_t)(vela_hash_integer(state.features) >> 16) << 32 |
+                          (uint32_t)vela_hash_bytes(&state, sizeof state);
         follow_mesh(catalog, batch);
     }
     batch->bounds = piece->bounds; /* The batch may have outlived a change of its mesh. */
@@ -312,8 +372,8 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch)
 
 /* The whole */
 
-bool vela_catalog_start(vela_catalog *catalog, const vela_assets *assets, uint32_t largest_texture,
-                        vela_allocator allocator, vela_logger logger, vela_error *error)
+bool vela_catalog_start(vela_catalog *catalog, vela_shading *shading, uint32_t largest_texture,
+                        vela_error *error)
 {
     static const vela_content_class classes[VELA_CONTENT_KIND_COUNT] = {
         [VELA_CONTENT_TEXTURE] = {"texture", show_texture, read_texture, NULL, drop_texture},
@@ -322,13 +382,14 @@ bool vela_catalog_start(vela_catalog *catalog, const vela_assets *assets, uint32
         [VELA_CONTENT_MESH] = {"mesh", show_mesh, read_mesh, adopt_mesh, drop_mesh},
     };
     *catalog = (vela_catalog){
-        .allocator = allocator,
-        .logger = logger,
-        .assets = assets,
+        .allocator = shading->allocator,
+        .logger = shading->logger,
+        .assets = shading->assets,
+        .shading = shading,
         .largest_texture = largest_texture,
-        .content = {allocator, assets, classes, catalog},
+        .content = {shading->allocator, shading->assets, classes, catalog},
         .meshes = {sizeof(vela_mesh_record), sizeof(vela_asset)},
-        .materials = {sizeof(vela_material_record), sizeof(vela_asset)},
+        .materials = {sizeof(vela_material_record), offsetof(vela_material_record, vertex)},
         .textures = {sizeof(vela_texture_record), offsetof(vela_texture_record, vertex)},
         .batches = {sizeof(vela_batch), sizeof(struct vela_batch_key)},
     };
@@ -348,7 +409,7 @@ void vela_catalog_end(vela_catalog *catalog)
     vela_table_free(allocator, &catalog->textures);
     vela_table_free(allocator, &catalog->batches);
     vela_array_free(allocator, &catalog->geometry.holes);
-    vela_array_free(allocator, &catalog->values);
+
     vela_array_free(allocator, &catalog->retired);
 }
 
@@ -370,7 +431,8 @@ bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset)
         uint32_t number;
     } forms[] = {
         {VELA_CONTENT_MESH, vela_table_find(&catalog->meshes, &asset)},
-        {VELA_CONTENT_MATERIAL, vela_table_find(&catalog->materials, &asset)},
+        {VELA_CONTENT_MATERIAL,
+         vela_table_find(&catalog->materials, &(vela_material_record){asset})},
         {VELA_CONTENT_TEXTURE, vela_table_find(&catalog->textures, &(vela_texture_record){asset})},
         {VELA_CONTENT_TEXTURE,
          vela_table_find(&catalog->textures, &(vela_texture_record){asset, true})},

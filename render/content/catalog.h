@@ -34,11 +34,14 @@ typedef struct vela_mesh_record {
     vela_mesh_version drawn, next;
 } vela_mesh_record;
 
+/* Its number is also its row among the values of its effect. */
 typedef struct vela_material_record {
     vela_asset asset;
+    uint64_t object; /* Part of the key. If not zero, it is that object's copy of `base`. */
     vela_vertex vertex;
-    uint32_t users;
-    bool replaced; /* Its state. */
+    uint32_t base, users, copies;
+    uint64_t checked; /* The revision of the asset whose values were last checked. */
+    bool replaced;    /* Its state, or what its copies were made from. */
     vela_draw_state state;
 } vela_material_record;
 
@@ -55,6 +58,7 @@ typedef struct vela_batch {
         vela_draw_state state;
     } key;
     uint32_t users;
+    uint8_t queue;     /* For the queues to fill in. */
     uint64_t sort_key; /* Equal states have equal keys, and equal shaders near ones. */
     vela_part part;    /* It has no indices while its mesh or a texture is not resident. */
     vela_box bounds;
@@ -64,24 +68,27 @@ typedef struct vela_catalog {
     vela_allocator allocator;
     vela_logger logger;
     const vela_assets *assets; /* May be NULL. */
+    vela_shading *shading;
     uint32_t largest_texture;
     vela_content_graph content;
     vela_table meshes, materials, textures, batches;
     vela_ranges geometry;
-    VELA_ARRAY(vela_material_values) values; /* By material record. */
 
     bool replaced; /* Some record is so marked. */
+    bool outdated; /* An effect has changed, and not every material has followed it yet. */
 
-    /* For the back end: values to upload, and geometry to release once no frame is drawing it. */
-    vela_range changed_values;
+    /* For the back end: geometry to release once no frame is drawing it. */
     VELA_ARRAY(vela_range) retired;
 } vela_catalog;
 
-/* `catalog` must not move, and is freed even if this fails. */
-bool vela_catalog_start(vela_catalog *catalog, const vela_assets *assets, uint32_t largest_texture,
-                        vela_allocator allocator, vela_logger logger, vela_error *error);
+/* `catalog` must not move, and is freed even if this fails. It borrows `shading`, and has the same
+ * assets, allocator and logger. */
+bool vela_catalog_start(vela_catalog *catalog, vela_shading *shading, uint32_t largest_texture,
+                        vela_error *error);
 void vela_catalog_end(vela_catalog *catalog);
 
+/* Follows effects that have reloaded. It may mark records as replaced. */
+bool vela_catalog_follow_effects(vela_catalog *catalog, vela_error *error);
 /* Plans uploads, and lets batches draw what will have arrived. It may mark records as replaced. */
 bool vela_catalog_plan(vela_catalog *catalog, vela_error *error);
 /* Clears those marks. */
@@ -94,6 +101,12 @@ bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset);
  * An asset with nothing to show gives a mesh without pieces, or the default material. */
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error);
+
+/* A copy of a material record for one object, with a node's values in it. */
+uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, uint32_t object,
+                                    const vela_node_values *values, vela_error *error);
+/* Takes one user away. A copy has just the one, and goes with it. */
+void vela_catalog_leave_material(vela_catalog *catalog, uint32_t material);
 
 /* The batch for a primitive of a mesh record and a material record, with one more user. */
 uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t primitive,

@@ -7,7 +7,7 @@
 
 uint32_t vela_channel_words(vela_channel channel)
 {
-    static const uint8_t words[VELA_CHANNEL_COUNT] = {3, 1, 1, 4, 2, 2, 2, 2};
+    static const uint8_t words[VELA_CHANNEL_COUNT] = {3, 1, 1, 4, 2, 2, 2, 2, 4, 2};
     return words[channel];
 }
 
@@ -23,12 +23,14 @@ static const void *channel_values(const vela_primitive *primitive, vela_channel 
 {
     const void *fixed[] = {primitive->positions, primitive->normals, primitive->tangents,
                            primitive->colors};
+    if (channel >= VELA_CHANNEL_WEIGHTS)
+        return primitive->influence_count ? primitive->weights : NULL;
     return channel < VELA_CHANNEL_UV0 ? fixed[channel] : primitive->uvs[channel - VELA_CHANNEL_UV0];
 }
 
-static uint8_t channels_of(const vela_primitive *primitive)
+static uint32_t channels_of(const vela_primitive *primitive)
 {
-    uint8_t channels = 0;
+    uint32_t channels = 0;
     for (vela_channel channel = 0; channel < VELA_CHANNEL_COUNT; channel++)
         channels |= (channel_values(primitive, channel) != NULL) << channel;
     return channels;
@@ -82,6 +84,10 @@ static void pack_channel(const vela_primitive *primitive, vela_channel channel, 
         } else if (channel == VELA_CHANNEL_TANGENT) {
             vela_vec4 tangent = primitive->tangents[i];
             *to = pack_direction((vela_vec3){tangent.x, tangent.y, tangent.z}, tangent.w);
+        } else if (channel == VELA_CHANNEL_JOINTS) {
+            memcpy(to, primitive->joints + i * primitive->influence_count, words * sizeof *to);
+        } else if (channel == VELA_CHANNEL_WEIGHTS) {
+            memcpy(to, values + i * primitive->influence_count, words * sizeof *to);
         } else {
             memcpy(to, values + i * words, words * sizeof *to);
         }

@@ -12,15 +12,18 @@ typedef enum vela_channel {
     VELA_CHANNEL_TANGENT,
     VELA_CHANNEL_COLOR,
     VELA_CHANNEL_UV0,
-    VELA_CHANNEL_COUNT = VELA_CHANNEL_UV0 + VELA_UV_SETS,
+    VELA_CHANNEL_WEIGHTS = VELA_CHANNEL_UV0 + VELA_UV_SETS, /* The first four of a vertex. */
+    VELA_CHANNEL_JOINTS,
+    VELA_CHANNEL_COUNT,
 } vela_channel;
 
 typedef struct vela_part {
     uint32_t first_vertex, first_index, index_count;
-    uint8_t channels; /* A bit for each vela_channel. */
+    uint32_t channels; /* A bit for each vela_channel. */
 } vela_part;
 
-/* A channel of one word is a direction, in 10:10:10:2 bits. The others are floats. */
+/* A channel of one word is a direction, in 10:10:10:2 bits. Joints have 16 bits each, and the
+ * others are floats. */
 uint32_t vela_channel_words(vela_channel channel);
 uint32_t vela_vertex_words(uint32_t channels);
 

@@ -1,7 +1,6 @@
 #include "render/content/material.h"
 
 #include "render/content/geometry.h"
-#include "render/shader/builtin.h"
 
 #include <math.h>
 
@@ -20,26 +19,133 @@ vela_sampler vela_sampler_unpack(uint8_t packed)
                           .minify = packed >> 7};
 }
 
-vela_material_values vela_material_values_of(const vela_material *material)
+/* The names that shaders know a slot by. Plain GLSL also has the first four by number. */
+static const struct {
+    const char *texture, *placement, *numbered;
+} slot_names[VELA_SLOT_COUNT] = {
+    {"vela_base_color_map", "vela_base_color_placement", "vela_texture0"},
+    {"vela_metallic_roughness_map", "vela_metallic_roughness_placement", "vela_texture1"},
+    {"vela_normal_map", "vela_normal_placement", "vela_texture2"},
+    {"vela_occlusion_map", "vela_occlusion_placement", "vela_texture3"},
+    {"vela_emissive_map", "vela_emissive_placement", ""},
+};
+
+/* A name may leave out the "vela_" of the uniform. */
+static bool means(const char *name, const vela_uniform *uniform)
 {
-    vela_material_values values = {.base_color = material->base_color,
-                                   .emissive = material->emissive,
-                                   .alpha_cutoff = material->alpha_cutoff,
-                                   .metallic = material->metallic,
-                                   .roughness = material->roughness,
-                                   .specular = material->specular,
-                                   .normal_scale = material->normal_scale,
-                                   .occlusion_strength = material->occlusion_strength};
+    return !strcmp(name, uniform->name) || (!strncmp(uniform->name, "vela_", strlen("vela_")) &&
+                                            !strcmp(name, uniform->name + strlen("vela_")));
+}
+
+static vela_block *block_of(const vela_shading *shading, uint32_t effect)
+{
+    return vela_signature_block(&shading->signature,
+                                vela_shading_effect(shading, effect)->current.materials);
+}
+
+static const vela_block_entry *find_entry(const vela_block *block, const char *name)
+{
+    const vela_block_entry *found = NULL;
+    for (uint32_t i = 0; i < block->entries.count; i++) {
+        const vela_block_entry *entry = &block->entries.items[i];
+        if (!strcmp(name, entry->uniform.name))
+            return entry;
+        found = means(name, &entry->uniform) ? entry : found;
+    }
+    return found;
+}
+
+/* Values */
+
+static bool set_value(const vela_block *block, uint8_t *row, const char *name, const void *numbers,
+                      uint32_t count)
+{
+    const vela_block_entry *entry = find_entry(block, name);
+    bool fits = entry && entry->uniform.kind == VELA_UNIFORM_VALUE &&
+                vela_uniform_takes(&entry->uniform, count);
+    if (fits)
+        vela_uniform_write(&entry->uniform, entry->placement, numbers, count, row);
+    return fits;
+}
+
+static void set_standard_values(const vela_block *block, uint8_t *row,
+                                const vela_material *material)
+{
+    set_value(block, row, "vela_base_color", &material->base_color, 4);
+    set_value(block, row, "vela_emissive", &material->emissive, 3);
+    set_value(block, row, "vela_alpha_cutoff", &material->alpha_cutoff, 1);
+    set_value(block, row, "vela_metallic", &material->metallic, 1);
+    set_value(block, row, "vela_roughness", &material->roughness, 1);
+    set_value(block, row, "vela_specular", &material->specular, 1);
+    set_value(block, row, "vela_normal_scale", &material->normal_scale, 1);
+    set_value(block, row, "vela_occlusion_strength", &material->occlusion_strength, 1);
     for (vela_slot i = 0; i < VELA_SLOT_COUNT; i++) {
         const vela_texture_slot *slot = &material->slots[i];
         float sine = sinf(slot->rotation), cosine = cosf(slot->rotation);
-        values.slots[i] = (__typeof__(values.slots[i])){
-            .u = {cosine * slot->scale.x, sine * slot->scale.y, slot->offset.x},
-            .v = {-sine * slot->scale.x, cosine * slot->scale.y, slot->offset.y},
-            .uv_set = slot->uv_set};
+        float placement[2][4] = {
+            {cosine * slot->scale.x, sine * slot->scale.y, slot->offset.x, (float)slot->uv_set},
+            {-sine * slot->scale.x, cosine * slot->scale.y, slot->offset.y}};
+        set_value(block, row, slot_names[i].placement, placement, 8);
     }
-    return values;
 }
+
+/* NULL if it is of use. */
+static const char *apply_value(const vela_program *program, const vela_block *block, uint8_t *row,
+                               const vela_material_value *value)
+{
+    const vela_block_entry *entry = find_entry(block, value->name);
+    if (!value->count && !value->texture.id)
+        return vela_program_mentions(program, value->name) ? NULL : "has no such define";
+    if (!entry)
+        return "has no such material uniform";
+    if (entry->uniform.rate == VELA_RATE_INSTANCE)
+        return "leaves it to each node";
+    bool fits = value->texture.id
+                    ? entry->uniform.kind == VELA_UNIFORM_TEXTURE
+                    : set_value(block, row, value->name, value->numbers, value->count);
+    return fits ? NULL : "gives it another type";
+}
+
+bool vela_material_write(vela_shading *shading, const vela_material *material, uint32_t effect,
+                         uint32_t row, const char *owner, vela_error *error)
+{
+    const vela_effect_record *record = vela_shading_effect(shading, effect);
+    const vela_program *program = &record->current.program;
+    vela_block *block = block_of(shading, effect);
+    uint8_t *bytes =
+        vela_block_edit(&shading->allocator, block, (size_t)row * block->size, block->size);
+    if (!bytes)
+        return vela_fail_memory(error);
+    for (uint32_t i = 0; i < block->entries.count; i++) {
+        const vela_block_entry *entry = &block->entries.items[i];
+        if (entry->uniform.kind == VELA_UNIFORM_VALUE)
+            vela_uniform_reset(&entry->uniform, entry->placement, bytes);
+    }
+    set_standard_values(block, bytes, material);
+    for (uint32_t i = 0; i < material->value_count; i++) {
+        const char *fault = apply_value(program, block, bytes, &material->values[i]);
+        if (fault && owner && record->name.asset.id == material->effect.id)
+            vela_log(&shading->logger, VELA_LOG_WARNING, "%s: '%s' is left out, as %s %s", owner,
+                     material->values[i].name, program->name, fault);
+    }
+    return true;
+}
+
+bool vela_material_override(vela_shading *shading, const vela_node_values *values, uint32_t effect,
+                            uint32_t from, uint32_t row, vela_error *error)
+{
+    vela_block *block = block_of(shading, effect);
+    uint8_t *bytes =
+        vela_block_edit(&shading->allocator, block, (size_t)row * block->size, block->size);
+    if (!bytes)
+        return vela_fail_memory(error);
+    memcpy(bytes, block->bytes.items + (size_t)from * block->size, block->size);
+    for (const vela_node_value *at = values->items; at < values->items + values->count; at++)
+        set_value(block, bytes, at->name, at->numbers, at->count);
+    return true;
+}
+
+/* State */
 
 static uint32_t features_of(const vela_material *material)
 {
@@ -47,37 +153,129 @@ static uint32_t features_of(const vela_material *material)
     bool matte = material->metallic == 0 && material->specular == 0;
     return (material->unlit ? VELA_FEATURE_UNLIT : 0) | (matte ? VELA_FEATURE_MATTE : 0) |
            (glows ? VELA_FEATURE_EMISSIVE : 0) |
-           (material->double_sided ? VELA_FEATURE_DOUBLE_SIDED : 0) |
-           (material->alpha_mode == VELA_ALPHA_MASK ? VELA_FEATURE_MASK : 0) |
-           (material->alpha_mode == VELA_ALPHA_BLEND ? VELA_FEATURE_BLEND : 0);
+
+           (material->alpha_mode == VELA_ALPHA_MASK ? VELA_FEATURE_MASK : 0);
 }
 
-vela_draw_state vela_material_state(const vela_material *material, const uint32_t *textures)
+static uint32_t find_effect(vela_shading *shading, vela_asset asset, vela_error *error)
 {
-    vela_draw_state state = {.features = features_of(material),
-                             .alpha_mode = (uint8_t)material->alpha_mode};
-    for (vela_slot i = 0; i < VELA_SLOT_COUNT; i++) {
-        if (!textures[i])
-            continue;
-        state.textures[i] = textures[i];
-        state.samplers[i] = vela_sampler_pack(material->slots[i].sampler);
-        state.features |= VELA_FEATURE_BASE_COLOR_MAP << i;
-        state.features |= VELA_FEATURE_UV0 << material->slots[i].uv_set % VELA_UV_SETS;
-    }
-    return state;
+    vela_effect_name name =
+        asset.id ? (vela_effect_name){asset} : (vela_effect_name){.builtin = "vela/pbr.shader"};
+    uint32_t number = vela_shading_find_effect(shading, &name, error);
+    if (!number)
+        return 0;
+    const vela_program *program = &vela_shading_effect(shading, number)->current.program;
+    if (!program->name)
+        return find_effect(shading, (vela_asset){0}, error);
+    if (program->kind == VELA_PROGRAM_SURFACE)
+        return number;
+    return vela_fail(error, VELA_ERROR_ARGUMENT,
+                     "%s cannot be a material's effect: it needs modules, or a vertex stage, that "
+                     "draw surfaces",
+                     program->name);
 }
 
-static bool has(uint8_t channels, vela_channel channel)
+static void choose_raster(vela_draw_state *state, vela_raster_state raster,
+                          const vela_material *material)
+{
+    if (!raster.blend)
+        raster.blend =
+            material->alpha_mode == VELA_ALPHA_BLEND ? VELA_BLEND_ALPHA : VELA_BLEND_NONE;
+    if (!raster.cull)
+        raster.cull = material->double_sided ? VELA_CULL_NONE : VELA_CULL_BACK;
+    if (!raster.depth)
+        raster.depth = raster.blend == VELA_BLEND_NONE ? VELA_DEPTH_WRITE : VELA_DEPTH_TEST;
+    state->raster = raster;
+    state->alpha_mode = raster.blend != VELA_BLEND_NONE           ? VELA_ALPHA_BLEND
+                        : material->alpha_mode == VELA_ALPHA_MASK ? VELA_ALPHA_MASK
+                                                                  : VELA_ALPHA_OPAQUE;
+    state->features |= (raster.blend != VELA_BLEND_NONE ? VELA_FEATURE_BLEND : 0) |
+                       (raster.cull != VELA_CULL_BACK ? VELA_FEATURE_DOUBLE_SIDED : 0);
+}
+
+typedef struct chosen_texture {
+    vela_asset texture;
+    vela_sampler sampler;
+    bool srgb;
+    uint64_t features; /* If it has something to show. */
+} chosen_texture;
+
+static chosen_texture choose_texture(const vela_material *material, const vela_uniform *uniform)
+{
+    chosen_texture chosen = {0};
+    for (vela_slot i = 0; i < VELA_SLOT_COUNT; i++) {
+        const vela_texture_slot *slot = &material->slots[i];
+        if (!strcmp(uniform->name, slot_names[i].texture) ||
+            !strcmp(uniform->name, slot_names[i].numbered))
+            chosen = (chosen_texture){
+                slot->texture, slot->sampler, i == VELA_SLOT_BASE_COLOR || i == VELA_SLOT_EMISSIVE,
+                (uint64_t)VELA_FEATURE_BASE_COLOR_MAP << i | (uint64_t)VELA_FEATURE_UV0
+                                                                 << slot->uv_set % VELA_UV_SETS};
+    }
+    for (uint32_t i = 0; i < material->value_count; i++) {
+        const vela_material_value *value = &material->values[i];
+        if (value->texture.id && means(value->name, uniform))
+            chosen =
+                (chosen_texture){value->texture, value->sampler, !value->linear, chosen.features};
+    }
+    return chosen;
+}
+
+static bool add_defines(vela_shading *shading, const vela_material *material,
+                        vela_draw_state *state, vela_error *error)
+{
+    const vela_program *program = &vela_shading_effect(shading, state->effect)->current.program;
+    for (uint32_t i = 0; i < material->value_count; i++) {
+        const vela_material_value *value = &material->values[i];
+        if (value->count || value->texture.id || !vela_program_mentions(program, value->name))
+            continue;
+        uint64_t feature = vela_shading_feature(shading, value->name, error);
+        if (!feature)
+            return false;
+        state->features |= feature;
+    }
+    return true;
+}
+
+bool vela_material_state(vela_shading *shading, const vela_material *material,
+                         vela_texture_finder *find, void *user, vela_draw_state *state,
+                         vela_error *error)
+{
+    *state =
+        (vela_draw_state){features_of(material), find_effect(shading, material->effect, error)};
+    if (!state->effect)
+        return false;
+    choose_raster(state, vela_shading_effect(shading, state->effect)->current.program.raster,
+                  material);
+    const vela_block *block = block_of(shading, state->effect);
+    for (uint32_t i = 0; i < block->entries.count; i++) {
+        const vela_block_entry *entry = &block->entries.items[i];
+        if (entry->uniform.kind != VELA_UNIFORM_TEXTURE)
+            continue;
+        chosen_texture chosen = choose_texture(material, &entry->uniform);
+        uint32_t unit = entry->binding - VELA_FIRST_MATERIAL_TEXTURE;
+        if (chosen.texture.id &&
+            !find(user, chosen.texture, chosen.srgb, &state->textures[unit], error))
+            return false;
+        if (state->textures[unit]) {
+            state->samplers[unit] = vela_sampler_pack(chosen.sampler);
+            state->features |= chosen.features;
+        }
+    }
+    return add_defines(shading, material, state, error);
+}
+
+static bool has(uint32_t channels, vela_channel channel)
 {
     return channels >> channel & 1;
 }
 
 vela_draw_state vela_primitive_state(vela_draw_state state, vela_topology topology,
-                                     uint8_t channels)
+                                     uint32_t channels)
 {
     for (uint32_t set = 0; set < VELA_UV_SETS; set++)
         if (!has(channels, VELA_CHANNEL_UV0 + set))
-            state.features &= ~(VELA_FEATURE_UV0 << set);
+            state.features &= ~((uint64_t)VELA_FEATURE_UV0 << set);
     if (has(channels, VELA_CHANNEL_COLOR))
         state.features |= VELA_FEATURE_COLORS;
 
@@ -92,9 +290,9 @@ vela_draw_state vela_primitive_state(vela_draw_state state, vela_topology topolo
     if (tangents && state.features & VELA_FEATURE_NORMAL_MAP)
         state.features |= VELA_FEATURE_TANGENTS;
     else if (topology != VELA_TRIANGLES)
-        state.features &= ~VELA_FEATURE_NORMAL_MAP;
+        state.features &= ~(uint64_t)VELA_FEATURE_NORMAL_MAP;
 
-    state.topology = (uint8_t)topology;
+    state.topology = topology;
     state.channels = channels;
     return state;
 }

@@ -1,41 +1,46 @@
-/* Splits a material into values, which the shader looks up for each object, and the state that
- * objects must share to be drawn together. */
+/* Splits a material into a row of values, which the shader looks up for each object, and the state
+ * that objects must share to be drawn together. Its effect decides the shape of both. */
 #ifndef VELA_RENDER_MATERIAL_H
 #define VELA_RENDER_MATERIAL_H
 
-#include <vela/content.h>
-
-/* As Material in material.glsl. */
-typedef struct vela_material_values {
-    vela_vec4 base_color;
-    vela_vec3 emissive;
-    float alpha_cutoff;
-    float metallic, roughness, specular, normal_scale;
-    float occlusion_strength, padding[3];
-    struct {
-        float u[3];
-        uint32_t uv_set;
-        float v[3], padding;
-    } slots[VELA_SLOT_COUNT];
-} vela_material_values;
+#include "render/effect/node_values.h"
+#include "render/effect/shading.h"
 
 /* It has no padding, so that it can be hashed and compared as bytes. */
 typedef struct vela_draw_state {
-    uint32_t features;                  /* vela_feature flags. */
-    uint32_t textures[VELA_SLOT_COUNT]; /* Records of the catalog, or zero. */
-    uint8_t samplers[VELA_SLOT_COUNT];  /* From vela_sampler_pack. */
-    uint8_t alpha_mode, topology, channels;
+    uint64_t features;
+    uint32_t effect; /* A record of the shading. */
+    /* In the order of the effect's bindings: records of the catalog, or zero. */
+    uint32_t textures[VELA_MATERIAL_TEXTURES];
+    uint8_t samplers[VELA_MATERIAL_TEXTURES]; /* From vela_sampler_pack. */
+    vela_raster_state raster;                 /* With no choice left open. */
+    uint8_t alpha_mode;                       /* Picks the queue, unless the effect names one. */
+    uint32_t topology, channels;
 } vela_draw_state;
 
 uint8_t vela_sampler_pack(vela_sampler sampler);
 vela_sampler vela_sampler_unpack(uint8_t packed);
 
-vela_material_values vela_material_values_of(const vela_material *material);
-/* The part of the state that the material decides. `textures` has a record or zero for each slot.
- */
-vela_draw_state vela_material_state(const vela_material *material, const uint32_t *textures);
+/* Gives the record of a texture, or zero if it has nothing to show. */
+typedef bool vela_texture_finder(void *user, vela_asset texture, bool srgb, uint32_t *record,
+                                 vela_error *error);
+
+/* The part of the state that the material decides. While its effect is not ready, it has the
+ * default one. Fails on an effect that is not for surfaces. */
+bool vela_material_state(vela_shading *shading, const vela_material *material,
+                         vela_texture_finder *find, void *user, vela_draw_state *state,
+                         vela_error *error);
 /* Completes it for a primitive, leaving only the features that the two can use together. */
 vela_draw_state vela_primitive_state(vela_draw_state state, vela_topology topology,
-                                     uint8_t channels);
+                                     uint32_t channels);
+
+/* Writes a material's values to a row of its effect's block. With `owner`, which names it, each
+ * value that the effect has no use for is logged. */
+bool vela_material_write(vela_shading *shading, const vela_material *material, uint32_t effect,
+                         uint32_t row, const char *owner, vela_error *error);
+/* Copies the row `from`, and writes a node's values over it. Those that do not fit are left out,
+ * as they may be meant for another of its materials. */
+bool vela_material_override(vela_shading *shading, const vela_node_values *values, uint32_t effect,
+                            uint32_t from, uint32_t row, vela_error *error);
 
 #endif

@@ -57,7 +57,7 @@ static void remove_objects(vela_objects *objects, vela_node_objects *node)
     for (uint32_t number = node->first; number; number = objects->items[number].next) {
         const vela_object *object = &objects->items[number];
         vela_catalog_leave_batch(catalog, object->bucket / 2);
-        vela_catalog_material(catalog, object->material)->users--;
+        vela_catalog_leave_material(catalog, object->material);
         release_object(objects, number);
     }
     if (node->mesh)
@@ -73,19 +73,41 @@ static void mesh_removed(void *user, vela_vertex vertex, const void *value)
         remove_objects(objects, &objects->nodes.items[vela_vertex_index(vertex)]);
 }
 
+/* A node that is flattened on one axis still has a surface, and one that is flattened on two has
+ * none. */
+static bool has_area(const vela_affine *world)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        vela_vec3 normal = vela_vec3_cross(vela_affine_column(world, axis),
+                                           vela_affine_column(world, (axis + 1) % 3));
+        if (normal.x != 0 || normal.y != 0 || normal.z != 0)
+            return true;
+    }
+    return false;
+}
+
+/* Rounding must not turn a flattened node over. worlds.glsl has the same rule for normals. */
+static bool is_mirrored(const vela_affine *world, float determinant)
+{
+    float flat = -1e-6f;
+    for (int axis = 0; determinant < 0 && axis < 3; axis++)
+        flat *= vela_vec3_length(vela_affine_column(world, axis));
+    return determinant < flat;
+}
+
 /* Threads may place different nodes at once. */
 static void place_objects(vela_objects *objects, uint32_t first, const vela_affine *world)
 {
     float determinant = vela_affine_determinant(world);
-    bool has_volume = determinant != 0 && isfinite(determinant);
+    bool drawn = isfinite(determinant) && (determinant != 0 || has_area(world));
+    bool mirrored = is_mirrored(world, determinant);
     for (uint32_t number = first; number; number = objects->items[number].next) {
         vela_object *object = &objects->items[number];
         const vela_batch *batch = vela_catalog_batch(objects->catalog, object->bucket / 2);
-        object->bucket = (object->bucket & ~1u) | (determinant < 0);
+        object->bucket = (object->bucket & ~1u) | mirrored;
         objects->worlds[number] = *world;
         vela_box_blocks_set(objects->boxes, number,
-                            has_volume ? vela_box_transform(batch->bounds, world)
-                                       : vela_box_empty());
+                            drawn ? vela_box_transform(batch->bounds, world) : vela_box_empty());
         __atomic_fetch_or(&objects->moved[number / 64], UINT64_C(1) << number % 64,
                           __ATOMIC_RELAXED);
     }
@@ -103,20 +125,26 @@ static void move_nodes(void *user, const vela_run *run)
 }
 
 static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t primitive,
-                       vela_asset material_asset, uint32_t layers, vela_error *error)
+                       vela_asset material_asset, const vela_node_values *values, uint32_t layers,
+                       vela_error *error)
 {
     vela_catalog *catalog = objects->catalog;
     uint32_t number = take_object(objects);
     if (!number)
         return vela_fail_memory(error);
     uint32_t material = vela_catalog_find_material(catalog, material_asset, error);
-    uint32_t batch =
-        material ? vela_catalog_join_batch(catalog, node->mesh, primitive, material, error) : 0;
+    if (material && values)
+        material = vela_catalog_copy_material(catalog, material, number, values, error);
+    uint32_t batch = 0;
+    if (material) {
+        vela_catalog_material(catalog, material)->users++;
+        if (!(batch = vela_catalog_join_batch(catalog, node->mesh, primitive, material, error)))
+            vela_catalog_leave_material(catalog, material);
+    }
     if (!batch) {
         release_object(objects, number);
         return false;
     }
-    vela_catalog_material(catalog, material)->users++;
     objects->items[number] = (vela_object){2 * batch, layers, material, node->first};
     node->first = number;
     return true;
@@ -136,10 +164,12 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
         return false;
     vela_catalog_mesh(catalog, node->mesh)->users++;
 
+    const vela_node_values *values =
+        vela_component_get(vela_scene_graph(objects->scene), vertex, objects->node_values);
     vela_mesh_version mesh = vela_catalog_mesh(catalog, node->mesh)->drawn;
     for (uint32_t i = 0; i < mesh.piece_count; i++) {
         vela_asset material = instance.material.id ? instance.material : mesh.pieces[i].material;
-        if (!add_object(objects, node, i, material, layers, error))
+        if (!add_object(objects, node, i, material, values, layers, error))
             return false;
     }
     place_objects(objects, node->first, world);
@@ -150,9 +180,11 @@ static bool uses_replaced_asset(const vela_objects *objects, vela_node vertex)
 {
     vela_node_objects node = objects->nodes.items[vela_vertex_index(vertex)];
     bool replaced = node.mesh && vela_catalog_mesh(objects->catalog, node.mesh)->replaced;
-    for (uint32_t number = node.first; number; number = objects->items[number].next)
-        replaced |=
-            vela_catalog_material(objects->catalog, objects->items[number].material)->replaced;
+    for (uint32_t number = node.first; number; number = objects->items[number].next) {
+        uint32_t material = objects->items[number].material;
+        uint32_t base = vela_catalog_material(objects->catalog, material)->base;
+        replaced |= vela_catalog_material(objects->catalog, base ? base : material)->replaced;
+    }
     return replaced;
 }
 
@@ -204,6 +236,7 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
     /* Moves come first, so that a new node, which has no objects yet, is placed only once. */
     vela_parallel_query(jobs, objects->moved_nodes, NULL, move_nodes, objects);
     objects->interrupted =
+        !vela_catalog_follow_effects(objects->catalog, error) ||
         !vela_content_graph_refresh(&objects->catalog->content, upload_budget, error) ||
 
         !remake_nodes(objects, objects->changed_meshes, false, error) ||
@@ -233,7 +266,8 @@ bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *
     const vela_scene_components *builtins = vela_scene_builtins(scene);
     /* With no term for the mesh, runs are as long as the subtrees that moved. */
     vela_query_desc moved = {.terms = {{builtins->world, .changed = true}}, .ungrouped = true};
-    return (objects->moved_nodes = vela_query_create(graph, &moved, error)) &&
+    return (objects->node_values = vela_node_values_component(scene, error)).id &&
+           (objects->moved_nodes = vela_query_create(graph, &moved, error)) &&
            (objects->changed_meshes = query_meshes(scene, true, error)) &&
            (objects->all_meshes = query_meshes(scene, false, error)) &&
            vela_component_observe(graph, builtins->mesh, mesh_removed, objects, error);

@@ -22,6 +22,7 @@ typedef struct vela_objects {
     vela_scene *scene;
     vela_catalog *catalog;
     vela_query *moved_nodes, *changed_meshes, *all_meshes;
+    vela_component node_values;
     bool interrupted;                    /* An update failed, and so changes were missed. */
     VELA_ARRAY(vela_node_objects) nodes; /* By vela_vertex_index. */
 

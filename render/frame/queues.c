@@ -84,9 +84,18 @@ bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *numb
     return true;
 }
 
-static uint8_t queue_of(const vela_batch *batch)
+/* An effect may name a queue, which a pipeline may add at any time. */
+static bool assign_queues(const vela_queues *queues, const vela_catalog *catalog, vela_error *error)
 {
-    return batch->key.state.alpha_mode;
+    for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
+        vela_batch *batch = vela_catalog_batch(catalog, number);
+        const vela_program *program =
+            &vela_shading_effect(catalog->shading, batch->key.state.effect)->current.program;
+        batch->queue = batch->key.state.alpha_mode;
+        if (program->queue && !vela_queues_find(queues, program->queue, &batch->queue, error))
+            return vela_error_prefix(error, "%s", program->name);
+    }
+    return true;
 }
 
 static void free_leaf(void *user, void *value)
@@ -131,7 +140,7 @@ static bool make_room(const filling *f)
     size_t keys[VELA_MOST_QUEUES] = {0}, all_keys = 0;
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
         const vela_batch *batch = vela_catalog_batch(catalog, number);
-        uint8_t leaf = queue_of(batch);
+        uint8_t leaf = batch->queue;
         keys[leaf] += f->leaves[leaf]->order == VELA_ORDER_BY_STATE ? 2 : batch->users;
     }
     for (uint32_t leaf = 0; leaf < f->queues->by_number.count; leaf++) {
@@ -159,7 +168,7 @@ static uint64_t depth_key(const filling *f, uint32_t object)
 static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *batch)
 {
     uint32_t first = f->visible->starts.items[bucket], end = f->visible->starts.items[bucket + 1];
-    vela_queue *queue = f->leaves[queue_of(batch)];
+    vela_queue *queue = f->leaves[batch->queue];
     uint64_t payload = (uint64_t)bucket << 32;
     queue->object_count += end - first;
     if (queue->order == VELA_ORDER_BY_STATE) {
@@ -238,6 +247,8 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
             vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
         queue->keys.count = queue->calls.count = queue->object_count = 0;
     }
+    if (!assign_queues(queues, objects->catalog, error))
+        return false;
     if (!make_room(&f))
         return vela_fail_memory(error);
 

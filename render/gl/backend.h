@@ -35,6 +35,12 @@ vela_device_facts vela_gl_device_facts(const vela_gl *gl);
 
 void vela_gl_finish(vela_gl *gl);
 
+/* The back end owns it. */
+vela_shading *vela_gl_shading(const vela_gl *gl);
+void vela_gl_count_programs(const vela_gl *gl, vela_render_statistics *statistics);
+/* Draws the richest shader graph that has been compiled. */
+bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *error);
+
 /* Once a frame: what the objects and their catalog have changed. */
 bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 /* For each camera: what it sees, and the values that programs read. */

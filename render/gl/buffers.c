@@ -11,11 +11,11 @@ static const struct {
 } roles[VELA_GL_BUFFER_COUNT] = {
     [VELA_GL_GEOMETRY] = {"the meshes", false},
     [VELA_GL_WORLDS] = {"the objects' transforms", true},
-    [VELA_GL_MATERIALS] = {"the materials", true},
+
     [VELA_GL_LIGHTS] = {"the lights", true},
     [VELA_GL_INSTANCES] = {"the visible objects", false},
     [VELA_GL_COMMANDS] = {"the draw commands", false},
-    [VELA_GL_FRAME] = {"the frame's values", false},
+
 };
 
 bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error)

@@ -61,20 +61,6 @@ static bool upload_texture(vela_gl *gl, const vela_catalog *catalog, vela_upload
     return true;
 }
 
-static bool upload_values(vela_gl *gl, vela_catalog *catalog, vela_error *error)
-{
-    const size_t size = sizeof *catalog->values.items;
-    vela_range changed = catalog->changed_values;
-    if (!vela_gl_reserve(gl, VELA_GL_MATERIALS, catalog->values.count * size, error))
-        return false;
-    if (changed.count)
-        gl->api.NamedBufferSubData(
-            gl->buffers[VELA_GL_MATERIALS].name, (GLintptr)(changed.first * size),
-            (GLsizeiptr)(changed.count * size), catalog->values.items + changed.first);
-    catalog->changed_values = (vela_range){0};
-    return true;
-}
-
 #define forget_first(array, number)                                                                \
     ((array)->count -= (number), (number) ? memmove((array)->items, (array)->items + (number),     \
                                                     (array)->count * sizeof *(array)->items)       \
@@ -123,7 +109,7 @@ bool vela_gl_upload_content(vela_gl *gl, vela_catalog *catalog, vela_error *erro
     }
     catalog->content.uploads.count = 0;
     place_fence(gl, catalog);
-    return upload_values(gl, catalog, error);
+    return true;
 }
 
 void vela_gl_free_content(vela_gl *gl)

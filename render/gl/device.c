@@ -61,7 +61,7 @@ vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error)
     gl->allocator = desc->allocator;
     gl->logger = desc->logger;
     gl->load_function = desc->load_function;
-    gl->programs = (vela_table){sizeof(vela_gl_program), offsetof(vela_gl_program, name)};
+
     gl->limits =
         (vela_gl_limits){.texture_size = (uint32_t)integer(gl, GL_MAX_TEXTURE_SIZE),
                          .samples = (uint32_t)VELA_MIN(integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
@@ -70,7 +70,10 @@ vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error)
     follow_debug_output(gl);
     gl->api.CreateVertexArrays(1, &gl->mesh_array);
     gl->api.CreateVertexArrays(1, &gl->empty_array);
-    return gl;
+    if (vela_gl_start_programs(gl, desc, error))
+        return gl;
+    vela_gl_destroy(gl);
+    return NULL;
 }
 
 void vela_gl_destroy(vela_gl *gl)
@@ -82,9 +85,7 @@ void vela_gl_destroy(vela_gl *gl)
     vela_gl_free_content(gl);
     for (int role = 0; role < VELA_GL_BUFFER_COUNT; role++)
         api->DeleteBuffers(1, &gl->buffers[role].name);
-    for (uint32_t number = 0; (number = vela_table_next(&gl->programs, number));)
-        api->DeleteProgram(((vela_gl_program *)vela_table_at(&gl->programs, number))->name);
-    api->DeleteProgram(gl->scatter);
+    vela_gl_free_programs(gl);
     api->DeleteBuffers(1, &gl->moves.buffer);
     api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});
@@ -94,7 +95,7 @@ void vela_gl_destroy(vela_gl *gl)
         api->DebugMessageCallback(NULL, NULL);
 
     vela_allocator allocator = gl->allocator;
-    vela_table_free(&allocator, &gl->programs);
+
     vela_array_free(&allocator, &gl->moves.runs);
     vela_free(&allocator, gl);
 }

@@ -6,8 +6,7 @@
 
 #include "render/content/sky.h"
 #include "render/gl/backend.h"
-#include "render/shader/builtin.h"
-#include "render/shader/glsl/include/bindings.glsl"
+#include "render/gl/programs.h"
 
 typedef struct vela_gl_buffer {
     GLuint name;
@@ -17,11 +16,11 @@ typedef struct vela_gl_buffer {
 typedef enum vela_gl_buffer_role {
     VELA_GL_GEOMETRY,
     VELA_GL_WORLDS,
-    VELA_GL_MATERIALS,
+
     VELA_GL_LIGHTS,
     VELA_GL_INSTANCES,
     VELA_GL_COMMANDS,
-    VELA_GL_FRAME,
+
     VELA_GL_BUFFER_COUNT,
 } vela_gl_buffer_role;
 
@@ -38,11 +37,6 @@ typedef struct vela_gl_moves {
     VELA_ARRAY(vela_gl_run) runs;
 } vela_gl_moves;
 
-typedef struct vela_gl_program {
-    uint32_t shader, features; /* The key. */
-    GLuint name;
-} vela_gl_program;
-
 typedef VELA_ARRAY(GLuint) vela_gl_names;
 
 typedef struct vela_gl_texture {
@@ -58,7 +52,8 @@ typedef struct vela_gl_retired {
 } vela_gl_retired;
 
 enum {
-    VELA_GL_TEXTURE_UNITS = 32 /* Those that programs may use. */
+    VELA_GL_TEXTURE_UNITS =
+        VELA_FIRST_MATERIAL_TEXTURE + VELA_MATERIAL_TEXTURES /* Those that programs may use. */
 };
 
 /* A step as it runs. */
@@ -87,8 +82,8 @@ struct vela_gl {
     GLuint sky, response;
     vela_vec4 sky_harmonics[VELA_HARMONICS];
 
-    vela_table programs;
-    GLuint scatter;
+    vela_shading *shading;
+    vela_gl_programs programs;
     GLuint copy_framebuffers[2];
 };
 
@@ -132,13 +127,8 @@ bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *sourc
                           size_t first, size_t end, vela_error *error);
 /* Binds the tables of image-based light, which are made when first needed. */
 bool vela_gl_bind_sky(vela_gl *gl, vela_error *error);
-void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state);
-
-/* programs.c: each is compiled when first used. */
-
-bool vela_gl_use_shader(vela_gl *gl, vela_builtin_shader shader, uint32_t features,
-                        vela_error *error);
-bool vela_gl_use_scatter(vela_gl *gl, vela_error *error);
+/* Takes a record of the catalog, and a sampler from vela_sampler_pack. */
+void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler);
 
 /* targets.c */
 

@@ -9,8 +9,7 @@ enum {
 typedef struct drawing {
     vela_gl *gl;
     const vela_gl_frame *frame;
-    vela_builtin_shader shader;
-    uint32_t view_features;
+
     const vela_draw_state *state; /* Of the last call, or NULL. */
 } drawing;
 
@@ -32,7 +31,7 @@ static void bind_mesh_array(vela_gl *gl)
     api->EnableVertexAttribArray(VELA_INSTANCE_LOCATION);
 }
 
-static void set_channels(vela_gl *gl, uint8_t channels)
+static void set_channels(vela_gl *gl, uint32_t channels)
 {
     const GladGLContext *api = &gl->api;
     GLuint offset = 0;
@@ -42,7 +41,9 @@ static void set_channels(vela_gl *gl, uint8_t channels)
             continue;
         }
         uint32_t words = vela_channel_words(channel);
-        if (words == 1)
+        if (channel == VELA_CHANNEL_JOINTS)
+            api->VertexAttribIFormat(channel, 4, GL_UNSIGNED_SHORT, offset);
+        else if (words == 1)
             api->VertexAttribFormat(channel, 4, GL_INT_2_10_10_10_REV, GL_TRUE, offset);
         else
             api->VertexAttribFormat(channel, (GLint)words, GL_FLOAT, GL_FALSE, offset);
@@ -56,32 +57,27 @@ static void set_channels(vela_gl *gl, uint8_t channels)
 /* Puts resources in place of the texture assets that stand for them. */
 static void bind_shown_resources(const drawing *d, const vela_draw_state *state)
 {
-    for (GLuint slot = 0; slot < VELA_SLOT_COUNT; slot++) {
+    for (GLuint slot = 0; slot < VELA_MATERIAL_TEXTURES; slot++) {
         if (!state->textures[slot])
             continue;
         const vela_texture_record *record =
             vela_table_at(&d->frame->objects->catalog->textures, state->textures[slot]);
         GLuint name = vela_resources_shown_by(d->frame->graph->resources, record->asset);
         if (name)
-            d->gl->api.BindTextureUnit(VELA_SLOT_TEXTURES + slot, name);
+            d->gl->api.BindTextureUnit(VELA_FIRST_MATERIAL_TEXTURE + slot, name);
     }
 }
 
 static bool set_state(drawing *d, const vela_draw_state *state, vela_error *error)
 {
     vela_gl *gl = d->gl;
-    if (!d->state || d->state->features != state->features) {
-        if (!vela_gl_use_shader(gl, d->shader, state->features | d->view_features, error))
-            return false;
-        enable_if(gl, GL_CULL_FACE, !(state->features & VELA_FEATURE_DOUBLE_SIDED));
-        enable_if(gl, GL_BLEND, state->features & VELA_FEATURE_BLEND);
-        gl->api.DepthMask(!(state->features & VELA_FEATURE_BLEND));
-    }
+    if (!vela_gl_use_state(gl, state, d->frame->features, error))
+        return false;
     if (!d->state)
         bind_mesh_array(gl);
     if (!d->state || d->state->channels != state->channels)
         set_channels(gl, state->channels);
-    vela_gl_bind_slots(gl, state);
+
     if (d->frame->graph->resources->any_shown)
         bind_shown_resources(d, state);
     d->state = state;
@@ -106,41 +102,43 @@ static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 {
     const vela_gl_frame *frame = step->frame;
-    drawing d = {gl, frame, VELA_SHADER_SURFACE,
-                 frame->features & vela_builtin_view_features(VELA_SHADER_SURFACE)};
-    gl->api.BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    return vela_queues_draw(frame->queues, step->links.queue, draw_call, &d, error);
+    bool ok =
+        vela_gl_enter_pass(gl, step->step->work->pass.name, error).id &&
+        vela_queues_draw(frame->queues, step->links.queue, draw_call, &(drawing){gl, frame}, error);
+    vela_gl_leave_surfaces(gl);
+    return ok;
 }
 
-static bool find_shader(const vela_pass_desc *pass, vela_builtin_shader *shader, vela_error *error)
+static vela_effect_name effect_of(const vela_pass_desc *pass)
 {
-    const char *name = pass->builtin_program ? pass->builtin_program : "";
-    *shader = strcmp(name, "sky") ? VELA_SHADER_RESOLVE : VELA_SHADER_SKY;
-    return *shader == VELA_SHADER_SKY || !strcmp(name, "resolve") ||
-           vela_fail(error, VELA_ERROR_NOT_FOUND, "there is no built-in program '%s'", name);
+    vela_effect_name name = {pass->program};
+    if (pass->builtin_program)
+        snprintf(name.builtin, sizeof name.builtin, "vela/%s.shader", pass->builtin_program);
+    return name;
 }
 
 bool vela_gl_check_program(vela_gl *gl, const vela_pipeline *pipeline, const vela_pass_desc *pass,
                            vela_error *error)
 {
-    (void)gl, (void)pipeline;
-    vela_builtin_shader shader;
-    return !(pass->builtin_program || pass->program.id) || find_shader(pass, &shader, error);
+    (void)pipeline;
+    vela_effect_name name = effect_of(pass);
+    return !(pass->builtin_program || pass->program.id) ||
+           vela_shading_find_effect(gl->shading, &name, error);
 }
 
 bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 {
     const GladGLContext *api = &gl->api;
     const vela_pass_desc *pass = &step->step->work->pass;
-    vela_builtin_shader shader;
-    if (!find_shader(pass, &shader, error) ||
-        !vela_gl_use_shader(gl, shader, step->frame->features & vela_builtin_view_features(shader),
-                            error))
+    if (!vela_gl_enter_pass(gl, pass->name, error).id ||
+        !vela_gl_use_effect(gl, effect_of(pass), step->frame->features, error))
         return false;
-    for (GLuint i = 0; i < VELA_MAX_PASS_READS; i++)
-        if (step->links.resources[VELA_PORT_READS + i])
-            api->BindTextureUnit(VELA_PASS_TEXTURES + i,
-                                 step->links.resources[VELA_PORT_READS + i]->gl_name);
+    for (GLuint i = 0, unit; i < VELA_MAX_PASS_READS && pass->reads[i].resource; i++) {
+        const char *name = pass->reads[i].name ? pass->reads[i].name : pass->reads[i].resource;
+        if (!vela_gl_binding(gl, VELA_UNIFORM_TEXTURE, name, &unit, error))
+            return false;
+        api->BindTextureUnit(unit, step->links.resources[VELA_PORT_READS + i]->gl_name);
+    }
     api->Disable(GL_CULL_FACE);
     enable_if(gl, GL_BLEND, pass->blend != VELA_PASS_REPLACES);
     api->BlendFunc(GL_ONE, pass->blend == VELA_PASS_ADDS ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);

@@ -1,84 +1,332 @@
-/* Compiles shaders, and keeps each variant. */
+/* Keeps a program for each variant in use, follows effects as they reload, and sets the state that
+ * each draws in. */
 #include "render/gl/gl.h"
 
-static bool attach_stage(vela_gl *gl, GLuint program, GLenum kind, const char *source,
-                         vela_error *error)
+bool vela_gl_start_programs(vela_gl *gl, const vela_renderer_desc *desc, vela_error *error)
 {
-    GLuint stage = gl->api.CreateShader(kind);
-    GLint compiled;
-    gl->api.ShaderSource(stage, 1, &source, NULL);
-    gl->api.CompileShader(stage);
-    gl->api.GetShaderiv(stage, GL_COMPILE_STATUS, &compiled);
-    if (compiled) {
-        gl->api.AttachShader(program, stage);
-    } else {
-        char log[sizeof error->message];
-        gl->api.GetShaderInfoLog(stage, sizeof log, NULL, log);
-        vela_error_set(error, VELA_ERROR_UNSUPPORTED, "a shader did not compile: %s", log);
-    }
-    gl->api.DeleteShader(stage);
-    return compiled;
+    const vela_assets *assets = desc->scene ? vela_scene_assets(desc->scene) : NULL;
+    gl->programs.variants = (vela_table){sizeof(vela_gl_program), sizeof(vela_variant)};
+    if (desc->shader_cache && desc->shader_cache[0] &&
+        !(gl->programs.cache_folder = vela_copy_string(&gl->allocator, desc->shader_cache)))
+        return vela_fail_memory(error);
+    if (!(gl->shading = vela_allocate(&gl->allocator, 1, sizeof *gl->shading)))
+        return vela_fail_memory(error);
+    return vela_shading_start(gl->shading, assets, gl->allocator, gl->logger, error);
 }
 
-/* Returns the program if its stages were `attached` and it links. Otherwise deletes it. */
-static GLuint link_program(vela_gl *gl, GLuint program, bool attached, vela_error *error)
+static vela_gl_program *program_at(const vela_gl *gl, uint32_t number)
 {
-    if (attached) {
-        GLint linked;
-        gl->api.LinkProgram(program);
-        gl->api.GetProgramiv(program, GL_LINK_STATUS, &linked);
-        if (linked)
-            return program;
-        char log[sizeof error->message];
-        gl->api.GetProgramInfoLog(program, sizeof log, NULL, log);
-        vela_error_set(error, VELA_ERROR_UNSUPPORTED, "a shader did not link: %s", log);
+    return vela_table_at(&gl->programs.variants, number);
+}
+
+static void remove_program(vela_gl *gl, uint32_t number)
+{
+    vela_gl_program *program = program_at(gl, number);
+    gl->api.DeleteProgram(program->name);
+    vela_free(&gl->allocator, program->failure);
+    vela_array_free(&gl->allocator, &program->bindings);
+    vela_table_remove(&gl->programs.variants, number);
+}
+
+void vela_gl_free_programs(vela_gl *gl)
+{
+    vela_gl_programs *programs = &gl->programs;
+    for (uint32_t number = 0; (number = vela_table_next(&programs->variants, number));)
+        remove_program(gl, number);
+    for (uint32_t i = 0; i < programs->blocks.count; i++)
+        gl->api.DeleteBuffers(1, &programs->blocks.items[i].buffer);
+    gl->api.DeleteTextures(1, &programs->white);
+    vela_table_free(&gl->allocator, &programs->variants);
+    vela_array_free(&gl->allocator, &programs->blocks);
+    vela_free(&gl->allocator, programs->cache_folder);
+    if (gl->shading)
+        vela_shading_free(gl->shading);
+    vela_free(&gl->allocator, gl->shading);
+}
+
+vela_shading *vela_gl_shading(const vela_gl *gl)
+{
+    return gl->shading;
+}
+
+void vela_gl_count_programs(const vela_gl *gl, vela_render_statistics *statistics)
+{
+    statistics->compiled_programs = gl->programs.compiled;
+    statistics->cached_programs = gl->programs.loaded;
+}
+
+bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *error)
+{
+    vela_variant richest = {0};
+    uint32_t best = 0;
+    for (uint32_t number = 0; (number = vela_table_next(&gl->programs.variants, number));) {
+        vela_variant variant = program_at(gl, number)->variant;
+        const vela_program *program =
+            &vela_shading_effect(gl->shading, variant.effect)->current.program;
+        uint32_t richness = program->modules.count * VELA_MOST_FEATURES +
+                            (uint32_t)__builtin_popcountll(variant.features);
+        if (program->modules.count && richness > best) {
+            best = richness;
+            richest = variant;
+        }
     }
-    gl->api.DeleteProgram(program);
+    return best ? vela_shading_write_graphviz(gl->shading, richest, file, error)
+                : vela_fail(error, VELA_ERROR_NOT_FOUND, "no shader graph has been drawn with");
+}
+
+/* Reloading */
+
+static bool try_candidate(vela_gl *gl, uint32_t effect, vela_error *error)
+{
+    vela_effect_record *record = vela_shading_effect(gl->shading, effect);
+    for (uint32_t number = 0; (number = vela_table_next(&gl->programs.variants, number));) {
+        const vela_gl_program *program = program_at(gl, number);
+        if (program->variant.effect != effect || program->generation != record->generation)
+            continue;
+        vela_variant variant = program->variant;
+        variant.features = vela_shading_mask(gl->shading, &record->candidate, program->asked);
+        vela_error cause;
+        GLuint trial = vela_gl_compile(gl, &record->candidate.program, variant, &cause);
+        if (!trial && cause.code == VELA_ERROR_MEMORY)
+            return vela_fail_memory(error);
+        if (!trial) {
+            vela_shading_reject(gl->shading, effect, &cause);
+            return true;
+        }
+        gl->api.DeleteProgram(trial);
+    }
+    record->accepted = true;
+    return true;
+}
+
+static bool is_gone(const vela_shading *shading, const vela_effect_record *record)
+{
+    return record->name.asset.id && !record->users &&
+           !vela_vertex_exists(vela_assets_graph(shading->assets),
+                               (vela_vertex){record->name.asset.id});
+}
+
+static void remove_outdated(vela_gl *gl)
+{
+    vela_shading *shading = gl->shading;
+    for (uint32_t number = 0; (number = vela_table_next(&gl->programs.variants, number));) {
+        const vela_gl_program *program = program_at(gl, number);
+        const vela_effect_record *record = vela_shading_effect(shading, program->variant.effect);
+        if (program->generation != record->generation || is_gone(shading, record))
+            remove_program(gl, number);
+    }
+    for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));) {
+        const vela_effect_record *record = vela_shading_effect(shading, number);
+        if (is_gone(shading, record))
+            vela_shading_remove_effect(shading, number);
+    }
+}
+
+static bool settle(vela_gl *gl, vela_error *error)
+{
+    vela_shading *shading = gl->shading;
+    for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));) {
+        const vela_effect_record *record = vela_shading_effect(shading, number);
+        if (record->candidate.program.name && record->working && !record->accepted &&
+            !try_candidate(gl, number, error))
+            return false;
+    }
+    vela_shading_promote(shading, false);
+    remove_outdated(gl);
+    shading->unsettled = false;
+    return true;
+}
+
+/* Passes */
+
+static bool bind_shared_values(vela_gl *gl, vela_error *error)
+{
+    return vela_gl_bind_block(gl, VELA_FRAME_BLOCK, error) &&
+           vela_gl_bind_block(gl, gl->programs.pass, error);
+}
+
+vela_vertex vela_gl_enter_pass(vela_gl *gl, const char *name, vela_error *error)
+{
+    vela_shading *shading = gl->shading;
+    gl->programs.in_use = NULL;
+    gl->programs.raster = (vela_raster_state){0};
+    bool ok = vela_shading_follow(shading, error) && (!shading->unsettled || settle(gl, error)) &&
+              (gl->programs.pass = vela_signature_pass(&shading->signature, name, error)) &&
+              bind_shared_values(gl, error);
+    return ok ? vela_signature_block(&shading->signature, gl->programs.pass)->vertex
+              : (vela_vertex){0};
+}
+
+bool vela_gl_binding(vela_gl *gl, vela_uniform_kind kind, const char *name, GLuint *number,
+                     vela_error *error)
+{
+    return vela_signature_bind(&gl->shading->signature, gl->programs.pass, kind, name, number,
+                               error);
+}
+
+/* Variants */
+
+static bool is_active(const vela_gl *gl, GLuint program, const vela_uniform *uniform)
+{
+    static const GLenum interfaces[] = {GL_UNIFORM, GL_UNIFORM, GL_UNIFORM_BLOCK,
+                                        GL_SHADER_STORAGE_BLOCK};
+    return uniform->kind != VELA_UNIFORM_VALUE &&
+           gl->api.GetProgramResourceIndex(program, interfaces[uniform->kind], uniform->name) !=
+               GL_INVALID_INDEX;
+}
+
+static bool find_needs(vela_gl *gl, vela_gl_program *program, const vela_effect_version *version,
+                       vela_error *error)
+{
+    const vela_signature *signature = &gl->shading->signature;
+    for (uint32_t i = 0; i < version->program.declarations.count; i++) {
+        const vela_uniform *uniform = &version->program.declarations.items[i].uniform;
+        bool own = uniform->rate == VELA_RATE_MATERIAL;
+        if ((!own && uniform->rate != VELA_RATE_PASS) || !is_active(gl, program->name, uniform))
+            continue;
+        const vela_block *block =
+            vela_signature_block(signature, own ? version->materials : program->variant.pass);
+        vela_gl_program_binding binding = {.kind = uniform->kind,
+                                           vela_block_find(block, uniform)->binding};
+        memcpy(binding.name, uniform->name, sizeof binding.name);
+        if (own)
+            program->material_textures |= 1u << (binding.number - VELA_FIRST_MATERIAL_TEXTURE);
+        else if (!vela_array_push(&gl->allocator, &program->bindings, binding))
+            return vela_fail_memory(error);
+    }
+    if (version->program.kind == VELA_PROGRAM_COMPUTE)
+        gl->api.GetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
+    return true;
+}
+
+/* Zero only if memory is short: another failure is kept in the program. */
+static uint32_t add_program(vela_gl *gl, vela_variant variant)
+{
+    vela_effect_record *record = vela_shading_effect(gl->shading, variant.effect);
+    uint32_t number = vela_table_add(&gl->allocator, &gl->programs.variants, &variant);
+    if (!number)
+        return 0;
+    vela_gl_program *program = program_at(gl, number);
+    vela_error cause;
+    program->generation = record->generation;
+    program->name = vela_gl_compile(gl, &record->current.program, variant, &cause);
+    if (program->name && find_needs(gl, program, &record->current, &cause)) {
+        record->working = true;
+        return number;
+    }
+    if (cause.code != VELA_ERROR_MEMORY &&
+        (program->failure = vela_allocate(&gl->allocator, 1, sizeof cause))) {
+        *program->failure = cause;
+        return number;
+    }
+    remove_program(gl, number);
     return 0;
 }
 
-static GLuint compile_variant(vela_gl *gl, const vela_shader_desc *desc, vela_error *error)
+static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t features,
+                                          vela_error *error)
 {
-    static const GLenum kinds[VELA_STAGE_COUNT] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER};
-    GLuint program = gl->api.CreateProgram();
-    vela_shader shader;
-    bool ok = vela_shader_wire(&shader, desc, error);
-    for (vela_stage stage = 0; ok && stage < VELA_STAGE_COUNT; stage++) {
-        vela_text source = {.allocator = gl->allocator};
-        ok = vela_shader_generate(&shader, stage, &source, error) &&
-             attach_stage(gl, program, kinds[stage], source.bytes, error);
-        vela_text_free(&source);
+    vela_gl_programs *programs = &gl->programs;
+    vela_effect_record *record = vela_shading_effect(gl->shading, effect);
+    vela_variant variant = {effect, programs->pass,
+                            vela_shading_mask(gl->shading, &record->current, features)};
+    if (programs->in_use && !memcmp(&programs->in_use->variant, &variant, sizeof variant))
+        return programs->in_use;
+    programs->in_use = NULL;
+    uint32_t number = vela_table_find(&programs->variants, &variant);
+    bool is_new = !number;
+    if (is_new && !(number = add_program(gl, variant))) {
+        vela_fail_memory(error);
+        return NULL;
     }
-    vela_shader_free(&shader);
-    return link_program(gl, program, ok, error);
-}
-
-bool vela_gl_use_shader(vela_gl *gl, vela_builtin_shader shader, uint32_t features,
-                        vela_error *error)
-{
-    vela_gl_program key = {shader, features};
-    uint32_t number = vela_table_find(&gl->programs, &key);
-    if (!number && !(number = vela_table_add(&gl->allocator, &gl->programs, &key)))
-        return vela_fail_memory(error);
-    vela_gl_program *program = vela_table_at(&gl->programs, number);
-    if (!program->name) {
-        vela_shader_desc desc = vela_builtin_shader_desc(shader, features, gl->allocator);
-        program->name = compile_variant(gl, &desc, error);
+    vela_gl_program *program = program_at(gl, number);
+    program->asked = features;
+    if (program->failure) {
+        record->working = false;
+        vela_error_set(error, program->failure->code, "%s", program->failure->message);
+        return NULL;
     }
+    /* A new program may have added values to the blocks above it. */
+    if ((is_new && !bind_shared_values(gl, error)) ||
+        (record->current.materials && !vela_gl_bind_block(gl, record->current.materials, error)))
+        return NULL;
     gl->api.UseProgram(program->name);
-    return program->name;
+    return programs->in_use = program;
 }
 
-bool vela_gl_use_scatter(vela_gl *gl, vela_error *error)
+const vela_gl_program *vela_gl_use_effect(vela_gl *gl, vela_effect_name name, uint64_t features,
+                                          vela_error *error)
 {
-    if (!gl->scatter) {
-        GLuint program = gl->api.CreateProgram();
-        vela_text source = {.allocator = gl->allocator};
-        bool ok = vela_shader_expand(&vela_builtin_library, "scatter.glsl", &source, error) &&
-                  attach_stage(gl, program, GL_COMPUTE_SHADER, source.bytes, error);
-        vela_text_free(&source);
-        gl->scatter = link_program(gl, program, ok, error);
+    uint32_t effect = vela_shading_find_effect(gl->shading, &name, error);
+    if (!effect)
+        return NULL;
+    const vela_program *program = &vela_shading_effect(gl->shading, effect)->current.program;
+    if (!program->name)
+        vela_error_set(error, VELA_ERROR_HANDLE, "its program is not a loaded effect");
+    else if (program->kind == VELA_PROGRAM_SURFACE)
+        vela_error_set(error, VELA_ERROR_ARGUMENT,
+                       "%s draws surfaces: for the whole picture it needs 'draws: screen'",
+                       program->name);
+    else
+        return use_variant(gl, effect, features, error);
+    return NULL;
+}
+
+/* Surfaces */
+
+static void set_raster(vela_gl *gl, vela_raster_state raster)
+{
+    /* Colours are premultiplied. Only covering changes the alpha of what is behind. */
+    static const GLenum factors[][4] = {
+        [VELA_BLEND_NONE] = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
+        [VELA_BLEND_ALPHA] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [VELA_BLEND_ADD] = {GL_ONE, GL_ONE, GL_ZERO, GL_ONE},
+        [VELA_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
+    };
+    const GladGLContext *api = &gl->api;
+    const GLenum *factor = factors[raster.blend];
+    if (!memcmp(&raster, &gl->programs.raster, sizeof raster))
+        return;
+    gl->programs.raster = raster;
+    (raster.blend == VELA_BLEND_NONE ? api->Disable : api->Enable)(GL_BLEND);
+    api->BlendFuncSeparate(factor[0], factor[1], factor[2], factor[3]);
+    (raster.cull == VELA_CULL_NONE ? api->Disable : api->Enable)(GL_CULL_FACE);
+    api->CullFace(raster.cull == VELA_CULL_FRONT ? GL_FRONT : GL_BACK);
+    api->DepthFunc(raster.depth == VELA_DEPTH_IGNORE ? GL_ALWAYS : GL_GEQUAL);
+    api->DepthMask(raster.depth == VELA_DEPTH_WRITE);
+}
+
+void vela_gl_leave_surfaces(vela_gl *gl)
+{
+    set_raster(gl, (vela_raster_state){VELA_BLEND_NONE, VELA_CULL_NONE, VELA_DEPTH_TEST});
+    gl->api.BindSamplers(VELA_FIRST_MATERIAL_TEXTURE, VELA_MATERIAL_TEXTURES, NULL);
+}
+
+static GLuint white_texture(vela_gl *gl)
+{
+    GLuint *white = &gl->programs.white;
+    if (!*white) {
+        gl->api.CreateTextures(GL_TEXTURE_2D, 1, white);
+        gl->api.TextureStorage2D(*white, 1, GL_RGBA8, 1, 1);
+        gl->api.ClearTexImage(*white, 0, GL_RGBA, GL_UNSIGNED_BYTE, &(uint32_t){UINT32_MAX});
     }
-    gl->api.UseProgram(gl->scatter);
-    return gl->scatter;
+    return *white;
+}
+
+const vela_gl_program *vela_gl_use_state(vela_gl *gl, const vela_draw_state *state,
+                                         uint64_t view_features, vela_error *error)
+{
+    const vela_gl_program *program =
+        use_variant(gl, state->effect, state->features | view_features, error);
+    if (!program)
+        return NULL;
+    set_raster(gl, state->raster);
+    for (uint32_t left = program->material_textures; left; left &= left - 1) {
+        uint32_t i = (uint32_t)__builtin_ctz(left), unit = VELA_FIRST_MATERIAL_TEXTURE + i;
+        if (state->textures[i])
+            vela_gl_bind_texture(gl, unit, state->textures[i], state->samplers[i]);
+        else
+            gl->api.BindTextureUnit(unit, white_texture(gl));
+    }
+    return program;
 }

@@ -140,18 +140,12 @@ static GLuint make_sampler(vela_gl *gl, vela_sampler desc)
     return sampler;
 }
 
-void vela_gl_bind_slots(vela_gl *gl, const vela_draw_state *state)
+void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler)
 {
-    for (GLuint slot = 0; slot < VELA_SLOT_COUNT; slot++) {
-        if (!state->textures[slot])
-            continue;
-        gl->api.BindTextureUnit(VELA_SLOT_TEXTURES + slot,
-                                gl->textures.items[state->textures[slot]].name);
-        GLuint *sampler = &gl->samplers[state->samplers[slot]];
-        if (!*sampler)
-            *sampler = make_sampler(gl, vela_sampler_unpack(state->samplers[slot]));
-        gl->api.BindSampler(VELA_SLOT_TEXTURES + slot, *sampler);
-    }
+    if (!gl->samplers[sampler])
+        gl->samplers[sampler] = make_sampler(gl, vela_sampler_unpack(sampler));
+    gl->api.BindTextureUnit(unit, gl->textures.items[record].name);
+    gl->api.BindSampler(unit, gl->samplers[sampler]);
 }
 
 static GLuint make_table(vela_gl *gl, GLenum kind, GLenum format, uint32_t levels, uint32_t size,
@@ -198,7 +192,7 @@ bool vela_gl_bind_sky(vela_gl *gl, vela_error *error)
         if (!made)
             return false;
     }
-    gl->api.BindTextureUnit(VELA_SKY_TEXTURE, gl->sky);
-    gl->api.BindTextureUnit(VELA_RESPONSE_TEXTURE, gl->response);
+    gl->api.BindTextureUnit(gl->shading->sky_binding, gl->sky);
+    gl->api.BindTextureUnit(gl->shading->response_binding, gl->response);
     return true;
 }

@@ -1,22 +1,9 @@
 /* Sends the GPU what changed, and what only this frame needs. */
 #include "render/gl/gl.h"
 
-#include <string.h>
+#include "base/hash.h"
 
-/* As Frame in frame.glsl. */
-typedef struct vela_frame_values {
-    vela_mat4 projection;
-    vela_vec3 eye;
-    uint32_t directional_light_count;
-    vela_vec3 back;
-    uint32_t orthographic;
-    vela_vec3 right_edge;
-    uint32_t light_count;
-    vela_vec3 top_edge;
-    uint32_t samples;
-    vela_vec4 background;
-    vela_vec4 ambient[VELA_HARMONICS];
-} vela_frame_values;
+#include <math.h>
 
 static vela_vec4 opaque(vela_optional_color optional)
 {
@@ -24,27 +11,68 @@ static vela_vec4 opaque(vela_optional_color optional)
     return optional.enabled ? (vela_vec4){color.x, color.y, color.z, 1} : (vela_vec4){0};
 }
 
+/* The same time gives the same picture. */
+static vela_vec4 random_at(double time)
+{
+    uint64_t bits = vela_hash_bytes(&time, sizeof time);
+    return (vela_vec4){(float)(uint16_t)bits * 0x1p-16f, (float)(uint16_t)(bits >> 16) * 0x1p-16f,
+                       (float)(uint16_t)(bits >> 32) * 0x1p-16f, (float)(bits >> 48) * 0x1p-16f};
+}
+
+static void split_projection(const vela_viewpoint *viewpoint, vela_mat4 *view, vela_mat4 *lens)
+{
+    vela_vec3 r = viewpoint->right, u = viewpoint->up, b = viewpoint->back, eye = viewpoint->eye;
+    vela_mat4 unturn = {{{r.x, r.y, r.z, 0}, {u.x, u.y, u.z, 0}, {b.x, b.y, b.z, 0}, {0, 0, 0, 1}}};
+    *lens = vela_mat4_multiply(&viewpoint->projection, &unturn);
+    *view =
+        (vela_mat4){{{r.x, u.x, b.x, 0},
+                     {r.y, u.y, b.y, 0},
+                     {r.z, u.z, b.z, 0},
+                     {-vela_vec3_dot(r, eye), -vela_vec3_dot(u, eye), -vela_vec3_dot(b, eye), 1}}};
+}
+
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
     if (!vela_gl_bind_sky(gl, error))
         return false;
+    const vela_view *view = frame->view;
     const vela_viewpoint *viewpoint = frame->viewpoint;
-    vela_frame_values values = {
-        .projection = viewpoint->projection,
-        .eye = viewpoint->eye,
-        .back = viewpoint->back,
-        .orthographic = viewpoint->orthographic,
-        .right_edge = vela_vec3_scale(viewpoint->right, viewpoint->spread.x),
-        .top_edge = vela_vec3_scale(viewpoint->up, viewpoint->spread.y),
-        .directional_light_count = frame->lights->directional_count,
-        .light_count = frame->lights->values.count,
-        .samples = frame->view->samples,
-        .background = opaque(frame->view->background),
-        .ambient = {opaque(frame->view->ambient)},
+    vela_mat4 from_world, lens;
+    split_projection(viewpoint, &from_world, &lens);
+    vela_vec3 harmonics[VELA_HARMONICS] = {view->ambient.color};
+    for (int i = 0; !view->ambient.enabled && i < VELA_HARMONICS; i++)
+        memcpy(&harmonics[i], &gl->sky_harmonics[i], sizeof *harmonics);
+
+    const struct {
+        const char *path;
+        const void *numbers;
+        uint32_t count;
+    } values[] = {
+        {"/vela/eye_to_clip", &viewpoint->projection, 16},
+        {"/vela/view", &from_world, 16},
+        {"/vela/projection", &lens, 16},
+        {"/vela/eye", &viewpoint->eye, 3},
+        {"/vela/back", &viewpoint->back, 3},
+        {"/vela/right_edge", (vela_vec3[]){vela_vec3_scale(viewpoint->right, viewpoint->spread.x)},
+         3},
+        {"/vela/top_edge", (vela_vec3[]){vela_vec3_scale(viewpoint->up, viewpoint->spread.y)}, 3},
+        {"/vela/orthographic", &(float){viewpoint->orthographic}, 1},
+        {"/vela/samples", &(float){(float)view->samples}, 1},
+        {"/vela/background", (vela_vec4[]){opaque(view->background)}, 4},
+        {"/vela/ambient", harmonics, 3},
+        {"/vela/harmonics", harmonics, 3 * VELA_HARMONICS},
+        {"/vela/directional_light_count", &(float){(float)frame->lights->directional_count}, 1},
+        {"/vela/light_count", &(float){(float)frame->lights->values.count}, 1},
+        {"/vela/time", &(float){(float)view->time}, 1},
+        {"/vela/sin_time", &(float){(float)sin(view->time)}, 1},
+        {"/vela/cos_time", &(float){(float)cos(view->time)}, 1},
+        {"/vela/random", (vela_vec4[]){random_at(view->time)}, 4},
     };
-    if (!frame->view->ambient.enabled)
-        memcpy(values.ambient, gl->sky_harmonics, sizeof values.ambient);
-    return vela_gl_fill(gl, VELA_GL_FRAME, &values, sizeof values, error);
+    for (size_t i = 0; i < VELA_COUNT_OF(values); i++)
+        if (!vela_values_set(&gl->shading->values, values[i].path, values[i].numbers,
+                             values[i].count, 0, error))
+            return false;
+    return true;
 }
 
 #define fill_from(gl, role, array, error)                                                          \
@@ -67,10 +95,10 @@ bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
 {
     if (!vela_gl_bind_sky(gl, error))
         return false;
-    vela_gl_bind_storage(gl, VELA_WORLDS_BUFFER, VELA_GL_WORLDS);
-    vela_gl_bind_storage(gl, VELA_MATERIALS_BUFFER, VELA_GL_MATERIALS);
-    vela_gl_bind_storage(gl, VELA_LIGHTS_BUFFER, VELA_GL_LIGHTS);
-    gl->api.BindBufferBase(GL_UNIFORM_BUFFER, VELA_FRAME_BLOCK, gl->buffers[VELA_GL_FRAME].name);
+    vela_gl_bind_storage(gl, gl->shading->worlds_binding, VELA_GL_WORLDS);
+
+    vela_gl_bind_storage(gl, gl->shading->lights_binding, VELA_GL_LIGHTS);
+
     gl->api.BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_COMMANDS].name);
     return true;
 }

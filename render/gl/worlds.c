@@ -15,7 +15,7 @@ enum {
     SCATTER_GROUP = 64,
 };
 
-/* As Move in scatter.glsl. */
+/* As Move in scatter.comp. */
 typedef struct vela_gl_move {
     vela_affine world;
     uint32_t object, padding[3];
@@ -55,14 +55,20 @@ static bool scatter(vela_gl *gl, const vela_objects *objects, uint32_t count, ve
 {
     const GladGLContext *api = &gl->api;
     vela_gl_moves *moves = &gl->moves;
-    if (!(moves->mapped || map_moves(gl, error)) || !vela_gl_use_scatter(gl, error))
+    GLuint moves_binding, worlds_binding;
+    if (!(moves->mapped || map_moves(gl, error)) ||
+        !vela_gl_enter_pass(gl, "vela_scatter", error).id ||
+        !vela_gl_use_effect(gl, (vela_effect_name){.builtin = "vela/scatter.comp"}, 0, error) ||
+        !vela_gl_binding(gl, VELA_UNIFORM_STORAGE, "Moves", &moves_binding, error) ||
+        !vela_gl_binding(gl, VELA_UNIFORM_STORAGE, "Worlds", &worlds_binding, error))
         return false;
     if (moves->read)
         api->ClientWaitSync(moves->read, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
     vela_parallel_for(jobs, moves->runs.count, RUNS_PER_RANGE, stage_runs,
                       &(staging){moves, objects->worlds});
 
-    api->BindBufferBase(GL_SHADER_STORAGE_BUFFER, VELA_MOVES_BUFFER, moves->buffer);
+    api->BindBufferBase(GL_SHADER_STORAGE_BUFFER, moves_binding, moves->buffer);
+    vela_gl_bind_storage(gl, worlds_binding, VELA_GL_WORLDS);
     api->Uniform1ui(0, count);
     api->DispatchCompute((count + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
     api->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
@@ -102,7 +108,7 @@ bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, 
         return false;
     if (!vela_array_reserve(&gl->allocator, &gl->moves.runs, VELA_MIN(objects->end, MOST_MOVES)))
         return vela_fail_memory(error);
-    vela_gl_bind_storage(gl, VELA_WORLDS_BUFFER, VELA_GL_WORLDS);
+
     for (uint32_t next = 0, listed; (listed = sort_out_runs(gl, objects, &next));)
         if (!scatter(gl, objects, listed, jobs, error))
             return false;

@@ -49,7 +49,7 @@ static bool visit_programs(void *user, void *content, vela_reference_function *v
     (void)user;
     vela_pipeline *pipeline = content;
     for (uint32_t i = 0; i < pipeline->entries.count; i++)
-        if (!visit(visitor, &pipeline->entries.items[i].pass.program, VELA_ASSET_NONE))
+        if (!visit(visitor, &pipeline->entries.items[i].pass.program, VELA_ASSET_EFFECT))
             return false;
     return true;
 }

@@ -194,7 +194,7 @@ static bool read_program(const reader *r, const vela_yaml *node, vela_pass_desc 
         pass->builtin_program = name;
         return true;
     }
-    pass->program = vela_import_link(r->import, VELA_ASSET_NONE, name, r->error);
+    pass->program = vela_import_link(r->import, VELA_ASSET_EFFECT, name, r->error);
     return pass->program.id || blame(r, node);
 }
 

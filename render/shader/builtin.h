@@ -1,9 +1,12 @@
-/* The shaders that come with Vela, from render/shader/glsl/. */
+/* What every program may count on: the files of render/shader/glsl/, attributes and features. */
 #ifndef VELA_RENDER_BUILTIN_H
 #define VELA_RENDER_BUILTIN_H
 
-#include "render/shader/shader.h"
+#include <vela/effect.h>
 
+#include "base/memory.h"
+
+/* A feature is a define that makes variants. Those that materials and passes name follow these. */
 typedef enum vela_feature {
     /* Of the mesh. */
     VELA_FEATURE_NORMALS = 1 << 0,
@@ -26,23 +29,29 @@ typedef enum vela_feature {
     VELA_FEATURE_TONE_MAPPED = 1 << 21,
 } vela_feature;
 
-typedef enum vela_builtin_shader {
-    VELA_SHADER_SURFACE,
-    VELA_SHADER_SKY,
-    VELA_SHADER_RESOLVE,
-} vela_builtin_shader;
-
 enum {
-    VELA_INSTANCE_LOCATION = 15 /* Other attributes are at their vela_channel. */
+    VELA_MOST_FEATURES = 64,
+    VELA_INSTANCE_LOCATION = 15, /* Other attributes are at their vela_channel. */
 };
 
-/* Written by the build. */
-extern const vela_shader_file vela_builtin_files[];
-extern const vela_shader_library vela_builtin_library;
+/* GLSL knows it as vela_NAME, and a module's input as NAME. */
+typedef struct vela_attribute {
+    const char *type, *name;
+    uint32_t location;
+} vela_attribute;
 
-vela_shader_desc vela_builtin_shader_desc(vela_builtin_shader shader, uint32_t features,
-                                          vela_allocator allocator);
-/* Which of a view's features a shader has variants for. */
-uint32_t vela_builtin_view_features(vela_builtin_shader shader);
+/* Each ends with a null name. The build writes the files. */
+extern const vela_shader_file vela_builtin_files[];
+extern const vela_attribute vela_attributes[];
+extern const char *const vela_feature_names[];
+
+static inline bool vela_is_builtin(const char *name)
+{
+    return !strncmp(name, "vela/", strlen("vela/"));
+}
+
+/* A vela_file_reader over a list of vela_shader_file. */
+bool vela_shader_files_read(void *files, const char *name, const char **text, size_t *size,
+                            vela_error *error);
 
 #endif

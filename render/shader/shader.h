@@ -1,70 +1,74 @@
-/* The shader graph: an ordered list of modules (module.h), wired by name, and the GLSL made of it.
+/* One variant of a program: its shader graph, and the GLSL that the driver is given.
  *
- * An input takes the last value of its name that an earlier module of its stage wrote. A fragment
- * input that has none becomes a varying, and a vertex input that has none is an attribute. Modules
- * that lead to neither `clip_position` nor `fragment_color` drop out. */
+ * The graph is the program's modules in order, wired by name. An input takes the last value of its
+ * name that an earlier module of its stage wrote. A fragment input that has none becomes a varying,
+ * and a vertex input that has none is an attribute. Modules that lead to neither `clip_position`
+ * nor `fragment_color` drop out. */
 #ifndef VELA_RENDER_SHADER_H
 #define VELA_RENDER_SHADER_H
 
 #include <vela/component.h>
 #include <vela/graphviz.h>
 
-#include "base/array.h"
 #include "base/text.h"
-#include "render/shader/module.h"
-
-typedef struct vela_attribute {
-    const char *type, *name;
-    uint32_t location;
-} vela_attribute;
-
-/* Each list ends with a null name. All of it must outlast the shader. */
-typedef struct vela_shader_library {
-    const vela_shader_file *files;
-    const vela_attribute *attributes;
-    const char *const *feature_names; /* Those that are on are also defined as macros. */
-} vela_shader_library;
-
-typedef struct vela_shader_desc {
-    const vela_shader_library *library;
-    const char *const *files; /* Whose modules it has, in order; up to a NULL. */
-    uint32_t features;
-    vela_allocator allocator;
-} vela_shader_desc;
+#include "render/shader/builtin.h"
+#include "render/shader/program.h"
+#include "render/signature/signature.h"
 
 typedef enum vela_wire_kind {
     VELA_WIRE_VALUE,
     VELA_WIRE_VARYING,
 } vela_wire_kind;
 
-/* Each edge carries the number of the port that it feeds, as a uint32_t. */
+/* Each edge carries the number of the port that it feeds, as a uint32_t. Plain GLSL has none. */
 typedef struct vela_shader {
-    vela_shader_desc desc;
+    const vela_program *program;
+    const char *const *features; /* Those that are on, up to a NULL. */
     vela_graph *graph;
-    vela_component module_kind, attribute_kind;
-    VELA_ARRAY(vela_vertex) modules; /* Those in use, in order. */
+    vela_component module_kind, attribute_kind; /* A pointer to the one, and the other itself. */
+    VELA_ARRAY(vela_vertex) modules;            /* Those in use, in order. */
 } vela_shader;
 
-/* `shader` is freed even if this fails, as it does on an input with no producer or with two, and on
- * a wire between different types. */
-bool vela_shader_wire(vela_shader *shader, const vela_shader_desc *desc, vela_error *error);
+/* wire.c */
+
+/* Both arguments must outlast `shader`, which is freed even if this fails, as it does on an input
+ * with no producer or with two, and on a wire between different types. */
+bool vela_shader_wire(vela_shader *shader, const vela_program *program, const char *const *features,
+                      vela_error *error);
 void vela_shader_free(vela_shader *shader);
+bool vela_shader_defines(const vela_shader *shader, const char *name, size_t length);
+bool vela_shader_write_graphviz(const vela_shader *shader, FILE *file, vela_error *error);
 
 static inline const vela_module *vela_shader_module(const vela_shader *shader, uint32_t position)
 {
-    return vela_component_get(shader->graph, shader->modules.items[position], shader->module_kind);
+    return (const vela_module *)vela_pointer_at(
+        vela_component_get(shader->graph, shader->modules.items[position], shader->module_kind));
 }
 
-/* Fails with VELA_ERROR_NOT_FOUND. */
-const vela_shader_file *vela_shader_find_file(const vela_shader_library *library, const char *name,
-                                              vela_error *error);
+/* From a line of generated GLSL on, where its lines came from. */
+typedef struct vela_line_origin {
+    uint32_t line;
+    vela_source_line from; /* With no file, they were made up. */
+} vela_line_origin;
 
-/* These append the whole source of a stage: of a wired shader, or of one plain file. */
-bool vela_shader_generate(const vela_shader *shader, vela_stage stage, vela_text *source,
+/* Start one with the allocator of its text. */
+typedef struct vela_stage_source {
+    vela_text text; /* Empty if the program lacks the stage. */
+    VELA_ARRAY(vela_line_origin) origins;
+} vela_stage_source;
+
+/* generate.c */
+
+/* `place` is the program's vertex in the signature. */
+bool vela_shader_generate(const vela_shader *shader, const vela_signature *signature,
+                          vela_vertex place, vela_stage stage, vela_stage_source *source,
                           vela_error *error);
-bool vela_shader_expand(const vela_shader_library *library, const char *name, vela_text *source,
-                        vela_error *error);
+void vela_stage_source_free(vela_stage_source *source);
 
-bool vela_shader_write_graphviz(const vela_shader *shader, FILE *file, vela_error *error);
+/* driver_log.c */
+
+/* Fails with a driver's log, in which each line number is now the user's own file and line. */
+bool vela_fail_with_log(const vela_program *program, const vela_stage_source *source,
+                        const char *log, vela_error *error);
 
 #endif

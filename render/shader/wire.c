@@ -9,31 +9,56 @@ typedef struct producer {
     vela_vertex vertex;
     const char *type;
     vela_stage stage;
+    const vela_module *module; /* NULL for an attribute. */
 } producer;
 
-const vela_shader_file *vela_shader_find_file(const vela_shader_library *library, const char *name,
-                                              vela_error *error)
+static const vela_allocator *allocator_of(const vela_shader *shader)
 {
-    for (const vela_shader_file *file = library->files; file->name; file++)
-        if (!strcmp(file->name, name))
-            return file;
-    vela_error_set(error, VELA_ERROR_NOT_FOUND, "there is no shader file named %s", name);
-    return NULL;
+    return &shader->program->arena.allocator;
+}
+
+static bool is_named(const char *word, const char *name, size_t length)
+{
+    return !strncmp(word, name, length) && !word[length];
+}
+
+bool vela_shader_defines(const vela_shader *shader, const char *name, size_t length)
+{
+    for (const char *const *feature = shader->features; *feature; feature++)
+        if (is_named(*feature, name, length))
+            return true;
+    for (uint32_t i = 0; i < shader->program->defines.count; i++)
+        if (is_named(shader->program->defines.items[i].name, name, length))
+            return true;
+    return false;
+}
+
+static bool conditions_hold(const vela_shader *shader, const char *conditions)
+{
+    for (size_t length; *(conditions += strspn(conditions, " \t")); conditions += length) {
+        bool negated = *conditions == '!';
+        conditions += negated;
+        length = strcspn(conditions, " \t");
+        if (vela_shader_defines(shader, conditions, length) == negated)
+            return false;
+    }
+    return true;
 }
 
 static bool make_graph(vela_shader *shader, vela_error *error)
 {
-    vela_component_desc module = {"module", sizeof(vela_module), VELA_STORAGE_KIND};
+    vela_component_desc module = {"module", sizeof(vela_module *), VELA_STORAGE_KIND};
     vela_component_desc attribute = {"attribute", sizeof(vela_attribute), VELA_STORAGE_KIND};
     return (shader->graph =
-                vela_flow_graph_create(sizeof(uint32_t), shader->desc.allocator, error)) &&
+                vela_flow_graph_create(sizeof(uint32_t), *allocator_of(shader), error)) &&
            (shader->module_kind = vela_component_register(shader->graph, &module, error)).id &&
            (shader->attribute_kind = vela_component_register(shader->graph, &attribute, error)).id;
 }
 
 static bool add_attributes(vela_shader *shader, vela_error *error)
 {
-    for (const vela_attribute *at = shader->desc.library->attributes; at->name; at++) {
+    bool has_mesh = shader->program->kind == VELA_PROGRAM_SURFACE;
+    for (const vela_attribute *at = vela_attributes; has_mesh && at->name; at++) {
         vela_vertex_desc desc = {at->name, .kind = shader->attribute_kind, .value = at};
         if (!vela_vertex_add(shader->graph, &desc, error).id)
             return false;
@@ -41,23 +66,17 @@ static bool add_attributes(vela_shader *shader, vela_error *error)
     return true;
 }
 
-static bool add_modules(vela_shader *shader, const char *file_name, vela_error *error)
+static bool add_modules(vela_shader *shader, vela_error *error)
 {
-    const vela_shader_library *library = shader->desc.library;
-    const vela_shader_file *file = vela_shader_find_file(library, file_name, error);
-    if (!file)
-        return false;
-    vela_module module;
-    for (const char *at = file->text; (at = vela_module_find(at)); at = module.end) {
-        if (!vela_module_parse(file, at, library->feature_names, &module, error))
-            return false;
-        if (module.required & ~shader->desc.features || module.excluded & shader->desc.features)
+    for (uint32_t i = 0; i < shader->program->modules.count; i++) {
+        const vela_module *module = shader->program->modules.items[i];
+        if (!conditions_hold(shader, module->conditions))
             continue;
-        vela_vertex_desc desc = {module.name, .kind = shader->module_kind, .value = &module};
+        vela_vertex_desc desc = {module->name, .kind = shader->module_kind, .value = &module};
         vela_vertex vertex = vela_vertex_add(shader->graph, &desc, error);
         if (!vertex.id)
             return false;
-        if (!vela_array_push(&shader->desc.allocator, &shader->modules, vertex))
+        if (!vela_array_push(allocator_of(shader), &shader->modules, vertex))
             return vela_fail_memory(error);
     }
     return true;
@@ -71,7 +90,7 @@ static producer last_writer(const vela_shader *shader, vela_stage stage, uint32_
         const vela_module *module = vela_shader_module(shader, end);
         for (uint32_t i = 0; module->stage == stage && i < module->port_count; i++)
             if (module->ports[i].out && !strcmp(module->ports[i].name, name))
-                return (producer){shader->modules.items[end], module->ports[i].type, stage};
+                return (producer){shader->modules.items[end], module->ports[i].type, stage, module};
     }
     return (producer){0};
 }
@@ -99,13 +118,17 @@ static bool wire_port(vela_shader *shader, uint32_t position, uint32_t number, v
                              : last_writer(shader, module->stage, position, port->name);
     if (!from.vertex.id)
         return true;
-    const char *other = vela_vertex_name(shader->graph, from.vertex);
+    char other[sizeof error->message / 2] = "the mesh";
+    if (from.module)
+        snprintf(other, sizeof other, "%s (%s:%u)", from.module->name,
+                 from.module->function.file->shown, from.module->function.line);
     if (!port->in)
-        return vela_fail(error, VELA_ERROR_EXISTS, "modules %s and %s both produce '%s'", other,
-                         module->name, port->name);
+        return vela_fail_at(module->function, error,
+                            "'%s' has two producers, %s and %s; to change it, take it as inout",
+                            port->name, module->name, other);
     if (strcmp(from.type, port->type) != 0)
-        return vela_fail(error, VELA_ERROR_FORMAT, "module %s takes '%s' as %s, but %s gives %s",
-                         module->name, port->name, port->type, other, from.type);
+        return vela_fail_at(module->function, error, "%s takes '%s' as %s, but %s gives %s",
+                            module->name, port->name, port->type, other, from.type);
     vela_wire_kind kind = from.stage == module->stage ? VELA_WIRE_VALUE : VELA_WIRE_VARYING;
     return vela_edge_add(shader->graph, from.vertex, shader->modules.items[position], kind, &number,
                          error);
@@ -114,14 +137,14 @@ static bool wire_port(vela_shader *shader, uint32_t position, uint32_t number, v
 static bool drop_unused(vela_shader *shader, vela_error *error)
 {
     static const char *const results[] = {"clip_position", "fragment_color"};
-    vela_vertex sinks[VELA_STAGE_COUNT];
-    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++) {
+    vela_vertex sinks[VELA_COUNT_OF(results)];
+    for (vela_stage stage = 0; stage < VELA_COUNT_OF(results); stage++) {
         sinks[stage] = last_writer(shader, stage, shader->modules.count, results[stage]).vertex;
         if (!sinks[stage].id)
-            return vela_fail(error, VELA_ERROR_NOT_FOUND, "no module produces '%s'",
-                             results[stage]);
+            return vela_fail(error, VELA_ERROR_FORMAT, "%s: no module produces '%s'",
+                             shader->program->name, results[stage]);
     }
-    if (!vela_flow_graph_prune(&shader->desc.allocator, shader->graph, sinks, VELA_STAGE_COUNT,
+    if (!vela_flow_graph_prune(allocator_of(shader), shader->graph, sinks, VELA_COUNT_OF(sinks),
                                error))
         return false;
     uint32_t kept = 0;
@@ -137,8 +160,8 @@ static bool check_input(vela_shader *shader, uint32_t position, uint32_t number,
     const vela_module *module = vela_shader_module(shader, position);
     const vela_port *port = &module->ports[number];
     if (port->in && !find_producer(shader, position, port->name).vertex.id)
-        return vela_fail(error, VELA_ERROR_NOT_FOUND, "nothing produces '%s' for module %s",
-                         port->name, module->name);
+        return vela_fail_at(module->function, error, "nothing before %s produces '%s'",
+                            module->name, port->name);
     return true;
 }
 
@@ -153,36 +176,39 @@ static bool for_each_port(vela_shader *shader,
     return true;
 }
 
-bool vela_shader_wire(vela_shader *shader, const vela_shader_desc *desc, vela_error *error)
+bool vela_shader_wire(vela_shader *shader, const vela_program *program, const char *const *features,
+                      vela_error *error)
 {
-    *shader = (vela_shader){*desc};
-    if (!make_graph(shader, error) || !add_attributes(shader, error))
+    *shader = (vela_shader){program, features};
+    if (!make_graph(shader, error))
         return false;
-    for (const char *const *name = desc->files; *name; name++)
-        if (!add_modules(shader, *name, error))
-            return false;
-    return for_each_port(shader, wire_port, error) && drop_unused(shader, error) &&
+    if (!program->modules.count)
+        return true;
+    return add_attributes(shader, error) && add_modules(shader, error) &&
+           for_each_port(shader, wire_port, error) && drop_unused(shader, error) &&
            for_each_port(shader, check_input, error);
 }
 
 void vela_shader_free(vela_shader *shader)
 {
     vela_graph_destroy(shader->graph);
-    vela_array_free(&shader->desc.allocator, &shader->modules);
+    vela_array_free(allocator_of(shader), &shader->modules);
 }
 
 static void describe(void *user, vela_vertex vertex, char *text, size_t size)
 {
     const vela_shader *shader = user;
-    const vela_module *module = vela_component_get(shader->graph, vertex, shader->module_kind);
-    if (!module) {
+    const vela_module *const *held = vela_component_get(shader->graph, vertex, shader->module_kind);
+    if (!held) {
         const vela_attribute *attribute =
             vela_component_get(shader->graph, vertex, shader->attribute_kind);
         snprintf(text, size, "%s at %u", attribute->type, attribute->location);
         return;
     }
-    size_t length = snprintf(text, size, "%s stage",
-                             module->stage == VELA_STAGE_VERTEX ? "vertex" : "fragment");
+    const vela_module *module = *held;
+    size_t length =
+        snprintf(text, size, "%s:%u, %s stage", module->function.file->shown, module->function.line,
+                 module->stage == VELA_STAGE_VERTEX ? "vertex" : "fragment");
     for (const vela_port *port = module->ports;
          port < module->ports + module->port_count && length < size; port++)
         length += snprintf(text + length, size - length, "\n%s%s %s %s", port->in ? "in" : "",

@@ -299,8 +299,10 @@ static uint32_t check_plan(trial *t)
 static void plans_keep_to_order_and_budget_and_touch_only_what_changed(void **state)
 {
     trial t = {*state, 7};
-    assert_true(vela_catalog_start(&t.catalog, t.s->assets, TEXELS, test_allocator(&t.s->memory),
-                                   (vela_logger){0}, NULL));
+    vela_shading shading;
+    assert_true(vela_shading_start(&shading, t.s->assets, test_allocator(&t.s->memory),
+                                   (vela_logger){0}, NULL) &&
+                vela_catalog_start(&t.catalog, &shading, TEXELS, NULL));
     for (vela_content_kind kind = 0; kind < VELA_CONTENT_KIND_COUNT; kind++)
         for (int i = 0; i < EACH; i++)
             write_asset(&t, kind, &t.assets[kind][i]);
@@ -330,6 +332,7 @@ static void plans_keep_to_order_and_budget_and_touch_only_what_changed(void **st
     assert_int_equal(vela_graph_vertex_count(t.catalog.content.graph), 0);
     assert_int_equal(t.catalog.retired.count, t.catalog.geometry.taken);
     vela_catalog_end(&t.catalog);
+    vela_shading_free(&shading);
 }
 
 int main(void)

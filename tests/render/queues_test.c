@@ -21,6 +21,7 @@ typedef struct trial {
     bool drawn[NODES];
     uint32_t last_mode, last_glass;
 
+    vela_shading shading;
     vela_catalog catalog;
     vela_objects objects;
     vela_visible visible;
@@ -175,8 +176,9 @@ static void commands_draw_just_what_the_scene_shows(void **state)
         t->materials[i] = make_material(s, random_material(t));
     for (uint32_t i = 0; i < NODES; i++)
         spawn(t, i);
-    assert_true(vela_catalog_start(&t->catalog, s->assets, 16, test_allocator(&s->memory),
-                                   (vela_logger){0}, NULL));
+    assert_true(vela_shading_start(&t->shading, s->assets, test_allocator(&s->memory),
+                                   (vela_logger){0}, NULL) &&
+                vela_catalog_start(&t->catalog, &t->shading, 16, NULL));
     assert_true(vela_objects_start(&t->objects, s->scene, &t->catalog, NULL) &&
                 vela_queues_start(&t->queues, t->catalog.allocator, NULL));
 
@@ -197,6 +199,7 @@ static void commands_draw_just_what_the_scene_shows(void **state)
     vela_visible_free(&t->catalog.allocator, &t->visible);
     vela_objects_free(&t->objects);
     vela_catalog_end(&t->catalog);
+    vela_shading_free(&t->shading);
     test_free(t);
 }
 
@@ -210,8 +213,10 @@ static void a_texture_past_the_limit_is_left_out_with_one_warning(void **state)
     stage *s = *state;
     int warnings = 0;
     vela_catalog catalog;
-    assert_true(vela_catalog_start(&catalog, s->assets, 1, test_allocator(&s->memory),
-                                   (vela_logger){count_message, &warnings}, NULL));
+    vela_shading shading;
+    assert_true(vela_shading_start(&shading, s->assets, test_allocator(&s->memory),
+                                   (vela_logger){count_message, &warnings}, NULL) &&
+                vela_catalog_start(&catalog, &shading, 1, NULL));
     vela_material material = vela_material_default();
     material.slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 2, 1, (uint8_t[8]){0});
     uint32_t number = vela_catalog_find_material(&catalog, make_material(s, material), NULL);
@@ -219,6 +224,7 @@ static void a_texture_past_the_limit_is_left_out_with_one_warning(void **state)
     assert_int_equal(vela_catalog_material(&catalog, number)->state.features, 0);
     assert_int_equal(warnings, 1);
     vela_catalog_end(&catalog);
+    vela_shading_free(&shading);
 }
 
 int main(void)

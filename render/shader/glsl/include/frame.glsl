@@ -1,16 +1,12 @@
-#include "bindings.glsl"
-
-// As vela_frame_values.
-layout(std140, binding = VELA_FRAME_BLOCK) uniform Frame {
-    mat4 projection; // From eye space: world space less the eye's position.
-    vec3 eye;
-    uint directional_light_count;
-    vec3 back;
-    bool orthographic;
-    vec3 right_edge; // From the middle of the picture, a metre away.
-    uint light_count;
-    vec3 top_edge;
-    int samples;
-    vec4 background; // Premultiplied.
-    vec3 ambient[9]; // Spherical harmonics; flat light has only the first.
-} frame;
+// What the renderer sets for each camera. Eye space is world space less the eye's position, which
+// stays precise far from the origin.
+frame uniform mat4 vela_eye_to_clip;
+frame uniform mat4 vela_view, vela_projection; // From the world to the camera's space, and on.
+frame uniform vec3 vela_eye, vela_back;
+frame uniform vec3 vela_right_edge, vela_top_edge; // From the middle of the picture, a metre away.
+frame uniform bool vela_orthographic;
+frame uniform int vela_samples;
+frame uniform vec4 vela_background; // Premultiplied.
+frame uniform vec3 vela_ambient;    // The mean of the light from all around.
+frame uniform float vela_time, vela_sin_time, vela_cos_time;
+frame uniform vec4 vela_random; // From zero to one, and other numbers at each time.

@@ -1,26 +1,15 @@
-#include "bindings.glsl"
+// The fields of a vela_material.
+material uniform vec4 vela_base_color;
+material uniform vec3 vela_emissive;
+material uniform float vela_alpha_cutoff, vela_metallic, vela_roughness, vela_specular;
+material uniform float vela_normal_scale, vela_occlusion_strength;
 
-const int BASE_COLOR_SLOT = 0, METALLIC_ROUGHNESS_SLOT = 1, NORMAL_SLOT = 2, OCCLUSION_SLOT = 3,
-          EMISSIVE_SLOT = 4;
+// The columns give u and v from (u, v, 1) of a UV set, whose number ends the first.
+material uniform mat2x4 vela_base_color_placement, vela_metallic_roughness_placement,
+    vela_normal_placement, vela_occlusion_placement, vela_emissive_placement;
 
-struct Slot {
-    vec3 u;
-    uint uv_set;
-    vec3 v;
-};
-
-// As vela_material_values.
-struct Material {
-    vec4 base_color;
-    vec3 emissive;
-    float alpha_cutoff;
-    float metallic, roughness, specular, normal_scale;
-    float occlusion_strength;
-    Slot slots[5];
-};
-
-layout(std430, binding = VELA_MATERIALS_BUFFER) restrict readonly buffer Materials {
-    Material materials[];
-};
-
-layout(binding = VELA_SLOT_TEXTURES) uniform sampler2D slot_textures[5];
+material uniform sampler2D vela_base_color_map;
+material uniform sampler2D vela_metallic_roughness_map;
+material uniform sampler2D vela_normal_map;
+material uniform sampler2D vela_occlusion_map;
+material uniform sampler2D vela_emissive_map;

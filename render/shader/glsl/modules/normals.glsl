@@ -47,13 +47,13 @@ void derived_tangents(in vec3 eye_offset, in vec2 normal_uv, in vec3 surface_nor
 #include "direction.glsl"
 #include "material.glsl"
 
-void map_normal(in uint material, in vec2 normal_uv, in mat2x3 tangents, inout vec3 surface_normal)
+void map_normal(in vec2 normal_uv, in mat2x3 tangents, inout vec3 surface_normal)
 {
-    vec3 texel = texture(slot_textures[NORMAL_SLOT], normal_uv).xyz * 2.0 - 1.0;
+    vec3 texel = texture(vela_normal_map, normal_uv).xyz * 2.0 - 1.0;
     // No normal points straight into its surface, so this is a map of two channels.
     if (texel.z == -1.0)
         texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
-    vec3 lean = tangents * texel.xy * materials[material].normal_scale;
+    vec3 lean = tangents * texel.xy * vela_normal_scale;
     surface_normal = direction_of(lean + surface_normal * texel.z);
 }
 

@@ -4,9 +4,9 @@
 #include "frame.glsl"
 
 #ifdef MULTISAMPLED
-layout(binding = VELA_PASS_TEXTURES) uniform sampler2DMS light_texture;
+uniform sampler2DMS light;
 #else
-layout(binding = VELA_PASS_TEXTURES) uniform sampler2D light_texture;
+uniform sampler2D light;
 #endif
 
 // Khronos PBR Neutral: takes away the 4% that every dielectric reflects, leaves the colour alone up
@@ -29,11 +29,11 @@ vec3 tone_map(vec3 color)
 void average_samples(out vec4 covered)
 {
     covered = vec4(0.0);
-    for (int i = 0; i < frame.samples; i++) {
-        vec4 light = texelFetch(light_texture, ivec2(gl_FragCoord.xy), i);
-        covered += vec4(tone_map(light.rgb / max(light.a, 1e-6)), 1.0) * light.a;
+    for (int i = 0; i < vela_samples; i++) {
+        vec4 texel = texelFetch(light, ivec2(gl_FragCoord.xy), i);
+        covered += vec4(tone_map(texel.rgb / max(texel.a, 1e-6)), 1.0) * texel.a;
     }
-    covered /= frame.samples;
+    covered /= vela_samples;
 }
 
 #pragma module fragment
@@ -41,6 +41,6 @@ void average_samples(out vec4 covered)
 
 void lay_over_background(in vec4 covered, out vec4 fragment_color)
 {
-    vec4 whole = covered + frame.background * (1.0 - covered.a);
+    vec4 whole = covered + vela_background * (1.0 - covered.a);
     fragment_color = vec4(whole.rgb / max(whole.a, 1e-6), whole.a);
 }

@@ -3,9 +3,9 @@
 #pragma module fragment
 #include "material.glsl"
 
-void read_base_color(in uint material, out vec4 base_color)
+void read_base_color(out vec4 base_color)
 {
-    base_color = materials[material].base_color;
+    base_color = vela_base_color;
 }
 
 #pragma module fragment BASE_COLOR_MAP
@@ -13,7 +13,7 @@ void read_base_color(in uint material, out vec4 base_color)
 
 void map_base_color(in vec2 base_color_uv, inout vec4 base_color)
 {
-    base_color *= texture(slot_textures[BASE_COLOR_SLOT], base_color_uv);
+    base_color *= texture(vela_base_color_map, base_color_uv);
 }
 
 #pragma module fragment COLORS
@@ -25,11 +25,11 @@ void tint_by_vertex(in vec4 color, inout vec4 base_color)
 #pragma module fragment
 #include "material.glsl"
 
-void read_finish(in uint material, out float metallic, out float roughness, out float specular)
+void read_finish(out float metallic, out float roughness, out float specular)
 {
-    metallic = materials[material].metallic;
-    roughness = materials[material].roughness;
-    specular = materials[material].specular;
+    metallic = vela_metallic;
+    roughness = vela_roughness;
+    specular = vela_specular;
 }
 
 #pragma module fragment METALLIC_ROUGHNESS_MAP
@@ -37,7 +37,7 @@ void read_finish(in uint material, out float metallic, out float roughness, out 
 
 void map_finish(in vec2 metallic_roughness_uv, inout float metallic, inout float roughness)
 {
-    vec4 texel = texture(slot_textures[METALLIC_ROUGHNESS_SLOT], metallic_roughness_uv);
+    vec4 texel = texture(vela_metallic_roughness_map, metallic_roughness_uv);
     roughness *= texel.g;
     metallic *= texel.b;
 }
@@ -45,18 +45,18 @@ void map_finish(in vec2 metallic_roughness_uv, inout float metallic, inout float
 #pragma module fragment OCCLUSION_MAP
 #include "material.glsl"
 
-void map_occlusion(in uint material, in vec2 occlusion_uv, out float occlusion)
+void map_occlusion(in vec2 occlusion_uv, out float occlusion)
 {
-    float strength = materials[material].occlusion_strength;
-    occlusion = mix(1.0, texture(slot_textures[OCCLUSION_SLOT], occlusion_uv).r, strength);
+    float strength = vela_occlusion_strength;
+    occlusion = mix(1.0, texture(vela_occlusion_map, occlusion_uv).r, strength);
 }
 
 #pragma module fragment
 #include "material.glsl"
 
-void read_emission(in uint material, out vec3 emission)
+void read_emission(out vec3 emission)
 {
-    emission = materials[material].emissive;
+    emission = vela_emissive;
 }
 
 #pragma module fragment EMISSIVE_MAP
@@ -64,5 +64,5 @@ void read_emission(in uint material, out vec3 emission)
 
 void map_emission(in vec2 emissive_uv, inout vec3 emission)
 {
-    emission *= texture(slot_textures[EMISSIVE_SLOT], emissive_uv).rgb;
+    emission *= texture(vela_emissive_map, emissive_uv).rgb;
 }

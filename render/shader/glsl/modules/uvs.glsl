@@ -35,19 +35,19 @@ void add_uv3(in vec2 uv3, inout mat4x2 uvs)
 #pragma module vertex
 #include "material.glsl"
 
-vec2 slot_uv(Slot slot, mat4x2 uvs)
+vec2 slot_uv(mat2x4 placement, mat4x2 uvs)
 {
-    vec3 uv = vec3(uvs * vec4(equal(uvec4(slot.uv_set), uvec4(0, 1, 2, 3))), 1.0);
-    return vec2(dot(slot.u, uv), dot(slot.v, uv));
+    vec2 uv = uvs * vec4(equal(vec4(placement[0].w), vec4(0.0, 1.0, 2.0, 3.0)));
+    return vec4(uv, 1.0, 0.0) * placement;
 }
 
-void place_textures(in uint material, in mat4x2 uvs, out vec2 base_color_uv,
+void place_textures(in mat4x2 uvs, out vec2 base_color_uv,
                     out vec2 metallic_roughness_uv, out vec2 normal_uv, out vec2 occlusion_uv,
                     out vec2 emissive_uv)
 {
-    base_color_uv = slot_uv(materials[material].slots[BASE_COLOR_SLOT], uvs);
-    metallic_roughness_uv = slot_uv(materials[material].slots[METALLIC_ROUGHNESS_SLOT], uvs);
-    normal_uv = slot_uv(materials[material].slots[NORMAL_SLOT], uvs);
-    occlusion_uv = slot_uv(materials[material].slots[OCCLUSION_SLOT], uvs);
-    emissive_uv = slot_uv(materials[material].slots[EMISSIVE_SLOT], uvs);
+    base_color_uv = slot_uv(vela_base_color_placement, uvs);
+    metallic_roughness_uv = slot_uv(vela_metallic_roughness_placement, uvs);
+    normal_uv = slot_uv(vela_normal_placement, uvs);
+    occlusion_uv = slot_uv(vela_occlusion_placement, uvs);
+    emissive_uv = slot_uv(vela_emissive_placement, uvs);
 }

@@ -1,16 +1,11 @@
 // Places a vertex of an instance in eye space.
 
 #pragma module vertex
-#include "frame.glsl"
+#include "worlds.glsl"
 
-layout(std430, binding = VELA_WORLDS_BUFFER) restrict readonly buffer Worlds {
-    mat3x4 worlds[]; // The rows of each vela_affine, so a vector goes on the left.
-};
-
-void read_instance(in uvec2 instance, out mat3x4 world, out uint material)
+void read_instance(in uvec2 instance, out mat3x4 world)
 {
-    world = worlds[instance.x];
-    material = instance.y;
+    world = vela_worlds[instance.x];
 }
 
 #pragma module vertex
@@ -18,20 +13,31 @@ void read_instance(in uvec2 instance, out mat3x4 world, out uint material)
 
 void place_vertex(in vec3 position, in mat3x4 world, out vec3 eye_offset, out vec4 clip_position)
 {
-    vec3 origin = vec3(world[0].w, world[1].w, world[2].w) - frame.eye;
+    vec3 origin = vec3(world[0].w, world[1].w, world[2].w) - vela_eye;
     eye_offset = origin + position * mat3(world);
-    clip_position = frame.projection * vec4(eye_offset, 1.0);
+    clip_position = vela_eye_to_clip * vec4(eye_offset, 1.0);
 }
 
 #pragma module vertex NORMALS
-// The cofactors are the inverse transpose times the determinant, of which only the sign matters.
+#include "worlds.glsl"
+
 void turn_normal(in vec3 normal, in mat3x4 world, out vec3 world_normal, out float handedness)
 {
-    mat3 rows = mat3(world);
-    mat3 cofactors =
-        mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    world_normal = normal * cofactors * handedness;
+    world_normal = normal * vela_normal_rows(mat3(world), handedness);
+}
+
+#pragma module vertex
+void find_bitangent(in vec3 normal, in vec4 tangent, out vec3 bitangent)
+{
+    bitangent = cross(normal, tangent.xyz) * tangent.w;
+}
+
+#pragma module vertex
+#include "frame.glsl"
+
+void find_world_position(in vec3 eye_offset, out vec3 world_position)
+{
+    world_position = eye_offset + vela_eye;
 }
 
 #pragma module vertex TANGENTS

@@ -1,5 +1,17 @@
 // Gives the colour of a surface, with premultiplied alpha.
 
+#pragma module fragment UNLIT
+void show_unlit(in vec4 base_color, out vec3 radiance)
+{
+    radiance = base_color.rgb;
+}
+
+#pragma module fragment EMISSIVE !UNLIT
+void add_emission(in vec3 emission, inout vec3 radiance)
+{
+    radiance += emission;
+}
+
 #pragma module fragment
 // A half float holds little more, and an infinity would spread through the samples of its pixel.
 void cover_fully(in vec3 radiance, out vec4 fragment_color)
@@ -10,9 +22,9 @@ void cover_fully(in vec3 radiance, out vec4 fragment_color)
 #pragma module fragment MASK
 #include "material.glsl"
 
-void cut_out(in uint material, in vec4 base_color, inout vec4 fragment_color)
+void cut_out(in vec4 base_color, inout vec4 fragment_color)
 {
-    if (base_color.a < materials[material].alpha_cutoff)
+    if (base_color.a < vela_alpha_cutoff)
         discard;
 }
 

@@ -1,5 +1,4 @@
 // A compute shader that writes the transforms of objects which moved into their places.
-#include "bindings.glsl"
 
 layout(local_size_x = 64) in;
 layout(location = 0) uniform uint move_count;
@@ -10,11 +9,11 @@ struct Move {
     uint object;
 };
 
-layout(std430, binding = VELA_MOVES_BUFFER) restrict readonly buffer Moves {
+layout(std430) restrict readonly buffer Moves {
     Move moves[];
 };
 
-layout(std430, binding = VELA_WORLDS_BUFFER) restrict writeonly buffer Worlds {
+layout(std430) restrict writeonly buffer Worlds {
     mat3x4 worlds[];
 };
 

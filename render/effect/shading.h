@@ -1,0 +1,99 @@
+/* All that one device needs to know of shaders, short of OpenGL: the effects in use, the root
+ * signature and the value graph.
+ *
+ * A reloaded effect is at first a candidate. It takes over once the back end has compiled it for
+ * every variant in use, so the last good version draws meanwhile, and for good if that fails. */
+#ifndef VELA_RENDER_SHADING_H
+#define VELA_RENDER_SHADING_H
+
+#include "render/content/table.h"
+#include "render/effect/effect.h"
+#include "render/shader/shader.h"
+#include "render/value/values.h"
+
+typedef struct vela_effect_version {
+    vela_program program; /* Its name is NULL if there is no such version. */
+    uint32_t materials;   /* For surfaces, their block. */
+    uint64_t mentioned;   /* The features that it has variants for... */
+    uint32_t looked_for;  /* ...of so many. */
+} vela_effect_version;
+
+typedef struct vela_effect_record {
+    vela_effect_name name;
+    uint64_t revision;   /* Of the asset, when last read. */
+    uint32_t generation; /* Changes with `current`. */
+    uint32_t users;      /* Materials. */
+    bool working;        /* The back end draws with `current`. */
+    bool accepted;       /* It has compiled the candidate. */
+    vela_effect_version current, candidate;
+} vela_effect_record;
+
+typedef struct vela_values_file {
+    vela_asset asset;
+    uint64_t revision;
+} vela_values_file;
+
+typedef struct vela_shading {
+    vela_allocator allocator;
+    vela_logger logger;
+    const vela_assets *assets; /* May be NULL. */
+    uint64_t assets_revision;
+    vela_table effects;
+    bool unsettled; /* An effect may have a candidate, or have lost its asset. */
+    vela_word features[VELA_MOST_FEATURES];
+    uint32_t feature_count;
+    vela_signature signature;
+    vela_values values;
+    VELA_ARRAY(vela_values_file) values_files;
+    /* The bindings of what the renderer itself gives to every program. */
+    uint32_t sky_binding, response_binding, lights_binding, worlds_binding;
+} vela_shading;
+
+/* One program for one pass. It has no padding, to be a table's key. */
+typedef struct vela_variant {
+    uint32_t effect, pass; /* A record, and a block of the signature. */
+    uint64_t features;
+} vela_variant;
+
+/* `shading` must not move, and is freed even if this fails. */
+bool vela_shading_start(vela_shading *shading, const vela_assets *assets, vela_allocator allocator,
+                        vela_logger logger, vela_error *error);
+void vela_shading_free(vela_shading *shading);
+
+/* The bit that switches a define on. Zero on failure. */
+uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_error *error);
+
+/* A record's number, or zero on failure. It has no version while its asset is not ready. */
+uint32_t vela_shading_find_effect(vela_shading *shading, const vela_effect_name *name,
+                                  vela_error *error);
+
+/* Valid until the next is found. */
+static inline vela_effect_record *vela_shading_effect(const vela_shading *shading, uint32_t number)
+{
+    return vela_table_at(&shading->effects, number);
+}
+
+/* Those of `features` that make a difference to a version. */
+uint64_t vela_shading_mask(const vela_shading *shading, vela_effect_version *version,
+                           uint64_t features);
+
+/* Reads the effects and the values that have reloaded. It fails only if memory is short: other
+ * faults are logged. */
+bool vela_shading_follow(vela_shading *shading, vela_error *error);
+/* Lets candidates take over that are accepted, or have nothing working to replace. Those for
+ * surfaces wait for `surfaces`, as materials must then be laid out again. True if any did. */
+bool vela_shading_promote(vela_shading *shading, bool surfaces);
+void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_error *cause);
+void vela_shading_remove_effect(vela_shading *shading, uint32_t effect);
+
+bool vela_shading_use_values(vela_shading *shading, vela_asset file, vela_error *error);
+
+/* Wires a variant, gives it its place in the signature, and writes each stage that it has. The
+ * caller frees all the sources, even if this fails. */
+bool vela_shading_generate(vela_shading *shading, const vela_program *program, vela_variant variant,
+                           vela_stage_source sources[VELA_STAGE_COUNT], vela_error *error);
+/* Draws the modules of a variant. */
+bool vela_shading_write_graphviz(const vela_shading *shading, vela_variant variant, FILE *file,
+                                 vela_error *error);
+
+#endif

@@ -1,0 +1,3 @@
+# glTF's metallic-roughness model.
+version: 1
+modules: [surface.shader, finish.glsl, pbr.glsl, output.glsl]

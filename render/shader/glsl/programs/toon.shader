@@ -1,0 +1,3 @@
+# Flat bands of light.
+version: 1
+modules: [surface.shader, finish.glsl, toon.glsl, output.glsl]
