@@ -49,18 +49,19 @@ static void hold(vela_assets *assets, const vela_witness *witness, void *user)
     assets->loader->held.items[assets->loader->held.count++] = *witness;
 }
 
+static bool is_wanted(const vela_status *status)
+{
+    return status->references || status->pins || status->held || status->kept_for_fix;
+}
+
 /* Walks to all that use the unit, however indirectly, until one of them is wanted for itself. */
 static bool is_needed(vela_assets *assets, vela_vertex unit)
 {
-    vela_loader *loader = assets->loader;
+    bool needed = is_wanted(vela_status_of(assets, unit));
     vela_walk_begin(assets, unit);
-    for (uint32_t i = 0; i < loader->steps.count; i++) {
-        const vela_status *status = vela_status_of(assets, loader->steps.items[i].unit);
-        if (status->references || status->pins || status->held || status->kept_for_fix)
-            return true;
-        vela_walk_spread(assets, i, VELA_IN);
-    }
-    return false;
+    for (uint32_t i = 0; !needed && i < assets->loader->steps.count; i++)
+        needed = vela_walk_spread(assets, i, VELA_IN, is_wanted);
+    return needed;
 }
 
 static void evict(vela_assets *assets, vela_vertex unit)
@@ -137,7 +138,7 @@ static void note_node(vela_assets *assets, const vela_witness *witness, void *us
 static bool require_unused(vela_assets *assets, vela_vertex unit, vela_error *error)
 {
     vela_walk_begin(assets, unit);
-    vela_walk_spread(assets, 0, VELA_IN);
+    vela_walk_spread(assets, 0, VELA_IN, NULL);
     if (assets->loader->steps.count > 1) {
         vela_asset user = vela_asset_of(assets->loader->steps.items[1].unit);
         char path[sizeof error->message];

@@ -105,23 +105,31 @@ void vela_walk_begin(vela_assets *assets, vela_vertex unit)
     vela_walk_reach(assets, unit, 0);
 }
 
-void vela_walk_reach(vela_assets *assets, vela_vertex vertex, uint32_t from)
+const vela_status *vela_walk_reach(vela_assets *assets, vela_vertex vertex, uint32_t from)
 {
     vela_loader *loader = assets->loader;
     vela_vertex unit = vela_unit_of(assets, vertex);
     vela_status *status = vela_status_of(assets, unit);
     if (!status || status->walk == loader->walk)
-        return;
+        return NULL;
     status->walk = loader->walk;
     loader->steps.items[loader->steps.count++] = (vela_walk_step){unit, from, status->load};
+    return status;
 }
 
-void vela_walk_spread(vela_assets *assets, uint32_t position, vela_direction direction)
+bool vela_walk_spread(vela_assets *assets, uint32_t position, vela_direction direction,
+                      bool (*goal)(const vela_status *status))
 {
     const vela_graph *graph = assets->graph;
     vela_vertex unit = assets->loader->steps.items[position].unit;
-    for (vela_vertex at = unit; at.id; at = vela_vertex_next_within(graph, unit, at))
-        for (vela_edge edge = vela_edges(graph, at, direction); vela_edge_next(&edge);)
-            if (edge.kind == VELA_ASSET_USES)
-                vela_walk_reach(assets, edge.neighbour, position);
+    for (vela_vertex at = unit; at.id; at = vela_vertex_next_within(graph, unit, at)) {
+        for (vela_edge edge = vela_edges(graph, at, direction); vela_edge_next(&edge);) {
+            const vela_status *reached = edge.kind == VELA_ASSET_USES
+                                             ? vela_walk_reach(assets, edge.neighbour, position)
+                                             : NULL;
+            if (reached && goal && goal(reached))
+                return true;
+        }
+    }
+    return false;
 }

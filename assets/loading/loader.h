@@ -103,10 +103,13 @@ void vela_status_set_failure(vela_assets *assets, vela_status *status, const vel
 void vela_loader_announce(vela_assets *assets);
 /* Makes `unit` the only step. */
 void vela_walk_begin(vela_assets *assets, vela_vertex unit);
-/* Adds the unit of `vertex`, unless it has been reached or has no status. */
-void vela_walk_reach(vela_assets *assets, vela_vertex vertex, uint32_t from);
-/* Reaches what the unit at a position uses, or for VELA_IN, what uses it. */
-void vela_walk_spread(vela_assets *assets, uint32_t position, vela_direction direction);
+/* Adds the unit of `vertex`, unless it has been reached or has no status. Returns its status
+ * if it was added. */
+const vela_status *vela_walk_reach(vela_assets *assets, vela_vertex vertex, uint32_t from);
+/* Reaches what the unit at a position uses, or for VELA_IN, what uses it. Stops, and returns true,
+ * at one that satisfies `goal`, which may be NULL. */
+bool vela_walk_spread(vela_assets *assets, uint32_t position, vela_direction direction,
+                      bool (*goal)(const vela_status *status));
 
 static inline bool vela_has_content(const vela_assets *assets, vela_vertex vertex)
 {

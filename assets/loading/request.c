@@ -82,7 +82,7 @@ static bool walk_needs(vela_assets *assets, vela_vertex unit, bool reloads)
             step->load = NULL;
         loading |= step->load != NULL;
         if (!step->load)
-            vela_walk_spread(assets, i, VELA_OUT);
+            vela_walk_spread(assets, i, VELA_OUT, NULL);
         for (uint32_t link = 0; step->load && link < step->load->links.count; link++)
             vela_walk_reach(assets, step->load->links.items[link], i);
     }
@@ -150,25 +150,47 @@ bool vela_asset_wait(vela_assets *assets, vela_asset asset, vela_error *error)
     return require_requested(assets, asset, error) && wait_for(assets, asset, true, error);
 }
 
+/* Tries again the failures that the last walk reached. */
+static void retry_steps(vela_assets *assets)
+{
+    for (uint32_t i = 0; i < assets->loader->steps.count; i++) {
+        vela_vertex unit = assets->loader->steps.items[i].unit;
+        if (vela_asset_state(assets, vela_asset_of(unit)) == VELA_FAILED)
+            vela_load_begin(assets, unit, 0, NULL);
+    }
+}
+
+/* A failure may be an old one, whose fix has not yet settled; or with no watcher, one that nobody
+ * holds, and that is left only because scenes put freeing off. */
+static bool wait_afresh(vela_assets *assets, vela_asset asset, bool is_new, vela_error *error)
+{
+    vela_vertex unit = vela_unit_of(assets, vela_vertex_of(asset));
+    /* A part that the last good version lacks may be in the one that is on its way. */
+    bool reloads =
+        vela_has_content(assets, unit) && !vela_has_content(assets, vela_vertex_of(asset));
+    if (wait_for(assets, asset, reloads, error))
+        return true;
+    if (assets->loader->watcher)
+        vela_reload_changed(assets, true);
+    else if (!is_new && assets->loader->failures && vela_status_of(assets, unit)->references == 1)
+        retry_steps(assets);
+    else
+        return false;
+    return wait_for(assets, asset, true, error);
+}
+
 vela_asset vela_asset_load(vela_assets *assets, const char *path, vela_error *error)
 {
     vela_asset asset = find_or_promise(assets, path, error);
     vela_vertex unit = vela_unit_of(assets, vela_vertex_of(asset));
+    bool is_new = vela_asset_state(assets, asset) == VELA_UNLOADED;
     if (!asset.id || !add_reference(assets, unit, 0, error))
         return (vela_asset){0};
-    /* A part that the last good version lacks may be in the one that is on its way. */
-    bool reloads =
-        vela_has_content(assets, unit) && !vela_has_content(assets, vela_vertex_of(asset));
     vela_error cause;
-    bool ok = wait_for(assets, asset, reloads, &cause);
-    if (!ok && assets->loader->watcher) {
-        /* The failure may be an old one, whose fix has been saved but has not yet settled. */
-        vela_reload_changed(assets, true);
-        ok = wait_for(assets, asset, true, &cause);
-        vela_status_of(assets, unit)->kept_for_fix = !ok && cause.code != VELA_ERROR_MEMORY;
-    }
-    if (ok)
+    if (wait_afresh(assets, asset, is_new, &cause))
         return asset;
+    vela_status_of(assets, unit)->kept_for_fix =
+        assets->loader->watcher && cause.code != VELA_ERROR_MEMORY;
     vela_asset_release(assets, asset, NULL);
     return (vela_asset){vela_fail(error, cause.code, "%s", cause.message)};
 }

@@ -168,6 +168,20 @@ static void an_asset_lasts_while_any_component_names_it(void **state)
     vela_scene_destroy(scene);
 }
 
+static void a_failed_load_is_tried_again_without_an_update(void **state)
+{
+    notes *test = *state;
+    vela_scene *scene = open_scene(test);
+    save(test, "a.note", "1 >b.note");
+    save(test, "b.note", "bad");
+    assert_false(vela_asset_load(test->assets, "/a.note", NULL).id);
+    assert_int_equal(test->imports, 2);
+    save(test, "b.note", "2");
+    vela_asset a = vela_asset_load(test->assets, "/a.note", NULL);
+    assert_int_equal(value_of(test, link_of(test, a, 0)), 2);
+    vela_scene_destroy(scene);
+}
+
 static void a_reload_survives_running_out_of_memory(void **state)
 {
     notes *test = *state;
@@ -197,6 +211,7 @@ int main(void)
         notes_test(a_node_gets_its_prefab_when_that_has_loaded),
         notes_test(a_reload_is_merged_with_what_the_game_changed),
         notes_test(an_asset_lasts_while_any_component_names_it),
+        notes_test(a_failed_load_is_tried_again_without_an_update),
         notes_test(a_reload_survives_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
