@@ -10,6 +10,7 @@ function(vela_add_example name)
 endfunction()
 
 vela_add_example(jobs USES Vela::jobs)
+vela_add_example(bake USES Vela::vela)
 vela_add_example(first_game USES Vela::vela)
 vela_add_example(demo SOURCES demo/heart.c demo/making.c demo/sea.c demo/sky.c USES Vela::vela)
 vela_add_example(graph USES Vela::graph)
