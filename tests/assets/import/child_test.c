@@ -5,6 +5,14 @@
 #include <sys/wait.h>
 #include <vela/loading.h>
 
+/* libuv closes descriptors by a bare system call, which ThreadSanitizer does not see. It then takes
+ * a number that another thread is given afresh for one that the two share. */
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "race:^uv_pipe$\nrace:^uv_socketpair$\nrace:^uv_async_init$\nrace:^uv_loop_init$\n";
+}
+
 static void *import_with(void *desc, vela_import *import, vela_source *file, vela_error *error)
 {
     return vela_child_import(desc, import, file, error);
