@@ -2,6 +2,7 @@
 #include "assets/identity/disk.h"
 #include "base/hash.h"
 
+#include <strings.h>
 #include <yaml.h>
 
 enum {
@@ -65,7 +66,7 @@ static const char *scalar(const reader *in)
 
 static bool is(const reader *in, const char *text)
 {
-    return scalar(in) && strcmp(scalar(in), text) == 0;
+    return scalar(in) && strcasecmp(scalar(in), text) == 0;
 }
 
 /* Passes over the value that starts at the current event. */
@@ -210,6 +211,14 @@ static bool parse(reader *in)
     return ok;
 }
 
+/* What looks like a space to the eye, but not to YAML, whose own message would not say so. */
+static const char *hint(vela_source source)
+{
+    if (memmem(source.bytes, source.size, "\xc2\xa0", 2))
+        return " (the file has a no-break space in it)";
+    return find_line(source, "\t", 0) ? " (a line is indented with a tab)" : "";
+}
+
 bool vela_sidecar_read(const vela_allocator *allocator, const char *path, const char *shown,
                        vela_sidecar *sidecar, vela_error *error)
 {
@@ -218,6 +227,7 @@ bool vela_sidecar_read(const vela_allocator *allocator, const char *path, const 
     if (!vela_disk_read(allocator, path, MOST_BYTES, &in.source, &cause))
         return vela_fail(error, cause.code, "%s: %s", shown, cause.message);
     bool ok = parse(&in);
+    const char *suspect = !ok && cause.code == VELA_ERROR_FORMAT ? hint(in.source) : "";
     vela_free(allocator, (void *)in.source.bytes);
     if (ok && in.guid_line) {
         *sidecar = in.sidecar;
@@ -227,7 +237,7 @@ bool vela_sidecar_read(const vela_allocator *allocator, const char *path, const 
     if (ok)
         return vela_fail(error, VELA_ERROR_FORMAT,
                          "%s:1: there is no guid; restore it, or run 'vela assets repair'", shown);
-    return vela_fail(error, cause.code, "%s:%zu: %s", shown, in.line, cause.message);
+    return vela_fail(error, cause.code, "%s:%zu: %s%s", shown, in.line, cause.message, suspect);
 }
 
 static bool rewrite(vela_text *text, const reader *in, const char *digits)

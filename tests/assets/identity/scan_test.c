@@ -204,7 +204,7 @@ static void the_index_spares_the_walk_until_anything_changes(void **state)
     static const char *const changes[] = {
         "mkdir -p a/b && echo 1 >a/b/c.png && ln -s none a/link",
         "touch -r a/b/c.png .date && echo 2 >a/b/c.png && touch -r .date a/b/c.png",
-        "echo guid: " GUID_A " >a/b/c.png.meta",
+        ("echo guid: " GUID_A " >a/b/c.png.meta"),
         "touch a/b/new.png",
         "rm a/b/c.png.meta",
         "truncate -s 100 .vela/index",

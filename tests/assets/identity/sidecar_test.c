@@ -8,6 +8,7 @@ static void every_spelling_gives_the_guid_and_is_left_alone(void **state)
     fixture *test = *state;
     static const char *const cases[][2] = {
         {"guid: " GUID_A},
+        {"GUID: " GUID_A},
         {"\xef\xbb\xbfguid: " GUID_A "\r\nvela:\r\n  version: 1\r\n"},
         {"# mine\n---\nvela:\nguid:   \"0123456789ABCDEF0123456789ABCDEF\"  # so\n\n"},
         {"{guid: 01234567-89ab-cdef-0123-456789abcdef}"},
@@ -42,6 +43,8 @@ static void a_fault_names_its_line_and_no_uuid_is_invented(void **state)
         {"\nguid: 0123\n", "/a.list.meta:2: the guid must be 32 hex digits"},
         {"guid: 00000000000000000000000000000000", "not all zero"},
         {"", "/a.list.meta:1: there is no guid"},
+        {"guid:\u00a0" GUID_A "\nvela:\n", "no-break space"},
+        {UNITY "vela:\n\ta: 1\n", "indented with a tab"},
         {"just words\n", "/a.list.meta:1: expected a line"},
         {"a: b\n\n\xff\n", "/a.list.meta:3: it is not valid YAML"},
         {UNITY "vela:\n  version: 2\n", "/a.list.meta:4: version 2 is from a newer Vela"},
