@@ -143,7 +143,7 @@ static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_ty
     if (import->survey)
         vela_text_printf(import->survey, "%c%s%c", role == VELA_ITEM_LINK ? 'l' : 'r', reference,
                          0);
-    if (import->survey && role == VELA_ITEM_LINK) {
+    if (import->trusts_links && role == VELA_ITEM_LINK) {
         path = reference;
     } else if (!vela_mounts_resolve(import->mounts, import->path, reference, &found, error)) {
         vela_text_append_bytes(&import->missed, reference, strlen(reference) + 1);

@@ -45,8 +45,9 @@ struct vela_import {
     bool is_reload;
     const char *settings; /* Optional, and borrowed: in place of those of the sidecar. */
     /* Optional: gets each reference as the file spells it, after 'r' if it is read or 'l' if it is
-     * linked to, and with its zero. Links are then not followed, so a broken one hides no other. */
+     * linked to, and with its zero. */
     vela_text *survey;
+    bool trusts_links;     /* They are not looked for, so that a broken one hides no other. */
     atomic_bool cancelled; /* Any thread may set it, at any time. */
 
     /* Made. */

@@ -31,7 +31,7 @@ static void show_progress(void *user, uint32_t done, uint32_t total)
     session *run = user;
     clear_progress(run);
     if (done < total && (run->progress_is_shown = isatty(STDERR_FILENO)))
-        fprintf(stderr, "reading %u of %u", done, total);
+        fprintf(stderr, "%u of %u files", done, total);
 }
 
 static void show_finding(void *user, const vela_finding *finding)
@@ -158,12 +158,13 @@ static const char *target_of(session *run, vela_asset asset, path_text *target)
 {
     const char *to = run->operands[1];
     vela_asset there = vela_asset_find(run->assets, to, NULL);
+    bool has_slash = to[0] && to[strlen(to) - 1] == '/';
     bool is_folder = vela_asset_type_of(run->assets, there) == VELA_ASSET_FOLDER;
-    if ((!is_folder || there.id == asset.id) && !(to[0] && to[strlen(to) - 1] == '/'))
+    if ((!is_folder || there.id == asset.id) && !has_slash)
         return to;
     path_text from;
     const char *name = strrchr(path_of(run, asset, &from), '/');
-    snprintf(target->text, sizeof target->text, "%.4096s%.4000s", to, name ? name : "");
+    snprintf(target->text, sizeof target->text, "%.4096s%.4000s", to, name ? name + has_slash : "");
     return target->text;
 }
 

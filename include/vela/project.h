@@ -54,7 +54,7 @@ typedef struct vela_scan_desc {
     vela_scan_mode mode;
     const char *keep; /* Optional, for a repair: the path of a file or a folder. */
     /* Also puts every file, part and link in the graph, and reports broken links. This runs the
-     * importer of each file that has changed, but for textures. */
+     * importer of each file that has changed, but for textures and raw files. */
     bool links;
     bool remember_links; /* Lets a scan that only reads add those to an index that exists. */
     vela_finding_function *report; /* NULL sends findings to the logger. */

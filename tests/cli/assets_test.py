@@ -74,6 +74,16 @@ class Assets(Test):
         self.assets("check")
         self.assets("mv", "/enemy/model.bin", "/enemy/model.gltf", status=1, says="exists")
 
+    def test_a_texture_that_an_importer_had_to_look_for_is_a_link_like_any_other(self):
+        (self.top / "a.obj").write_text("mtllib a.mtl\nusemtl M\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        (self.top / "a.mtl").write_text("newmtl M\nmap_Kd C:\\Users\\me\\wood.png\n")
+        self.assets("check", status=1, says="wood.png")
+        subprocess.run(["convert", "-size", "1x1", "xc:red", self.top / "wood.png"], check=True)
+        self.assets("scan")
+        self.assets("check")
+        self.assertEqual(self.assets("deps", "/wood.png", "--reverse"), self.assets("find", "/a.obj"))
+        self.assets("mv", "/wood.png", "/enemy", says="/a.obj refers to")
+
     def test_a_clash_is_repaired_on_request(self):
         self.assets("scan")
         line = self.assets("find", "/enemy/model.bin")

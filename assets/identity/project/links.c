@@ -46,7 +46,38 @@ static vela_vertex follow_uuid(linking *work, vela_uuid uuid, vela_error *cause)
     return found;
 }
 
-static bool add_link(linking *work, const vela_item *from, const char *reference, bool *is_broken)
+static bool is_reference(const char *note)
+{
+    return *note == VELA_NOTE_LINK || *note == VELA_NOTE_READ;
+}
+
+/* The key of a reference's last name. */
+static const char *name_key(const char *reference, vela_path *key)
+{
+    const char *name = reference;
+    for (const char *at = reference; *at; at++)
+        name = *at == '/' || *at == '\\' ? at + 1 : name;
+    return vela_path_key(name, key);
+}
+
+/* An importer may try several places for one file. Only the first miss counts, and only if every
+ * try misses. */
+static bool is_one_of_several_tries(const linking *work, const vela_item *from,
+                                    const char *reference)
+{
+    vela_path key, other;
+    vela_location found;
+    name_key(reference, &key);
+    for (const char *note = from->notes; *note; note = vela_note_after(note))
+        if (is_reference(note) && strcmp(name_key(note + 1, &other), key.text) == 0 &&
+            (note + 1 < reference ||
+             vela_mounts_resolve(work->assets->mounts, from->path, note + 1, &found, NULL)))
+            return true;
+    return false;
+}
+
+static bool add_link(linking *work, const vela_item *from, const char *reference, bool imports,
+                     bool *is_broken)
 {
     vela_assets *assets = work->assets;
     vela_error cause;
@@ -65,6 +96,8 @@ static bool add_link(linking *work, const vela_item *from, const char *reference
                vela_edge_add(assets->graph, from->vertex, to, kind, NULL, work->error);
     if (cause.code == VELA_ERROR_MEMORY)
         return vela_fail_memory(work->error);
+    if (imports && is_one_of_several_tries(work, from, reference))
+        return true;
     *is_broken = true;
     if (hard || !vela_path_resolve(from->path, reference, &found.path, NULL))
         found.path.text[0] = 0;
@@ -77,22 +110,23 @@ static bool add_link(linking *work, const vela_item *from, const char *reference
 
 static bool is_repeat(const char *notes, const char *note)
 {
-    while (strcmp(notes + 1, note + 1) != 0)
+    while (!is_reference(notes) || strcmp(notes + 1, note + 1) != 0)
         notes = vela_note_after(notes);
     return notes != note;
 }
 
 static bool add_links(linking *work, const vela_item *item)
 {
-    bool read_is_broken = false, link_is_broken = false;
-    for (const char *note = item->notes; note && *note; note = vela_note_after(note)) {
-        if (*note == VELA_NOTE_FAILURE && !read_is_broken && work->broken)
-            work->broken(work->user, &(vela_broken_link){item, .cause = note + 1});
-        if ((*note == VELA_NOTE_LINK || *note == VELA_NOTE_READ) && !is_repeat(item->notes, note) &&
-            !add_link(work, item, note + 1,
-                      *note == VELA_NOTE_READ ? &read_is_broken : &link_is_broken))
+    const char *failure = NULL;
+    for (const char *note = item->notes; note && *note; note = vela_note_after(note))
+        failure = *note == VELA_NOTE_FAILURE ? note + 1 : failure;
+    bool has_broken = false;
+    for (const char *note = item->notes; note && *note; note = vela_note_after(note))
+        if (is_reference(note) && !is_repeat(item->notes, note) &&
+            !add_link(work, item, note + 1, !failure, &has_broken))
             return false;
-    }
+    if (failure && !has_broken && work->broken)
+        work->broken(work->user, &(vela_broken_link){item, .cause = failure});
     return true;
 }
 

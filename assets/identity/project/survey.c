@@ -14,8 +14,8 @@ enum {
 
 /* Kept in the order of their keys. */
 typedef struct record {
-    vela_uuid key;  /* Of the file and its importer. */
-    uint64_t reads; /* Of the other files that the importer read. */
+    vela_uuid key; /* Of the file and its importer. */
+    uint64_t references;
     uint64_t notes; /* A position in the text. */
 } record;
 
@@ -57,6 +57,7 @@ bool vela_survey_parts(vela_assets *assets, vela_vertex file, vela_error *error)
     vela_text notes = {.allocator = assets->allocator};
     bool ok =
         vela_import_prepare(assets, file, VELA_ASSET_NONE, &import) || vela_fail_memory(error);
+    import.trusts_links = true;
     if (ok)
         run_importer(&import, &notes);
     ok = ok && (import.content || vela_fail(error, import.error.code, "%s", import.error.message));
@@ -68,16 +69,23 @@ bool vela_survey_parts(vela_assets *assets, vela_vertex file, vela_error *error)
     return ok;
 }
 
-static uint64_t hash_reads(const survey *work, const vela_item *item, const char *notes)
+/* Of what the files that were read hold, and of whether those that were linked to exist. */
+static uint64_t hash_references(const survey *work, const vela_item *item, const char *notes)
 {
     uint64_t hash = 0;
     for (const char *note = notes; *note; note = vela_note_after(note)) {
         vela_location found;
         vela_path system;
         vela_uuid content = {0};
-        if (*note != VELA_NOTE_READ)
+        const char *part;
+        if (*note != VELA_NOTE_READ && *note != VELA_NOTE_LINK)
             continue;
-        if (vela_mounts_resolve(work->assets->mounts, item->path, note + 1, &found, NULL)) {
+        if (*note == VELA_NOTE_LINK) {
+            content.low =
+                vela_path_parse_uuid(note + 1, &content, &part)
+                    ? vela_graph_find_uuid(work->assets->graph, content).id != 0
+                    : vela_mounts_resolve(work->assets->mounts, item->path, note + 1, &found, NULL);
+        } else if (vela_mounts_resolve(work->assets->mounts, item->path, note + 1, &found, NULL)) {
             const vela_item *read = vela_inventory_find(work->inventory, found.path.text);
             if (read)
                 content = read->mount->folder ? read->fingerprint : read->uuid;
@@ -104,24 +112,34 @@ static const char *recall(const survey *work, const vela_item *item, record *wan
     if (!found || found->notes >= last->text.length)
         return NULL;
     const char *notes = last->text.bytes + found->notes;
-    wanted->reads = found->reads;
-    return hash_reads(work, item, notes) == found->reads ? notes : NULL;
+    wanted->references = found->references;
+    return hash_references(work, item, notes) == found->references ? notes : NULL;
 }
 
 static void take_notes(const survey *work, const vela_item *item, vela_import *import, result *out)
 {
     run_importer(import, &out->notes);
+    bool failed = !import->content, missed = import->missed.length;
+    vela_error cause = import->error;
+    if (failed && missed) {
+        vela_import_free(import);
+        vela_text_free(&out->notes);
+        out->notes.failed = !vela_import_prepare(work->assets, item->vertex, 0, import);
+        import->trusts_links = true;
+        if (!out->notes.failed)
+            run_importer(import, &out->notes);
+    }
     for (uint32_t i = 0; import->content && i < import->items.count; i++)
         if (import->items.items[i].role == VELA_ITEM_PART)
             vela_text_printf(&out->notes, "%c%s%c", VELA_NOTE_PART, import->items.items[i].name, 0);
-    if (!import->content) {
-        vela_error_code code = import->error.code;
-        vela_text_printf(&out->notes, "%c%s%c", VELA_NOTE_FAILURE, import->error.message, 0);
-        out->notes.failed |= code == VELA_ERROR_MEMORY;
-        out->passing = code != VELA_ERROR_FORMAT && code != VELA_ERROR_LIMIT;
+    if (failed) {
+        vela_text_printf(&out->notes, "%c%s%c", VELA_NOTE_FAILURE, cause.message, 0);
+        out->notes.failed |=
+            cause.code == VELA_ERROR_MEMORY || import->error.code == VELA_ERROR_MEMORY;
+        out->passing = !missed && cause.code != VELA_ERROR_FORMAT && cause.code != VELA_ERROR_LIMIT;
     }
     if (out->notes.bytes && !out->notes.failed)
-        out->record.reads = hash_reads(work, item, out->notes.bytes);
+        out->record.references = hash_references(work, item, out->notes.bytes);
 }
 
 static void survey_range(void *user, uint32_t first, uint32_t end)
@@ -135,9 +153,11 @@ static void survey_range(void *user, uint32_t first, uint32_t end)
             continue;
         out->notes.allocator = work->assets->allocator;
         out->notes.failed = !vela_import_prepare(work->assets, item->vertex, 0, &import);
-        /* An image has neither parts nor links, and decoding them all would take long. */
+        /* Images and raw files have neither parts nor links, and reading them all would take long.
+         */
         const vela_importer *importer = &import.importer;
-        if (!out->notes.failed && importer->run && importer->type != VELA_ASSET_TEXTURE) {
+        if (!out->notes.failed && importer->run && importer->type != VELA_ASSET_TEXTURE &&
+            importer->type != VELA_ASSET_RAW) {
             vela_uuid key = vela_uuid_derive(item->fingerprint, importer->extensions);
             key.low += importer->version;
             out->record.key = vela_uuid_derive(key, item->path);

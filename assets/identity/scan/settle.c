@@ -5,6 +5,10 @@
 #include <limits.h>
 #include <unistd.h>
 
+enum {
+    CHANGES_BETWEEN_PROGRESS = 1024
+};
+
 typedef struct settling {
     const vela_catalog *catalog;
     const vela_catalog_desc *desc;
@@ -147,12 +151,15 @@ bool vela_scan_settle(const vela_catalog *catalog, const vela_catalog_desc *desc
 {
     settling work = {catalog, desc};
     bool changed = false;
+    uint32_t changes = 0;
     uint32_t refusing = UINT32_MAX; /* A read-only folder is named once, not for each file. */
     for (uint32_t i = 1; i < catalog->entries.count; i++) {
         work.entry = &catalog->entries.items[i];
         remedy *apply = choose_remedy(&work);
         if (!apply)
             continue;
+        if (desc->scan.progress && ++changes % CHANGES_BETWEEN_PROGRESS == 0)
+            desc->scan.progress(desc->scan.progress_user, i, catalog->entries.count);
         work.path = path_of(&work, i);
         /* A sidecar that has come or changed meanwhile wins, and the next look finds it. */
         if ((vela_path_format(&work.sidecar, &work.error, "%s%s" VELA_SIDECAR_SUFFIX, desc->folder,

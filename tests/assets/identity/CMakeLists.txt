@@ -1,5 +1,5 @@
 add_library(test_assets_project STATIC project.c)
-target_link_libraries(test_assets_project PUBLIC test_assets_fixture)
+target_link_libraries(test_assets_project PUBLIC test_assets_fixture Vela::cook)
 
 foreach(name edit lookup scan sidecar survival)
     vela_add_test(${name} USES test_assets_project)

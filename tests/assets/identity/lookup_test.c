@@ -1,6 +1,8 @@
 /* Finding assets and their links, in one folder and in several. */
 #include "tests/assets/identity/project.h"
 
+#include <vela/cook.h>
+
 #define COMPOSED "Caf\xc3\xa9"
 #define DECOMPOSED "Cafe\xcc\x81"
 
@@ -111,6 +113,26 @@ static void later_mounts_win_in_lookups_lists_and_globs(void **state)
     assert_lists(vela_assets_glob, "/art/*.png", "/Art/a.PNG /art/b.png /art/z.png ");
 }
 
+static void a_pack_follows_the_same_rules(void **state)
+{
+    fixture *test = *state;
+    fixture_write_png(test, DECOMPOSED "/Hero.png", 1);
+    project_write(test, DECOMPOSED "/a.list", "Door");
+    vela_uuid uuid = project_uuid(test, "/" COMPOSED "/hero.png");
+    vela_cook_desc desc = {fixture_path(test, ".out/game.pack")};
+    assert_true(vela_cook(test->assets, &desc, NULL, NULL));
+    vela_assets_destroy(test->assets);
+    test->assets = vela_assets_create(NULL, NULL);
+    assert_true(vela_assets_mount(test->assets, desc.pack, NULL));
+    vela_asset hero = project_find(test, "/" COMPOSED "/HERO.PNG");
+    assert_same_uuid(vela_asset_uuid(test->assets, hero), uuid);
+    assert_lists(vela_asset_list, "/", "/" DECOMPOSED " ");
+    assert_lists(vela_asset_list, COMPOSED, "/" DECOMPOSED "/a.list /" DECOMPOSED "/Hero.png ");
+    assert_lists(vela_assets_glob, COMPOSED "/h*", "/" DECOMPOSED "/Hero.png ");
+    assert_false(vela_asset_move(test->assets, hero, "/x.png", NULL, &test->error));
+    assert_error(test->error, VELA_ERROR_UNSUPPORTED, "in a pack");
+}
+
 static void a_symbolic_link_cannot_lead_out(void **state)
 {
     fixture *test = *state;
@@ -151,7 +173,7 @@ static void links_are_known_both_ways_and_only_changed_files_are_imported(void *
     assert_int_equal(project_imports, 0);
     project_write(test, "m/data.bin", "2");
     scan_links(test);
-    assert_int_equal(project_imports, 1);
+    assert_int_equal(project_imports, 2); /* Once more, to see past the first broken link. */
     project_write(test, "m/a.list", "");
     project_shell(test, "rm t/wood.png t/wood.png.meta && truncate -s 50 .vela/links");
     assert_says(scan_links(test).text, "/m/b.list has a broken link");
@@ -164,6 +186,7 @@ int main(void)
         project_test(accents_and_case_do_not_matter),
         project_test(a_uuid_is_found_with_nothing_loaded_and_whatever_the_index_says),
         project_test(later_mounts_win_in_lookups_lists_and_globs),
+        project_test(a_pack_follows_the_same_rules),
         project_test(a_symbolic_link_cannot_lead_out),
         project_test(links_are_known_both_ways_and_only_changed_files_are_imported),
     };
