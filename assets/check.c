@@ -113,7 +113,7 @@ static bool check_effect(const vela_effect *effect, vela_error *error)
 {
     bool whole = effect->file_count && effect->names && effect->texts;
     for (uint32_t i = 0; whole && i < effect->file_count; i++)
-        whole = effect->names[i];
+        whole = effect->names[i] && effect->texts[i];
     return whole || invalid(error, "the effect lacks its files");
 }
 

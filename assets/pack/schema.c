@@ -124,8 +124,12 @@ SCHEMA(named_value, vela_material_value, NULL,
     {2, VALUE(vela_material_value, count)},
     {3, VALUE(vela_material_value, numbers)},
     {4, VALUE(vela_material_value, texture)},
-    {5, VALUE(vela_material_value, sampler)},
-    {6, FLAG(vela_material_value, linear)});
+    {5, FLAG(vela_material_value, linear)},
+    {6, VALUE(vela_material_value, sampler.wrap_u)},
+    {7, VALUE(vela_material_value, sampler.wrap_v)},
+    {8, VALUE(vela_material_value, sampler.magnify)},
+    {9, VALUE(vela_material_value, sampler.minify)},
+    {10, VALUE(vela_material_value, sampler.mipmap)});
 
 SCHEMA(effect, vela_effect, NULL,
     {1, VALUE(vela_effect, file_count)},

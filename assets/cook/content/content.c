@@ -33,7 +33,9 @@ void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
     for (uint32_t handle = 0; handle <= import->items.count; handle++) {
         vela_import_item item = item_at(import, handle);
         const vela_material *material = item.content;
-        if (item.role == VELA_ITEM_PART && item.type == VELA_ASSET_MATERIAL)
+        /* An effect may read any channel of any texture, as anything. */
+        if (item.role == VELA_ITEM_PART && item.type == VELA_ASSET_MATERIAL &&
+            !material->effect.id && !material->value_count)
             for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++)
                 add_use(contexts, material->slots[slot].texture,
                         vela_texture_use_in(material, slot));
@@ -92,12 +94,14 @@ static void *cook_texture(cooking *cook, const vela_texture *source, vela_textur
                : NULL;
 }
 
-/* Blended triangles show the order that they are drawn in. A linked material may be blended. */
-static bool order_matters(const vela_import *import, vela_asset material)
+/* Blended triangles show the order that they are drawn in. An effect or a linked material may
+ * blend. */
+static bool order_matters(const vela_import *import, vela_asset handle)
 {
-    vela_import_item item = item_at(import, material.id);
-    return material.id && (item.role != VELA_ITEM_PART ||
-                           ((const vela_material *)item.content)->alpha_mode == VELA_ALPHA_BLEND);
+    vela_import_item item = item_at(import, handle.id);
+    const vela_material *material = item.content;
+    return handle.id && (item.role != VELA_ITEM_PART || material->effect.id ||
+                         material->alpha_mode == VELA_ALPHA_BLEND);
 }
 
 static void *cook_mesh(cooking *cook, const vela_mesh *source)
