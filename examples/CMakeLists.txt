@@ -16,3 +16,7 @@ vela_add_example(demo SOURCES demo/heart.c demo/making.c demo/sea.c demo/sky.c U
 vela_add_example(graph USES Vela::graph)
 vela_add_example(scene USES Vela::scene)
 vela_add_example(loading USES Vela::vela)
+foreach(name compute_texture own_pass)
+    vela_add_example(${name} USES Vela::vela)
+    target_compile_definitions(example_${name} PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/pipelines")
+endforeach()
