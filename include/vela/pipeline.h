@@ -23,7 +23,8 @@ VELA_BEGIN_DECLARATIONS
 bool vela_pipeline_importer_register(vela_assets *assets, vela_error *error);
 
 /* Both replace the pipeline, and forget all edits. The first takes the name of a built-in one, such
- * as "forward". The second follows the asset as it reloads, unless the new version is faulty. */
+ * as "forward". The second follows the asset as it reloads, unless the new version is faulty.
+ * The renderer holds references to it, and to the programs of its passes. */
 bool vela_renderer_use_builtin_pipeline(vela_renderer *renderer, const char *name,
                                         vela_error *error);
 bool vela_renderer_use_pipeline(vela_renderer *renderer, vela_asset pipeline, vela_error *error);
@@ -101,9 +102,12 @@ typedef enum vela_queue_order {
 typedef struct vela_queue_desc {
     const char *path; /* Such as "/solid/decals". It is drawn after its older siblings. */
     vela_queue_order order;
+    /* The node of the root signature that its programs lie under, and so the group of values that
+     * they read. Default: the first name of the path. */
+    const char *signature;
 } vela_queue_desc;
 
-/* Adds a queue for effects to name, or changes the order of one. */
+/* Adds a queue for effects to name, or changes one. */
 bool vela_renderer_add_queue(vela_renderer *renderer, const vela_queue_desc *desc,
                              vela_error *error);
 

@@ -24,6 +24,11 @@ bool vela_queue_check(const vela_queue_desc *desc, vela_error *error)
         strstr(path, "/.") || strpbrk(path, "\\[]"))
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "'%s' is not a queue's path, which is like /solid/decals", path);
+    const char *signature = desc->signature ? desc->signature : "any";
+    if (!*signature || strlen(signature) > VELA_LONGEST_SIGNATURE || strchr(signature, '/'))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "queue %s: a signature is one name of up to %d bytes", path,
+                         VELA_LONGEST_SIGNATURE);
     return desc->order <= VELA_ORDER_FRONT_TO_BACK ||
            vela_fail(error, VELA_ERROR_ARGUMENT, "queue %s has an unknown order", path);
 }
@@ -52,24 +57,29 @@ static vela_vertex make_path(vela_graph *graph, const char *path, vela_error *er
     return at;
 }
 
+static vela_queue *add_leaf(vela_queues *queues, vela_vertex vertex, vela_error *error)
+{
+    uint32_t number = queues->by_number.count;
+    vela_queue *queue = NULL;
+    if (number == VELA_MOST_QUEUES)
+        vela_error_set(error, VELA_ERROR_LIMIT, "a renderer holds at most %u queues", number);
+    else if (!vela_array_reserve(&queues->allocator, &queues->by_number, number + 1))
+        vela_fail_memory(error);
+    else if ((queue = vela_component_set(queues->graph, vertex, queues->leaf,
+                                         &(vela_queue){.number = number}, error)))
+        queues->by_number.items[queues->by_number.count++] = vertex;
+    return queue;
+}
+
 bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_error *error)
 {
     vela_vertex vertex = make_path(queues->graph, desc->path, error);
     vela_queue *queue = vela_component_edit(queues->graph, vertex, queues->leaf);
-    if (queue)
-        queue->order = desc->order;
-    if (queue || !vertex.id)
-        return queue;
-    uint32_t number = queues->by_number.count;
-    if (number == VELA_MOST_QUEUES)
-        return vela_fail(error, VELA_ERROR_LIMIT, "a renderer holds at most %d queues",
-                         VELA_MOST_QUEUES);
-    if (!vela_array_reserve(&queues->allocator, &queues->by_number, number + 1))
-        return vela_fail_memory(error);
-    if (!vela_component_set(queues->graph, vertex, queues->leaf, &(vela_queue){desc->order, number},
-                            error))
+    if (!vertex.id || !(queue || (queue = add_leaf(queues, vertex, error))))
         return false;
-    queues->by_number.items[queues->by_number.count++] = vertex;
+    const char *name = desc->signature ? desc->signature : desc->path + 1;
+    snprintf(queue->signature, sizeof queue->signature, "%.*s", (int)strcspn(name, "/"), name);
+    queue->order = desc->order;
     return true;
 }
 
@@ -281,8 +291,9 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     const vela_queues *queues = user;
     const vela_queue *queue = vela_component_get(queues->graph, vertex, queues->leaf);
     if (queue)
-        snprintf(text, size, "%s\nobjects: %u\nsort keys: %u\ndraw calls: %u", orders[queue->order],
-                 queue->object_count, queue->keys.count, queue->calls.count);
+        snprintf(text, size, "%s\nsignature: %s\nobjects: %u\nsort keys: %u\ndraw calls: %u",
+                 orders[queue->order], queue->signature, queue->object_count, queue->keys.count,
+                 queue->calls.count);
     else
         snprintf(text, size, "%s", "");
 }

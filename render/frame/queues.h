@@ -21,12 +21,14 @@ typedef struct vela_draw_call {
 } vela_draw_call;
 
 enum {
-    VELA_MOST_QUEUES = 256
+    VELA_MOST_QUEUES = 256,
+    VELA_LONGEST_SIGNATURE = 63,
 };
 
 typedef struct vela_queue {
     vela_queue_order order; /* By state, it has a key for each bucket; otherwise for each object. */
     uint32_t number;
+    char signature[VELA_LONGEST_SIGNATURE + 1]; /* The name of its node in the root signature. */
     VELA_ARRAY(vela_sort_item) keys; /* A payload is a bucket, above a place among the instances. */
     VELA_ARRAY(vela_draw_call) calls;
     uint32_t object_count;
@@ -48,7 +50,7 @@ bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error
 void vela_queues_free(vela_queues *queues);
 
 bool vela_queue_check(const vela_queue_desc *desc, vela_error *error);
-/* Adds a queue that has been checked, and the branches above it, or else changes its order. */
+/* Adds a queue that has been checked, and the branches above it, or else changes it. */
 bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_error *error);
 /* The vertex at `path`: a queue, or a branch above some. Null on failure. */
 vela_vertex vela_queues_branch(const vela_queues *queues, const char *path, vela_error *error);

@@ -202,6 +202,8 @@ static bool run_step(vela_gl *gl, const vela_gl_frame *frame, vela_vertex vertex
     GLuint timing = frame->view->time_passes ? start_timer(gl, &bound->timer) : 0;
     wait_for_writes(&gl->api, s.step->barriers);
     bool ok = do_work(gl, &s, bound->framebuffer, error);
+    if (s.step->work->pass.run) /* It may have asked for a new resource, and so moved the others. */
+        s.links = vela_render_graph_links(frame->graph, vertex);
     if (ok)
         store(gl, &s);
     if (timing)

@@ -3,6 +3,7 @@
 #include "render/shader/builtin.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #define TYPE_NAME "pipeline"
 
@@ -14,7 +15,7 @@ bool vela_pipeline_read_builtin(vela_pipeline *pipeline, const char *name, vela_
     char wanted[VELA_LONGEST_NAME + 1], known[256] = "";
     snprintf(wanted, sizeof wanted, "%s.pipeline", name);
     for (const vela_shader_file *file = vela_builtin_pipelines; file->name; file++) {
-        if (!strcmp(file->name, wanted))
+        if (!strcasecmp(file->name, wanted))
             return vela_pipeline_read(pipeline, file->text, strlen(file->text), file->name, NULL,
                                       error);
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s%.*s", *known ? ", " : "",

@@ -139,7 +139,8 @@ bool vela_pipeline_add_queue(vela_pipeline *pipeline, const vela_queue_desc *que
 {
     vela_queue_desc copy = *queue;
     return vela_queue_check(queue, error) &&
-           ((own(pipeline, &copy.path) && append(pipeline, queues, copy)) ||
+           ((own(pipeline, &copy.path) && own(pipeline, &copy.signature) &&
+             append(pipeline, queues, copy)) ||
             vela_fail_memory(error));
 }
 

@@ -107,7 +107,8 @@ static bool read_queue(const reader *r, const vela_yaml *node, const char *paren
 {
     (void)parent;
     vela_queue_desc queue = {node->key};
-    return vela_yaml_check_keys(node, "order", r->error) &&
+    return vela_yaml_check_keys(node, "order signature", r->error) &&
+           text(r, node, "signature", &queue.signature) &&
            choice(r, node, "order", "by_state back_to_front front_to_back", &queue.order) &&
            (vela_pipeline_add_queue(r->pipeline, &queue, r->error) || blame(r, node));
 }

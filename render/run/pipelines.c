@@ -2,6 +2,8 @@
 #include "render/plan/file.h"
 #include "render/renderer.h"
 
+#include <vela/loading.h>
+
 bool vela_renderer_require_idle(const vela_renderer *renderer, vela_error *error)
 {
     return !renderer->drawing ||
@@ -17,10 +19,50 @@ static void forget_plans(vela_renderer *renderer)
         vela_plan_free(&live->plans.items[--live->plans.count]);
 }
 
+/* Lets go of the programs of the entries before `end`. */
+static void release_programs(vela_assets *assets, const vela_pipeline *pipeline, uint32_t end)
+{
+    for (uint32_t i = 0; i < end; i++)
+        if (pipeline->entries.items[i].pass.program.id)
+            vela_asset_release(assets, pipeline->entries.items[i].pass.program, NULL);
+}
+
+static bool hold_programs(vela_assets *assets, const vela_pipeline *pipeline, vela_error *error)
+{
+    for (uint32_t i = 0; i < pipeline->entries.count; i++) {
+        vela_asset program = pipeline->entries.items[i].pass.program;
+        if (program.id && !vela_asset_acquire(assets, program, 0, error)) {
+            release_programs(assets, pipeline, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void drop_declared(vela_renderer *renderer)
+{
+    vela_pipeline *declared = &renderer->pipeline.declared;
+    forget_plans(renderer);
+    release_programs(vela_scene_assets(renderer->scene), declared, declared->entries.count);
+    vela_pipeline_free(declared);
+}
+
+/* Takes over a reference to the asset, which may be null. */
+static void follow(vela_renderer *renderer, vela_asset asset)
+{
+    vela_assets *assets = vela_scene_assets(renderer->scene);
+    vela_live_pipeline *live = &renderer->pipeline;
+    if (live->asset.id)
+        vela_asset_release(assets, live->asset, NULL);
+    live->asset = asset;
+    live->revision = asset.id ? vela_asset_revision(assets, asset) : 0;
+    live->done_once.count = 0;
+}
+
 void vela_renderer_free_pipeline(vela_renderer *renderer)
 {
-    forget_plans(renderer);
-    vela_pipeline_free(&renderer->pipeline.declared);
+    drop_declared(renderer);
+    follow(renderer, (vela_asset){0});
     vela_array_free(&renderer->allocator, &renderer->pipeline.plans);
     vela_array_free(&renderer->allocator, &renderer->pipeline.done_once);
 }
@@ -57,22 +99,12 @@ static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, 
               vela_pipeline_check(candidate, error) && check_passes(renderer, candidate, error);
     for (uint32_t i = 0; ok && i < candidate->queues.count; i++)
         ok = vela_queues_add(&renderer->queues, &candidate->queues.items[i], error);
-    if (!ok) {
+    if (!ok || !hold_programs(vela_scene_assets(renderer->scene), candidate, error)) {
         vela_pipeline_free(candidate);
         return false;
     }
-    forget_plans(renderer);
-    vela_pipeline_free(&renderer->pipeline.declared);
+    drop_declared(renderer);
     renderer->pipeline.declared = *candidate;
-    return true;
-}
-
-static bool follow(vela_renderer *renderer, vela_asset asset)
-{
-    vela_live_pipeline *live = &renderer->pipeline;
-    live->asset = asset;
-    live->revision = asset.id ? vela_asset_revision(vela_scene_assets(renderer->scene), asset) : 0;
-    live->done_once.count = 0;
     return true;
 }
 
@@ -82,7 +114,10 @@ bool vela_renderer_use_builtin_pipeline(vela_renderer *renderer, const char *nam
     vela_pipeline candidate;
     bool made = vela_pipeline_start(&candidate, renderer->allocator, error) &&
                 vela_pipeline_read_builtin(&candidate, name ? name : "", error);
-    return adopt(renderer, &candidate, made, error) && follow(renderer, (vela_asset){0});
+    if (!adopt(renderer, &candidate, made, error))
+        return false;
+    follow(renderer, (vela_asset){0});
+    return true;
 }
 
 static bool copy_asset(const vela_renderer *renderer, vela_asset asset, vela_pipeline *copy,
@@ -100,8 +135,15 @@ static bool copy_asset(const vela_renderer *renderer, vela_asset asset, vela_pip
 bool vela_renderer_use_pipeline(vela_renderer *renderer, vela_asset pipeline, vela_error *error)
 {
     vela_pipeline candidate = {0};
-    return adopt(renderer, &candidate, copy_asset(renderer, pipeline, &candidate, error), error) &&
-           follow(renderer, pipeline);
+    vela_assets *assets = vela_scene_assets(renderer->scene);
+    bool held = copy_asset(renderer, pipeline, &candidate, error) &&
+                vela_asset_acquire(assets, pipeline, 0, error);
+    bool adopted = adopt(renderer, &candidate, held, error);
+    if (adopted)
+        follow(renderer, pipeline);
+    else if (held)
+        vela_asset_release(assets, pipeline, NULL);
+    return adopted;
 }
 
 void vela_renderer_follow_reload(vela_renderer *renderer)
@@ -116,7 +158,7 @@ void vela_renderer_follow_reload(vela_renderer *renderer)
     bool made = copy_asset(renderer, live->asset, &candidate, &error) &&
                 vela_pipeline_repeat_edits(&candidate, &live->declared, &error);
     if (adopt(renderer, &candidate, made, &error))
-        follow(renderer, live->asset);
+        live->done_once.count = 0;
     else
         vela_log(&renderer->logger, VELA_LOG_WARNING, "the last good pipeline stays: %s",
                  error.message);
