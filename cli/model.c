@@ -7,6 +7,7 @@
 #include <vela/executor.h>
 #include <vela/import.h>
 #include <vela/pack.h>
+#include <vela/pipeline.h>
 #include <vela/project.h>
 
 /* A path may go on into a pack as it would into a folder: "game.pack/models/ship.glb". */
@@ -65,5 +66,6 @@ void cli_model_close(cli_model *model)
 bool cli_register_importers(vela_assets *assets, vela_error *error)
 {
     return vela_import_register_defaults(assets, error) && vela_effects_register(assets, error) &&
+           vela_pipeline_importer_register(assets, error) &&
            vela_executors_importer_register(assets, error);
 }

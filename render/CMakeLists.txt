@@ -38,7 +38,7 @@ vela_add_layer(render
             executor/bake.c executor/executors.c executor/file.c 
             executor/graphviz.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
-            gl/blocks.c gl/compile.c gl/content.c gl/egl.c gl/flows.c
+            gl/blocks.c gl/compile.c gl/content.c gl/egl.c gl/flows.c gl/needs.c
             gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
             gl/upload.c gl/worlds.c
             plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c

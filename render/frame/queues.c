@@ -213,7 +213,7 @@ static void append_draw(const filling *f, vela_queue *queue, uint32_t bucket, ve
 
     if (!continues_last_call(queue, state, bucket & 1)) {
         queue->calls.items[queue->calls.count++] =
-            (vela_draw_call){state, bucket & 1, queues->commands.count};
+            (vela_draw_call){state, bucket & 1, queues->commands.count, .queue = queue};
         queues->statistics.draw_calls++;
     } else {
         vela_draw_command *last = &queues->commands.items[queues->commands.count - 1];

@@ -18,6 +18,7 @@ typedef struct vela_draw_call {
     const vela_draw_state *state; /* In the catalog: valid for this frame. */
     bool mirrored;
     uint32_t first_command, command_count;
+    const struct vela_queue *queue;
 } vela_draw_call;
 
 enum {

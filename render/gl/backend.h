@@ -47,8 +47,10 @@ bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *e
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 
-/* Checks that a pass's program, if it has one, compiles and uses just what the pass gives it. */
-bool vela_gl_check_program(vela_gl *gl, const vela_pipeline *pipeline, const vela_pass_desc *pass,
+/* Makes this the pipeline that programs, new or reloaded, must suit. It is borrowed. */
+void vela_gl_set_pipeline(vela_gl *gl, const vela_pipeline *pipeline);
+/* Checks that a pass's program, if it has one, compiles and uses only what the pass gives it. */
+bool vela_gl_check_program(vela_gl *gl, const vela_pass_desc *pass, uint64_t features,
                            vela_error *error);
 /* Makes the resources and framebuffers of a flow of the render graph. */
 bool vela_gl_realize_flow(vela_gl *gl, const vela_render_graph *graph, vela_vertex flow,

@@ -34,9 +34,10 @@ static void end_flow(const GladGLContext *api)
 
 static void wait_for_writes(const GladGLContext *api, uint32_t accesses)
 {
-    static const GLbitfield by_access[] = {
-        GL_TEXTURE_FETCH_BARRIER_BIT, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT,
-        GL_SHADER_STORAGE_BARRIER_BIT, GL_FRAMEBUFFER_BARRIER_BIT, GL_ALL_BARRIER_BITS};
+    static const GLbitfield by_access[] = {GL_TEXTURE_FETCH_BARRIER_BIT,
+                                           GL_SHADER_IMAGE_ACCESS_BARRIER_BIT,
+                                           GL_SHADER_STORAGE_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT,
+                                           GL_FRAMEBUFFER_BARRIER_BIT, GL_ALL_BARRIER_BITS};
     GLbitfield bits = 0;
     for (size_t i = 0; i < VELA_COUNT_OF(by_access); i++)
         bits |= accesses >> i & 1 ? by_access[i] : 0;

@@ -85,6 +85,9 @@ struct vela_gl {
     vela_shading *shading;
     vela_gl_programs programs;
     GLuint copy_framebuffers[2];
+    /* What programs are checked against. `samples` is zero until a view has been drawn. */
+    const vela_pipeline *pipeline;
+    uint32_t samples;
 };
 
 /* device.c */
@@ -140,6 +143,13 @@ static inline GLenum vela_gl_attachment(uint32_t port)
 {
     return port == VELA_PORT_DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + port;
 }
+
+/* needs.c: the textures, images and buffers that a program takes from its pass. */
+
+bool vela_gl_check_needs(const vela_gl *gl, const vela_pass_desc *pass,
+                         const vela_gl_program *program, vela_error *error);
+bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_program *program,
+                        vela_error *error);
 
 /* passes.c */
 

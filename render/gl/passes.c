@@ -9,6 +9,8 @@ enum {
 typedef struct drawing {
     vela_gl *gl;
     const vela_gl_frame *frame;
+    const vela_gl_step *step;
+    const vela_queue *queue;
 
     const vela_draw_state *state; /* Of the last call, or NULL. */
 } drawing;
@@ -71,7 +73,8 @@ static void bind_shown_resources(const drawing *d, const vela_draw_state *state)
 static bool set_state(drawing *d, const vela_draw_state *state, vela_error *error)
 {
     vela_gl *gl = d->gl;
-    if (!vela_gl_use_state(gl, state, d->frame->features, error))
+    const vela_gl_program *program = vela_gl_use_state(gl, state, d->frame->features, error);
+    if (!program || !vela_gl_bind_needs(gl, d->step, program, error))
         return false;
     if (!d->state)
         bind_mesh_array(gl);
@@ -89,6 +92,9 @@ static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
     static const GLenum modes[] = {
         [VELA_TRIANGLES] = GL_TRIANGLES, [VELA_LINES] = GL_LINES, [VELA_POINTS] = GL_POINTS};
     drawing *d = user;
+    if (d->queue != call->queue && !vela_gl_enter_pass(d->gl, call->queue->signature, error).id)
+        return false;
+    d->queue = call->queue;
     if (!set_state(d, call->state, error))
         return false;
     d->gl->api.FrontFace(call->mirrored ? GL_CW : GL_CCW);
@@ -102,9 +108,8 @@ static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 {
     const vela_gl_frame *frame = step->frame;
-    bool ok =
-        vela_gl_enter_pass(gl, step->step->work->pass.name, error).id &&
-        vela_queues_draw(frame->queues, step->links.queue, draw_call, &(drawing){gl, frame}, error);
+    bool ok = vela_queues_draw(frame->queues, step->links.queue, draw_call,
+                               &(drawing){gl, frame, step}, error);
     vela_gl_leave_surfaces(gl);
     return ok;
 }
@@ -117,27 +122,71 @@ static vela_effect_name effect_of(const vela_pass_desc *pass)
     return name;
 }
 
-bool vela_gl_check_program(vela_gl *gl, const vela_pipeline *pipeline, const vela_pass_desc *pass,
+static const vela_gl_program *use_program(vela_gl *gl, const vela_pass_desc *pass,
+                                          uint64_t features, vela_error *error)
+{
+    const vela_gl_program *used = vela_gl_enter_pass(gl, pass->name, error).id
+                                      ? vela_gl_use_effect(gl, effect_of(pass), features, error)
+                                      : NULL;
+    if (!used)
+        return NULL;
+    const vela_program *program =
+        &vela_shading_effect(gl->shading, used->variant.effect)->current.program;
+    bool computes = program->kind == VELA_PROGRAM_COMPUTE;
+    if (computes != (pass->kind == VELA_PASS_COMPUTE))
+        vela_error_set(error, VELA_ERROR_ARGUMENT, "%s is for a %s pass", program->name,
+                       computes ? "compute" : "raster");
+    else if (program->raster.blend > VELA_BLEND_NONE && pass->blend == VELA_PASS_REPLACES)
+        vela_error_set(error, VELA_ERROR_ARGUMENT, "%s blends, so the pass needs a 'blend' too",
+                       program->name);
+    else
+        return used;
+    return NULL;
+}
+
+void vela_gl_set_pipeline(vela_gl *gl, const vela_pipeline *pipeline)
+{
+    gl->pipeline = pipeline;
+}
+
+bool vela_gl_check_program(vela_gl *gl, const vela_pass_desc *pass, uint64_t features,
                            vela_error *error)
 {
-    (void)pipeline;
     vela_effect_name name = effect_of(pass);
-    return !(pass->builtin_program || pass->program.id) ||
-           vela_shading_find_effect(gl->shading, &name, error);
+    if (!pass->builtin_program && !pass->program.id)
+        return true;
+    /* Until there is a view, it would be the wrong variant, and only slow the start. */
+    if (pass->builtin_program && !gl->samples)
+        return vela_shading_find_effect(gl->shading, &name, error);
+    const vela_gl_program *program = use_program(gl, pass, features, error);
+    gl->api.UseProgram(0);
+    return program && vela_gl_check_needs(gl, pass, program, error);
+}
+
+static void dispatch(vela_gl *gl, const vela_gl_step *step, const vela_gl_program *program)
+{
+    const vela_pass_desc *pass = &step->step->work->pass;
+    const vela_resource *first = step->links.resources[VELA_PORT_WRITES];
+    GLuint threads[3] = {step->width, step->height, first ? vela_layer_count(&first->shape) : 1};
+    GLuint groups[3];
+    for (int axis = 0; axis < 3; axis++) {
+        GLuint size = (GLuint)program->group_size[axis];
+        groups[axis] =
+            pass->groups[0] ? VELA_MAX(pass->groups[axis], 1) : (threads[axis] + size - 1) / size;
+    }
+    gl->api.DispatchCompute(groups[0], groups[1], groups[2]);
 }
 
 bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 {
     const GladGLContext *api = &gl->api;
     const vela_pass_desc *pass = &step->step->work->pass;
-    if (!vela_gl_enter_pass(gl, pass->name, error).id ||
-        !vela_gl_use_effect(gl, effect_of(pass), step->frame->features, error))
+    const vela_gl_program *program = use_program(gl, pass, step->frame->features, error);
+    if (!program || !vela_gl_bind_needs(gl, step, program, error))
         return false;
-    for (GLuint i = 0, unit; i < VELA_MAX_PASS_READS && pass->reads[i].resource; i++) {
-        const char *name = pass->reads[i].name ? pass->reads[i].name : pass->reads[i].resource;
-        if (!vela_gl_binding(gl, VELA_UNIFORM_TEXTURE, name, &unit, error))
-            return false;
-        api->BindTextureUnit(unit, step->links.resources[VELA_PORT_READS + i]->gl_name);
+    if (pass->kind == VELA_PASS_COMPUTE) {
+        dispatch(gl, step, program);
+        return true;
     }
     api->Disable(GL_CULL_FACE);
     enable_if(gl, GL_BLEND, pass->blend != VELA_PASS_REPLACES);

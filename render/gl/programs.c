@@ -74,7 +74,69 @@ bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *er
                 : vela_fail(error, VELA_ERROR_NOT_FOUND, "no shader graph has been drawn with");
 }
 
+/* False if the program does not use it. Otherwise gives its type or, for a buffer, its size. */
+static bool reflect(const vela_gl *gl, GLuint program, const vela_uniform *uniform, GLint *fact)
+{
+    static const GLenum interfaces[] = {GL_UNIFORM, GL_UNIFORM, GL_UNIFORM_BLOCK,
+                                        GL_SHADER_STORAGE_BLOCK};
+    if (uniform->kind == VELA_UNIFORM_VALUE)
+        return false;
+    GLenum interface = interfaces[uniform->kind];
+    GLenum property = interface == GL_UNIFORM ? GL_TYPE : GL_BUFFER_DATA_SIZE;
+    GLuint index = gl->api.GetProgramResourceIndex(program, interface, uniform->name);
+    if (index != GL_INVALID_INDEX)
+        gl->api.GetProgramResourceiv(program, interface, index, 1, &property, 1, NULL, fact);
+    return index != GL_INVALID_INDEX;
+}
+
+static bool find_needs(vela_gl *gl, vela_gl_program *program, const vela_effect_version *version,
+                       vela_error *error)
+{
+    const vela_signature *signature = &gl->shading->signature;
+    for (uint32_t i = 0; i < version->program.declarations.count; i++) {
+        const vela_uniform *uniform = &version->program.declarations.items[i].uniform;
+        bool own = uniform->rate == VELA_RATE_MATERIAL;
+        GLint fact = 0;
+        if ((!own && uniform->rate != VELA_RATE_PASS) ||
+            !reflect(gl, program->name, uniform, &fact))
+            continue;
+        const vela_block *block =
+            vela_signature_block(signature, own ? version->materials : program->variant.pass);
+        vela_gl_program_binding binding = {.kind = uniform->kind,
+                                           vela_block_find(block, uniform)->binding,
+                                           (GLenum)fact,
+                                           (uint32_t)fact};
+        memcpy(binding.name, uniform->name, sizeof binding.name);
+        if (own)
+            program->material_textures |= 1u << (binding.number - VELA_FIRST_MATERIAL_TEXTURE);
+        else if (!vela_array_push(&gl->allocator, &program->bindings, binding))
+            return vela_fail_memory(error);
+    }
+    if (version->program.kind == VELA_PROGRAM_COMPUTE)
+        gl->api.GetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
+    return true;
+}
+
 /* Reloading */
+
+/* Whether a new version asks only for what the pass that runs it gives. */
+static bool suits_pass(vela_gl *gl, vela_gl_program trial, const vela_effect_version *version,
+                       vela_error *error)
+{
+    const vela_signature *signature = &gl->shading->signature;
+    const vela_pass_entry *entry = vela_pipeline_entry(
+        gl->pipeline,
+        vela_vertex_name(signature->graph,
+                         vela_signature_block(signature, trial.variant.pass)->vertex));
+    if (!entry || !entry->pass.program.id ||
+        entry->pass.program.id !=
+            vela_shading_effect(gl->shading, trial.variant.effect)->name.asset.id)
+        return true;
+    bool ok = find_needs(gl, &trial, version, error) &&
+              vela_gl_check_needs(gl, &entry->pass, &trial, error);
+    vela_array_free(&gl->allocator, &trial.bindings);
+    return ok || vela_entry_blame(entry, error);
+}
 
 static bool try_candidate(vela_gl *gl, uint32_t effect, vela_error *error)
 {
@@ -87,13 +149,15 @@ static bool try_candidate(vela_gl *gl, uint32_t effect, vela_error *error)
         variant.features = vela_shading_mask(gl->shading, &record->candidate, program->asked);
         vela_error cause;
         GLuint trial = vela_gl_compile(gl, &record->candidate.program, variant, &cause);
-        if (!trial && cause.code == VELA_ERROR_MEMORY)
+        bool good = trial && suits_pass(gl, (vela_gl_program){variant, .name = trial},
+                                        &record->candidate, &cause);
+        gl->api.DeleteProgram(trial);
+        if (!good && cause.code == VELA_ERROR_MEMORY)
             return vela_fail_memory(error);
-        if (!trial) {
+        if (!good) {
             vela_shading_reject(gl->shading, effect, &cause);
             return true;
         }
-        gl->api.DeleteProgram(trial);
     }
     record->accepted = true;
     return true;
@@ -165,39 +229,6 @@ bool vela_gl_binding(vela_gl *gl, vela_uniform_kind kind, const char *name, GLui
 }
 
 /* Variants */
-
-static bool is_active(const vela_gl *gl, GLuint program, const vela_uniform *uniform)
-{
-    static const GLenum interfaces[] = {GL_UNIFORM, GL_UNIFORM, GL_UNIFORM_BLOCK,
-                                        GL_SHADER_STORAGE_BLOCK};
-    return uniform->kind != VELA_UNIFORM_VALUE &&
-           gl->api.GetProgramResourceIndex(program, interfaces[uniform->kind], uniform->name) !=
-               GL_INVALID_INDEX;
-}
-
-static bool find_needs(vela_gl *gl, vela_gl_program *program, const vela_effect_version *version,
-                       vela_error *error)
-{
-    const vela_signature *signature = &gl->shading->signature;
-    for (uint32_t i = 0; i < version->program.declarations.count; i++) {
-        const vela_uniform *uniform = &version->program.declarations.items[i].uniform;
-        bool own = uniform->rate == VELA_RATE_MATERIAL;
-        if ((!own && uniform->rate != VELA_RATE_PASS) || !is_active(gl, program->name, uniform))
-            continue;
-        const vela_block *block =
-            vela_signature_block(signature, own ? version->materials : program->variant.pass);
-        vela_gl_program_binding binding = {.kind = uniform->kind,
-                                           vela_block_find(block, uniform)->binding};
-        memcpy(binding.name, uniform->name, sizeof binding.name);
-        if (own)
-            program->material_textures |= 1u << (binding.number - VELA_FIRST_MATERIAL_TEXTURE);
-        else if (!vela_array_push(&gl->allocator, &program->bindings, binding))
-            return vela_fail_memory(error);
-    }
-    if (version->program.kind == VELA_PROGRAM_COMPUTE)
-        gl->api.GetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, program->group_size);
-    return true;
-}
 
 /* Zero only if memory is short: another failure is kept in the program. */
 static uint32_t add_program(vela_gl *gl, vela_variant variant)

@@ -13,6 +13,8 @@ typedef struct vela_gl_program_binding {
     vela_word name;
     vela_uniform_kind kind;
     GLuint number;
+    GLenum type;          /* Of a texture or an image. */
+    uint32_t least_bytes; /* Of a buffer. */
 } vela_gl_program_binding;
 
 typedef struct vela_gl_program {

@@ -34,7 +34,7 @@ static GLsizei levels_of(const vela_resource_desc *shape)
 
 static GLsizei layers_of(const vela_resource_desc *shape)
 {
-    return shape->cube ? 6 : (GLsizei)VELA_MAX(shape->layers, 1);
+    return (GLsizei)vela_layer_count(shape);
 }
 
 static bool is_depth(const vela_resource *resource)

@@ -86,6 +86,7 @@ bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *e
 
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
+    gl->samples = frame->view->samples;
     return fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) &&
            fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) &&
            fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error);

@@ -107,7 +107,7 @@ static const char *fault_of_use(const vela_pass_entry *entry, uint32_t port, vel
                                 const vela_resource_desc *desc)
 {
     bool copy = entry->pass.kind == VELA_PASS_COPY, depth = desc->format == VELA_FORMAT_DEPTH32F;
-    if (use.level >= level_count(desc) || use.layer >= (desc->cube ? 6 : VELA_MAX(desc->layers, 1)))
+    if (use.level >= level_count(desc) || use.layer >= vela_layer_count(desc))
         return "has no such level or layer";
     if (port <= VELA_PORT_DEPTH && (desc->bytes || depth != (port == VELA_PORT_DEPTH)))
         return port == VELA_PORT_DEPTH ? "is not of a depth format" : "is not of a colour format";

@@ -97,6 +97,11 @@ static inline uint32_t vela_level_count(uint32_t width, uint32_t height)
     return 32 - (uint32_t)__builtin_clz(width | height);
 }
 
+static inline uint32_t vela_layer_count(const vela_resource_desc *desc)
+{
+    return desc->cube ? 6 : VELA_MAX(desc->layers, 1);
+}
+
 /* Whether one could use the other's memory. */
 bool vela_same_shape(const vela_resource_desc *a, const vela_resource_desc *b);
 

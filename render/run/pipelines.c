@@ -86,7 +86,8 @@ static bool check_passes(vela_renderer *renderer, const vela_pipeline *pipeline,
         const char *queue = entry->pass.queue;
         if ((queue && !declares_queue(pipeline, queue) &&
              !vela_queues_branch(&renderer->queues, queue, error).id) ||
-            !vela_gl_check_program(renderer->gl, pipeline, &entry->pass, error))
+            !vela_gl_check_program(renderer->gl, &entry->pass, vela_renderer_features(renderer),
+                                   error))
             return vela_entry_blame(entry, error);
     }
     return true;
@@ -95,8 +96,10 @@ static bool check_passes(vela_renderer *renderer, const vela_pipeline *pipeline,
 /* Takes `candidate` over if it was `made` and is sound, and otherwise frees it. */
 static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, vela_error *error)
 {
+    vela_gl_set_pipeline(renderer->gl, candidate);
     bool ok = made && vela_renderer_require_idle(renderer, error) &&
               vela_pipeline_check(candidate, error) && check_passes(renderer, candidate, error);
+    vela_gl_set_pipeline(renderer->gl, &renderer->pipeline.declared);
     for (uint32_t i = 0; ok && i < candidate->queues.count; i++)
         ok = vela_queues_add(&renderer->queues, &candidate->queues.items[i], error);
     if (!ok || !hold_programs(vela_scene_assets(renderer->scene), candidate, error)) {

@@ -10,7 +10,7 @@ vela_add_test(queues THREADED USES vela_test_stage)
 vela_add_test(executors USES Vela::render test_assets_fixture)
 
 # These draw pictures.
-foreach(name frame material pipeline view)
+foreach(name frame material pass_programs pipeline view)
     vela_add_test(${name} USES vela_test_stage)
 endforeach()
 vela_add_test(content USES vela_test_stage)

@@ -12,20 +12,6 @@
 
 #define gl(name, NAME) ((PFNGL##NAME##PROC)eglGetProcAddress("gl" #name))
 
-#define must(function, ...)                                                                        \
-    do {                                                                                           \
-        vela_error raised;                                                                         \
-        if (!vela_renderer_##function(s->renderer, __VA_ARGS__, &raised))                          \
-            fail_msg("line %d: %s", __LINE__, raised.message);                                     \
-    } while (0)
-
-#define must_fail(code, words, function, ...)                                                      \
-    do {                                                                                           \
-        vela_error raised = {0};                                                                   \
-        assert_false(vela_renderer_##function(s->renderer, __VA_ARGS__, &raised));                 \
-        assert_error(raised, code, words);                                                         \
-    } while (0)
-
 static const vela_place at_end = {.within = "post"};
 
 static vela_pass_desc filling(const char *name, const char *resource, vela_vec4 color)

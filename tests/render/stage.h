@@ -30,6 +30,21 @@ int end_stage(void **state);
 #define scene_test(function) cmocka_unit_test_setup_teardown(function, start_scene, end_stage)
 #define picture_test(function) cmocka_unit_test_setup_teardown(function, start_stage, end_stage)
 
+/* Each calls vela_renderer_FUNCTION on the renderer of the stage `s`. */
+#define must(function, ...)                                                                        \
+    do {                                                                                           \
+        vela_error raised;                                                                         \
+        if (!vela_renderer_##function(s->renderer, __VA_ARGS__, &raised))                          \
+            fail_msg("line %d: %s", __LINE__, raised.message);                                     \
+    } while (0)
+
+#define must_fail(code, words, function, ...)                                                      \
+    do {                                                                                           \
+        vela_error raised = {0};                                                                   \
+        assert_false(vela_renderer_##function(s->renderer, __VA_ARGS__, &raised));                 \
+        assert_error(raised, code, words);                                                         \
+    } while (0)
+
 vela_renderer *make_renderer(stage *s, vela_error *error);
 bool try_to_draw(stage *s, vela_error *error);
 void draw(stage *s);
