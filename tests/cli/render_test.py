@@ -1,4 +1,5 @@
 import unittest
+from pathlib import Path
 
 from support import POINTS, SQUARE, Picture, Test, model
 
@@ -15,6 +16,25 @@ class Render(Test):
         picture = self.render(model(), "--sky", "none")
         self.assertEqual(picture.rgba[3], 0)
         self.assertIn((48, 32), picture.red)
+
+    def test_a_pipeline_by_name_or_file(self):
+        usual = self.render(model())
+        self.assertEqual(self.render(model(), "--pipeline", "forward").rgba, usual.rgba)
+        example = Path(__file__).parents[2] / "examples/pipelines/vignette.pipeline"
+        shaded = self.render(model(), "--pipeline", str(example))
+        self.assertLess(shaded.rgba[0], usual.rgba[0] / 2)
+        self.assertIn((48, 32), shaded.red)
+
+    def test_a_faulty_pipeline_is_named_before_drawing_and_in_cooking(self):
+        (self.folder / "game").mkdir()
+        (self.folder / "game/bad.pipeline").write_text(
+            "version: 1\nextends: forward\nresources: {glow: {}}\n"
+            "stages: [{name: add, after: resolve, copy: {from: glow, to: picture}}]")
+        fault = "bad.pipeline: line 4: pass 'add': it reads 'glow'"
+        self.vela("render", self.write(model()), "-o", "out.png", "--pipeline", "game/bad.pipeline",
+                  status=1, says=fault)
+        self.assertFalse((self.folder / "out.png").exists())
+        self.vela("cook", "game", "-o", "game.pack", status=1, says=fault)
 
     def test_size_and_place_do_not_change_the_picture(self):
         usual = set(self.render(model()).red)
