@@ -38,9 +38,10 @@ vela_add_layer(render
             executor/bake.c executor/executors.c executor/file.c 
             executor/graphviz.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
-            gl/blocks.c gl/compile.c gl/content.c gl/egl.c gl/flows.c gl/needs.c
-            gl/buffers.c gl/device.c gl/passes.c gl/programs.c gl/targets.c gl/textures.c
+            gl/blocks.c gl/compile.c gl/content.c gl/egl.c
+            gl/buffers.c gl/device.c gl/programs.c gl/textures.c
             gl/upload.c gl/worlds.c
+            gl/pipeline/flows.c gl/pipeline/needs.c gl/pipeline/passes.c gl/pipeline/targets.c
             plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c
             run/events.c run/exchange.c run/frame.c run/pipelines.c run/render_graph.c
             run/resources.c

@@ -133,7 +133,7 @@ bool vela_gl_bind_sky(vela_gl *gl, vela_error *error);
 /* Takes a record of the catalog, and a sampler from vela_sampler_pack. */
 void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler);
 
-/* targets.c */
+/* pipeline/targets.c */
 
 GLenum vela_gl_resource_format(const vela_resource *resource);
 void vela_gl_zero_resource(vela_gl *gl, const vela_resource *resource);
@@ -144,14 +144,14 @@ static inline GLenum vela_gl_attachment(uint32_t port)
     return port == VELA_PORT_DEPTH ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + port;
 }
 
-/* needs.c: the textures, images and buffers that a program takes from its pass. */
+/* pipeline/needs.c: the textures, images and buffers that a program takes from its pass. */
 
 bool vela_gl_check_needs(const vela_gl *gl, const vela_pass_desc *pass,
                          const vela_gl_program *program, vela_error *error);
 bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_program *program,
                         vela_error *error);
 
-/* passes.c */
+/* pipeline/passes.c */
 
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *error);

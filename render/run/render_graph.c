@@ -159,10 +159,13 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     static const char *const kinds[] = {"raster", "compute", "copy"};
     const vela_render_graph *graph = user;
     const vela_bound_step *bound = vela_render_graph_step(graph, vertex);
+    const vela_pass_desc *pass = bound ? &bound->step->work->pass : NULL;
+    bool shades = pass && (pass->builtin_program || pass->program.id);
+    char time[32] = "";
     if (bound && bound->timer.seconds >= 0)
-        snprintf(text, size, "%s\n%.3f ms", kinds[bound->step->kind], bound->timer.seconds * 1e3);
-    else
-        snprintf(text, size, "%s", bound ? kinds[bound->step->kind] : "");
+        snprintf(time, sizeof time, "\n%.3f ms", bound->timer.seconds * 1e3);
+    snprintf(text, size, "%s%s%s%s", bound ? kinds[bound->step->kind] : "",
+             shades ? "\nvalues: /" : "", shades ? pass->name : "", time);
     for (uint32_t i = 0; graph->plan && i < graph->binding.camera_count; i++)
         if (vertex.id == graph->cameras[i].id)
             snprintf(text, size, "%ux%u", graph->binding.cameras[i].width,
