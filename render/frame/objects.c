@@ -17,7 +17,7 @@ static bool grow(vela_objects *objects)
     size_t old_blocks = vela_box_block_count(objects->capacity);
     size_t blocks = vela_box_block_count(capacity);
     if (!vela_resize(allocator, &objects->items, capacity, sizeof *objects->items) ||
-        !vela_resize(allocator, &objects->worlds, capacity, sizeof *objects->worlds) ||
+        !vela_resize(allocator, &objects->owners, capacity, sizeof *objects->owners) ||
         !vela_resize(allocator, &objects->boxes, blocks, sizeof *objects->boxes) ||
         !vela_bits_grow(allocator, &objects->taken, objects->capacity, capacity) ||
         !vela_bits_grow(allocator, &objects->moved, objects->capacity, capacity))
@@ -45,6 +45,7 @@ static void release_object(vela_objects *objects, uint32_t number)
 {
     vela_box_blocks_set(objects->boxes, number, vela_box_empty());
     vela_bits_clear(objects->taken, number);
+    vela_bits_clear(objects->moved, number);
     objects->search_from = VELA_MIN(objects->search_from, number);
     while (!vela_bits_test(objects->taken, objects->end - 1))
         objects->end--;
@@ -105,7 +106,6 @@ static void place_objects(vela_objects *objects, uint32_t first, const vela_affi
         vela_object *object = &objects->items[number];
         const vela_batch *batch = vela_catalog_batch(objects->catalog, object->bucket / 2);
         object->bucket = (object->bucket & ~1u) | mirrored;
-        objects->worlds[number] = *world;
         vela_box_blocks_set(objects->boxes, number,
                             drawn ? vela_box_transform(batch->bounds, world) : vela_box_empty());
         __atomic_fetch_or(&objects->moved[number / 64], UINT64_C(1) << number % 64,
@@ -146,6 +146,7 @@ static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t 
         return false;
     }
     objects->items[number] = (vela_object){2 * batch, layers, material, node->first};
+    objects->owners[number] = (uint32_t)(node - objects->nodes.items);
     node->first = number;
     return true;
 }
@@ -245,6 +246,18 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
     return !objects->interrupted;
 }
 
+void vela_objects_read_worlds(const vela_objects *objects, vela_range range, void *to,
+                              size_t stride)
+{
+    const vela_graph *graph = vela_scene_graph(objects->scene);
+    vela_component world = vela_scene_builtins(objects->scene)->world;
+    for (uint32_t i = 0; i < range.count; i++) {
+        vela_node node = vela_graph_vertex_at(graph, objects->owners[range.first + i]);
+        memcpy((char *)to + i * stride, vela_component_get(graph, node, world),
+               sizeof(vela_affine));
+    }
+}
+
 static vela_query *query_meshes(vela_scene *scene, bool changed, vela_error *error)
 {
     const vela_scene_components *builtins = vela_scene_builtins(scene);
@@ -286,7 +299,7 @@ void vela_objects_free(vela_objects *objects)
     vela_array_free(allocator, &objects->nodes);
     vela_free(allocator, objects->items);
     vela_free(allocator, objects->boxes);
-    vela_free(allocator, objects->worlds);
+    vela_free(allocator, objects->owners);
     vela_free(allocator, objects->taken);
     vela_free(allocator, objects->moved);
 }

@@ -31,8 +31,8 @@ typedef struct vela_objects {
     uint64_t *taken;
     vela_object *items;
     vela_box_block *boxes;
-    vela_affine *worlds;
-    uint64_t *moved; /* A bit for each of `worlds` that the back end has yet to upload. */
+    uint32_t *owners; /* The vela_vertex_index of each one's node. */
+    uint64_t *moved;  /* A bit for each whose transform the back end has yet to upload. */
 } vela_objects;
 
 /* `objects` starts zeroed, must not move, and is freed even if this fails. */
@@ -44,5 +44,10 @@ void vela_objects_free(vela_objects *objects);
  * a failure, the next call starts afresh. */
 bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload_budget,
                          vela_error *error);
+
+/* Copies the transforms of objects that exist from the scene, to every `stride` bytes. Any thread.
+ */
+void vela_objects_read_worlds(const vela_objects *objects, vela_range range, void *to,
+                              size_t stride);
 
 #endif

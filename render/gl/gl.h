@@ -35,6 +35,7 @@ typedef struct vela_gl_moves {
     struct vela_gl_move *mapped;
     GLsync read; /* Passes once the GPU has finished with what is there. */
     VELA_ARRAY(vela_gl_run) runs;
+    VELA_ARRAY(vela_affine) long_run; /* On its way to be copied. */
 } vela_gl_moves;
 
 typedef VELA_ARRAY(GLuint) vela_gl_names;

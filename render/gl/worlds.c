@@ -12,6 +12,7 @@ enum {
     FIRST_RUNS = 8,        /* These are copied too, so that a small scene needs no shader. */
     MOST_MOVES = 1 << 17,
     RUNS_PER_RANGE = 256,
+    OBJECTS_PER_RANGE = 2048,
     SCATTER_GROUP = 64,
 };
 
@@ -23,7 +24,8 @@ typedef struct vela_gl_move {
 
 typedef struct staging {
     const vela_gl_moves *moves;
-    const vela_affine *worlds;
+    const vela_objects *objects;
+    uint32_t first; /* Of a long run. */
 } staging;
 
 static bool map_moves(vela_gl *gl, vela_error *error)
@@ -45,9 +47,18 @@ static void stage_runs(void *user, uint32_t first, uint32_t end)
     for (uint32_t at = first; at < end; at++) {
         vela_gl_run run = s->moves->runs.items[at];
         vela_gl_move *move = &s->moves->mapped[run.place];
-        for (uint32_t object = run.first; object < run.first + run.count; object++)
-            *move++ = (vela_gl_move){s->worlds[object], object};
+        vela_objects_read_worlds(s->objects, (vela_range){run.first, run.count}, move,
+                                 sizeof *move);
+        for (uint32_t i = 0; i < run.count; i++)
+            memcpy(&move[i].object, (uint32_t[4]){run.first + i}, sizeof(uint32_t[4]));
     }
+}
+
+static void stage_long_run(void *user, uint32_t first, uint32_t end)
+{
+    const staging *s = user;
+    vela_objects_read_worlds(s->objects, (vela_range){s->first + first, end - first},
+                             s->moves->long_run.items + first, sizeof(vela_affine));
 }
 
 static bool scatter(vela_gl *gl, const vela_objects *objects, uint32_t count, vela_jobs *jobs,
@@ -65,7 +76,7 @@ static bool scatter(vela_gl *gl, const vela_objects *objects, uint32_t count, ve
     if (moves->read)
         api->ClientWaitSync(moves->read, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
     vela_parallel_for(jobs, moves->runs.count, RUNS_PER_RANGE, stage_runs,
-                      &(staging){moves, objects->worlds});
+                      &(staging){moves, objects});
 
     api->BindBufferBase(GL_SHADER_STORAGE_BUFFER, moves_binding, moves->buffer);
     vela_gl_bind_storage(gl, worlds_binding, VELA_GL_WORLDS);
@@ -79,9 +90,10 @@ static bool scatter(vela_gl *gl, const vela_objects *objects, uint32_t count, ve
 
 /* From object `*next` on, copies long runs and lists short ones until there may be no room for
  * another. Returns the number of objects listed. */
-static uint32_t sort_out_runs(vela_gl *gl, const vela_objects *objects, uint32_t *next)
+static uint32_t sort_out_runs(vela_gl *gl, const vela_objects *objects, uint32_t *next,
+                              vela_jobs *jobs)
 {
-    const size_t size = sizeof *objects->worlds;
+    const size_t size = sizeof(vela_affine);
     uint32_t listed = 0;
     gl->moves.runs.count = 0;
     for (uint32_t seen = 0; listed + LONG_RUN <= MOST_MOVES; seen++) {
@@ -92,8 +104,10 @@ static uint32_t sort_out_runs(vela_gl *gl, const vela_objects *objects, uint32_t
                                VELA_MIN(objects->end, first + LONGEST_RUN));
         uint32_t count = *next - first;
         if (seen < FIRST_RUNS || count >= LONG_RUN) {
+            vela_parallel_for(jobs, count, OBJECTS_PER_RANGE, stage_long_run,
+                              &(staging){&gl->moves, objects, first});
             gl->api.NamedBufferSubData(gl->buffers[VELA_GL_WORLDS].name, (GLintptr)(first * size),
-                                       (GLsizeiptr)(count * size), &objects->worlds[first]);
+                                       (GLsizeiptr)(count * size), gl->moves.long_run.items);
         } else {
             gl->moves.runs.items[gl->moves.runs.count++] = (vela_gl_run){first, count, listed};
             listed += count;
@@ -104,12 +118,13 @@ static uint32_t sort_out_runs(vela_gl *gl, const vela_objects *objects, uint32_t
 
 bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, vela_error *error)
 {
-    if (!vela_gl_reserve(gl, VELA_GL_WORLDS, objects->end * sizeof *objects->worlds, error))
+    if (!vela_gl_reserve(gl, VELA_GL_WORLDS, objects->end * sizeof(vela_affine), error))
         return false;
-    if (!vela_array_reserve(&gl->allocator, &gl->moves.runs, VELA_MIN(objects->end, MOST_MOVES)))
+    if (!vela_array_reserve(&gl->allocator, &gl->moves.runs, VELA_MIN(objects->end, MOST_MOVES)) ||
+        !vela_array_reserve(&gl->allocator, &gl->moves.long_run,
+                            VELA_MIN(objects->end, LONGEST_RUN)))
         return vela_fail_memory(error);
-
-    for (uint32_t next = 0, listed; (listed = sort_out_runs(gl, objects, &next));)
+    for (uint32_t next = 0, listed; (listed = sort_out_runs(gl, objects, &next, jobs));)
         if (!scatter(gl, objects, listed, jobs, error))
             return false;
     memset(objects->moved, 0, vela_bits_words(objects->end) * sizeof *objects->moved);

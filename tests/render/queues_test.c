@@ -102,7 +102,8 @@ static const vela_mesh_instance *instance_of(const trial *t, uint32_t number)
 static void check_instance(trial *t, const vela_draw_call *call, const vela_draw_command *command,
                            vela_instance drawn)
 {
-    const vela_affine *world = &t->objects.worlds[drawn.object];
+    vela_affine found, *world = &found;
+    vela_objects_read_worlds(&t->objects, (vela_range){drawn.object, 1}, world, 0);
     uint32_t number = (uint32_t)lrintf((world->m[2][3] - depth_of(0)) * 32);
     const vela_mesh_instance *instance = instance_of(t, number);
     assert_true(instance && !t->drawn[number]);
