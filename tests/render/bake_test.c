@@ -208,8 +208,13 @@ static void a_flow_of_a_pipeline_file_runs_on_another_queue(void **state)
         "  - name: fill\n"
         "    run: on_request\n"
         "    stages:\n"
-        "      - {name: a, color: {resource: linear, load: clear, clear: [0.25, 0.5, 1, 1]}}\n"
+        "      - {name: a, compute: fill.comp, writes: linear}\n"
         "      - {name: b, color: {resource: encoded, load: clear, clear: [0.25, 0.5, 1, 1]}}\n";
+    const char *program =
+        "layout(local_size_x = 1) in;\n"
+        "layout(rgba16f) writeonly uniform image2D linear;\n"
+        "void main() { imageStore(linear, ivec2(gl_GlobalInvocationID), vec4(0.25, 0.5, 1, 1)); }";
+    fixture_write(files, "fill.comp", program, strlen(program));
     fixture_write(files, "fill.pipeline", text, strlen(text));
     assert_true(vela_assets_mount(s->assets, files->folder, NULL));
     const char *const cases[][4] = {{"/fill.pipeline", "fill", "linear"},

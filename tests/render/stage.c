@@ -9,8 +9,11 @@ static void need_context(void)
 {
     if (eglGetCurrentContext())
         return;
-    EGLDisplay display =
-        eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    EGLDeviceEXT device;
+    EGLint count = 0;
+    ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(1, &device, &count);
+    assert_int_equal(count, 1);
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     assert_true(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
     const EGLint wishes[] = {EGL_CONTEXT_MAJOR_VERSION,
                              4,
