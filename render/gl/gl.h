@@ -29,10 +29,16 @@ typedef struct vela_gl_run {
     uint32_t first, count, place;
 } vela_gl_run;
 
+/* As Move in scatter.comp. */
+typedef struct vela_gl_move {
+    vela_affine world;
+    uint32_t object, padding[3];
+} vela_gl_move;
+
 /* Memory that the pool writes and the scatter shader reads. */
 typedef struct vela_gl_moves {
     GLuint buffer;
-    struct vela_gl_move *mapped;
+    vela_gl_move *mapped;
     GLsync read; /* Passes once the GPU has finished with what is there. */
     VELA_ARRAY(vela_gl_run) runs;
     VELA_ARRAY(vela_affine) long_run; /* On its way to be copied. */

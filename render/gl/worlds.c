@@ -16,11 +16,7 @@ enum {
     SCATTER_GROUP = 64,
 };
 
-/* As Move in scatter.comp. */
-typedef struct vela_gl_move {
-    vela_affine world;
-    uint32_t object, padding[3];
-} vela_gl_move;
+
 
 typedef struct staging {
     const vela_gl_moves *moves;
