@@ -11,7 +11,7 @@
 #include <vela/project.h>
 
 /* A path may go on into a pack as it would into a folder: "game.pack/models/ship.glb". */
-static vela_asset load(vela_assets *assets, const char *file, vela_error *error)
+vela_asset cli_load(vela_assets *assets, const char *file, vela_error *error)
 {
     for (const char *slash = file; (slash = strchr(slash, '/')); slash++) {
         char pack[PATH_MAX];
@@ -32,7 +32,7 @@ static vela_asset load(vela_assets *assets, const char *file, vela_error *error)
 
 vela_asset cli_model_load(vela_assets *assets, const char *file, vela_error *error)
 {
-    vela_asset prefab = load(assets, file, error);
+    vela_asset prefab = cli_load(assets, file, error);
     if (!prefab.id || vela_asset_prefab(assets, prefab))
         return prefab;
     vela_error_set(error, VELA_ERROR_UNSUPPORTED, "%s: it is not a model", file);

@@ -23,4 +23,7 @@ void cli_model_close(cli_model *model);
 /* Vela's own, the renderer's among them. */
 bool cli_register_importers(vela_assets *assets, vela_error *error);
 
+/* Loads a file of any type, which may lie in a pack. */
+vela_asset cli_load(vela_assets *assets, const char *file, vela_error *error);
+
 #endif

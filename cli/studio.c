@@ -5,6 +5,7 @@
 #include <vela/executor.h>
 #include <vela/path.h>
 #include <vela/pipeline.h>
+#include <vela/shapes.h>
 
 #include "cli/model.h"
 
@@ -51,11 +52,25 @@ void cli_studio_frame(cli_studio *studio)
     studio->orbit = vela_orbit_frame(vela_node_measure(scene, (vela_node){0}).bounds, aspect);
 }
 
+/* A material or an effect is shown on a ball. */
+static bool describe_model(vela_assets *assets, const char *file, vela_node_desc *desc,
+                           vela_error *error)
+{
+    vela_asset asset = cli_load(assets, file, error);
+    vela_asset_type type = vela_asset_type_of(assets, asset);
+    if (type != VELA_ASSET_MATERIAL && type != VELA_ASSET_EFFECT)
+        return asset.id && (desc->prefab = cli_model_load(assets, file, error)).id;
+    vela_material material = vela_material_default();
+    material.effect = asset;
+    desc->material =
+        type == VELA_ASSET_EFFECT ? vela_material_create(assets, &material, error) : asset;
+    return desc->material.id && (desc->mesh = vela_mesh_sphere(assets, 1, error)).id;
+}
+
 static bool add_model(cli_studio *studio, const char *file, vela_error *error)
 {
-    vela_node_desc desc = {"Model",
-                           .prefab = cli_model_load(vela_app_assets(studio->app), file, error)};
-    if (desc.prefab.id)
+    vela_node_desc desc = {"Model"};
+    if (describe_model(vela_app_assets(studio->app), file, &desc, error))
         studio->model = vela_node_create(vela_app_scene(studio->app), &desc, error);
     return studio->model.id;
 }

@@ -20,3 +20,6 @@ foreach(name compute_texture own_pass)
     vela_add_example(${name} USES Vela::vela)
     target_compile_definitions(example_${name} PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/pipelines")
 endforeach()
+vela_add_example(shaders USES Vela::vela)
+target_compile_definitions(example_shaders
+    PRIVATE SHADERS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/shaders")

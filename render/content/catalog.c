@@ -140,15 +140,17 @@ static bool adopt_material(void *owner, uint32_t number, vela_error *error)
         return false;
     char name[256] = "a material";
     uint64_t revision = show_material(catalog, number).revision;
-    bool check = material.value_count && record->checked != revision;
+    bool check = (material.value_count || material.effect.id) && record->checked != revision;
     if (check && vela_asset_path(catalog->assets, record->asset, NULL, 0))
         vela_asset_path(catalog->assets, record->asset, name, sizeof name);
     if (!vela_material_write(catalog->shading, &material, state.effect, number, check ? name : NULL,
                              error))
         return false;
     record->checked = revision;
-    record->replaced |=
-        record->copies || (record->users && memcmp(&state, &record->state, sizeof state) != 0);
+    bool changed =
+        (record->users || record->copies) && memcmp(&state, &record->state, sizeof state) != 0;
+    vela_shading_effect(catalog->shading, state.effect)->edited |= changed;
+    record->replaced |= changed || record->copies;
     catalog->replaced |= record->replaced;
     set_state(catalog, record, state);
     return true;

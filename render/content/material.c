@@ -122,9 +122,13 @@ bool vela_material_write(vela_shading *shading, const vela_material *material, u
             vela_uniform_reset(&entry->uniform, entry->placement, bytes);
     }
     set_standard_values(block, bytes, material);
+    bool own_effect = record->name.asset.id == material->effect.id;
+    if (owner && !own_effect && vela_asset_revision(shading->assets, material->effect))
+        vela_log(&shading->logger, VELA_LOG_ERROR,
+                 "%s: its effect is not for surfaces, which need modules or a vertex stage", owner);
     for (uint32_t i = 0; i < material->value_count; i++) {
         const char *fault = apply_value(program, block, bytes, &material->values[i]);
-        if (fault && owner && record->name.asset.id == material->effect.id)
+        if (fault && owner && own_effect)
             vela_log(&shading->logger, VELA_LOG_WARNING, "%s: '%s' is left out, as %s %s", owner,
                      material->values[i].name, program->name, fault);
     }
@@ -167,12 +171,8 @@ static uint32_t find_effect(vela_shading *shading, vela_asset asset, vela_error 
     const vela_program *program = &vela_shading_effect(shading, number)->current.program;
     if (!program->name)
         return find_effect(shading, (vela_asset){0}, error);
-    if (program->kind == VELA_PROGRAM_SURFACE)
-        return number;
-    return vela_fail(error, VELA_ERROR_ARGUMENT,
-                     "%s cannot be a material's effect: it needs modules, or a vertex stage, that "
-                     "draw surfaces",
-                     program->name);
+    return program->kind == VELA_PROGRAM_SURFACE ? number
+                                                 : vela_shading_find_stand_in(shading, error);
 }
 
 static void choose_raster(vela_draw_state *state, vela_raster_state raster,

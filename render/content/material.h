@@ -26,7 +26,7 @@ typedef bool vela_texture_finder(void *user, vela_asset texture, bool srgb, uint
                                  vela_error *error);
 
 /* The part of the state that the material decides. While its effect is not ready, it has the
- * default one. Fails on an effect that is not for surfaces. */
+ * default one, and if that is not for surfaces, the stand-in. */
 bool vela_material_state(vela_shading *shading, const vela_material *material,
                          vela_texture_finder *find, void *user, vela_draw_state *state,
                          vela_error *error);

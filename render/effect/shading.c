@@ -135,6 +135,12 @@ uint32_t vela_shading_find_effect(vela_shading *shading, const vela_effect_name 
     return 0;
 }
 
+uint32_t vela_shading_find_stand_in(vela_shading *shading, vela_error *error)
+{
+    return vela_shading_find_effect(shading, &(vela_effect_name){.builtin = "vela/failed.shader"},
+                                    error);
+}
+
 void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_error *cause)
 {
     vela_effect_record *record = vela_shading_effect(shading, effect);
@@ -208,6 +214,7 @@ bool vela_shading_promote(vela_shading *shading, bool surfaces)
         record->current = record->candidate;
         record->candidate = (vela_effect_version){0};
         record->generation++;
+        record->edited = true;
         record->working = record->accepted = false;
         any = shading->unsettled = true;
     }

@@ -24,7 +24,8 @@ typedef struct vela_effect_record {
     uint32_t generation; /* Changes with `current`. */
     uint32_t users;      /* Materials. */
     bool working;        /* The back end draws with `current`. */
-    bool accepted;       /* It has compiled the candidate. */
+    bool edited;   /* It or a material has changed in use, so a fault must not stop the game. */
+    bool accepted; /* It has compiled the candidate. */
     vela_effect_version current, candidate;
 } vela_effect_record;
 
@@ -66,6 +67,9 @@ uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_erro
 /* A record's number, or zero on failure. It has no version while its asset is not ready. */
 uint32_t vela_shading_find_effect(vela_shading *shading, const vela_effect_name *name,
                                   vela_error *error);
+
+/* The same for the magenta one that stands in for a faulty effect. */
+uint32_t vela_shading_find_stand_in(vela_shading *shading, vela_error *error);
 
 /* Valid until the next is found. */
 static inline vela_effect_record *vela_shading_effect(const vela_shading *shading, uint32_t number)

@@ -94,6 +94,17 @@ bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *numb
     return true;
 }
 
+/* A reloaded effect that names no queue there is must not take over. */
+static void check_candidates(const vela_queues *queues, vela_shading *shading)
+{
+    for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));) {
+        const char *path = vela_shading_effect(shading, number)->candidate.program.queue;
+        vela_error cause;
+        if (path && !vela_queues_find(queues, path, &(uint8_t){0}, &cause))
+            vela_shading_reject(shading, number, &cause);
+    }
+}
+
 /* An effect may name a queue, which a pipeline may add at any time. */
 static bool assign_queues(const vela_queues *queues, const vela_catalog *catalog, vela_error *error)
 {
@@ -257,6 +268,7 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
             vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
         queue->keys.count = queue->calls.count = queue->object_count = 0;
     }
+    check_candidates(queues, objects->catalog->shading);
     if (!assign_queues(queues, objects->catalog, error))
         return false;
     if (!make_room(&f))

@@ -63,8 +63,8 @@ bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *er
         vela_variant variant = program_at(gl, number)->variant;
         const vela_program *program =
             &vela_shading_effect(gl->shading, variant.effect)->current.program;
-        uint32_t richness = program->modules.count * VELA_MOST_FEATURES +
-                            (uint32_t)__builtin_popcountll(variant.features);
+        uint32_t richness = 1 + (uint32_t)__builtin_popcountll(variant.features) +
+                            (program->kind == VELA_PROGRAM_SURFACE) * VELA_MOST_FEATURES;
         if (program->modules.count && richness > best) {
             best = richness;
             richest = variant;
@@ -255,6 +255,24 @@ static uint32_t add_program(vela_gl *gl, vela_variant variant)
 }
 
 static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t features,
+                                          vela_error *error);
+
+static const vela_gl_program *use_failed(vela_gl *gl, vela_gl_program *program, vela_error *error)
+{
+    vela_effect_record *record = vela_shading_effect(gl->shading, program->variant.effect);
+    record->working = false;
+    if (!record->edited || !record->name.asset.id || !record->current.materials) {
+        vela_error_set(error, program->failure->code, "%s", program->failure->message);
+        return NULL;
+    }
+    if (!program->reported)
+        vela_log(&gl->logger, VELA_LOG_ERROR, "%s", program->failure->message);
+    program->reported = true;
+    uint32_t stand_in = vela_shading_find_stand_in(gl->shading, error);
+    return stand_in ? use_variant(gl, stand_in, 0, error) : NULL;
+}
+
+static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t features,
                                           vela_error *error)
 {
     vela_gl_programs *programs = &gl->programs;
@@ -272,11 +290,8 @@ static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t
     }
     vela_gl_program *program = program_at(gl, number);
     program->asked = features;
-    if (program->failure) {
-        record->working = false;
-        vela_error_set(error, program->failure->code, "%s", program->failure->message);
-        return NULL;
-    }
+    if (program->failure)
+        return use_failed(gl, program, error);
     /* A new program may have added values to the blocks above it. */
     if ((is_new && !bind_shared_values(gl, error)) ||
         (record->current.materials && !vela_gl_bind_block(gl, record->current.materials, error)))

@@ -23,6 +23,7 @@ typedef struct vela_gl_program {
     uint32_t generation;  /* Of the effect. */
     GLuint name;
     vela_error *failure; /* Kept, so that a broken variant is compiled only once. */
+    bool reported;       /* That failure has been logged. */
     /* Only what this variant reads. */
     VELA_ARRAY(vela_gl_program_binding) bindings;
     uint32_t material_textures; /* A bit for each. */

@@ -16,8 +16,6 @@ enum {
     SCATTER_GROUP = 64,
 };
 
-
-
 typedef struct staging {
     const vela_gl_moves *moves;
     const vela_objects *objects;

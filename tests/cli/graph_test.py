@@ -19,13 +19,24 @@ class Graph(Test):
         self.assertEqual(self.graph("scene", name)[1], 1)
         for kind, words in {"scene": ["Ship", "Hull"], "asset": ["model.gltf"],
                             "task": ["update", "cull", "sort", "post"], "render-queue": ["opaque"],
-                            "shader": [], "render-dependency": ["resolve", "light"],
+                            "shader": ["place_vertex"], "root-signature": ["vela/pbr.shader", "+0 mat4"],
+                            "value": ["eye_to_clip", "to frame +0"],
+                            "render-dependency": ["resolve", "light"],
                             "resource": ["1280x720 depth32f"], "render": ["/solid", "camera 0"]}.items():
             with self.subTest(kind):
                 labels, links = self.graph(kind, name)
                 self.assertGreater(links, 0)
                 for word in words:
                     self.assertIn(word, labels)
+
+    def test_the_modules_of_a_users_shader(self):
+        (self.folder / "red.glsl").write_text(
+            "#pragma module fragment\nvoid redden(inout vec4 base_color) { base_color.r = 1.0; }")
+        (self.folder / "a.shader").write_text(
+            "version: 1\ndefines: [UNLIT]\nmodules: [vela/surface.shader, red.glsl, vela/output.glsl]")
+        labels = self.graph("shader", "a.shader")[0]
+        self.assertIn("redden", labels)
+        self.assertNotIn("smooth_normal", labels)
 
     def test_executors_and_content(self):
         self.assertIn("on /gpu0/main", self.graph("content", self.write(model()))[0])

@@ -1,4 +1,5 @@
-/* Effects, materials and values as files: loaded, reloaded and packed; and the cache of programs. */
+/* Effects, materials and values as files: loaded, reloaded and packed; and the cache of programs.
+ */
 #include <vela/cook.h>
 #include <vela/effect.h>
 #include <vela/loading.h>
@@ -27,19 +28,26 @@ static int start(void **state)
     assert_non_null(p);
     if (fixture_set_up((void **)&p->files) || start_stage((void **)&p->s))
         return 1;
-    write_text(p, "fx/a.vert", "void main() { gl_Position = vela_mvp * vec4(vela_position, 1.0); }");
-    write_text(p, "fx/a.frag", "#include \"../lib/Ünï code.glsl\"\nout vec4 result;\nvoid main() { result = paint(); }");
+    write_text(p, "fx/a.vert",
+               "void main() { gl_Position = vela_mvp * vec4(vela_position, 1.0); }");
+    write_text(
+        p, "fx/a.frag",
+        "#include \"../lib/Ünï code.glsl\"\nout vec4 result;\nvoid main() { result = paint(); }");
     write_text(p, "lib/Ünï code.glsl",
                "\xef\xbb\xbf// Größe\r\nuniform sampler2D dye;\r\nuniform float green, gain;\r\n"
                "frame uniform float sea_blue;\r\nvec4 paint() {\r\n"
                "return vec4(texture(dye, vec2(0.5)).r, green * gain, sea_blue, 1.0); }");
     write_text(p, "fx/a.shader", "version: 1\nvertex: a.vert\nfragment: a.frag\nvalues: {gain: 8}");
     write_text(p, "a.effect", "version: 1\nprogram: fx/a.shader\nvalues: {gain: 2}");
-    write_text(p, "a.material", "version: 1\neffect: a.effect\nvalues: {green: 0.25}\ntextures: {dye: red.png}");
-    write_text(p, "toon.material", "version: 1\neffect: vela/toon.shader\nemissive: [0, 0.5, 0]\nvalues: {toon_rim: 0}");
+    write_text(p, "a.material",
+               "version: 1\neffect: a.effect\nvalues: {green: 0.25}\ntextures: {dye: red.png}");
+    write_text(
+        p, "toon.material",
+        "version: 1\neffect: vela/toon.shader\nemissive: [0, 0.5, 0]\nvalues: {toon_rim: 0}");
     write_text(p, "a.values", "version: 1\nvalues:\n  sea: {blue: 0.25}\n  spare: [true, 2]");
     fixture_write_png(p->files, "red.png", 255);
-    return !vela_import_register_defaults(p->s->assets, NULL) || !vela_effects_register(p->files->assets, NULL);
+    return !vela_import_register_defaults(p->s->assets, NULL) ||
+           !vela_effects_register(p->files->assets, NULL);
 }
 
 static int end(void **state)
@@ -65,7 +73,8 @@ static void show_and_check(const project *p, const char *mounted)
     assert_true(vela_assets_mount(s->assets, mounted, NULL));
     vela_asset mesh = make_mesh(s, square());
     add_node(s, (vela_node_desc){.mesh = mesh, .material = load(p, "/a.material")});
-    add_node(s, (vela_node_desc){.position = {1, 0, 0}, .mesh = mesh, .material = load(p, "/toon.material")});
+    add_node(s, (vela_node_desc){
+                    .position = {1, 0, 0}, .mesh = mesh, .material = load(p, "/toon.material")});
     assert_true(vela_renderer_use_values(s->renderer, load(p, "/a.values"), NULL));
     draw(s);
     assert_color(s, 0, 0, 1, 0.5f, 0.25f);
@@ -87,7 +96,8 @@ static void files_reload_and_faulty_ones_change_nothing(void **state)
     const project *p = *state;
     stage *s = p->s;
     show_and_check(p, p->files->folder);
-    edit_and_reload(p, "lib/Ünï code.glsl", "vec4 paint() {\nreturn lost; }\nuniform float gain;", "/a.effect");
+    edit_and_reload(p, "lib/Ünï code.glsl", "vec4 paint() {\nreturn lost; }\nuniform float gain;",
+                    "/a.effect");
     assert_int_equal(s->warnings--, 1);
     edit_and_reload(p, "a.material", "version: 1\nvalues: {green", "/a.material");
     edit_and_reload(p, "a.values", "version: 1\nvalues: {sea: {blue: deep}}", "/a.values");
@@ -96,16 +106,21 @@ static void files_reload_and_faulty_ones_change_nothing(void **state)
     edit_and_reload(p, "a.values", "version: 1\nvalues: {sea_blue: 1}", "/a.values");
     assert_color(s, 0, 0, 1, 0.5f, 1);
     assert_int_equal(vela_renderer_value(s->renderer, "/spare", NULL, 0), 0);
-    edit_and_reload(p, "lib/Ünï code.glsl", "uniform float green, gain; uniform sampler2D dye;\nvec4 paint() { return vec4(green); }", "/a.effect");
+    edit_and_reload(
+        p, "lib/Ünï code.glsl",
+        "uniform float green, gain; uniform sampler2D dye;\nvec4 paint() { return vec4(green); }",
+        "/a.effect");
     assert_grey(s, 0, 0, 0.25f);
 }
 
 static void an_error_names_the_included_file(void **state)
 {
     const project *p = *state;
-    write_text(p, "lib/Ünï code.glsl", "uniform float gain, green; uniform sampler2D dye;\nvec4 paint() {\nreturn lost; }");
+    write_text(p, "lib/Ünï code.glsl",
+               "uniform float gain, green; uniform sampler2D dye;\nvec4 paint() {\nreturn lost; }");
     assert_true(vela_assets_mount(p->s->assets, p->files->folder, NULL));
-    add_node(p->s, (vela_node_desc){.mesh = make_mesh(p->s, square()), .material = load(p, "/a.material")});
+    add_node(p->s, (vela_node_desc){.mesh = make_mesh(p->s, square()),
+                                    .material = load(p, "/a.material")});
     vela_error error;
     assert_false(try_to_draw(p->s, &error));
     assert_error(error, VELA_ERROR_FORMAT, "/lib/Ünï code.glsl:3: error");
@@ -157,7 +172,10 @@ static vela_render_statistics draw_afresh(const project *p, const char *cache)
 {
     stage *s = p->s;
     vela_renderer_destroy(s->renderer);
-    s->renderer = vela_renderer_create(&(vela_renderer_desc){s->scene, load_function, .shader_cache = fixture_path(p->files, cache)}, NULL);
+    s->renderer =
+        vela_renderer_create(&(vela_renderer_desc){s->scene, load_function,
+                                                   .shader_cache = fixture_path(p->files, cache)},
+                             NULL);
     assert_non_null(s->renderer);
     draw(s);
     assert_color(s, 0, 0, 1, 0, 0);
@@ -168,7 +186,8 @@ static void programs_come_from_the_disk_unless_it_is_damaged(void **state)
 {
     const project *p = *state;
     int formats = 0;
-    ((void (*)(unsigned, int *))load_function("glGetIntegerv"))(0x87FE /* GL_NUM_PROGRAM_BINARY_FORMATS */, &formats);
+    ((void (*)(unsigned, int *))load_function("glGetIntegerv"))(
+        0x87FE /* GL_NUM_PROGRAM_BINARY_FORMATS */, &formats);
     show(p->s, square(), unlit(1, 0, 0, 1));
     assert_int_equal(draw_afresh(p, "a.values").compiled_programs, 1); /* It is no folder. */
     assert_int_equal(draw_afresh(p, "cache/programs").compiled_programs, 1);

@@ -9,7 +9,8 @@
 #include <stdio.h>
 
 #define VERTEX "void main() { gl_Position = vela_mvp * vec4(vela_position, 1.0); }"
-#define PAINT(declarations, color) declarations "\nout vec4 result;\nvoid main() { result = " color "; }"
+#define PAINT(declarations, color)                                                                 \
+    declarations "\nout vec4 result;\nvoid main() { result = " color "; }"
 
 static vela_asset make_effect(stage *s, vela_effect_desc desc)
 {
@@ -47,15 +48,19 @@ static void each_attribute_and_built_in_value_arrives(void **state)
 {
     stage *s = *state;
     static const char *const truths[] = {
-        "vela_color == vec4(0.5, 0.25, 0.0, 1.0) && vela_uv3 == vec2(3.0, 4.0) && vela_uv1 == vec2(0.0)",
-        "vela_joint_indices == uvec4(1, 2, 300, 4) && vela_joint_weights == vec4(0.5, 0.25, 0.25, 0.0)",
+        "vela_color == vec4(0.5, 0.25, 0.0, 1.0) && vela_uv3 == vec2(3.0, 4.0) && vela_uv1 == "
+        "vec2(0.0)",
+        "vela_joint_indices == uvec4(1, 2, 300, 4) && vela_joint_weights == vec4(0.5, 0.25, 0.25, "
+        "0.0)",
         "near(vela_bitangent, vec3(0.0, -1.0, 0.0)) && near(vela_tangent.xyz, vec3(1.0, 0.0, 0.0))",
         "near((vela_model_view * vec4(1.0)).xyz, vec3(2.0, 2.0, -8.0))",
-        "near((vela_projection * vela_view * vela_model * vec4(1.0)).xyz, (vela_mvp * vec4(1.0)).xyz)",
+        "near((vela_projection * vela_view * vela_model * vec4(1.0)).xyz, (vela_mvp * "
+        "vec4(1.0)).xyz)",
         "near(normalize(vela_normal_matrix * vela_normal), vec3(0.0, 0.0, 1.0))",
         "near(vec3(vela_time, vela_sin_time, vela_cos_time), vec3(2.0, sin(2.0), cos(2.0)))",
         "vela_ambient == vec3(0.25) && vela_random != vec4(0.0) && floor(vela_random) == vec4(0.0)",
-        "textureLod(vela_texture0, vec2(0.5), 0.0).g == 0.0 && textureLod(vela_texture3, vec2(0.5), 0.0).g == 1.0 && THREE == 3",
+        "textureLod(vela_texture0, vec2(0.5), 0.0).g == 0.0 && textureLod(vela_texture3, "
+        "vec2(0.5), 0.0).g == 1.0 && THREE == 3",
     };
     vela_vec4 colors[4], tangents[4];
     vela_vec2 uvs[4];
@@ -75,12 +80,15 @@ static void each_attribute_and_built_in_value_arrives(void **state)
     s->view.ambient.color = (vela_vec3){0.25f, 0.25f, 0.25f};
     for (size_t i = 0; i < VELA_COUNT_OF(truths); i++) {
         char vertex[512];
-        snprintf(vertex, sizeof vertex,
-                 "out float holds;\nbool near(vec3 a, vec3 b) { return distance(a, b) < 0.01; }\n"
-                 "void main() { gl_Position = vela_mvp * vec4(vela_position, 1.0); holds = float(%s); }",
-                 truths[i]);
-        vela_material material = with_effect(s, (vela_effect_desc){.vertex = vertex, PAINT("in float holds;", "vec4(holds)"),
-                                  .defines = (const char *[]){"THREE=3", NULL}});
+        snprintf(
+            vertex, sizeof vertex,
+            "out float holds;\nbool near(vec3 a, vec3 b) { return distance(a, b) < 0.01; }\n"
+            "void main() { gl_Position = vela_mvp * vec4(vela_position, 1.0); holds = float(%s); }",
+            truths[i]);
+        vela_material material =
+            with_effect(s, (vela_effect_desc){.vertex = vertex,
+                                              PAINT("in float holds;", "vec4(holds)"),
+                                              .defines = (const char *[]){"THREE=3", NULL}});
         material.slots[0].texture = make_texture(s, 1, 1, (uint8_t[]){255, 0, 0, 255});
         vela_node node = show(s, primitive, material);
         draw(s);
@@ -103,8 +111,10 @@ static void a_module_joins_the_library_with_its_own_values_and_texture(void **st
                        "#pragma module fragment SWAP\n"
                        "void swap(inout vec4 base_color) { base_color = base_color.bgra; }"},
         {0}};
-    vela_material material = with_effect(s, (vela_effect_desc){.files = files,
-        .settings = "modules: [shift.glsl, vela/surface.shader, stain.glsl, vela/finish.glsl, vela/pbr.glsl, vela/output.glsl]"});
+    vela_material material = with_effect(
+        s, (vela_effect_desc){.files = files,
+                              .settings = "modules: [shift.glsl, vela/surface.shader, stain.glsl, "
+                                          "vela/finish.glsl, vela/pbr.glsl, vela/output.glsl]"});
     s->view.ambient.color = (vela_vec3){1, 1, 1};
     vela_asset asset = make_material(s, material);
     add_node(s, (vela_node_desc){.mesh = make_mesh(s, square()), .material = asset});
@@ -112,9 +122,12 @@ static void a_module_joins_the_library_with_its_own_values_and_texture(void **st
     assert_grey(s, 0, 0, 0.5f);
 
     const vela_material_value values[] = {
-        {"shift", 1, {0.75f}}, {"tint", 3, {1, 0.5f, 1}}, {"SWAP"},
+        {"shift", 1, {0.75f}},
+        {"tint", 3, {1, 0.5f, 1}},
+        {"SWAP"},
         {"stain", .texture = make_texture(s, 1, 1, (uint8_t[]){128, 255, 0, 255}), .linear = true},
-        {"missing", 1}, {"tint", 2}};
+        {"missing", 1},
+        {"tint", 2}};
     material.values = values, material.value_count = VELA_COUNT_OF(values);
     assert_true(vela_material_replace(s->assets, asset, &material, NULL));
     draw(s);
@@ -127,10 +140,14 @@ static void a_module_joins_the_library_with_its_own_values_and_texture(void **st
 static void toon_has_flat_bands_beside_pbr_and_unlit(void **state)
 {
     stage *s = *state;
-    const char *const programs[] = {"program: vela/toon.shader", "program: vela/pbr.shader", "program: vela/unlit.shader"};
+    const char *const programs[] = {"program: vela/toon.shader", "program: vela/pbr.shader",
+                                    "program: vela/unlit.shader"};
     for (int i = 0; i < 3; i++)
-        add_node(s, (vela_node_desc){.position = {1.25f * (float)(i - 1), 0, 0}, .mesh = make_mesh(s, square()),
-                     .material = make_material(s, with_effect(s, (vela_effect_desc){.settings = programs[i]}))});
+        add_node(s, (vela_node_desc){
+                        .position = {1.25f * (float)(i - 1), 0, 0},
+                        .mesh = make_mesh(s, square()),
+                        .material = make_material(
+                            s, with_effect(s, (vela_effect_desc){.settings = programs[i]}))});
     for (int i = 0; i < 4; i++) {
         float cosine = 0.15f + 0.25f * (float)i;
         vela_node sun = add_light(s, (vela_light){VELA_LIGHT_DIRECTIONAL, {1, 1, 1}, VELA_PI},
@@ -149,9 +166,14 @@ static void an_effect_chooses_its_state_and_queue(void **state)
     const struct {
         const char *settings;
         float depth, expected;
-    } cases[] = {{"", 1, 0.25f}, {"blend: add", 1, 0.75f}, {"blend: alpha", 1, 0.5f},
-                 {"blend: multiply", 1, 0.375f}, {"cull: front", 1, 0.5f}, {"queue: /solid/late", -1, 0.5f},
-                 {"queue: /solid/late\ndepth: ignore", -1, 0.25f}, {"queue: /undrawn", 1, 0.5f}};
+    } cases[] = {{"", 1, 0.25f},
+                 {"blend: add", 1, 0.75f},
+                 {"blend: alpha", 1, 0.5f},
+                 {"blend: multiply", 1, 0.375f},
+                 {"cull: front", 1, 0.5f},
+                 {"queue: /solid/late", -1, 0.5f},
+                 {"queue: /solid/late\ndepth: ignore", -1, 0.25f},
+                 {"queue: /undrawn", 1, 0.5f}};
     assert_true(vela_renderer_add_queue(s->renderer, &(vela_queue_desc){"/solid/late"}, NULL) &&
                 vela_renderer_add_queue(s->renderer, &(vela_queue_desc){"/undrawn"}, NULL));
     show(s, square(), unlit(0.5f, 0.5f, 0.5f, 1));
@@ -172,8 +194,13 @@ static void an_effect_chooses_its_state_and_queue(void **state)
 static void globals_reach_frames_and_passes_by_path(void **state)
 {
     stage *s = *state;
-    show(s, square(), painting(s, PAINT("frame uniform float fog_far_density = 0.25; pass uniform float gain = 0.5;\n"
-                                        "frame uniform int steps[2];", "vec4(fog_far_density, gain, steps[1] / 4.0, 1.0)"), ""));
+    show(s, square(),
+         painting(
+             s,
+             PAINT("frame uniform float fog_far_density = 0.25; pass uniform float gain = 0.5;\n"
+                   "frame uniform int steps[2];",
+                   "vec4(fog_far_density, gain, steps[1] / 4.0, 1.0)"),
+             ""));
     draw(s);
     assert_color(s, 0, 0, 0.25f, 0.5f, 0);
     set_global(s, "/fog/far_density", &(float){1}, 1);
@@ -191,9 +218,13 @@ static void globals_reach_frames_and_passes_by_path(void **state)
     float numbers[2] = {0};
     assert_int_equal(vela_renderer_value(s->renderer, "/steps", numbers, 1), 2);
     assert_true(numbers[0] == 1 && numbers[1] == 0);
-    const char *const refused[][2] = {{"fog", "not a path"}, {"/a//b", "not a path"}, {"/vela/time", "the renderer's"},
-                                      {"/fog", "is a group"}, {"/gain/more", "within the value /gain"},
-                                      {"/fog_far/density", "would both be the uniform fog_far_density"}};
+    const char *const refused[][2] = {
+        {"fog", "not a path"},
+        {"/a//b", "not a path"},
+        {"/vela/time", "the renderer's"},
+        {"/fog", "is a group"},
+        {"/gain/more", "within the value /gain"},
+        {"/fog_far/density", "would both be the uniform fog_far_density"}};
     for (size_t i = 0; i < VELA_COUNT_OF(refused); i++) {
         vela_error error;
         assert_false(vela_renderer_set_value(s->renderer, refused[i][0], numbers, 1, &error));
@@ -205,13 +236,17 @@ static void globals_reach_frames_and_passes_by_path(void **state)
 static void nodes_override_values_within_one_draw_call(void **state)
 {
     stage *s = *state;
-    vela_material material = painting(s, PAINT("#include <vela/material.glsl>\ninstance uniform float glow;",
-                                               "vela_base_color + vec4(0.0, 0.0, glow, 0.0)"), "");
+    vela_material material =
+        painting(s,
+                 PAINT("#include <vela/material.glsl>\ninstance uniform float glow;",
+                       "vela_base_color + vec4(0.0, 0.0, glow, 0.0)"),
+                 "");
     material.base_color = (vela_vec4){0.5f, 0, 0, 1};
     vela_asset asset = make_material(s, material), mesh = make_mesh(s, square());
     vela_node nodes[3];
     for (int i = 0; i < 3; i++)
-        nodes[i] = add_node(s, (vela_node_desc){.position = {(float)i - 1, 0, 0}, .mesh = mesh, .material = asset});
+        nodes[i] = add_node(
+            s, (vela_node_desc){.position = {(float)i - 1, 0, 0}, .mesh = mesh, .material = asset});
     assert_true(vela_node_set_value(s->scene, nodes[0], "base_color", (float[]){0, 1, 0}, 3, NULL));
     long allocations = 0;
     for (int frame = 0; frame < 200; frame++) {
@@ -238,13 +273,16 @@ static void nodes_override_values_within_one_draw_call(void **state)
     assert_color(s, -1, 0, 1, 0, 0);
 
     for (int i = 0; i <= VELA_MAX_NODE_VALUES; i++)
-        assert_int_equal(vela_node_set_value(s->scene, nodes[2], (char[]){(char)('a' + i), 0}, &(float){1}, 1, NULL), i < VELA_MAX_NODE_VALUES);
+        assert_int_equal(vela_node_set_value(s->scene, nodes[2], (char[]){(char)('a' + i), 0},
+                                             &(float){1}, 1, NULL),
+                         i < VELA_MAX_NODE_VALUES);
     assert_false(vela_node_set_value(s->scene, s->view.camera, "glow", &(float){1}, 1, NULL));
 }
 
 static void replace(stage *s, vela_asset effect, const char *fragment)
 {
-    assert_true(vela_effect_replace(s->assets, effect, &(vela_effect_desc){"paint", VERTEX, fragment}, NULL));
+    assert_true(vela_effect_replace(s->assets, effect,
+                                    &(vela_effect_desc){"paint", VERTEX, fragment}, NULL));
 }
 
 static void a_fault_shows_its_line_and_the_last_good_version_draws(void **state)
@@ -265,7 +303,8 @@ static void a_fault_shows_its_line_and_the_last_good_version_draws(void **state)
     replace(s, material.effect, PAINT("uniform float red;", "vec4(red, 0.0, 0.0, 1.0)"));
     draw(s);
     assert_color(s, 0, 0, 0.5f, 0, 0);
-    const char *const faults[] = {broken, "", PAINT("in float never_written;", "vec4(never_written)")};
+    const char *const faults[] = {broken, "",
+                                  PAINT("in float never_written;", "vec4(never_written)")};
     for (size_t i = 0; i < VELA_COUNT_OF(faults); i++) {
         replace(s, material.effect, faults[i]);
         for (int frame = 0; frame < 3; frame++) {
@@ -275,11 +314,42 @@ static void a_fault_shows_its_line_and_the_last_good_version_draws(void **state)
         expect_warnings(s, 1);
     }
 
-    replace(s, material.effect, PAINT("uniform mat4 moves_the_rest; uniform float green, red;", "vec4(red, green, 0.0, 1.0)"));
+    assert_true(vela_effect_replace(
+        s->assets, material.effect,
+        &(vela_effect_desc){.settings = "program: vela/toon.shader\nqueue: /lost"}, NULL));
+    draw(s);
+    draw(s);
+    expect_warnings(s, 1);
+    assert_color(s, 0, 0, 0.5f, 0, 0);
+
+    replace(s, material.effect,
+            PAINT("uniform mat4 moves_the_rest; uniform float green, red;",
+                  "vec4(red, green, 0.0, 1.0)"));
     draw(s);
     assert_true(color_at(s, 0, 0).x > 0.45f);
     draw(s);
     assert_color(s, 0, 0, 0.5f, 1, 0);
+}
+
+static void a_material_edited_to_have_a_faulty_effect_turns_magenta(void **state)
+{
+    stage *s = *state;
+    vela_asset asset = make_material(s, unlit(0, 1, 0, 1));
+    add_node(s, (vela_node_desc){.mesh = make_mesh(s, square()), .material = asset});
+    const vela_material faulty[] = {
+        with_effect(s, (vela_effect_desc){.fragment = PAINT("", "vec4(1.0)")}),
+        painting(s, PAINT("", "lost"), "")};
+    for (size_t i = 0; i < VELA_COUNT_OF(faulty); i++) {
+        draw(s);
+        assert_true(vela_material_replace(s->assets, asset, &faulty[i], NULL));
+        draw(s);
+        draw(s);
+        expect_warnings(s, 1);
+        assert_color(s, 0, 0, 1, 0, 1);
+    }
+    replace(s, faulty[1].effect, PAINT("", "vec4(1.0)"));
+    draw(s);
+    assert_grey(s, 0, 0, 1);
 }
 
 static void effects_that_come_and_go_leave_nothing_behind(void **state)
@@ -293,8 +363,10 @@ static void effects_that_come_and_go_leave_nothing_behind(void **state)
         vela_node node = add_node(s, (vela_node_desc){.mesh = mesh, .material = asset});
         draw(s);
         assert_grey(s, 0, 0, 1);
-        assert_true(vela_node_destroy(s->scene, node, NULL) && vela_asset_release(s->assets, asset, NULL) &&
-                    vela_asset_release(s->assets, material.effect, NULL) && vela_assets_update(s->assets, NULL));
+        assert_true(vela_node_destroy(s->scene, node, NULL) &&
+                    vela_asset_release(s->assets, asset, NULL) &&
+                    vela_asset_release(s->assets, material.effect, NULL) &&
+                    vela_assets_update(s->assets, NULL));
         draw(s);
         draw(s);
         blocks = round == 2 ? s->memory.live_blocks : blocks;
@@ -311,8 +383,10 @@ static void a_node_flattened_on_one_axis_is_drawn_and_lit(void **state)
     assert_true(vela_node_set_parent(s->scene, decal, parent, VELA_KEEP_LOCAL, NULL));
     for (int i = 0; i < 20; i++) {
         float angle = 0.04f * (float)i;
-        vela_node_set_rotation(s->scene, parent, vela_quat_axis_angle((vela_vec3){0.6f, 0.8f, 0}, angle));
-        vela_node_set_rotation(s->scene, decal, vela_quat_axis_angle((vela_vec3){0.8f, 0, 0.6f}, angle));
+        vela_node_set_rotation(s->scene, parent,
+                               vela_quat_axis_angle((vela_vec3){0.6f, 0.8f, 0}, angle));
+        vela_node_set_rotation(s->scene, decal,
+                               vela_quat_axis_angle((vela_vec3){0.8f, 0, 0.6f}, angle));
         draw(s);
         assert_grey(s, 0, 0, 0.5f * cosf(angle));
     }
@@ -331,6 +405,7 @@ int main(void)
         picture_test(globals_reach_frames_and_passes_by_path),
         picture_test(nodes_override_values_within_one_draw_call),
         picture_test(a_fault_shows_its_line_and_the_last_good_version_draws),
+        picture_test(a_material_edited_to_have_a_faulty_effect_turns_magenta),
         picture_test(effects_that_come_and_go_leave_nothing_behind),
         picture_test(a_node_flattened_on_one_axis_is_drawn_and_lit),
     };

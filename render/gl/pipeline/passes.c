@@ -133,14 +133,10 @@ static const vela_gl_program *use_program(vela_gl *gl, const vela_pass_desc *pas
     const vela_program *program =
         &vela_shading_effect(gl->shading, used->variant.effect)->current.program;
     bool computes = program->kind == VELA_PROGRAM_COMPUTE;
-    if (computes != (pass->kind == VELA_PASS_COMPUTE))
-        vela_error_set(error, VELA_ERROR_ARGUMENT, "%s is for a %s pass", program->name,
-                       computes ? "compute" : "raster");
-    else if (program->raster.blend > VELA_BLEND_NONE && pass->blend == VELA_PASS_REPLACES)
-        vela_error_set(error, VELA_ERROR_ARGUMENT, "%s blends, so the pass needs a 'blend' too",
-                       program->name);
-    else
+    if (computes == (pass->kind == VELA_PASS_COMPUTE))
         return used;
+    vela_error_set(error, VELA_ERROR_ARGUMENT, "%s is for a %s pass", program->name,
+                   computes ? "compute" : "raster");
     return NULL;
 }
 
