@@ -74,21 +74,21 @@ bool vela_renderer_add_resource(vela_renderer *renderer, const vela_resource_des
 
 /* Gives an imported resource an OpenGL texture or buffer, which stays yours and must last until it
  * is replaced. Fails if it is not of the declared shape. Zero takes it away. */
-bool vela_renderer_import(vela_renderer *renderer, const char *resource, uint32_t gl_name,
+bool vela_renderer_import(vela_renderer *renderer, const char *name, uint32_t gl_name,
                           vela_error *error);
 
 /* The OpenGL name of a persistent resource, with all that passes wrote made visible. The renderer
  * owns it, until the pipeline or the view's size changes. Zero, and an error, if there is none. */
-uint32_t vela_renderer_export(vela_renderer *renderer, const char *resource, vela_error *error);
+uint32_t vela_renderer_export(vela_renderer *renderer, const char *name, vela_error *error);
 
 /* Waits for a persistent resource and copies it: a buffer's bytes, or four floats for each texel of
  * a texture, from row zero and layer zero. Fails if that needs more than `size` bytes. */
-bool vela_renderer_read_resource(vela_renderer *renderer, const char *resource, void *bytes,
+bool vela_renderer_read_resource(vela_renderer *renderer, const char *name, void *bytes,
                                  size_t size, vela_error *error);
 
 /* A texture asset for materials, which shows whatever the resource holds; row zero is its top. The
  * assets own it. Fails unless the resource is a plain persistent texture of a fixed size. */
-vela_asset vela_renderer_resource_texture(vela_renderer *renderer, const char *resource,
+vela_asset vela_renderer_resource_texture(vela_renderer *renderer, const char *name,
                                           vela_error *error);
 
 /* Render queues. /solid/opaque, /solid/mask and /blend always exist. */

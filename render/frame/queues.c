@@ -13,6 +13,7 @@ typedef struct filling {
     vela_visible *visible;
     const vela_objects *objects;
     vela_vec3 back;
+    uint32_t leaf_count;
     vela_queue *leaves[VELA_MOST_QUEUES];
 } filling;
 
@@ -164,7 +165,7 @@ static bool make_room(const filling *f)
         uint8_t leaf = batch->queue;
         keys[leaf] += f->leaves[leaf]->order == VELA_ORDER_BY_STATE ? 2 : batch->users;
     }
-    for (uint32_t leaf = 0; leaf < f->queues->by_number.count; leaf++) {
+    for (uint32_t leaf = 0; leaf < f->leaf_count; leaf++) {
         all_keys += keys[leaf];
         if (!vela_array_reserve(allocator, &f->leaves[leaf]->keys, keys[leaf]) ||
             !vela_array_reserve(allocator, &f->leaves[leaf]->calls, keys[leaf]))
@@ -259,11 +260,11 @@ static void make_calls(const filling *f, vela_queue *queue)
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error)
 {
-    filling f = {queues, visible, objects, viewpoint->back};
+    filling f = {queues, visible, objects, viewpoint->back, queues->by_number.count};
     queues->commands.count = 0;
     queues->statistics = (vela_render_statistics){.objects = objects->count,
                                                   .visible_objects = visible->instances.count};
-    for (uint32_t leaf = 0; leaf < queues->by_number.count; leaf++) {
+    for (uint32_t leaf = 0; leaf < f.leaf_count; leaf++) {
         vela_queue *queue = f.leaves[leaf] =
             vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
         queue->keys.count = queue->calls.count = queue->object_count = 0;
@@ -278,7 +279,7 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));)
         for (uint32_t mirrored = 0; mirrored < 2; mirrored++)
             enqueue_bucket(&f, 2 * number + mirrored, vela_catalog_batch(catalog, number));
-    for (uint32_t leaf = 0; leaf < queues->by_number.count; leaf++)
+    for (uint32_t leaf = 0; leaf < f.leaf_count; leaf++)
         make_calls(&f, f.leaves[leaf]);
     return true;
 }

@@ -188,10 +188,10 @@ static bool read_bindings(const reader *r, const vela_yaml *node, const char *ke
 /* A file has an extension or a UUID; anything else is built in. */
 static bool read_program(const reader *r, const vela_yaml *node, vela_pass_desc *pass)
 {
-    const char *name = NULL;
-    if (!vela_yaml_text(node, &name, r->error))
-        return false;
-    if (!name || !r->import || !strpbrk(name, ".:")) {
+    const char *name = "";
+    if (!node || !vela_yaml_text(node, &name, r->error))
+        return !node;
+    if (!r->import || !strpbrk(name, ".:")) {
         pass->builtin_program = name;
         return true;
     }
@@ -262,9 +262,9 @@ static bool read_flow(const reader *r, const vela_yaml *node, const char *parent
 
 static bool read_base(const reader *r, const vela_yaml *node)
 {
-    const char *name = NULL;
-    return vela_yaml_text(node, &name, r->error) &&
-           (!name || vela_pipeline_read_builtin(r->pipeline, name, r->error) || blame(r, node));
+    const char *name = "";
+    return !node || (vela_yaml_text(node, &name, r->error) &&
+                     (vela_pipeline_read_builtin(r->pipeline, name, r->error) || blame(r, node)));
 }
 
 bool vela_pipeline_read(vela_pipeline *pipeline, const void *bytes, size_t size, const char *file,

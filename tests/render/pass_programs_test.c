@@ -136,6 +136,19 @@ static void a_queue_of_ones_own_samples_the_scene(void **state)
     assert_color(s, 1.5f, 0, 1, 0, 0);
 }
 
+/* Neither writes depth, and the last to be drawn covers nearly all of the other. */
+static void a_queue_draws_in_its_order(void **state)
+{
+    stage *s = *state;
+    vela_node_translate(s->scene, show(s, square(), unlit(1, 0, 0, 0.999f)), (vela_vec3){0, 0, 1});
+    show(s, square(), unlit(0, 1, 0, 0.999f));
+    draw(s);
+    assert_color(s, 0, 0, 1, 0, 0);
+    must(add_queue, &((vela_queue_desc){"/blend", VELA_ORDER_FRONT_TO_BACK}));
+    draw(s);
+    assert_color(s, 0, 0, 0, 1, 0);
+}
+
 static void programs_that_do_not_suit_their_pass_are_refused(void **state)
 {
     stage *s = *state;
@@ -208,6 +221,7 @@ int main(void)
         picture_test(compute_makes_a_texture_for_a_material),
         picture_test(a_flow_computes_with_no_frame),
         picture_test(a_queue_of_ones_own_samples_the_scene),
+        picture_test(a_queue_draws_in_its_order),
         picture_test(programs_that_do_not_suit_their_pass_are_refused),
         picture_test(a_steady_frame_allocates_and_compiles_nothing),
     };
