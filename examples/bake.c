@@ -1,5 +1,6 @@
-/* A second context paints a portrait, on a thread of its own, while the first draws a turning box.
- * The box is grey until the portrait arrives. Given OUT.png, it writes that frame and ends. */
+/* A second context paints a portrait and then carves marble, on a thread of its own, while the
+ * first draws. Each is grey until it arrives. Given OUT.png, it writes the frame that has both, and
+ * ends. */
 #include <stdio.h>
 #include <vela/vela.h>
 
@@ -23,16 +24,35 @@ static void turn(const vela_frame *frame, void *user)
     vela_node_rotate(frame->scene, *(vela_node *)user, (vela_vec3){0, 1, 0}, frame->dt / 2);
 }
 
-static bool write_result(vela_app *app, vela_asset portrait, const char *path, vela_error *error)
+/* A box that shows what is being baked. */
+static vela_asset exhibit(vela_app *app, vela_bake_desc bake, vela_node parent, float x,
+                          vela_error *error)
 {
-    vela_renderer *renderer = vela_app_renderer(app);
-    int frames = 0;
-    for (; vela_renderer_bake_state(renderer, portrait) == VELA_LOADING; frames++)
+    vela_assets *assets = vela_app_assets(app);
+    vela_asset texture = vela_renderer_bake(vela_app_renderer(app), &bake, error);
+    if (!texture.id)
+        return texture;
+    printf("baking on %s\n", vela_renderer_residence(vela_app_renderer(app), texture));
+    vela_material material = vela_material_default();
+    material.slots[VELA_SLOT_BASE_COLOR].texture = texture;
+    vela_node_desc box = {.parent = parent,
+                          .position = {x, 0, 0},
+                          .mesh = vela_mesh_box(assets, 1, 1, 1, error),
+                          .material = vela_material_create(assets, &material, error)};
+    vela_node_create(vela_app_scene(app), &box, error);
+    return texture;
+}
+
+static bool draw_until_baked(vela_app *app, vela_asset texture, vela_error *error)
+{
+    while (vela_renderer_bake_state(vela_app_renderer(app), texture) == VELA_LOADING)
         if (!vela_app_step(app, NULL, NULL, error))
             return false;
-    if (!vela_renderer_wait_for_bake(renderer, portrait, error))
-        return false;
-    printf("on %s after %d frames\n", vela_renderer_residence(renderer, portrait), frames);
+    return vela_renderer_wait_for_bake(vela_app_renderer(app), texture, error);
+}
+
+static bool write_picture(vela_app *app, const char *path, vela_error *error)
+{
     const vela_texture *picture = vela_app_read_pixels(app, error);
     return picture && vela_texture_write_png(picture, path, error);
 }
@@ -40,24 +60,22 @@ static bool write_result(vela_app *app, vela_asset portrait, const char *path, v
 int main(int argc, char **argv)
 {
     vela_error error = {0};
-    vela_app *app = vela_app_create(&(vela_app_desc){"Bake", .headless = argc > 1}, &error);
+    vela_app *app =
+        vela_app_create(&(vela_app_desc){"Bake", .headless = argc > 1, .assets = FOLDER}, &error);
     if (!app)
         return vela_error_print(&error);
 
-    vela_bake_desc bake = {.width = 512, .height = 512, .prepare = pose};
-    vela_asset portrait = vela_renderer_bake(vela_app_renderer(app), &bake, &error);
-    if (portrait.id)
-        printf("baking on %s\n", vela_renderer_residence(vela_app_renderer(app), portrait));
+    vela_node table = vela_node_create(vela_app_scene(app), &(vela_node_desc){0}, &error);
+    vela_bake_desc painting = {.width = 512, .height = 512, .prepare = pose};
+    vela_bake_desc carving = {
+        .pipeline = "/marble.pipeline", .flow = "generate", .resource = "marble"};
+    vela_asset portrait = exhibit(app, painting, table, -0.7f, &error);
+    vela_asset marble = exhibit(app, carving, table, 0.7f, &error);
 
-    vela_assets *assets = vela_app_assets(app);
-    vela_material canvas = vela_material_default();
-    canvas.slots[VELA_SLOT_BASE_COLOR].texture = portrait;
-    vela_node_desc desc = {.mesh = vela_mesh_box(assets, 1, 1, 1, &error),
-                           .material = vela_material_create(assets, &canvas, &error)};
-    vela_node box = vela_node_create(vela_app_scene(app), &desc, &error);
-
-    bool ok = !error.code && (argc > 1 ? write_result(app, portrait, argv[1], &error)
-                                       : vela_app_run(app, turn, &box, &error));
+    bool ok = !error.code && (argc > 1 ? draw_until_baked(app, portrait, &error) &&
+                                             draw_until_baked(app, marble, &error) &&
+                                             write_picture(app, argv[1], &error)
+                                       : vela_app_run(app, turn, &table, &error));
     vela_app_destroy(app);
     return ok ? 0 : vela_error_print(&error);
 }
