@@ -149,6 +149,8 @@ static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_ty
         vela_text_append_bytes(&import->missed, reference, strlen(reference) + 1);
         return vela_error_prefix(error, "%s", reference);
     }
+    if (import->routes)
+        vela_text_printf(import->routes, "%s%c%s%c", reference, 0, path, 0);
     uint32_t known = find_item(import, role, path);
     if (known && import->items.items[known - 1].type == type)
         return known;

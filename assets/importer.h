@@ -47,6 +47,8 @@ struct vela_import {
     /* Optional: gets each reference as the file spells it, after 'r' if it is read or 'l' if it is
      * linked to, and with its zero. */
     vela_text *survey;
+    /* Optional: gets each reference that is found and then the path it led to, with their zeros. */
+    vela_text *routes;
     bool trusts_links;     /* They are not looked for, so that a broken one hides no other. */
     atomic_bool cancelled; /* Any thread may set it, at any time. */
 

@@ -10,7 +10,7 @@
 #include <vela/cook.h>
 
 /* Raise it when the same content would be cooked into other bytes. */
-#define VELA_COOK_VERSION 2
+#define VELA_COOK_VERSION 3
 
 typedef enum vela_cook_state {
     VELA_COOK_UNUSED, /* A folder, or a file that no importer reads. */

@@ -65,7 +65,8 @@ static bool is_cached(const vela_cooker *cooker, vela_cook_file *file, vela_uuid
 static bool is_cached_with_needs(vela_cooker *cooker, vela_cook_file *file, vela_uuid key)
 {
     vela_tagged needs = vela_cache_get(&cooker->cache, key);
-    void *copy = needs.bytes && is_cached(cooker, file, vela_needs_key(cooker, key, needs))
+    void *copy = needs.bytes && vela_needs_hold(cooker, needs) &&
+                         is_cached(cooker, file, vela_needs_key(cooker, key, needs))
                      ? vela_allocate(cooker->allocator, needs.size, 1)
                      : NULL;
     if (copy)
@@ -96,21 +97,43 @@ bool vela_cook_require_unchanged(const vela_cooker *cooker, uint32_t number, vel
            vela_fail(error, VELA_ERROR_IO, "%s changed while it was being cooked", path);
 }
 
+/* A reference as vela_cooker_find takes it. NULL if it leads out of the folder. */
+static const char *clean_reference(const vela_import *import, const char *reference,
+                                   vela_path *path)
+{
+    const char *part;
+    if (vela_path_parse_uuid(reference, &(vela_uuid){0}, &part))
+        return reference;
+    return vela_path_resolve(import->path, reference, path, NULL) ? path->text : NULL;
+}
+
 /* An importer may do without a file, and then do otherwise once that is there. */
 static void list_missed(const vela_import *import, vela_text *needs)
 {
     const vela_text *missed = &import->missed;
     for (size_t at = 0; at < missed->length; at += strlen(missed->bytes + at) + 1) {
-        const char *reference = missed->bytes + at, *part;
-        vela_path path;
-        if (vela_path_parse_uuid(reference, &(vela_uuid){0}, &part))
-            vela_need_put(needs, &(vela_need){reference});
-        else if (vela_path_resolve(import->path, reference, &path, NULL))
-            vela_need_put(needs, &(vela_need){path.text});
-        else /* It leads out of the folder, but might not from another place. */
-            vela_need_put(needs, &(vela_need){import->path});
+        vela_path buffer;
+        const char *path = clean_reference(import, missed->bytes + at, &buffer);
+        /* What leads out of the folder might not from another place. */
+        vela_need_put(needs, &(vela_need){path ? path : import->path});
     }
     needs->failed |= missed->failed;
+}
+
+/* A UUID, or a path through a link to a folder, can come to mean another file while the one that
+ * it meant stays as it was. */
+static void list_detours(const vela_import *import, vela_text *needs)
+{
+    const vela_text *routes = import->routes;
+    needs->failed |= routes->failed;
+    for (size_t at = 0; !routes->failed && at < routes->length;) {
+        vela_path buffer;
+        const char *reference = routes->bytes + at, *target = reference + strlen(reference) + 1;
+        const char *path = clean_reference(import, reference, &buffer);
+        if (path && strcmp(path, target) != 0)
+            vela_need_put(needs, &(vela_need){path, .target = target});
+        at += strlen(reference) + strlen(target) + 2;
+    }
 }
 
 /* The key is of the files as they were scanned, so the import must have seen just those. */
@@ -138,6 +161,7 @@ static bool list_needs(vela_cooker *cooker, const vela_import *import, vela_item
         vela_need_put(needs, &need);
     }
     list_missed(import, needs);
+    list_detours(import, needs);
     return !needs->failed || vela_fail_memory(error);
 }
 
@@ -165,13 +189,16 @@ static bool make(vela_cooker *cooker, uint32_t number, vela_text *needs, vela_te
     if (!vela_import_start(cooker->assets, vela_cooker_path(cooker, number),
                            cooker->files[number].importer, &import))
         return vela_fail_memory(error);
+    vela_text routes = {*cooker->allocator};
     import.budget = &budget;
+    import.routes = &routes;
     import.settings = settings_of(cooker, number);
     vela_import_run(&import);
     if (!import.content)
         *error = import.error;
     bool ok = import.content && cook_import(cooker, number, &import, needs, cooked, error);
     vela_import_free(&import);
+    vela_text_free(&routes);
     return ok;
 }
 
@@ -181,6 +208,9 @@ static bool store(vela_cooker *cooker, uint32_t number, const vela_text *cooked,
     file->key = own_key(cooker, number);
     file->uncooked = !cooked->length;
     if (file->needs.size) {
+        /* No receipt may vouch for a detour that a scan does not see, or that has just changed. */
+        if (!vela_needs_hold(cooker, file->needs))
+            cooker->looked_outside = true;
         vela_uuid key = key_of_needs(cooker, number, file->key);
         if (!vela_cache_put(&cooker->cache, key, file->needs.bytes, file->needs.size, error))
             return false;

@@ -9,6 +9,8 @@ typedef struct vela_need {
     const char *path;
     const char *type; /* The name of that of a link. NULL if the file was read, or looked for. */
     vela_texture_use use;
+    /* If set, this is a detour: `path` led to a file with another path, which is a need too. */
+    const char *target;
 } vela_need;
 
 void vela_need_put(vela_text *needs, const vela_need *need);
@@ -17,6 +19,8 @@ bool vela_need_next(vela_tagged *rest, vela_need *need);
 
 /* The UUID of a link, or the hash of a file that is read. Null if it is missing. Any thread. */
 vela_uuid vela_need_state(vela_cooker *cooker, const vela_need *need);
+/* Whether every detour still leads where it did. If not, the list itself is out of date. */
+bool vela_needs_hold(vela_cooker *cooker, vela_tagged needs);
 vela_uuid vela_needs_key(vela_cooker *cooker, vela_uuid key, vela_tagged needs);
 
 #endif

@@ -60,6 +60,8 @@ static void follow_needs(vela_cooker *cooker, uint32_t number)
     file->keep_source |= file->uncooked;
     vela_tagged rest = file->needs;
     for (vela_need need; vela_need_next(&rest, &need);) {
+        if (need.target)
+            continue;
         uint32_t other = vela_cooker_find(cooker, need.path);
         vela_error cause;
         cooker->files[other].needed = true;

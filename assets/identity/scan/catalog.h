@@ -56,7 +56,7 @@ typedef struct vela_catalog {
     VELA_ARRAY(vela_catalog_entry) entries;
     vela_text text;
     vela_hash_index by_uuid;
-    /* Of every file's path, UUID, content and settings: while it holds, so do they. */
+    /* Of every file's path, UUID, content and settings, and of where links to folders lead. */
     vela_uuid digest;
     bool stored; /* The index that was last asked for holds just this. */
 } vela_catalog;

@@ -221,13 +221,16 @@ static vela_uuid digest(const vela_catalog *now)
     for (uint32_t i = 1; i < now->entries.count; i++) {
         const vela_catalog_entry *entry = &now->entries.items[i];
         const char *path = vela_catalog_text(now, entry->path);
+        /* That of a link to a folder says where it leads. */
+        const char *fault = vela_catalog_text(now, entry->fault);
         const vela_uuid facts[] = {
             entry->uuid,
             entry->content,
             vela_hash_bytes_128(path, strlen(path), 0),
-            {vela_settings_hash(vela_catalog_text(now, entry->settings)), entry->fault != 0},
+            {vela_settings_hash(vela_catalog_text(now, entry->settings)),
+             vela_hash_bytes(fault, strlen(fault))},
         };
-        if (entry->kind)
+        if (entry->kind || entry->standing == VELA_STANDING_SKIPPED)
             add_to(&sum, vela_hash_bytes_128(facts, sizeof facts, entry->kind));
     }
     return sum;

@@ -2,6 +2,7 @@
 #include "tests/assets/cook/cooking.h"
 
 #include <glob.h>
+#include <unistd.h>
 #include <vela/importer.h>
 
 static void write_buffer(fixture *test, float x)
@@ -10,22 +11,22 @@ static void write_buffer(fixture *test, float x)
 }
 
 /* `slot` is "emissiveTexture" or "normalTexture". */
-static void write_model(fixture *test, const char *slot)
+static void write_model(fixture *test, const char *slot, const char *buffer, const char *image)
 {
     char json[1024];
     snprintf(json, sizeof json,
-             "{'asset':{'version':'2.0'},'buffers':[{'uri':'hull.bin','byteLength':36}],"
-             "'bufferViews':[{'buffer':0,'byteLength':36}],'images':[{'uri':'../paint.png'}],"
+             "{'asset':{'version':'2.0'},'buffers':[{'uri':'%s','byteLength':36}],"
+             "'bufferViews':[{'buffer':0,'byteLength':36}],'images':[{'uri':'%s'}],"
              "'accessors':[{'bufferView':0,'componentType':5126,'type':'VEC3','count':3}],"
              "'textures':[{'source':0}],'materials':[{'name':'Paint','%s':{'index':0}}],'meshes':"
              "[{'name':'Hull','primitives':[{'material':0,'attributes':{'POSITION':0}}]}]}",
-             slot);
+             buffer, image, slot);
     model_write_json(test, "ship/ship.gltf", json);
 }
 
 static void write_ship(fixture *test)
 {
-    write_model(test, "emissiveTexture");
+    write_model(test, "emissiveTexture", "hull.bin", "../paint.png");
     write_buffer(test, 1);
     fixture_write_png(test, "paint.png", 10);
     fixture_write_png(test, "other.png", 20);
@@ -78,6 +79,13 @@ static void *import_blank(void *user, vela_import *import, vela_source *file, ve
     return material;
 }
 
+static void *import_through_link(void *user, vela_import *import, vela_source *file,
+                                 vela_error *error)
+{
+    vela_import_read(import, "link/optional.side", NULL);
+    return import_blank(user, import, file, error);
+}
+
 static void register_blank(fixture *test, uint32_t version)
 {
     vela_importer importer = {"blank", VELA_ASSET_MATERIAL, import_blank, .version = version};
@@ -91,7 +99,7 @@ static void the_key_holds_use_settings_version_and_what_was_missing(void **state
     fixture_write(test, "a.blank", "", 0);
     register_blank(test, 1);
     assert_cooks(test, 4, 0);
-    write_model(test, "normalTexture");
+    write_model(test, "normalTexture", "hull.bin", "../paint.png");
     assert_cooks(test, 2, 2);
     write_sidecar(test, "other.png", 1, "use: normal");
     assert_cooks(test, 1, 3);
@@ -101,6 +109,51 @@ static void the_key_holds_use_settings_version_and_what_was_missing(void **state
     assert_cooks(test, 1, 3);
     fixture_write(test, "optional.side", "", 0);
     assert_cooks(test, 1, 3);
+}
+
+static void point_link(fixture *test, const char *name, const char *target)
+{
+    unlink(fixture_path(test, name));
+    assert_int_equal(symlink(target, fixture_path(test, name)), 0);
+}
+
+static void a_link_to_a_folder_that_is_pointed_elsewhere_is_followed(void **state)
+{
+    fixture *test = *state;
+    write_model(test, "emissiveTexture", "../mesh/hull.bin", "../look/paint.png");
+    for (int i = 1; i <= 2; i++) {
+        fixture_write(test, i == 1 ? "one/hull.bin" : "two/hull.bin", (float[9]){(float)i}, 36);
+        fixture_write_png(test, i == 1 ? "one/paint.png" : "two/paint.png", (uint8_t)i);
+    }
+    point_link(test, "mesh", "one");
+    point_link(test, "look", "one");
+    assert_cooks(test, 3, 0);
+    assert_cooks(test, 0, 3);
+    assert_ship(test, 1, 1);
+    point_link(test, "mesh", "two");
+    assert_cooks(test, 1, 2);
+    assert_ship(test, 2, 1);
+    point_link(test, "look", "two");
+    cook_into(test, PACK);
+    assert_ship(test, 2, 2);
+    remove_tree(test, "look");
+    fixture_write_png(test, "look/paint.png", 3);
+    cook_into(test, PACK);
+    assert_ship(test, 2, 3);
+}
+
+static void a_missing_file_is_noticed_when_a_link_brings_it(void **state)
+{
+    fixture *test = *state;
+    fixture_write(test, "a.blank", "", 0);
+    fixture_write(test, "full/optional.side", "", 0);
+    fixture_write(test, "empty/other.side", "", 0);
+    vela_importer importer = {"blank", VELA_ASSET_MATERIAL, import_through_link};
+    assert_true(vela_importer_register(test->assets, &importer, NULL));
+    point_link(test, "link", "empty");
+    assert_cooks(test, 1, 0);
+    point_link(test, "link", "full");
+    assert_cooks(test, 1, 0);
 }
 
 static void a_file_that_moves_is_not_cooked_again(void **state)
@@ -236,6 +289,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(a_side_file_rebuilds_just_what_depends_on_it),
         fixture_test(the_key_holds_use_settings_version_and_what_was_missing),
+        fixture_test(a_link_to_a_folder_that_is_pointed_elsewhere_is_followed),
+        fixture_test(a_missing_file_is_noticed_when_a_link_brings_it),
         fixture_test(a_file_that_moves_is_not_cooked_again),
         fixture_test(bytes_depend_on_no_worker_count_place_or_memory),
         fixture_test(a_damaged_cache_is_rebuilt_and_names_no_place),
