@@ -8,14 +8,13 @@ enum {
 static const struct {
     const char *contents;
     bool storage;
+    GLbitfield flags; /* A driver may keep a copy in memory of a buffer that is dynamic. */
 } roles[VELA_GL_BUFFER_COUNT] = {
-    [VELA_GL_GEOMETRY] = {"the meshes", false},
+    [VELA_GL_GEOMETRY] = {"the meshes", false, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_WORLDS] = {"the objects' transforms", true},
-
-    [VELA_GL_LIGHTS] = {"the lights", true},
-    [VELA_GL_INSTANCES] = {"the visible objects", false},
-    [VELA_GL_COMMANDS] = {"the draw commands", false},
-
+    [VELA_GL_LIGHTS] = {"the lights", true, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_INSTANCES] = {"the visible objects", false, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_COMMANDS] = {"the draw commands", false, GL_DYNAMIC_STORAGE_BIT},
 };
 
 bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error)
@@ -32,7 +31,7 @@ bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_er
     size_t roomy = VELA_MAX(size + size / 2, SMALLEST_BUFFER);
     vela_gl_buffer grown = {.size = VELA_MIN(roomy, limit)};
     gl->api.CreateBuffers(1, &grown.name);
-    gl->api.NamedBufferStorage(grown.name, (GLsizeiptr)grown.size, NULL, GL_DYNAMIC_STORAGE_BIT);
+    gl->api.NamedBufferStorage(grown.name, (GLsizeiptr)grown.size, NULL, roles[role].flags);
     if (!vela_gl_check_room(gl, roles[role].contents, error)) {
         gl->api.DeleteBuffers(1, &grown.name);
         return false;

@@ -97,7 +97,6 @@ void vela_gl_destroy(vela_gl *gl)
     vela_allocator allocator = gl->allocator;
 
     vela_array_free(&allocator, &gl->moves.runs);
-    vela_array_free(&allocator, &gl->moves.long_run);
     vela_free(&allocator, gl);
 }
 

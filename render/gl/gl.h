@@ -24,9 +24,10 @@ typedef enum vela_gl_buffer_role {
     VELA_GL_BUFFER_COUNT,
 } vela_gl_buffer_role;
 
-/* Neighbouring objects that moved, and where the first goes among the moves. */
+/* Neighbouring objects that moved, and the byte at which they are staged. */
 typedef struct vela_gl_run {
-    uint32_t first, count, place;
+    uint32_t first, count, offset;
+    bool copied; /* Staged as bare transforms, and not as moves. */
 } vela_gl_run;
 
 /* As Move in scatter.comp. */
@@ -35,13 +36,12 @@ typedef struct vela_gl_move {
     uint32_t object, padding[3];
 } vela_gl_move;
 
-/* Memory that the pool writes and the scatter shader reads. */
+/* Memory that the pool writes and the GPU reads. */
 typedef struct vela_gl_moves {
     GLuint buffer;
-    vela_gl_move *mapped;
+    char *mapped;
     GLsync read; /* Passes once the GPU has finished with what is there. */
     VELA_ARRAY(vela_gl_run) runs;
-    VELA_ARRAY(vela_affine) long_run; /* On its way to be copied. */
 } vela_gl_moves;
 
 typedef VELA_ARRAY(GLuint) vela_gl_names;
