@@ -20,11 +20,15 @@ static bool advance(reader *in)
     if (in->parser.error == YAML_MEMORY_ERROR)
         return vela_fail_memory(in->error);
     size_t line = in->parser.problem_mark.line + 1;
+    const char *hint =
+        memmem(in->bytes, in->size, "\xc2\xa0", 2)
+            ? " (the file has a no-break space, which YAML does not take for a space)"
+            : "";
     if (in->parser.error == YAML_READER_ERROR)
         for (size_t i = 0; i < VELA_MIN(in->parser.problem_offset, in->size); i++)
             line += in->bytes[i] == '\n';
-    return vela_fail(in->error, VELA_ERROR_FORMAT, "line %zu: it is not valid YAML: %s", line,
-                     in->parser.problem);
+    return vela_fail(in->error, VELA_ERROR_FORMAT, "line %zu: it is not valid YAML: %s%s", line,
+                     in->parser.problem, hint);
 }
 
 static vela_yaml *read_node(reader *in, const char *key, uint32_t depth);

@@ -134,8 +134,7 @@ static bool read_named(reading *in, const vela_yaml *top)
     size_t most = 0;
     for (size_t i = 0; i < VELA_COUNT_OF(sections); i++)
         most += sections[i].node ? sections[i].node->count : 0;
-    if (most &&
-        !(in->values = vela_import_allocate(in->import, most, sizeof *in->values, in->error)))
+    if (!(in->values = vela_import_allocate(in->import, most, sizeof *in->values, in->error)))
         return false;
     in->material->values = in->values;
     for (size_t i = 0; i < VELA_COUNT_OF(sections); i++) {

@@ -94,11 +94,27 @@ static void copy_lines(char *to, const char *text, size_t size)
     memcpy(to, "\n", 2);
 }
 
-/* Drivers differ on what they accept in a comment, so none sees any. */
+/* Where the quoted name of a file ends, which may hold any character; or else `at`. */
+static char *name_end(char *at)
+{
+    char *start = at + strspn(at, " \t");
+    return *start == '"' || *start == '<' ? start + 1 + strcspn(start + 1, "\">\n") : at;
+}
+
+/* Drivers differ on what they accept in a comment, so none sees any. Outside one, they would not
+ * say what is wrong with a character that they do not know. */
 static bool blank_comments(vela_glsl *file, vela_error *error)
 {
     uint32_t line = 1;
     for (char *at = file->text; *at; line += *at++ == '\n') {
+        if (!strncmp(at, "\xc2\xa0", 2)) /* A no-break space, as copying from a web page leaves. */
+            vela_blank(at, at + 2);
+        if ((unsigned char)*at > '~')
+            return vela_fail_at((vela_source_line){file, line}, error,
+                                "outside comments, GLSL has only ASCII characters");
+        if (!strncmp(at, "include", strlen("include")) &&
+            !vela_is_word_letter(at[strlen("include")]))
+            at = name_end(at + strlen("include")) - 1;
         if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
             continue;
         const char *end = at[1] == '/' ? strchr(at, '\n') : strstr(at + 2, "*/");

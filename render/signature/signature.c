@@ -110,8 +110,10 @@ static bool number_binding(const vela_block *block, vela_block_entry *entry, vel
 {
     vela_uniform_kind kind = entry->uniform.kind;
     uint32_t taken = 0, most = ranges[block->rate][kind].count;
+    /* NOLINTBEGIN(clang-analyzer-core.NullDereference): it takes a found entry to be NULL. */
     for (uint32_t i = 0; i < block->entries.count; i++)
         taken += block->entries.items[i].uniform.kind == kind;
+    /* NOLINTEND(clang-analyzer-core.NullDereference) */
     entry->binding = ranges[block->rate][kind].first + taken;
     return taken < most ||
            vela_fail(error, VELA_ERROR_LIMIT, "'%s' is one too many: a %s may have %u %ss",

@@ -158,7 +158,8 @@ bool vela_values_set(vela_values *values, const char *path, const float *numbers
     }
     bool resized = value->numbers.count != count;
     values->shape += resized;
-    values->revision += resized || memcmp(value->numbers.items, numbers, count * sizeof *numbers);
+    values->revision +=
+        resized || memcmp(value->numbers.items, numbers, count * sizeof *numbers) != 0;
     memcpy(value->numbers.items, numbers, count * sizeof *numbers);
     value->numbers.count = count;
     value->owner = owner;

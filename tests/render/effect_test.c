@@ -352,6 +352,28 @@ static void a_material_edited_to_have_a_faulty_effect_turns_magenta(void **state
     assert_grey(s, 0, 0, 1);
 }
 
+static void a_frame_that_lacks_memory_is_made_up_for(void **state)
+{
+    stage *s = *state;
+    vela_material material = painting(
+        s, PAINT("uniform float red; frame uniform float green;", "vec4(red, green, 0.0, 1.0)"),
+        "");
+    vela_node node = show(s, square(), material);
+    assert_true(vela_node_set_value(s->scene, node, "red", &(float){0.5f}, 1, NULL));
+    set_global(s, "/green", &(float){1}, 1);
+    for (int round = 0; round < 2; round++) {
+        vela_error error;
+        for (long left = 1;
+             s->memory.fail_at = s->memory.allocations + left, !try_to_draw(s, &error); left++)
+            assert_error(error, VELA_ERROR_MEMORY, "memory");
+        s->memory.fail_at = 0;
+        draw(s);
+        assert_color(s, 0, 0, 0.5f, 1, (float)round);
+        replace(s, material.effect,
+                PAINT("uniform vec2 more; uniform float red;", "vec4(red, 1.0, 1.0, 1.0)"));
+    }
+}
+
 static void effects_that_come_and_go_leave_nothing_behind(void **state)
 {
     stage *s = *state;
@@ -406,6 +428,7 @@ int main(void)
         picture_test(nodes_override_values_within_one_draw_call),
         picture_test(a_fault_shows_its_line_and_the_last_good_version_draws),
         picture_test(a_material_edited_to_have_a_faulty_effect_turns_magenta),
+        picture_test(a_frame_that_lacks_memory_is_made_up_for),
         picture_test(effects_that_come_and_go_leave_nothing_behind),
         picture_test(a_node_flattened_on_one_axis_is_drawn_and_lit),
     };

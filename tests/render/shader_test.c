@@ -147,6 +147,9 @@ static void each_fault_of_glsl_is_named(void **state)
         {"uniform sampler2D a, b;", "expected one name"},
         {"layout(binding = 2) uniform sampler2D a;", "bindings are given out by name"},
         {"material uniform samplerCube a;", "only values and sampler2D"},
+        {"// é\nuniform\xc2\xa0"
+         "float a;\nfloat é;",
+         "user.glsl:3: outside comments, GLSL has only ASCII"},
         {"buffer B { float a;", "never ends"},
         {"frame uniform sampler2D a;\n" MODULE FINISH, "user.glsl:1: no frame has a texture 'a'"},
         {"frame uniform mat4 a[1000];\n" MODULE FINISH, "the values of a frame pass 16384 bytes"},
@@ -178,6 +181,7 @@ static void each_fault_of_settings_is_named(void **state)
         {TOON "values: {toon_bands: [2, 3]}", "has 2 numbers, but is a float"},
         {TOON "values: {toon_bands: '2,5'}", "must be a number such as 0.5"},
         {TOON "values: {metallic: 1}", "for a material to set"},
+        {TOON "cull:\xc2\xa0none\nblend: add", "a no-break space"},
         {TOON "values: [", "not valid YAML"},
         {"program: &a a.frag\nqueue: *a", "aliases are not read"},
         {"program: a.frag\nblend: add", "are for surfaces"},
