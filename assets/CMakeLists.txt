@@ -15,7 +15,7 @@ vela_add_layer(assets
             yaml/parse.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs
-    PACKAGES libuv libutf8proc yaml-0.1)
+    PACKAGES libuv libutf8proc libzstd yaml-0.1)
 
 add_subdirectory(import)
 add_subdirectory(cook)

@@ -1,10 +1,10 @@
 vela_add_layer(cook
     SOURCES assemble.c cook.c file.c needs.c waves.c
             content/content.c content/encode.c content/mesh.c
-            output/cache.c output/output.c output/pack_writer.c
+            output/cache.c output/compress.c output/output.c output/pack_writer.c
             texture/bc7.c texture/blocks.c texture/mipmaps.c texture/texture.c texture/use.c
     USES assets
-    PACKAGES libuv stb
+    PACKAGES libuv libzstd stb
     SYSTEM meshoptimizer stdc++)
 
 # Fusing a multiply and an add rounds differently, and cooked bytes must not depend on the machine.

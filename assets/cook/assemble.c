@@ -1,7 +1,7 @@
 /* Puts the pack together from the cache, one file at a time. */
 #include "assets/cook/cooker.h"
+#include "assets/cook/output/compress.h"
 #include "assets/cook/output/pack_writer.h"
-#include "assets/pack/schema.h"
 
 typedef struct assembly {
     vela_cooker *cooker;
@@ -13,29 +13,25 @@ typedef struct assembly {
     vela_error *error;
 } assembly;
 
-static void note_parts(vela_text *parts, vela_tagged cooked)
-{
-    for (vela_tagged item; vela_field_next_tagged(&cooked, VELA_TAG_ITEM, &item);) {
-        const char *name = vela_field_text(vela_field_find(item, VELA_TAG_NAME));
-        if (name && *name)
-            vela_text_append_bytes(parts, name, strlen(name) + 1);
-    }
-}
-
-static bool put_cooked(assembly *work, uint32_t number, vela_pack_span *span)
+static bool put_cooked(assembly *work, uint32_t number, vela_pack_blob *blob)
 {
     const vela_cooker *cooker = work->cooker;
     vela_tagged cooked = vela_cache_get(&cooker->cache, cooker->files[number].key);
     if (!cooked.bytes)
         return vela_fail(work->error, VELA_ERROR_IO, "%s cannot be read back from the cache",
                          vela_cooker_path(cooker, number));
-    *span = vela_pack_writer_put(&work->writer, cooked.bytes, cooked.size);
-    note_parts(&work->parts, cooked);
+    vela_tagged stored = vela_field_find(cooked, VELA_CACHED_BLOB);
+    vela_tagged parts = vela_field_find(cooked, VELA_CACHED_PARTS);
+    uint64_t full_size = 0;
+    vela_field_value(vela_field_find(cooked, VELA_CACHED_FULL_SIZE), &full_size, sizeof full_size);
+    *blob = vela_pack_writer_put(&work->writer, stored.bytes, stored.size, full_size);
+    if (vela_field_text(parts))
+        vela_text_append_bytes(&work->parts, (const char *)parts.bytes, parts.size);
     vela_cache_release(&cooker->cache, cooked);
     return true;
 }
 
-static bool put_source(assembly *work, uint32_t number, vela_pack_span *span)
+static bool put_source(assembly *work, uint32_t number, vela_pack_blob *blob)
 {
     const vela_cooker *cooker = work->cooker;
     const char *path = vela_cooker_path(cooker, number);
@@ -44,9 +40,14 @@ static bool put_source(assembly *work, uint32_t number, vela_pack_span *span)
     if (!vela_mounts_locate(cooker->mount, path, &location, work->error) ||
         !vela_location_read(cooker->allocator, &location, &source, work->error))
         return vela_error_prefix(work->error, "%s", path);
-    *span = vela_pack_writer_put(&work->writer, source.bytes, source.size);
+    vela_text stored = {*cooker->allocator};
+    vela_compress(&stored, source.bytes, source.size);
     vela_free(cooker->allocator, (void *)source.bytes);
-    return vela_cook_require_unchanged(cooker, number, work->error);
+    bool ok = !stored.failed || vela_fail_memory(work->error);
+    if (ok)
+        *blob = vela_pack_writer_put(&work->writer, stored.bytes, stored.length, source.size);
+    vela_text_free(&stored);
+    return ok && vela_cook_require_unchanged(cooker, number, work->error);
 }
 
 static bool add(assembly *work, uint32_t number, uint32_t parent)

@@ -1,5 +1,6 @@
 /* A cook from start to end: scan, stop if nothing has changed, cook, report, and write the pack. */
 #include "assets/cook/cooker.h"
+#include "assets/cook/output/compress.h"
 #include "assets/pack/pack.h"
 
 #include <inttypes.h>
@@ -70,8 +71,8 @@ static bool scan(vela_cooker *cooker, vela_error *error)
 
 static vela_uuid key_of_types(const vela_types *types)
 {
-    uint32_t version = VELA_COOK_VERSION;
-    vela_uuid key = vela_key_add((vela_uuid){0}, version);
+    const uint32_t versions[] = {VELA_COOK_VERSION, vela_compress_version()};
+    vela_uuid key = vela_key_add((vela_uuid){0}, versions);
     for (uint32_t i = VELA_ASSET_TYPE_COUNT; i < types->count; i++) {
         const vela_asset_type_desc *type = &types->items[i];
         const uint32_t form[] = {type->write != NULL, type->version};

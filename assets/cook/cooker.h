@@ -10,7 +10,14 @@
 #include <vela/cook.h>
 
 /* Raise it when the same content would be cooked into other bytes. */
-#define VELA_COOK_VERSION 3
+#define VELA_COOK_VERSION 4
+
+/* The fields of a cooked file in the cache, which hold all that a pack needs of it. */
+enum {
+    VELA_CACHED_PARTS = 1, /* Their names, each with its zero. */
+    VELA_CACHED_FULL_SIZE,
+    VELA_CACHED_BLOB,
+};
 
 typedef enum vela_cook_state {
     VELA_COOK_UNUSED, /* A folder, or a file that no importer reads. */
@@ -40,7 +47,7 @@ typedef struct vela_cooker {
     vela_mount *mount;
     vela_path pack; /* A real path. */
     vela_cache cache;
-    vela_uuid types_key; /* Of the cooker's version, and each type's. */
+    vela_uuid types_key; /* Of the versions of the cooker, the compressor and each type. */
     vela_catalog catalog;
     vela_cook_file *files; /* One for each entry of the catalog. */
     vela_indices wave;     /* The files that are being cooked now. */

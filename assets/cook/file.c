@@ -1,6 +1,8 @@
 /* Cooks one source file, or finds it in the cache. */
 #include "assets/cook/content/content.h"
+#include "assets/cook/content/encode.h"
 #include "assets/cook/needs.h"
+#include "assets/cook/output/compress.h"
 
 static void halt(vela_cooker *cooker, const vela_error *cause)
 {
@@ -165,6 +167,24 @@ static bool list_needs(vela_cooker *cooker, const vela_import *import, vela_item
     return !needs->failed || vela_fail_memory(error);
 }
 
+/* Turns cooked bytes into their entry of the cache, so that they are compressed only once. */
+static bool wrap(const vela_import *import, vela_text *cooked, vela_error *error)
+{
+    vela_text entry = {cooked->allocator};
+    size_t begun = vela_field_begin(&entry, VELA_CACHED_PARTS, VELA_ENCODING_PLAIN);
+    for (uint32_t i = 0; i < import->items.count; i++)
+        if (import->items.items[i].role == VELA_ITEM_PART)
+            vela_text_printf(&entry, "%s%c", import->items.items[i].name, 0);
+    vela_field_end(&entry, begun);
+    vela_field_put(&entry, VELA_CACHED_FULL_SIZE, &(uint64_t){cooked->length}, sizeof(uint64_t));
+    begun = vela_field_begin(&entry, VELA_CACHED_BLOB, VELA_ENCODING_PLAIN);
+    vela_compress(&entry, cooked->bytes, cooked->length);
+    vela_field_end(&entry, begun);
+    vela_text_free(cooked);
+    *cooked = entry;
+    return !entry.failed || vela_fail_memory(error);
+}
+
 static bool cook_import(vela_cooker *cooker, uint32_t number, const vela_import *import,
                         vela_text *needs, vela_text *cooked, vela_error *error)
 {
@@ -176,7 +196,8 @@ static bool cook_import(vela_cooker *cooker, uint32_t number, const vela_import 
     vela_cook_find_uses(import, contexts);
     bool ok = vela_cook_require_unchanged(cooker, number, error) &&
               list_needs(cooker, import, contexts, needs, error) &&
-              vela_cook_content(import, contexts, settings_of(cooker, number), cooked, error);
+              vela_cook_content(import, contexts, settings_of(cooker, number), cooked, error) &&
+              (!cooked->length || wrap(import, cooked, error));
     vela_free(cooker->allocator, contexts);
     return ok;
 }

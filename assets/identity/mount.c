@@ -159,7 +159,7 @@ const char *vela_mounts_cooked_type(vela_mount *top, const char *path)
     while (mount && !mount->pack)
         mount = mount->below;
     vela_location found;
-    return mount && vela_mounts_locate(top, path, &found, NULL) && found.packed.cooked.offset
+    return mount && vela_mounts_locate(top, path, &found, NULL) && found.packed.cooked.stored.offset
                ? found.packed.type
                : NULL;
 }
@@ -178,22 +178,28 @@ bool vela_mounts_resolve(vela_mount *top, const char *from, const char *referenc
                   vela_fail(error, VELA_ERROR_IO, "it is a folder, not a file"));
 }
 
+static bool read_packed(const vela_allocator *allocator, const vela_pack *pack, vela_pack_blob blob,
+                        vela_source *source, vela_error *error)
+{
+    if (!blob.stored.offset)
+        return vela_fail(error, VELA_ERROR_UNSUPPORTED, "its pack holds it only in cooked form");
+    if (!vela_pack_bytes(pack, blob, error))
+        return false;
+    uint8_t *bytes = vela_allocate(allocator, blob.full_size, 1);
+    bool ok = bytes ? vela_pack_expand(pack, blob, bytes, error) : vela_fail_memory(error);
+    if (ok)
+        *source = (vela_source){bytes, blob.full_size};
+    else
+        vela_free(allocator, bytes);
+    return ok;
+}
+
 bool vela_location_read(const vela_allocator *allocator, const vela_location *location,
                         vela_source *source, vela_error *error)
 {
-    const vela_packed *packed = &location->packed;
-    if (packed->path) {
-        vela_pack_span span = packed->source;
-        if (!span.offset)
-            return vela_fail(error, VELA_ERROR_UNSUPPORTED,
-                             "its pack holds it only in cooked form");
-        const uint8_t *mapped = vela_pack_bytes(location->mount->pack, span, error);
-        uint8_t *bytes = mapped ? vela_allocate(allocator, span.size, 1) : NULL;
-        if (!bytes)
-            return mapped && vela_fail_memory(error);
-        *source = (vela_source){memcpy(bytes, mapped, span.size), span.size};
-        return true;
-    }
+    if (location->packed.path)
+        return read_packed(allocator, location->mount->pack, location->packed.source, source,
+                           error);
     vela_path system;
     return vela_location_system_path(location, &system, error) &&
            vela_disk_read(allocator, system.text, VELA_MAX_FILE_SIZE, source, error);

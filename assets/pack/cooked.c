@@ -117,14 +117,20 @@ vela_source *vela_cooked_source(vela_import *import, vela_error *error)
     if (!source || !vela_mounts_locate(import->mounts, import->path, &found, error) ||
         !vela_location_identify(&import->allocator, &found, &import->identity, error))
         return NULL;
-    vela_pack_span span = found.packed.cooked;
-    if (!span.offset) {
+    vela_pack_blob blob = found.packed.cooked;
+    if (!blob.stored.offset) {
         vela_error_set(error, VELA_ERROR_IO, "a file has been laid over it while it was loading");
         return NULL;
     }
-    *source = (vela_source){vela_pack_bytes(found.mount->pack, span, error), span.size};
-    import->budget->read += source->bytes ? span.size : 0;
-    return source->bytes ? source : NULL;
+    *source = (vela_source){vela_pack_bytes(found.mount->pack, blob, error), blob.full_size};
+    if (!source->bytes)
+        return NULL;
+    import->budget->read += blob.stored.size;
+    if (blob.stored.size == blob.full_size)
+        return source;
+    uint8_t *expanded = vela_import_allocate(import, blob.full_size, 1, error);
+    source->bytes = expanded;
+    return expanded && vela_pack_expand(found.mount->pack, blob, expanded, error) ? source : NULL;
 }
 
 void *vela_cooked_import(void *user, vela_import *import, vela_source *source, vela_error *error)

@@ -14,10 +14,19 @@
 #define VELA_PACK_MAGIC "VELAPACK"
 #define VELA_PACK_VERSION 1
 #define VELA_PACK_ALIGNMENT 16
+/* No blob expands by more, so a small pack cannot ask for much memory, and what was cooked always
+ * fits the budget of an import. */
+#define VELA_PACK_MOST_EXPANSION 128
 
 typedef struct vela_pack_span {
     uint64_t offset, size, checksum;
 } vela_pack_span;
+
+/* The bytes of a file: as they are if the sizes are equal, or else a Zstandard frame and zeros. */
+typedef struct vela_pack_blob {
+    vela_pack_span stored;
+    uint64_t full_size;
+} vela_pack_blob;
 
 typedef struct vela_pack_header {
     char magic[8];
@@ -35,7 +44,7 @@ typedef struct vela_pack_row {
     vela_uuid uuid;
     uint32_t kind, parent, first_child, child_count;
     vela_pack_span texts; /* The path, key, type and settings, each with a zero after it. */
-    vela_pack_span cooked, source;
+    vela_pack_blob cooked, source;
 } vela_pack_row;
 
 /* An empty slot has a seal too, so that damage never passes for a missing asset. */
@@ -43,7 +52,7 @@ typedef struct vela_pack_slot {
     uint32_t number, seal;
 } vela_pack_slot;
 
-_Static_assert(sizeof(vela_pack_header) == 72 && sizeof(vela_pack_row) == 112, "padding");
+_Static_assert(sizeof(vela_pack_header) == 72 && sizeof(vela_pack_row) == 128, "padding");
 
 static inline uint64_t vela_pack_header_checksum(const void *header, size_t size)
 {

@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <uv.h>
 #include <vela/pack.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
 struct vela_pack {
     vela_allocator allocator;
@@ -117,12 +119,35 @@ static bool span_is_sound(const vela_pack *pack, vela_pack_span span)
            vela_hash_bytes(pack->bytes + span.offset, span.size) == span.checksum;
 }
 
-const uint8_t *vela_pack_bytes(const vela_pack *pack, vela_pack_span span, vela_error *error)
+const uint8_t *vela_pack_bytes(const vela_pack *pack, vela_pack_blob blob, vela_error *error)
 {
-    if (span.offset % VELA_PACK_ALIGNMENT == 0 && span_is_sound(pack, span))
+    vela_pack_span span = blob.stored;
+    if (span.offset % VELA_PACK_ALIGNMENT != 0 || !span_is_sound(pack, span))
+        damaged(pack, "the bytes of an asset do not match their checksum", error);
+    else if (blob.full_size < span.size || blob.full_size > span.size * VELA_PACK_MOST_EXPANSION)
+        damaged(pack, "the size of an asset is out of bounds", error);
+    else
         return pack->bytes + span.offset;
-    damaged(pack, "the bytes of an asset do not match their checksum", error);
     return NULL;
+}
+
+bool vela_pack_expand(const vela_pack *pack, vela_pack_blob blob, void *bytes, vela_error *error)
+{
+    const uint8_t *stored = pack->bytes + blob.stored.offset;
+    if (blob.stored.size == blob.full_size) {
+        memcpy(bytes, stored, blob.full_size);
+        return true;
+    }
+    /* The library would also take its own obsolete formats, which no pack holds. */
+    const uint32_t magic = ZSTD_MAGICNUMBER;
+    if (blob.stored.size < sizeof magic || memcmp(stored, &magic, sizeof magic) != 0)
+        return damaged(pack, "an asset is compressed in no known way", error);
+    size_t size = ZSTD_findFrameCompressedSize(stored, blob.stored.size);
+    if (!ZSTD_isError(size))
+        size = ZSTD_decompress(bytes, blob.full_size, stored, size);
+    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation)
+        return vela_fail_memory(error);
+    return size == blob.full_size || damaged(pack, "an asset does not expand to its size", error);
 }
 
 /* Settings come in pairs and end with an empty key. */
@@ -228,8 +253,8 @@ static bool verify(const vela_pack *pack, vela_error *error)
         vela_pack_entry entry;
         if (!vela_pack_entry_at(pack, i + 1, &entry, error))
             return false;
-        if ((entry.cooked.offset && !vela_pack_bytes(pack, entry.cooked, error)) ||
-            (entry.source.offset && !vela_pack_bytes(pack, entry.source, error)))
+        if ((entry.cooked.stored.offset && !vela_pack_bytes(pack, entry.cooked, error)) ||
+            (entry.source.stored.offset && !vela_pack_bytes(pack, entry.source, error)))
             return vela_error_prefix(error, "%s", entry.path);
     }
     for (uint64_t position = 0; position < pack->header.slot_count; position++) {

@@ -27,8 +27,8 @@ typedef struct vela_pack_entry {
     const char *key;      /* What it is found by: the path under the case rule. Empty for a part. */
     const char *type;     /* The name of that of a cooked file's own content. */
     const char *settings; /* Those of a file that is not cooked, as a sidecar gives them. */
-    /* A file has cooked bytes, the bytes of its source, or both. An absent span has offset zero. */
-    vela_pack_span cooked, source;
+    /* A file has cooked bytes, the bytes of its source, or both. An absent blob has offset zero. */
+    vela_pack_blob cooked, source;
 } vela_pack_entry;
 
 /* The caller owns the pack. Paths and bytes from it last until it is closed. */
@@ -44,7 +44,10 @@ bool vela_pack_find_path(const vela_pack *pack, const char *key, vela_pack_entry
 bool vela_pack_find_uuid(const vela_pack *pack, vela_uuid uuid, vela_pack_entry *entry,
                          vela_error *error);
 
-/* The bytes of a span, aligned to 16, once they have matched their checksum. */
-const uint8_t *vela_pack_bytes(const vela_pack *pack, vela_pack_span span, vela_error *error);
+/* The stored bytes of a blob, aligned to 16, once they have matched their checksum and its full
+ * size has been found within bounds. */
+const uint8_t *vela_pack_bytes(const vela_pack *pack, vela_pack_blob blob, vela_error *error);
+/* Fills `full_size` bytes from a blob that vela_pack_bytes has accepted. */
+bool vela_pack_expand(const vela_pack *pack, vela_pack_blob blob, void *bytes, vela_error *error);
 
 #endif

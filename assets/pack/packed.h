@@ -11,7 +11,7 @@ typedef struct vela_packed {
     vela_uuid uuid;
     vela_entry entry;
     const char *type, *settings; /* As in a vela_pack_entry, like the next two. */
-    vela_pack_span cooked, source;
+    vela_pack_blob cooked, source;
     const char *part; /* The name of the part, if it was found by a part's UUID. */
 } vela_packed;
 

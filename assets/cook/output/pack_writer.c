@@ -19,11 +19,24 @@ static uint64_t align(vela_output *output)
     return output->position;
 }
 
-vela_pack_span vela_pack_writer_put(vela_pack_writer *writer, const void *bytes, size_t size)
+vela_pack_blob vela_pack_writer_put(vela_pack_writer *writer, const void *bytes, size_t size,
+                                    uint64_t full_size)
 {
-    vela_pack_span span = {align(&writer->output), size, vela_hash_bytes(bytes, size)};
+    const vela_allocator *allocator = &writer->texts.allocator;
+    vela_uuid hash = vela_hash_bytes_128(bytes, size, 0);
+    vela_hash_probe probe = vela_hash_index_probe(&writer->blobs_by_hash, (uint32_t)hash.low);
+    for (uint32_t id; (id = vela_hash_index_next(&writer->blobs_by_hash, &probe));)
+        if (vela_uuid_equal(writer->blobs.items[id - 1].hash, hash))
+            return (vela_pack_blob){writer->blobs.items[id - 1].span, full_size};
+    vela_written_blob written = {{align(&writer->output), size, vela_hash_bytes(bytes, size)},
+                                 hash};
     vela_output_write(&writer->output, bytes, size);
-    return span;
+    if (vela_hash_index_reserve(allocator, &writer->blobs_by_hash, 1) &&
+        vela_array_push(allocator, &writer->blobs, written))
+        vela_hash_index_insert(&writer->blobs_by_hash, (uint32_t)hash.low, writer->blobs.count);
+    else
+        writer->texts.failed = true;
+    return (vela_pack_blob){written.span, full_size};
 }
 
 uint32_t vela_pack_writer_add(vela_pack_writer *writer, const vela_pack_entry *entry)
@@ -106,6 +119,8 @@ static void write_rows(vela_pack_writer *writer, vela_pack_header *header)
 static void free_index(vela_pack_writer *writer)
 {
     vela_array_free(&writer->texts.allocator, &writer->rows);
+    vela_array_free(&writer->texts.allocator, &writer->blobs);
+    vela_hash_index_free(&writer->texts.allocator, &writer->blobs_by_hash);
     vela_text_free(&writer->texts);
 }
 

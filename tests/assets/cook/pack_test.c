@@ -1,6 +1,7 @@
 /* Mounting packs, and packs that are damaged or come from a later release. */
 #include "assets/cook/content/encode.h"
 #include "assets/cook/output/pack_writer.h"
+#include "assets/identity/mount.h"
 #include "tests/assets/cook/cooking.h"
 
 #include <vela/pack.h>
@@ -161,7 +162,7 @@ static void nonsense_with_good_checksums_cannot_crash(void **state)
         for (uint32_t i = 0; i < header->row_count; i++) {
             vela_pack_row *row = (vela_pack_row *)(bytes + header->rows) + i;
             reseal(bytes, pack.length, &row->texts);
-            reseal(bytes, pack.length, &row->cooked);
+            reseal(bytes, pack.length, &row->cooked.stored);
             row->checksum = vela_pack_row_checksum(row, sizeof *row, i + 1);
         }
         ((vela_pack_header *)bytes)->checksum = vela_pack_header_checksum(bytes, sizeof *header);
@@ -171,6 +172,120 @@ static void nonsense_with_good_checksums_cannot_crash(void **state)
     assert_in_range(loaded, rounds / 10, rounds - rounds / 10);
     free(bytes);
     vela_text_free(&pack);
+}
+
+enum {
+    FILE_SIZE = 1 << 18
+};
+
+/* Raw files: zeros, random bytes, and two copies of random bytes that use few bits. */
+static void write_raw_files(fixture *test)
+{
+    const char *names[] = {"flat.bytes", "noise.bytes", "a.bytes", "b.bytes"};
+    const uint32_t ranges[] = {1, 256, 4, 4};
+    static uint8_t bytes[FILE_SIZE];
+    for (size_t file = 0; file < VELA_COUNT_OF(names); file++) {
+        uint64_t random = 7;
+        for (size_t i = 0; i < FILE_SIZE; i++)
+            bytes[i] = (uint8_t)random_below(&random, ranges[file]);
+        fixture_write(test, names[file], bytes, FILE_SIZE);
+    }
+}
+
+static vela_pack_entry entry_of(fixture *test, const char *path)
+{
+    vela_pack_entry entry;
+    vela_pack *pack = vela_pack_open(&(vela_allocator){0}, fixture_path(test, PACK), NULL);
+    assert_true(vela_pack_find_path(pack, path, &entry, NULL));
+    vela_pack_close(pack);
+    return entry;
+}
+
+static void assert_loads_as_it_was(fixture *test, const char *path)
+{
+    vela_assets *packed = open_pack(test, PACK);
+    const vela_raw *raw = vela_asset_raw(packed, must_load(packed, path));
+    vela_text source = read_file(test, path + 1);
+    assert_int_equal(raw->size, source.length);
+    assert_memory_equal(raw->bytes, source.bytes, source.length);
+    vela_text_free(&source);
+    vela_assets_destroy(packed);
+}
+
+static void blobs_are_compressed_where_it_pays_and_stored_once(void **state)
+{
+    fixture *test = *state;
+    write_raw_files(test);
+    cook_into(test, PACK);
+    vela_pack_blob flat = entry_of(test, "/flat.bytes").cooked,
+                   a = entry_of(test, "/a.bytes").cooked;
+    vela_pack_blob noise = entry_of(test, "/noise.bytes").cooked;
+    assert_in_range(flat.stored.size, 1, FILE_SIZE / 100);
+    assert_in_range(a.stored.size, 1, FILE_SIZE / 2);
+    assert_int_equal(noise.stored.size, noise.full_size);
+    assert_int_equal(entry_of(test, "/b.bytes").cooked.stored.offset, a.stored.offset);
+    assert_loads_as_it_was(test, "/flat.bytes");
+    assert_loads_as_it_was(test, "/noise.bytes");
+    assert_loads_as_it_was(test, "/b.bytes");
+}
+
+static void a_kept_source_is_compressed_too(void **state)
+{
+    fixture *test = *state;
+    static const char level[FILE_SIZE] = "walls";
+    fixture_write(test, "a.level", level, sizeof level);
+    fixture_write(test, "empty.level", "", 0);
+    vela_cook_desc desc = {fixture_path(test, PACK), .keep = "level"};
+    assert_true(vela_cook(test->assets, &desc, NULL, NULL));
+    vela_pack_blob blob = entry_of(test, "/a.level").source;
+    assert_in_range(blob.stored.size, 1, FILE_SIZE / 100);
+    vela_mount *mount = NULL;
+    vela_location found;
+    vela_source source;
+    const vela_allocator allocator = {0};
+    assert_true(vela_mount_pack(&mount, &allocator, fixture_path(test, PACK), NULL));
+    assert_true(vela_mounts_locate(mount, "/a.level", &found, NULL));
+    assert_true(vela_location_read(&allocator, &found, &source, NULL));
+    assert_int_equal(source.size, sizeof level);
+    assert_memory_equal(source.bytes, level, sizeof level);
+    vela_free(&allocator, (void *)source.bytes);
+    vela_mounts_free(mount, NULL);
+}
+
+static void a_wrong_size_or_frame_is_refused(void **state)
+{
+    fixture *test = *state;
+    write_raw_files(test);
+    cook_into(test, PACK);
+    vela_pack_entry entry = entry_of(test, "/a.bytes");
+    uint64_t full = entry.cooked.full_size, stored = entry.cooked.stored.size;
+    const struct {
+        uint64_t stored, full;
+        uint8_t first_byte_change;
+        const char *words;
+    } cases[] = {{stored, full + 8, 0, "does not expand"},
+                 {stored, full - 8, 0, "does not expand"},
+                 {stored / 2, full, 0, "does not expand"},
+                 {stored, full, 15, "no known way"},
+                 {stored, stored - 1, 0, "out of bounds"},
+                 {stored, stored * VELA_PACK_MOST_EXPANSION + 1, 0, "out of bounds"},
+                 {stored, UINT64_MAX, 0, "out of bounds"}};
+    for (size_t i = 0; i < VELA_COUNT_OF(cases); i++) {
+        vela_text pack = read_file(test, PACK);
+        const vela_pack_header *header = (const void *)pack.bytes;
+        vela_pack_row *row = (vela_pack_row *)(pack.bytes + header->rows) + entry.number - 1;
+        row->cooked =
+            (vela_pack_blob){{entry.cooked.stored.offset, cases[i].stored}, cases[i].full};
+        ((uint8_t *)pack.bytes)[row->cooked.stored.offset] ^= cases[i].first_byte_change;
+        reseal(pack.bytes, pack.length, &row->cooked.stored);
+        row->checksum = vela_pack_row_checksum(row, sizeof *row, entry.number);
+        fixture_write(test, ".bad.pack", pack.bytes, pack.length);
+        vela_text_free(&pack);
+        vela_assets *assets = open_pack(test, ".bad.pack");
+        assert_refused(test, vela_asset_load(assets, "/a.bytes", &test->error), VELA_ERROR_FORMAT,
+                       cases[i].words);
+        vela_assets_destroy(assets);
+    }
 }
 
 /* A pack of one material, with a roughness and a field that this release does not know. */
@@ -187,9 +302,12 @@ static void write_later_pack(fixture *test, uint16_t unknown_tag)
     vela_pack_entry entry = {.uuid = {1}, .path = ""};
     vela_pack_writer_add(&writer, &entry);
     entry = (vela_pack_entry){
-        VELA_PACK_FILE,     .parent = 1,
-        .uuid = {2},        .path = "/paint",
-        .type = "material", .cooked = vela_pack_writer_put(&writer, file.bytes, file.length)};
+        VELA_PACK_FILE,
+        .parent = 1,
+        .uuid = {2},
+        .path = "/paint",
+        .type = "material",
+        .cooked = vela_pack_writer_put(&writer, file.bytes, file.length, file.length)};
     vela_pack_writer_add(&writer, &entry);
     assert_true(vela_pack_writer_commit(&writer, NULL));
     vela_text_free(&file);
@@ -232,6 +350,9 @@ int main(void)
         fixture_test(a_mod_links_to_the_game_and_holds_none_of_it),
         fixture_test(damage_anywhere_is_found),
         fixture_test(nonsense_with_good_checksums_cannot_crash),
+        fixture_test(blobs_are_compressed_where_it_pays_and_stored_once),
+        fixture_test(a_kept_source_is_compressed_too),
+        fixture_test(a_wrong_size_or_frame_is_refused),
         fixture_test(unknown_fields_are_passed_over_unless_essential),
         fixture_test(loading_survives_running_out_of_memory),
     };
