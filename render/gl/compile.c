@@ -108,6 +108,9 @@ static bool attach_stage(vela_gl *gl, GLuint name, const vela_program *program, 
         vela_fail_with_log(program, source, log, error);
     }
     gl->api.DeleteShader(shader);
+    if (compiled && source->lacks_main)
+        return vela_fail(error, VELA_ERROR_FORMAT, "%s: it has no function 'main'",
+                         program->stages[stage]->shown);
     return compiled;
 }
 

@@ -1,5 +1,6 @@
 /* Writes a stage: a preamble of defines, attributes and blocks, and then the user's text. For a
  * graph, main calls the modules in order, and each value is a variable named as its ports are. */
+#include "render/shader/scanner.h"
 #include "render/shader/shader.h"
 
 #include <vela/edge.h>
@@ -282,6 +283,15 @@ static void write_graph(writer *w)
                                       : "    vela_result = fragment_color;\n");
 }
 
+/* NVIDIA links a stage that has none, such as a file that is half saved, and draws nothing. */
+static bool mentions_main(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "main")); at++)
+        if ((at == text || !vela_is_word_letter(at[-1])) && !vela_is_word_letter(at[4]))
+            return true;
+    return false;
+}
+
 static void write_stage(writer *w)
 {
     bool passes_row = w->program->kind == VELA_PROGRAM_SURFACE && w->stage == VELA_STAGE_VERTEX;
@@ -291,7 +301,9 @@ static void write_stage(writer *w)
     } else {
         include_file(w, w->program->preambles[w->stage], false);
         make_up(w, passes_row ? "#define main vela_main\n" : "");
+        size_t start = w->text->length;
         include_file(w, w->program->stages[w->stage], false);
+        w->source->lacks_main = !w->text->failed && !mentions_main(w->text->bytes + start);
         if (!passes_row)
             return;
         make_up(w, "#undef main\n");

@@ -55,6 +55,7 @@ typedef struct vela_line_origin {
 typedef struct vela_stage_source {
     vela_text text; /* Empty if the program lacks the stage. */
     VELA_ARRAY(vela_line_origin) origins;
+    bool lacks_main;
 } vela_stage_source;
 
 /* generate.c */
