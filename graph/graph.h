@@ -46,6 +46,7 @@ struct vela_graph {
     /* The generation that slots start at. It differs between graphs, which is how a handle from
      * another graph is known. */
     uint32_t salt;
+    bool has_removed; /* Until then, every generation is the salt. */
     uint32_t traits;
     vela_allocator allocator;
     VELA_ARRAY(vela_table) tables;
@@ -147,6 +148,7 @@ static inline void vela_release_slot(vela_graph *graph, uint32_t slot)
 {
     vela_graph_slot *entry = &graph->slots[slot];
     entry->generation++;
+    graph->has_removed = true;
     if (VELA_UNLIKELY(entry->generation == graph->salt)) { /* All are spent: retire it. */
         entry->row = 0;
         graph->retired_slots++;

@@ -28,9 +28,10 @@ VELA_ALWAYS_INLINE entry *find(const vela_hash_table *table, vela_uuid id)
     return NULL;
 }
 
-__attribute__((noinline)) static vela_vertex search(const vela_hash_table *table, vela_uuid id)
+__attribute__((noinline)) static vela_vertex search(const vela_hash_table *table, uint64_t high,
+                                                    uint64_t low)
 {
-    const entry *found = find(table, id);
+    const entry *found = find(table, (vela_uuid){high, low});
     return found ? found->vertex : (vela_vertex){0};
 }
 
@@ -44,7 +45,7 @@ VELA_ALWAYS_INLINE vela_vertex look_up(const vela_hash_table *table, vela_uuid i
         if (VELA_LIKELY(first->id.high == id.high) && VELA_LIKELY(first->id.low == id.low))
             return first->vertex;
     }
-    return search(table, id);
+    return search(table, id.high, id.low);
 }
 
 vela_vertex vela_graph_find_uuid(const vela_graph *graph, vela_uuid id)

@@ -67,28 +67,38 @@ VELA_ALWAYS_INLINE bool vela_links_next(const vela_links *links, bool plain,
     return false;
 }
 
+/* vela_vertex_in, without its trip to memory where the answer is known. The slot is not zero. */
+VELA_ALWAYS_INLINE vela_vertex vela_links_vertex(const vela_links *links, uint32_t slot)
+{
+    const vela_graph *graph = links->graph;
+    return graph->has_removed ? vela_vertex_in(graph, slot)
+                              : (vela_vertex){(uint64_t)graph->salt << 32 | slot};
+}
+
 /* For a queue of slots that is read from `head`: asks for the memory that later items will need,
  * first for where their edges are, then for the edges. */
 VELA_ALWAYS_INLINE void vela_links_prefetch(const vela_links *links, const uint32_t *queue,
                                             uint32_t head, uint32_t tail)
 {
     enum {
-        FAR = 24,
-        NEAR = 12
+        FAR = 40,
+        NEAR = 20
     };
     const vela_adjacency *side = links->side;
     if (!side || head + FAR >= tail)
         return;
     uint32_t far = queue[head + FAR];
-    __builtin_prefetch(&links->graph->slots[far]);
+    if (links->graph->has_removed)
+        __builtin_prefetch(&links->graph->slots[far]);
     if (side->offsets)
         __builtin_prefetch(&side->offsets[far]);
     else if (side->lists)
         __builtin_prefetch(&side->lists[far]);
     else
         return;
-    __builtin_prefetch(
-        &side->pool.neighbours[vela_adjacency_slice(side, queue[head + NEAR]).first]);
+    vela_edge_slice near = vela_adjacency_slice(side, queue[head + NEAR]);
+    __builtin_prefetch(&side->pool.neighbours[near.first]);
+    __builtin_prefetch(&side->pool.neighbours[near.end]);
 }
 
 #endif

@@ -14,7 +14,7 @@ VELA_ALWAYS_INLINE uint32_t place(const vela_links links, bool plain, uint32_t *
     }
     for (uint32_t head = 0; head < tail; head++) {
         vela_links_prefetch(&links, queue, head, tail);
-        order[head] = vela_vertex_in(graph, queue[head]);
+        order[head] = vela_links_vertex(&links, queue[head]);
         vela_link_cursor left = vela_links_from(&links, plain, queue[head]);
         for (uint32_t slot; vela_links_next(&links, plain, &left, &slot);) {
             queue[tail] = slot;

@@ -20,14 +20,14 @@ VELA_ALWAYS_INLINE vela_visit enter(const search *state, uint32_t slot, uint32_t
 {
     const vela_visitor *visitor = &state->visitor;
     return visitor->enter
-               ? visitor->enter(visitor->user, vela_vertex_in(state->links.graph, slot), depth)
+               ? visitor->enter(visitor->user, vela_links_vertex(&state->links, slot), depth)
                : VELA_VISIT_CONTINUE;
 }
 
 VELA_ALWAYS_INLINE void leave(const search *state, uint32_t slot)
 {
     if (state->visitor.leave)
-        state->visitor.leave(state->visitor.user, vela_vertex_in(state->links.graph, slot));
+        state->visitor.leave(state->visitor.user, vela_links_vertex(&state->links, slot));
 }
 
 VELA_ALWAYS_INLINE bool spread_out(const search *state, bool plain, uint32_t start)
