@@ -9,6 +9,7 @@
 #include "assets/content.h"
 #include "assets/loading/types.h"
 #include "base/array.h"
+#include "base/hash_index.h"
 
 #include <vela/component.h>
 #include <vela/importer.h>
@@ -46,6 +47,9 @@ struct vela_assets {
     /* A set of vertices that is emptied in constant time: those whose mark equals `mark`. */
     VELA_ARRAY(uint64_t) marks;
     uint64_t mark;
+    /* The hashes of all parts' UUIDs, while files and importers are as `parts_basis` sums up. */
+    vela_hash_index part_hashes;
+    vela_uuid parts_basis;
 };
 
 static inline vela_vertex vela_vertex_of(vela_asset asset)

@@ -1,5 +1,6 @@
 /* From what a user calls an asset, a path or a UUID, to its vertex. */
 #include "assets/identity/project/project.h"
+#include "base/hash.h"
 
 #include <vela/path.h>
 
@@ -19,14 +20,62 @@ static vela_vertex find_entry(vela_assets *assets, const char *path, size_t leng
                : (vela_vertex){0};
 }
 
+/* A hash of all that decides which parts there are. */
+static vela_uuid basis_of_parts(const vela_assets *assets)
+{
+    vela_uuid basis = vela_hash_bytes_128(assets->importers.items,
+                                          assets->importers.count * sizeof(vela_importer), 0);
+    for (vela_mount *mount = assets->mounts; mount; mount = mount->below) {
+        uv_mutex_lock(&mount->lock);
+        const vela_uuid both[] = {basis, mount->catalog.digest};
+        uv_mutex_unlock(&mount->lock);
+        basis = vela_hash_bytes_128(both, sizeof both, 0);
+    }
+    return basis;
+}
+
+static uint32_t hash_uuid(vela_uuid uuid)
+{
+    return (uint32_t)vela_hash_bytes(&uuid, sizeof uuid);
+}
+
+/* The graph has all parts just now, but may drop some later. */
+static bool remember_parts(vela_assets *assets, vela_uuid basis, vela_error *error)
+{
+    vela_hash_index_free(&assets->allocator, &assets->part_hashes);
+    assets->parts_basis = (vela_uuid){0};
+    vela_vertex root = vela_tree_root(assets);
+    for (vela_vertex at = root; at.id; at = vela_vertex_next_within(assets->graph, root, at)) {
+        if (vela_tree_role(assets, at) != VELA_ROLE_PART)
+            continue;
+        if (!vela_hash_index_reserve(&assets->allocator, &assets->part_hashes, 1))
+            return vela_fail_memory(error);
+        vela_hash_index_insert(&assets->part_hashes, hash_uuid(vela_vertex_uuid(assets->graph, at)),
+                               1);
+    }
+    assets->parts_basis = basis;
+    return true;
+}
+
+static bool may_be_a_part(const vela_assets *assets, vela_uuid uuid)
+{
+    vela_hash_probe probe = vela_hash_index_probe(&assets->part_hashes, hash_uuid(uuid));
+    return vela_hash_index_next(&assets->part_hashes, &probe) ||
+           !vela_uuid_equal(basis_of_parts(assets), assets->parts_basis);
+}
+
 /* A part's UUID says nothing of its file, so the parts of them all have to be known. */
 static vela_vertex find_part(vela_assets *assets, vela_uuid uuid, vela_error *cause)
 {
     const vela_mount *mount = assets->mounts;
     while (mount && !mount->folder)
         mount = mount->below;
-    if (mount && cause->code == VELA_ERROR_NOT_FOUND && vela_mounts_refresh(assets, true, cause) &&
-        vela_links_update(assets, &(vela_scan_desc){0}, NULL, NULL, cause))
+    if (!mount || cause->code != VELA_ERROR_NOT_FOUND || !may_be_a_part(assets, uuid) ||
+        !vela_mounts_refresh(assets, true, cause))
+        return (vela_vertex){0};
+    vela_uuid basis = basis_of_parts(assets);
+    if (vela_links_update(assets, &(vela_scan_desc){0}, NULL, NULL, cause) &&
+        remember_parts(assets, basis, cause))
         return vela_graph_find_uuid(assets->graph, uuid);
     return (vela_vertex){0};
 }

@@ -84,9 +84,12 @@ static bool search_catalog(vela_mount *mount, vela_uuid uuid, vela_location *fou
 {
     vela_catalog *catalog = &mount->catalog;
     const vela_catalog_entry *entry = vela_catalog_find_uuid(catalog, uuid);
-    if (entry && entry->standing == VELA_STANDING_SETTLED && still_holds(mount, entry, found))
+    bool settled = entry && entry->standing == VELA_STANDING_SETTLED;
+    if (settled && still_holds(mount, entry, found))
         return true;
-    if (!vela_catalog_scan(catalog, &(vela_catalog_desc){mount->folder}, error))
+    bool may_skip = (!entry || entry->standing == VELA_STANDING_NEW) &&
+                    vela_catalog_is_fresh(catalog, mount->folder);
+    if (!may_skip && !vela_catalog_scan(catalog, &(vela_catalog_desc){mount->folder}, error))
         return false;
     entry = vela_catalog_find_uuid(catalog, uuid);
     if (!entry || !entry->kind)

@@ -58,7 +58,8 @@ typedef struct vela_catalog {
     vela_hash_index by_uuid;
     /* Of every file's path, UUID, content and settings, and of where links to folders lead. */
     vela_uuid digest;
-    bool stored; /* The index that was last asked for holds just this. */
+    bool stored;          /* The index that was last asked for holds just this. */
+    uint64_t fresh_until; /* By uv_hrtime: see vela_catalog_is_fresh. */
 } vela_catalog;
 
 typedef struct vela_catalog_desc {
@@ -74,6 +75,9 @@ typedef struct vela_catalog_desc {
 /* Brings a catalog up to date, and reports findings to `scan.report`, if there is one. Faults of
  * single files do not fail it: see vela_catalog_check. */
 bool vela_catalog_scan(vela_catalog *catalog, const vela_catalog_desc *desc, vela_error *error);
+/* Whether a lookup that finds nothing may do without a scan: the folder is large, was scanned
+ * lately, and no name has come or gone since. A file may have been rewritten where it lies. */
+bool vela_catalog_is_fresh(const vela_catalog *catalog, const char *folder);
 /* Fills an empty catalog from the folder's index, if that is sound, without looking further. */
 void vela_catalog_recall(vela_catalog *catalog, const char *folder);
 void vela_catalog_free(vela_catalog *catalog);

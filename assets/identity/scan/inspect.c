@@ -11,6 +11,7 @@
 
 enum {
     GRAIN = 256,
+    LEAST_ENTRIES_TO_TRUST = 2048, /* Fewer are quickly looked at one by one. */
     ENTRIES_BETWEEN_PROGRESS = 4096,
 };
 
@@ -105,6 +106,23 @@ bool vela_scan_is_current(const vela_catalog *catalog, const vela_catalog_desc *
     comparison with = {catalog, desc, catalog->entries.count == 0};
     vela_parallel_for(desc->jobs, catalog->entries.count, GRAIN, compare_range, &with);
     return !with.differs;
+}
+
+bool vela_catalog_is_fresh(const vela_catalog *catalog, const char *folder)
+{
+    if (catalog->entries.count < LEAST_ENTRIES_TO_TRUST || uv_hrtime() > catalog->fresh_until)
+        return false;
+    for (uint32_t i = 0; i < catalog->entries.count; i++) {
+        const vela_catalog_entry *entry = &catalog->entries.items[i];
+        vela_path path;
+        struct stat status;
+        if (entry->kind == VELA_ENTRY_FOLDER &&
+            !(vela_path_format(&path, NULL, "%s%s", folder,
+                               vela_catalog_text(catalog, entry->path)) &&
+              entry->stamp == stamp_of(AT_FDCWD, path.text, &status)))
+            return false;
+    }
+    return true;
 }
 
 typedef struct inspection {

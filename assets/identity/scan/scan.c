@@ -3,8 +3,13 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <uv.h>
 
 #define INDEX VELA_STATE_FOLDER "/index"
+
+/* A scan is fresh for many times as long as it took, so lookups spend little time on scans. */
+#define FRESH_FACTOR 20
+#define LONGEST_FRESH_NANOSECONDS UINT64_C(30000000000)
 
 void vela_catalog_recall(vela_catalog *catalog, const char *folder)
 {
@@ -72,6 +77,7 @@ bool vela_catalog_scan_locked(vela_catalog *catalog, const vela_catalog_desc *de
                               vela_error *error)
 {
     vela_scan_mode mode = desc->scan.mode;
+    uint64_t start = uv_hrtime();
     recall(catalog, desc);
     if ((mode == VELA_SCAN_REPAIR || !vela_scan_is_current(catalog, desc)) &&
         !look(catalog, desc, error))
@@ -81,6 +87,8 @@ bool vela_catalog_scan_locked(vela_catalog *catalog, const vela_catalog_desc *de
         return false;
     if (!catalog->stored && (mode != VELA_SCAN_READ || desc->index))
         store(catalog, desc);
+    uint64_t end = uv_hrtime();
+    catalog->fresh_until = end + VELA_MIN(FRESH_FACTOR * (end - start), LONGEST_FRESH_NANOSECONDS);
     vela_scan_review(catalog, &desc->scan);
     return true;
 }

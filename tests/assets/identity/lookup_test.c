@@ -89,6 +89,44 @@ static void a_uuid_is_found_with_nothing_loaded_and_whatever_the_index_says(void
     assert_says(project_locate(test, (vela_uuid){0}), "no asset has this UUID");
 }
 
+static void a_missing_uuid_is_not_searched_for_again_until_something_changes(void **state)
+{
+    fixture *test = *state;
+    project_shell(test, "mkdir -p a/b && cd a && seq 2100 | xargs touch");
+    project_write(test, "a/b/old.list", "Door");
+    project_write(test, "a/b/old.list.meta", "guid: " GUID_A);
+    project_rest();
+    vela_uuid later = project_parse(GUID_B);
+    assert_says(project_locate(test, later), "no asset has this UUID");
+    long allocations = test->memory.allocations;
+    for (uint64_t i = 1; i < 5; i++)
+        assert_false(vela_asset_find_uuid(test->assets, (vela_uuid){i, i}, NULL).id);
+    assert_int_equal(test->memory.allocations, allocations);
+
+    project_write(test, "a/b/new.list", "Lid");
+    project_write(test, "a/b/new.list.meta", "guid: " GUID_B);
+    assert_string_equal(project_locate(test, vela_uuid_derive(later, "material/Lid")),
+                        "/a/b/new.list#material/Lid");
+    project_rest();
+    assert_false(vela_asset_find_uuid(test->assets, (vela_uuid){1, 1}, NULL).id);
+    project_write(test, "a/b/new.list", "Box");
+    assert_true(vela_assets_scan(test->assets, &(vela_scan_desc){VELA_SCAN_READ}, NULL));
+    assert_string_equal(project_locate(test, vela_uuid_derive(later, "material/Box")),
+                        "/a/b/new.list#material/Box");
+}
+
+static void a_small_folder_shows_a_file_that_is_rewritten_at_once(void **state)
+{
+    fixture *test = *state;
+    project_write(test, "a.list", "Door");
+    project_write(test, "a.list.meta", "guid: " GUID_A);
+    project_rest();
+    vela_uuid lid = vela_uuid_derive(project_parse(GUID_A), "material/Lid");
+    assert_says(project_locate(test, lid), "no asset has this UUID");
+    project_write(test, "a.list", "Lid");
+    assert_string_equal(project_locate(test, lid), "/a.list#material/Lid");
+}
+
 static void later_mounts_win_in_lookups_lists_and_globs(void **state)
 {
     fixture *test = *state;
@@ -185,6 +223,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         project_test(accents_and_case_do_not_matter),
         project_test(a_uuid_is_found_with_nothing_loaded_and_whatever_the_index_says),
+        project_test(a_missing_uuid_is_not_searched_for_again_until_something_changes),
+        project_test(a_small_folder_shows_a_file_that_is_rewritten_at_once),
         project_test(later_mounts_win_in_lookups_lists_and_globs),
         project_test(a_pack_follows_the_same_rules),
         project_test(a_symbolic_link_cannot_lead_out),
