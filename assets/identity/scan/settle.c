@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 enum {
-    CHANGES_BETWEEN_PROGRESS = 1024
+    BATCH = 4096, /* Entries between reports of progress. */
+    GRAIN = 256,
 };
 
 typedef struct settling {
@@ -16,6 +17,7 @@ typedef struct settling {
     const char *path;
     vela_path sidecar; /* The system's path of where the entry's belongs. */
     vela_error error;
+    bool created; /* Its new sidecar has been written already. */
 } settling;
 
 static const char *path_of(const settling *work, uint32_t index)
@@ -43,7 +45,7 @@ static bool create(settling *work)
 {
     if (strlen(strrchr(work->sidecar.text, '/') + 1) > NAME_MAX)
         return vela_fail(&work->error, VELA_ERROR_LIMIT, "the name is too long to have a sidecar");
-    if (!write_sidecar(work, NULL, (vela_uuid){0}, work->entry->uuid))
+    if (!work->created && !write_sidecar(work, NULL, (vela_uuid){0}, work->entry->uuid))
         return false;
     vela_scan_report(&work->desc->scan, VELA_FINDING_CREATED, work->path, "%s is new, with UUID %s",
                      work->path, vela_uuid_format(work->entry->uuid).digits);
@@ -147,31 +149,65 @@ static remedy *choose_remedy(const settling *work)
     }
 }
 
-bool vela_scan_settle(const vela_catalog *catalog, const vela_catalog_desc *desc)
+static bool turn_to(settling *work, uint32_t index)
 {
-    settling work = {catalog, desc};
-    bool changed = false;
-    uint32_t changes = 0;
-    uint32_t refusing = UINT32_MAX; /* A read-only folder is named once, not for each file. */
-    for (uint32_t i = 1; i < catalog->entries.count; i++) {
-        work.entry = &catalog->entries.items[i];
+    work->entry = &work->catalog->entries.items[index];
+    work->path = path_of(work, index);
+    return vela_path_format(&work->sidecar, &work->error, "%s%s" VELA_SIDECAR_SUFFIX,
+                            work->desc->folder, work->path);
+}
+
+typedef struct batch {
+    const vela_catalog *catalog;
+    const vela_catalog_desc *desc;
+    uint32_t start, count;
+    bool created[BATCH];
+    bool changed;
+    uint32_t refusing; /* A read-only folder is named once, not for each file. */
+} batch;
+
+/* New sidecars are most of a first scan, and depend on nothing, so the pool writes them ahead.
+ * They are reported in order afterwards, when one that failed is tried again for its cause. */
+static void create_range(void *user, uint32_t first, uint32_t end)
+{
+    batch *in = user;
+    settling work = {in->catalog, in->desc};
+    for (uint32_t i = first; i < end; i++)
+        in->created[i] = in->catalog->entries.items[in->start + i].standing == VELA_STANDING_NEW &&
+                         turn_to(&work, in->start + i) &&
+                         write_sidecar(&work, NULL, (vela_uuid){0}, work.entry->uuid);
+}
+
+static void settle_batch(batch *in)
+{
+    settling work = {in->catalog, in->desc};
+    for (uint32_t i = 0; i < in->count; i++) {
+        work.entry = &in->catalog->entries.items[in->start + i];
+        work.created = in->created[i];
         remedy *apply = choose_remedy(&work);
         if (!apply)
             continue;
-        if (desc->scan.progress && ++changes % CHANGES_BETWEEN_PROGRESS == 0)
-            desc->scan.progress(desc->scan.progress_user, i, catalog->entries.count);
-        work.path = path_of(&work, i);
         /* A sidecar that has come or changed meanwhile wins, and the next look finds it. */
-        if ((vela_path_format(&work.sidecar, &work.error, "%s%s" VELA_SIDECAR_SUFFIX, desc->folder,
-                              work.path) &&
-             apply(&work)) ||
+        if ((turn_to(&work, in->start + i) && apply(&work)) ||
             work.error.code == VELA_ERROR_EXISTS || work.error.code == VELA_ERROR_NOT_FOUND) {
-            changed = true;
-        } else if (work.error.code != VELA_ERROR_IO || refusing != work.entry->parent) {
-            refusing = work.error.code == VELA_ERROR_IO ? work.entry->parent : refusing;
-            vela_scan_report(&desc->scan, VELA_FINDING_UNWRITABLE, work.path,
+            in->changed = true;
+        } else if (work.error.code != VELA_ERROR_IO || in->refusing != work.entry->parent) {
+            in->refusing = work.error.code == VELA_ERROR_IO ? work.entry->parent : in->refusing;
+            vela_scan_report(&in->desc->scan, VELA_FINDING_UNWRITABLE, work.path,
                              "cannot write %s.meta: %s", work.path, work.error.message);
         }
     }
-    return changed;
+}
+
+bool vela_scan_settle(const vela_catalog *catalog, const vela_catalog_desc *desc)
+{
+    batch in = {catalog, desc, .refusing = UINT32_MAX};
+    for (in.start = 1; in.start < catalog->entries.count; in.start += in.count) {
+        if (desc->scan.progress && in.changed)
+            desc->scan.progress(desc->scan.progress_user, in.start, catalog->entries.count);
+        in.count = VELA_MIN(catalog->entries.count - in.start, BATCH);
+        vela_parallel_for(desc->jobs, in.count, GRAIN, create_range, &in);
+        settle_batch(&in);
+    }
+    return in.changed;
 }

@@ -103,9 +103,27 @@ static void a_sidecar_that_a_pull_brings_late_wins_under_the_watcher(void **stat
     assert_string_equal(project_read(test, "tree.png.meta"), "guid: " GUID_A);
 }
 
+static void the_pool_gives_each_of_many_files_its_own_sidecar(void **state)
+{
+    fixture *test = *state;
+    project_shell(test,
+                  "mkdir a b && seq -f a/%g 4000 | xargs touch && seq -f b/%g 300 | xargs touch");
+    vela_uuid foreseen = project_uuid(test, "/b/99");
+    vela_jobs *jobs = vela_jobs_create(&(vela_jobs_desc){3}, NULL);
+    project_reopen(test, jobs);
+    findings found = {0};
+    vela_scan_desc desc = {VELA_SCAN_WRITE, .report = project_keep_finding, .report_user = &found};
+    assert_true(vela_assets_scan(test->assets, &desc, NULL));
+    assert_true(found.counts[VELA_FINDING_CREATED] == 4302 && found.total == 4302);
+    assert_non_null(strstr(project_read(test, "b/99.meta"), vela_uuid_format(foreseen).digits));
+    assert_int_equal(project_scan(test, VELA_SCAN_WRITE).total, 0);
+    vela_jobs_destroy(jobs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        project_test(the_pool_gives_each_of_many_files_its_own_sidecar),
         project_test(scans_at_once_write_each_sidecar_once),
         project_test(loads_follow_hard_links_while_a_scan_runs),
         project_test(a_sidecar_that_a_pull_brings_late_wins_under_the_watcher),
