@@ -12,6 +12,8 @@ typedef struct vela_live_pipeline {
     VELA_ARRAY(vela_plan) plans;
     vela_asset asset; /* Null if it is built in. */
     uint64_t revision;
+    /* If that revision was refused: hashes of why, and of its programs' revisions at the time. */
+    uint64_t refusal, refused_programs;
     VELA_ARRAY(uint64_t) done_once; /* A hash of each such flow, as it was when it ran. */
 } vela_live_pipeline;
 

@@ -1,6 +1,7 @@
 #include "render/effect/shading.h"
 
 #include "assets/identity/path.h"
+#include "base/hash.h"
 #include "render/shader/scanner.h"
 #include "render/value/file.h"
 
@@ -145,9 +146,21 @@ void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_erro
 {
     vela_effect_record *record = vela_shading_effect(shading, effect);
     const char *name = record->current.program.name;
-    vela_log(&shading->logger, VELA_LOG_ERROR, "%s stays as it was: %s", name ? name : "an effect",
-             cause->message);
+    uint64_t refusal = vela_hash_bytes(cause->message, strlen(cause->message));
+    if (refusal != record->refusal)
+        vela_log(&shading->logger, VELA_LOG_ERROR, "%s stays as it was: %s",
+                 name ? name : "an effect", cause->message);
+    record->refusal = refusal;
     free_version(&record->candidate);
+}
+
+void vela_shading_reconsider(vela_shading *shading)
+{
+    for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));) {
+        vela_effect_record *record = vela_shading_effect(shading, number);
+        if ((record->reconsider = record->refusal))
+            shading->assets_revision = 0;
+    }
 }
 
 static bool follow_effect(vela_shading *shading, uint32_t number)
@@ -155,7 +168,9 @@ static bool follow_effect(vela_shading *shading, uint32_t number)
     vela_effect_record *record = vela_shading_effect(shading, number);
     uint64_t revision = revision_of(shading, record->name.asset);
     vela_error cause;
-    if (revision == record->revision)
+    if (revision != record->revision)
+        record->refusal = 0;
+    else if (!record->reconsider)
         return true;
     shading->unsettled = true;
     record->accepted = false;
@@ -169,6 +184,7 @@ static bool follow_effect(vela_shading *shading, uint32_t number)
     if (!ok)
         vela_shading_reject(shading, number, &cause);
     record->revision = revision;
+    record->reconsider = false;
     return true;
 }
 
@@ -214,6 +230,7 @@ bool vela_shading_promote(vela_shading *shading, bool surfaces)
         record->current = record->candidate;
         record->candidate = (vela_effect_version){0};
         record->generation++;
+        record->refusal = 0;
         record->edited = true;
         record->working = record->accepted = false;
         any = shading->unsettled = true;

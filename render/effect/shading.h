@@ -16,6 +16,7 @@ typedef struct vela_effect_version {
     uint32_t materials;   /* For surfaces, their block. */
     uint64_t mentioned;   /* The features that it has variants for... */
     uint32_t looked_for;  /* ...of so many. */
+    bool astray;          /* It has been logged that its queue is missing. */
 } vela_effect_version;
 
 typedef struct vela_effect_record {
@@ -24,8 +25,10 @@ typedef struct vela_effect_record {
     uint32_t generation; /* Changes with `current`. */
     uint32_t users;      /* Materials. */
     bool working;        /* The back end draws with `current`. */
-    bool edited;   /* It or a material has changed in use, so a fault must not stop the game. */
-    bool accepted; /* It has compiled the candidate. */
+    bool edited;      /* It or a material has changed in use, so a fault must not stop the game. */
+    bool accepted;    /* It has compiled the candidate. */
+    bool reconsider;  /* What was refused is to be read again. */
+    uint64_t refusal; /* A hash of why this revision was refused, or zero. */
     vela_effect_version current, candidate;
 } vela_effect_record;
 
@@ -88,6 +91,8 @@ bool vela_shading_follow(vela_shading *shading, vela_error *error);
  * surfaces wait for `surfaces`, as materials must then be laid out again. True if any did. */
 bool vela_shading_promote(vela_shading *shading, bool surfaces);
 void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_error *cause);
+/* Makes candidates again of what was rejected, as the pipeline may since have come to suit it. */
+void vela_shading_reconsider(vela_shading *shading);
 void vela_shading_remove_effect(vela_shading *shading, uint32_t effect);
 
 bool vela_shading_use_values(vela_shading *shading, vela_asset file, vela_error *error);

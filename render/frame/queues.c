@@ -17,6 +17,12 @@ typedef struct filling {
     vela_queue *leaves[VELA_MOST_QUEUES];
 } filling;
 
+bool vela_queue_is_within(const char *path, const char *branch)
+{
+    size_t length = strlen(branch);
+    return !strncmp(path, branch, length) && (!path[length] || path[length] == '/');
+}
+
 bool vela_queue_check(const vela_queue_desc *desc, vela_error *error)
 {
     const char *path = desc->path ? desc->path : "";
@@ -106,16 +112,23 @@ static void check_candidates(const vela_queues *queues, vela_shading *shading)
     }
 }
 
-/* An effect may name a queue, which a pipeline may add at any time. */
+/* An effect may name a queue, which a pipeline may add at any time. Until then one that came
+ * of an edit is drawn in the usual queue. */
 static bool assign_queues(const vela_queues *queues, const vela_catalog *catalog, vela_error *error)
 {
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
         vela_batch *batch = vela_catalog_batch(catalog, number);
-        const vela_program *program =
-            &vela_shading_effect(catalog->shading, batch->key.state.effect)->current.program;
+        vela_effect_record *record = vela_shading_effect(catalog->shading, batch->key.state.effect);
+        const vela_program *program = &record->current.program;
         batch->queue = batch->key.state.alpha_mode;
-        if (program->queue && !vela_queues_find(queues, program->queue, &batch->queue, error))
-            return vela_error_prefix(error, "%s", program->name);
+        vela_error fault;
+        if (!program->queue || vela_queues_find(queues, program->queue, &batch->queue, &fault))
+            continue;
+        if (!record->edited)
+            return vela_fail(error, fault.code, "%s: %s", program->name, fault.message);
+        if (!record->current.astray)
+            vela_log(&catalog->logger, VELA_LOG_ERROR, "%s: %s", program->name, fault.message);
+        record->current.astray = true;
     }
     return true;
 }

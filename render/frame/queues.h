@@ -50,6 +50,8 @@ typedef struct vela_queues {
 bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error *error);
 void vela_queues_free(vela_queues *queues);
 
+/* Whether a path is `branch`, or lies below it. */
+bool vela_queue_is_within(const char *path, const char *branch);
 bool vela_queue_check(const vela_queue_desc *desc, vela_error *error);
 /* Adds a queue that has been checked, and the branches above it, or else changes it. */
 bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_error *error);

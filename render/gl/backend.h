@@ -47,8 +47,9 @@ bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *e
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 
-/* Makes this the pipeline that programs, new or reloaded, must suit. It is borrowed. */
-void vela_gl_set_pipeline(vela_gl *gl, const vela_pipeline *pipeline);
+/* Makes this the pipeline that programs, new or reloaded, must suit. It is borrowed. While it is
+ * on trial, no reloaded program is taken or rejected for its sake. */
+void vela_gl_set_pipeline(vela_gl *gl, const vela_pipeline *pipeline, bool on_trial);
 /* Checks that a pass's program, if it has one, compiles and uses only what the pass gives it. */
 bool vela_gl_check_program(vela_gl *gl, const vela_pass_desc *pass, uint64_t features,
                            vela_error *error);

@@ -94,6 +94,7 @@ struct vela_gl {
     GLuint copy_framebuffers[2];
     /* What programs are checked against. `samples` is zero until a view has been drawn. */
     const vela_pipeline *pipeline;
+    bool pipeline_on_trial;
     uint32_t samples;
 };
 

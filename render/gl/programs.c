@@ -119,47 +119,60 @@ static bool find_needs(vela_gl *gl, vela_gl_program *program, const vela_effect_
 
 /* Reloading */
 
-/* Whether a new version asks only for what the pass that runs it gives. */
-static bool suits_pass(vela_gl *gl, vela_gl_program trial, const vela_effect_version *version,
-                       vela_error *error)
+static bool runs(const vela_pass_desc *pass, const vela_effect_record *record, uint64_t features)
 {
-    const vela_signature *signature = &gl->shading->signature;
-    const vela_pass_entry *entry = vela_pipeline_entry(
-        gl->pipeline,
-        vela_vertex_name(signature->graph,
-                         vela_signature_block(signature, trial.variant.pass)->vertex));
-    if (!entry || !entry->pass.program.id ||
-        entry->pass.program.id !=
-            vela_shading_effect(gl->shading, trial.variant.effect)->name.asset.id)
-        return true;
-    bool ok = find_needs(gl, &trial, version, error) &&
-              vela_gl_check_needs(gl, &entry->pass, &trial, error);
+    const vela_program *program = &record->candidate.program;
+    if (program->kind != VELA_PROGRAM_SURFACE)
+        return pass->program.id == record->name.asset.id;
+    bool blends = program->raster.blend ? program->raster.blend != VELA_BLEND_NONE
+                                        : features & VELA_FEATURE_BLEND;
+    const char *usual = blends                         ? "/blend"
+                        : features & VELA_FEATURE_MASK ? "/solid/mask"
+                                                       : "/solid/opaque";
+    return pass->queue &&
+           vela_queue_is_within(program->queue ? program->queue : usual, pass->queue);
+}
+
+/* Whether a candidate asks only for what each pass that would run it gives. */
+static bool suits_passes(vela_gl *gl, vela_gl_program trial, vela_error *error)
+{
+    const vela_effect_record *record = vela_shading_effect(gl->shading, trial.variant.effect);
+    bool ok = find_needs(gl, &trial, &record->candidate, error);
+    for (uint32_t i = 0; ok && i < gl->pipeline->entries.count; i++) {
+        const vela_pass_entry *entry = &gl->pipeline->entries.items[i];
+        ok = !runs(&entry->pass, record, trial.asked) ||
+             vela_gl_check_needs(gl, &entry->pass, &trial, error) || vela_entry_blame(entry, error);
+    }
     vela_array_free(&gl->allocator, &trial.bindings);
-    return ok || vela_entry_blame(entry, error);
+    return ok;
+}
+
+bool vela_gl_check_candidate(vela_gl *gl, uint32_t effect, vela_error *error)
+{
+    vela_effect_record *record = vela_shading_effect(gl->shading, effect);
+    bool ok = true;
+    for (uint32_t number = 0; ok && (number = vela_table_next(&gl->programs.variants, number));) {
+        const vela_gl_program *program = program_at(gl, number);
+        if (program->variant.effect != effect || program->generation != record->generation)
+            continue;
+        vela_gl_program trial = {program->variant, program->asked};
+        trial.variant.features = vela_shading_mask(gl->shading, &record->candidate, trial.asked);
+        trial.name = vela_gl_compile(gl, &record->candidate.program, trial.variant, error);
+        ok = trial.name && suits_passes(gl, trial, error);
+        gl->api.DeleteProgram(trial.name);
+    }
+    return ok;
 }
 
 static bool try_candidate(vela_gl *gl, uint32_t effect, vela_error *error)
 {
-    vela_effect_record *record = vela_shading_effect(gl->shading, effect);
-    for (uint32_t number = 0; (number = vela_table_next(&gl->programs.variants, number));) {
-        const vela_gl_program *program = program_at(gl, number);
-        if (program->variant.effect != effect || program->generation != record->generation)
-            continue;
-        vela_variant variant = program->variant;
-        variant.features = vela_shading_mask(gl->shading, &record->candidate, program->asked);
-        vela_error cause;
-        GLuint trial = vela_gl_compile(gl, &record->candidate.program, variant, &cause);
-        bool good = trial && suits_pass(gl, (vela_gl_program){variant, .name = trial},
-                                        &record->candidate, &cause);
-        gl->api.DeleteProgram(trial);
-        if (!good && cause.code == VELA_ERROR_MEMORY)
-            return vela_fail_memory(error);
-        if (!good) {
-            vela_shading_reject(gl->shading, effect, &cause);
-            return true;
-        }
-    }
-    record->accepted = true;
+    vela_error cause;
+    if (vela_gl_check_candidate(gl, effect, &cause))
+        vela_shading_effect(gl->shading, effect)->accepted = true;
+    else if (cause.code == VELA_ERROR_MEMORY)
+        return vela_fail_memory(error);
+    else
+        vela_shading_reject(gl->shading, effect, &cause);
     return true;
 }
 
@@ -186,18 +199,19 @@ static void remove_outdated(vela_gl *gl)
     }
 }
 
+/* A pipeline on trial may yet be refused, so no candidate is judged by it. */
 static bool settle(vela_gl *gl, vela_error *error)
 {
     vela_shading *shading = gl->shading;
     for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));) {
         const vela_effect_record *record = vela_shading_effect(shading, number);
-        if (record->candidate.program.name && record->working && !record->accepted &&
-            !try_candidate(gl, number, error))
+        if (!gl->pipeline_on_trial && record->candidate.program.name && record->working &&
+            !record->accepted && !try_candidate(gl, number, error))
             return false;
     }
     vela_shading_promote(shading, false);
     remove_outdated(gl);
-    shading->unsettled = false;
+    shading->unsettled = gl->pipeline_on_trial;
     return true;
 }
 
@@ -257,17 +271,17 @@ static uint32_t add_program(vela_gl *gl, vela_variant variant)
 static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t features,
                                           vela_error *error);
 
-static const vela_gl_program *use_failed(vela_gl *gl, vela_gl_program *program, vela_error *error)
+const vela_gl_program *vela_gl_use_stand_in(vela_gl *gl, const vela_gl_program *faulty,
+                                            const vela_error *fault, vela_error *error)
 {
-    vela_effect_record *record = vela_shading_effect(gl->shading, program->variant.effect);
-    record->working = false;
+    const vela_effect_record *record = vela_shading_effect(gl->shading, faulty->variant.effect);
     if (!record->edited || !record->name.asset.id || !record->current.materials) {
-        vela_error_set(error, program->failure->code, "%s", program->failure->message);
+        vela_error_set(error, fault->code, "%s", fault->message);
         return NULL;
     }
-    if (!program->reported)
-        vela_log(&gl->logger, VELA_LOG_ERROR, "%s", program->failure->message);
-    program->reported = true;
+    if (!faulty->reported)
+        vela_log(&gl->logger, VELA_LOG_ERROR, "%s", fault->message);
+    program_at(gl, vela_table_find(&gl->programs.variants, &faulty->variant))->reported = true;
     uint32_t stand_in = vela_shading_find_stand_in(gl->shading, error);
     return stand_in ? use_variant(gl, stand_in, 0, error) : NULL;
 }
@@ -290,8 +304,10 @@ static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t
     }
     vela_gl_program *program = program_at(gl, number);
     program->asked = features;
-    if (program->failure)
-        return use_failed(gl, program, error);
+    if (program->failure) {
+        record->working = false;
+        return vela_gl_use_stand_in(gl, program, program->failure, error);
+    }
     /* A new program may have added values to the blocks above it. */
     if ((is_new && !bind_shared_values(gl, error)) ||
         (record->current.materials && !vela_gl_bind_block(gl, record->current.materials, error)))

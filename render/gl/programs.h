@@ -23,7 +23,7 @@ typedef struct vela_gl_program {
     uint32_t generation;  /* Of the effect. */
     GLuint name;
     vela_error *failure; /* Kept, so that a broken variant is compiled only once. */
-    bool reported;       /* That failure has been logged. */
+    bool reported;       /* A fault of it has been logged. */
     /* Only what this variant reads. */
     VELA_ARRAY(vela_gl_program_binding) bindings;
     uint32_t material_textures; /* A bit for each. */
@@ -59,6 +59,9 @@ vela_vertex vela_gl_enter_pass(vela_gl *gl, const char *name, vela_error *error)
 bool vela_gl_binding(vela_gl *gl, vela_uniform_kind kind, const char *name, GLuint *number,
                      vela_error *error);
 
+/* Whether an effect's candidate compiles in every variant in use, and suits the pipeline. */
+bool vela_gl_check_candidate(vela_gl *gl, uint32_t effect, vela_error *error);
+
 /* Each compiles the variant if it is new. The result is valid until the next call. */
 
 /* For the screen, or to compute. */
@@ -67,6 +70,10 @@ const vela_gl_program *vela_gl_use_effect(vela_gl *gl, vela_effect_name name, ui
 /* For a surface, with its blending, culling, use of depth, values and textures. */
 const vela_gl_program *vela_gl_use_state(vela_gl *gl, const vela_draw_state *state,
                                          uint64_t view_features, vela_error *error);
+/* For a surface whose program has a fault. If that came of an edit, it is logged once and the
+ * surface is magenta; otherwise this fails with it. */
+const vela_gl_program *vela_gl_use_stand_in(vela_gl *gl, const vela_gl_program *faulty,
+                                            const vela_error *fault, vela_error *error);
 
 /* Undoes what surfaces have set, leaving the depth test. */
 void vela_gl_leave_surfaces(vela_gl *gl);

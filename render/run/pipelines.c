@@ -1,4 +1,5 @@
 /* Chooses, edits and reloads a renderer's pipeline, and binds its plan. */
+#include "base/hash.h"
 #include "render/plan/file.h"
 #include "render/renderer.h"
 
@@ -56,6 +57,7 @@ static void follow(vela_renderer *renderer, vela_asset asset)
         vela_asset_release(assets, live->asset, NULL);
     live->asset = asset;
     live->revision = asset.id ? vela_asset_revision(assets, asset) : 0;
+    live->refusal = 0;
     live->done_once.count = 0;
 }
 
@@ -69,12 +71,9 @@ void vela_renderer_free_pipeline(vela_renderer *renderer)
 
 static bool declares_queue(const vela_pipeline *pipeline, const char *path)
 {
-    size_t length = strlen(path);
-    for (uint32_t i = 0; i < pipeline->queues.count; i++) {
-        const char *declared = pipeline->queues.items[i].path;
-        if (!strncmp(declared, path, length) && (!declared[length] || declared[length] == '/'))
+    for (uint32_t i = 0; i < pipeline->queues.count; i++)
+        if (vela_queue_is_within(pipeline->queues.items[i].path, path))
             return true;
-    }
     return false;
 }
 
@@ -96,10 +95,11 @@ static bool check_passes(vela_renderer *renderer, const vela_pipeline *pipeline,
 /* Takes `candidate` over if it was `made` and is sound, and otherwise frees it. */
 static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, vela_error *error)
 {
-    vela_gl_set_pipeline(renderer->gl, candidate);
+    vela_shading_reconsider(renderer->catalog.shading);
+    vela_gl_set_pipeline(renderer->gl, candidate, true);
     bool ok = made && vela_renderer_require_idle(renderer, error) &&
               vela_pipeline_check(candidate, error) && check_passes(renderer, candidate, error);
-    vela_gl_set_pipeline(renderer->gl, &renderer->pipeline.declared);
+    vela_gl_set_pipeline(renderer->gl, &renderer->pipeline.declared, false);
     for (uint32_t i = 0; ok && i < candidate->queues.count; i++)
         ok = vela_queues_add(&renderer->queues, &candidate->queues.items[i], error);
     if (!ok || !hold_programs(vela_scene_assets(renderer->scene), candidate, error)) {
@@ -149,24 +149,54 @@ bool vela_renderer_use_pipeline(vela_renderer *renderer, vela_asset pipeline, ve
     return adopted;
 }
 
+static uint64_t hash_of_programs(const vela_assets *assets, vela_asset asset)
+{
+    const vela_pipeline *pipeline = vela_asset_pipeline(assets, asset);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; pipeline && i < pipeline->entries.count; i++)
+        hash = vela_hash_integer(
+            hash + vela_asset_revision(assets, pipeline->entries.items[i].pass.program));
+    return hash;
+}
+
+static bool adopt_reloaded(vela_renderer *renderer, vela_error *error)
+{
+    vela_live_pipeline *live = &renderer->pipeline;
+    vela_pipeline candidate = {0};
+    bool made = copy_asset(renderer, live->asset, &candidate, error) &&
+                vela_pipeline_repeat_edits(&candidate, &live->declared, error);
+    if (!adopt(renderer, &candidate, made, error))
+        return false;
+    live->done_once.count = 0;
+    /* A surface may have lost something that its pass gave it. */
+    vela_shading *shading = renderer->catalog.shading;
+    for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));)
+        vela_shading_effect(shading, number)->edited = true;
+    return true;
+}
+
+/* A version that was refused is tried again when one of its programs changes. */
 void vela_renderer_follow_reload(vela_renderer *renderer)
 {
     vela_live_pipeline *live = &renderer->pipeline;
-    uint64_t revision =
-        live->asset.id ? vela_asset_revision(vela_scene_assets(renderer->scene), live->asset) : 0;
-    if (!revision || revision == live->revision)
+    const vela_assets *assets = vela_scene_assets(renderer->scene);
+    uint64_t revision = live->asset.id ? vela_asset_revision(assets, live->asset) : 0;
+    bool same = revision == live->revision;
+    if (!revision || (same && (!live->refusal ||
+                               live->refused_programs == hash_of_programs(assets, live->asset))))
         return;
     vela_error error = {0};
-    vela_pipeline candidate = {0};
-    bool made = copy_asset(renderer, live->asset, &candidate, &error) &&
-                vela_pipeline_repeat_edits(&candidate, &live->declared, &error);
-    if (adopt(renderer, &candidate, made, &error))
-        live->done_once.count = 0;
-    else
+    uint64_t refusal = adopt_reloaded(renderer, &error)
+                           ? 0
+                           : vela_hash_bytes(error.message, strlen(error.message));
+    if (refusal && !(same && refusal == live->refusal))
         vela_log(&renderer->logger, VELA_LOG_WARNING, "the last good pipeline stays: %s",
                  error.message);
-    if (error.code != VELA_ERROR_MEMORY)
-        live->revision = revision;
+    if (error.code == VELA_ERROR_MEMORY)
+        return;
+    live->revision = revision;
+    live->refusal = refusal;
+    live->refused_programs = hash_of_programs(assets, live->asset);
 }
 
 /* Edits */
@@ -228,6 +258,7 @@ bool vela_renderer_remove_pass(vela_renderer *renderer, const char *name, vela_e
 bool vela_renderer_add_queue(vela_renderer *renderer, const vela_queue_desc *desc,
                              vela_error *error)
 {
+    vela_shading_reconsider(renderer->catalog.shading);
     return vela_renderer_require_idle(renderer, error) && require_desc(desc, error) &&
            vela_queue_check(desc, error) && vela_queues_add(&renderer->queues, desc, error);
 }

@@ -18,6 +18,7 @@ vela_add_test(bake THREADED USES vela_test_stage test_assets_fixture)
 vela_add_test(blocks USES vela_test_stage Vela::cook)
 vela_add_test(effect USES vela_test_stage)
 vela_add_test(effect_files USES vela_test_stage test_assets_fixture Vela::cook)
+vela_add_test(reload USES vela_test_stage test_assets_fixture)
 vela_add_test(signature USES vela_test_stage)
 target_include_directories(test_render_signature SYSTEM
     PRIVATE ${Vela_BINARY_DIR}/render/generated/include)

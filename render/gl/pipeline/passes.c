@@ -70,11 +70,22 @@ static void bind_shown_resources(const drawing *d, const vela_draw_state *state)
     }
 }
 
+static bool bind_surface_needs(const drawing *d, const vela_gl_program *program, vela_error *error)
+{
+    vela_error fault;
+    if (vela_gl_bind_needs(d->gl, d->step, program, &fault))
+        return true;
+    vela_error_prefix(
+        &fault, "%s",
+        vela_shading_effect(d->gl->shading, program->variant.effect)->current.program.name);
+    return vela_gl_use_stand_in(d->gl, program, &fault, error);
+}
+
 static bool set_state(drawing *d, const vela_draw_state *state, vela_error *error)
 {
     vela_gl *gl = d->gl;
     const vela_gl_program *program = vela_gl_use_state(gl, state, d->frame->features, error);
-    if (!program || !vela_gl_bind_needs(gl, d->step, program, error))
+    if (!program || !bind_surface_needs(d, program, error))
         return false;
     if (!d->state)
         bind_mesh_array(gl);
@@ -140,9 +151,10 @@ static const vela_gl_program *use_program(vela_gl *gl, const vela_pass_desc *pas
     return NULL;
 }
 
-void vela_gl_set_pipeline(vela_gl *gl, const vela_pipeline *pipeline)
+void vela_gl_set_pipeline(vela_gl *gl, const vela_pipeline *pipeline, bool on_trial)
 {
     gl->pipeline = pipeline;
+    gl->pipeline_on_trial = on_trial;
 }
 
 bool vela_gl_check_program(vela_gl *gl, const vela_pass_desc *pass, uint64_t features,
@@ -156,7 +168,13 @@ bool vela_gl_check_program(vela_gl *gl, const vela_pass_desc *pass, uint64_t fea
         return vela_shading_find_effect(gl->shading, &name, error);
     const vela_gl_program *program = use_program(gl, pass, features, error);
     gl->api.UseProgram(0);
-    return program && vela_gl_check_needs(gl, pass, program, error);
+    if (!program || vela_gl_check_needs(gl, pass, program, NULL))
+        return program;
+    /* A reloaded program may be waiting for this very pipeline. */
+    uint32_t effect = program->variant.effect;
+    return vela_shading_effect(gl->shading, effect)->candidate.program.name
+               ? vela_gl_check_candidate(gl, effect, error)
+               : vela_gl_check_needs(gl, pass, program, error);
 }
 
 static void dispatch(vela_gl *gl, const vela_gl_step *step, const vela_gl_program *program)
