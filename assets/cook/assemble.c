@@ -85,7 +85,7 @@ static bool add_tree(assembly *work)
         const vela_catalog_entry *folder =
             &work->cooker->catalog.entries.items[work->sources.items[i]];
         for (uint32_t child = 0; ok && child < folder->child_count; child++)
-            ok = work->writer.output.fault || add(work, folder->first_child + child, i + 1);
+            ok = work->writer.output.status || add(work, folder->first_child + child, i + 1);
     }
     return ok;
 }

@@ -9,6 +9,7 @@ typedef enum vela_write_mode {
     VELA_WRITE_NEW,     /* Fails with VELA_ERROR_EXISTS if the name is taken, however lately. */
     VELA_WRITE_REPLACE, /* On the disk before it takes the old one's place. */
     VELA_WRITE_CACHE,   /* Replaces, without waiting for the disk. */
+    VELA_WRITE_SHARED,  /* The same, and any number of threads and processes may try at once. */
 } vela_write_mode;
 
 typedef struct vela_bytes {

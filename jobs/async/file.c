@@ -2,11 +2,9 @@
  * so that it costs one trip between threads rather than one for every call. */
 #include "jobs/async/io.h"
 
-#include <inttypes.h>
-#include <string.h>
 #include <sys/stat.h>
 
-#include "base/text.h"
+#include "jobs/replacement.h"
 
 enum {
     CHUNK = 8 << 20 /* Between looks at whether the job has been cancelled. */
@@ -74,75 +72,19 @@ static int read_file(file_request *self, const char *path, vela_buffer *contents
     return status;
 }
 
-static int write_all(file_request *self, uv_file file, vela_buffer contents)
-{
-    uv_fs_t call;
-    for (size_t written = 0; written < contents.size;) {
-        uv_buf_t rest = uv_buf_init((char *)contents.bytes + written,
-                                    (unsigned)VELA_MIN(contents.size - written, CHUNK));
-        int count = self->operation->cancelled
-                        ? UV_ECANCELED
-                        : finish(&call, uv_fs_write(NULL, &call, file, &rest, 1, -1, NULL));
-        if (count < 0)
-            return count;
-        written += (size_t)count;
-    }
-    return finish(&call, uv_fs_fsync(NULL, &call, file, NULL));
-}
-
-/* `old` describes the file that is being replaced, if there is one. */
-static int write_and_rename(file_request *self, const char *temporary, const char *path,
-                            const uv_stat_t *old, vela_buffer contents)
-{
-    uv_fs_t call;
-    int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL;
-    int mode = old ? (int)(old->st_mode & 0777) : 0666;
-    uv_file file = finish(&call, uv_fs_open(NULL, &call, temporary, flags, mode, NULL));
-    if (file < 0)
-        return file;
-    if (old) /* Undoes the umask. File systems without permissions refuse, which does no harm. */
-        finish(&call, uv_fs_fchmod(NULL, &call, file, mode, NULL));
-    int status = write_all(self, file, contents);
-    int close_status = finish(&call, uv_fs_close(NULL, &call, file, NULL));
-    if (!status)
-        status = close_status;
-    if (!status)
-        status = finish(&call, uv_fs_rename(NULL, &call, temporary, path, NULL));
-    if (status)
-        finish(&call, uv_fs_unlink(NULL, &call, temporary, NULL));
-    return status;
-}
-
-/* The temporary name does not hold the real one, which may be as long as a name can be. */
-static int replace(file_request *self, const char *path, const uv_stat_t *old, vela_buffer contents)
-{
-    uint64_t token;
-    int status = uv_random(NULL, NULL, &token, sizeof token, 0, NULL);
-    if (status)
-        return status;
-    const char *slash = strrchr(path, '/');
-    vela_text temporary = {.allocator = *self->allocator};
-    vela_text_printf(&temporary, "%.*s.vela-%016" PRIx64 ".tmp",
-                     slash ? (int)(slash + 1 - path) : 0, path, token);
-    status =
-        temporary.failed ? UV_ENOMEM : write_and_rename(self, temporary.bytes, path, old, contents);
-    vela_text_free(&temporary);
-    return status;
-}
-
 static int write_file(file_request *self, const char *path, vela_buffer contents)
 {
-    uv_fs_t old, real;
-    int status = finish(&old, uv_fs_stat(NULL, &old, path, NULL));
-    /* A link that leads nowhere is an error, rather than something to replace. */
-    if (status == UV_ENOENT && finish(&real, uv_fs_lstat(NULL, &real, path, NULL)) == UV_ENOENT)
-        return replace(self, path, NULL, contents);
-    if (!status)
-        status = check_regular(&old.statbuf);
+    vela_replacement file;
+    int status = vela_replacement_begin(&file, path, VELA_TURNS_NONE);
     if (status)
         return status;
-    status = uv_fs_realpath(NULL, &real, path, NULL);
-    return finish(&real, status ? status : replace(self, real.ptr, &old.statbuf, contents));
+    for (size_t written = 0; written < contents.size && !file.status; written += CHUNK) {
+        if (self->operation->cancelled)
+            file.status = UV_ECANCELED;
+        vela_replacement_write(&file, (const char *)contents.bytes + written,
+                               VELA_MIN(contents.size - written, CHUNK));
+    }
+    return vela_replacement_end(&file, true);
 }
 
 static void transfer(uv_work_t *work)

@@ -87,7 +87,7 @@ static void save_binary(const vela_gl *gl, GLuint program, vela_uuid key, const 
     header.checksum = vela_hash_bytes(binary, (size_t)size) + header.format;
     make_folders_for(*path);
     vela_bytes pieces[] = {{&header, sizeof header}, {binary, (size_t)size}};
-    vela_disk_write(path->text, pieces, VELA_COUNT_OF(pieces), VELA_WRITE_CACHE, NULL);
+    vela_disk_write(path->text, pieces, VELA_COUNT_OF(pieces), VELA_WRITE_SHARED, NULL);
     vela_free(&gl->allocator, binary);
 }
 

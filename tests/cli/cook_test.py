@@ -170,7 +170,7 @@ class Cook(Test):
             self.assertIn(self.pack.read_bytes(), (old, new))
             self.cook()
             self.assertEqual(self.pack.read_bytes(), new)
-        self.assertEqual(list(self.folder.glob(".game.pack*")), [])
+        self.assertEqual(list(self.folder.glob(".*.tmp")), [])
 
     def test_a_full_disk_leaves_the_last_pack(self):
         old, new, _ = self.two_packs()

@@ -1,7 +1,6 @@
 #include "assets/cook/output/cache.h"
 
-#include "assets/cook/output/output.h"
-#include "assets/identity/disk.h"
+#include "assets/identity/write.h"
 #include "base/hash.h"
 
 #include <sys/stat.h>
@@ -29,12 +28,9 @@ vela_uuid vela_key_extend(vela_uuid key, const void *bytes, size_t size)
 static bool replace(const char *path, const header *head, const void *bytes, size_t size,
                     vela_error *error)
 {
-    vela_output output;
-    if (!vela_output_open(&output, path, error))
-        return false;
-    vela_output_write(&output, head, head ? sizeof *head : 0);
-    vela_output_write(&output, bytes, size);
-    return vela_output_commit(&output, false, error);
+    const vela_bytes pieces[] = {{head, head ? sizeof *head : 0}, {bytes, size}};
+    return vela_disk_write(path, pieces, VELA_COUNT_OF(pieces), VELA_WRITE_SHARED, error) ||
+           vela_error_prefix(error, "cannot write %s", path);
 }
 
 /* Failure shows when the folder is used. Returns whether the last one is new. */

@@ -1,22 +1,37 @@
 #include "assets/cook/output/pack_writer.h"
 
+#include "assets/identity/disk.h"
 #include "assets/identity/sidecar.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static bool check(int status, const char *path, vela_error *error)
+{
+    return !status || vela_disk_fail(status, error) ||
+           vela_error_prefix(error, "cannot write %s", path);
+}
+
+static void append(vela_pack_writer *writer, const void *bytes, size_t size)
+{
+    vela_replacement_write(&writer->output, bytes, size);
+    writer->position += size;
+}
 
 bool vela_pack_writer_open(vela_pack_writer *writer, const vela_allocator *allocator,
                            const char *path, vela_error *error)
 {
     *writer = (vela_pack_writer){.texts.allocator = *allocator};
-    if (!vela_output_open(&writer->output, path, error))
+    if (!check(vela_replacement_begin(&writer->output, path, VELA_TURNS_LOCKED), path, error))
         return false;
-    vela_output_write(&writer->output, &(vela_pack_header){0}, sizeof(vela_pack_header));
+    append(writer, &(vela_pack_header){0}, sizeof(vela_pack_header));
     return true;
 }
 
-static uint64_t align(vela_output *output)
+static uint64_t align(vela_pack_writer *writer)
 {
-    vela_output_write(output, (const char[VELA_PACK_ALIGNMENT]){0},
-                      -output->position % VELA_PACK_ALIGNMENT);
-    return output->position;
+    append(writer, (const char[VELA_PACK_ALIGNMENT]){0}, -writer->position % VELA_PACK_ALIGNMENT);
+    return writer->position;
 }
 
 vela_pack_blob vela_pack_writer_put(vela_pack_writer *writer, const void *bytes, size_t size,
@@ -28,9 +43,8 @@ vela_pack_blob vela_pack_writer_put(vela_pack_writer *writer, const void *bytes,
     for (uint32_t id; (id = vela_hash_index_next(&writer->blobs_by_hash, &probe));)
         if (vela_uuid_equal(writer->blobs.items[id - 1].hash, hash))
             return (vela_pack_blob){writer->blobs.items[id - 1].span, full_size};
-    vela_written_blob written = {{align(&writer->output), size, vela_hash_bytes(bytes, size)},
-                                 hash};
-    vela_output_write(&writer->output, bytes, size);
+    vela_written_blob written = {{align(writer), size, vela_hash_bytes(bytes, size)}, hash};
+    append(writer, bytes, size);
     if (vela_hash_index_reserve(allocator, &writer->blobs_by_hash, 1) &&
         vela_array_push(allocator, &writer->blobs, written))
         vela_hash_index_insert(&writer->blobs_by_hash, (uint32_t)hash.low, writer->blobs.count);
@@ -92,28 +106,28 @@ static bool write_tables(vela_pack_writer *writer, vela_pack_header *header)
             insert(slots + count, count, vela_hash_bytes(key, strlen(key)), i + 1);
     }
     header->slot_count = count;
-    header->uuid_slots = align(&writer->output);
+    header->uuid_slots = align(writer);
     header->path_slots = header->uuid_slots + count * sizeof *slots;
     for (uint64_t i = 0; i < 2 * count; i++)
         slots[i].seal = vela_pack_seal(header->uuid_slots + i * sizeof *slots, slots[i].number);
-    vela_output_write(&writer->output, slots, 2 * count * sizeof *slots);
+    append(writer, slots, 2 * count * sizeof *slots);
     vela_free(&writer->texts.allocator, slots);
     return true;
 }
 
 static void write_rows(vela_pack_writer *writer, vela_pack_header *header)
 {
-    uint64_t texts = writer->output.position;
-    vela_output_write(&writer->output, writer->texts.bytes, writer->texts.length);
-    header->rows = align(&writer->output);
+    uint64_t texts = writer->position;
+    append(writer, writer->texts.bytes, writer->texts.length);
+    header->rows = align(writer);
     header->row_count = writer->rows.count;
     header->row_size = sizeof(vela_pack_row);
     for (uint32_t i = 0; i < writer->rows.count; i++) {
-        vela_pack_row row = writer->rows.items[i];
-        row.texts.offset += texts;
-        row.checksum = vela_pack_row_checksum(&row, sizeof row, i + 1);
-        vela_output_write(&writer->output, &row, sizeof row);
+        vela_pack_row *row = &writer->rows.items[i];
+        row->texts.offset += texts;
+        row->checksum = vela_pack_row_checksum(row, sizeof *row, i + 1);
     }
+    append(writer, writer->rows.items, writer->rows.count * sizeof(vela_pack_row));
 }
 
 static void free_index(vela_pack_writer *writer)
@@ -133,15 +147,17 @@ bool vela_pack_writer_commit(vela_pack_writer *writer, vela_error *error)
     }
     write_rows(writer, &header);
     free_index(writer);
-    header.file_size = writer->output.position;
+    header.file_size = writer->position;
     header.checksum = vela_pack_header_checksum(&header, sizeof header);
-    vela_output_rewind(&writer->output);
-    vela_output_write(&writer->output, &header, sizeof header);
-    return vela_output_commit(&writer->output, true, error);
+    if (!writer->output.status && lseek(writer->output.file, 0, SEEK_SET) != 0)
+        writer->output.status = -errno;
+    append(writer, &header, sizeof header);
+    return check(vela_replacement_end(&writer->output, true), writer->output.path, error);
 }
 
 void vela_pack_writer_abandon(vela_pack_writer *writer)
 {
     free_index(writer);
-    vela_output_abandon(&writer->output);
+    writer->output.status = -ECANCELED;
+    vela_replacement_end(&writer->output, false);
 }

@@ -2,11 +2,11 @@
 #ifndef VELA_ASSETS_COOK_OUTPUT_PACK_WRITER_H
 #define VELA_ASSETS_COOK_OUTPUT_PACK_WRITER_H
 
-#include "assets/cook/output/output.h"
 #include "assets/pack/pack.h"
 #include "base/array.h"
 #include "base/hash_index.h"
 #include "base/text.h"
+#include "jobs/replacement.h"
 
 typedef struct vela_written_blob {
     vela_pack_span span;
@@ -14,7 +14,8 @@ typedef struct vela_written_blob {
 } vela_written_blob;
 
 typedef struct vela_pack_writer {
-    vela_output output;
+    vela_replacement output;
+    uint64_t position;
     VELA_ARRAY(vela_pack_row) rows; /* The offsets of their texts are in `texts`, until the end. */
     vela_text texts;
     VELA_ARRAY(vela_written_blob) blobs;
