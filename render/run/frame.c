@@ -78,6 +78,7 @@ uint32_t vela_renderer_features(const vela_renderer *renderer)
     const vela_view *view = &renderer->view;
     return (renderer->lights.any_local ? VELA_FEATURE_LOCAL_LIGHTS : 0) |
            (view->ambient.enabled ? VELA_FEATURE_FLAT_AMBIENT : 0) |
+           (view->background.enabled ? VELA_FEATURE_FLAT_BACKGROUND : 0) |
            (view->samples > 1 ? VELA_FEATURE_MULTISAMPLED : 0) |
            (view->tone_mapping != VELA_TONE_MAPPING_NONE ? VELA_FEATURE_TONE_MAPPED : 0);
 }

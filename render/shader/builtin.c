@@ -39,6 +39,7 @@ const char *const vela_feature_names[] = {"NORMALS",
                                           "FLAT_AMBIENT",
                                           "MULTISAMPLED",
                                           "TONE_MAPPED",
+                                          "FLAT_BACKGROUND",
                                           NULL};
 
 bool vela_shader_files_read(void *files, const char *name, const char **text, size_t *size,

@@ -27,6 +27,7 @@ typedef enum vela_feature {
     VELA_FEATURE_FLAT_AMBIENT = 1 << 19,
     VELA_FEATURE_MULTISAMPLED = 1 << 20,
     VELA_FEATURE_TONE_MAPPED = 1 << 21,
+    VELA_FEATURE_FLAT_BACKGROUND = 1 << 22,
 } vela_feature;
 
 enum {

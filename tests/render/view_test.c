@@ -2,6 +2,7 @@
 #include "tests/render/stage.h"
 
 #include <math.h>
+#include <vela/effect.h>
 #include <vela/shapes.h>
 
 static void set_camera(stage *s, vela_camera camera)
@@ -111,6 +112,22 @@ static void tone_mapping_spares_the_background(void **state)
     assert_color(s, 0, 1.5f, 1, 0.1f, 0.1f);
     assert_color(s, 1, 0, 0.5f, 0.3f, 0.1f);
     assert_color(s, -1, 0, 0.983f, 0.306f, 0.306f);
+}
+
+static void added_light_shows_over_a_flat_background(void **state)
+{
+    stage *s = *state;
+    s->view.background.color = (vela_vec3){0, 0, 0.5f};
+    vela_material flame = unlit(0.5f, 0.25f, 0, 1);
+    flame.effect = vela_effect_create(
+        s->assets, &(vela_effect_desc){.settings = "program: vela/unlit.shader\nblend: add"}, NULL);
+    show(s, square(), flame);
+    vela_node_translate(s->scene, show(s, square(), unlit(0, 0, 0, 0.1f)), (vela_vec3){1, 0, -1});
+    for (s->view.samples = 1; s->view.samples <= 4; s->view.samples *= 4) {
+        draw(s);
+        assert_color(s, -0.5f, 0, 0.5f, 0.25f, 0.5f);
+        assert_color(s, 0.5f, 0, 0.5f, 0.25f, 0.45f);
+    }
 }
 
 static void depth_has_no_limit_unless_one_is_set(void **state)
@@ -235,6 +252,7 @@ int main(void)
         picture_test(with_no_settings_a_mirror_shows_the_sky),
         picture_test(a_transparent_background_gives_true_edges),
         picture_test(tone_mapping_spares_the_background),
+        picture_test(added_light_shows_over_a_flat_background),
         picture_test(depth_has_no_limit_unless_one_is_set),
         picture_test(the_camera_is_the_first_enabled_or_else_faces_the_origin),
         picture_test(a_camera_sees_only_its_layers),

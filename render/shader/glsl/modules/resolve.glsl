@@ -31,7 +31,11 @@ void average_samples(out vec4 covered)
     covered = vec4(0.0);
     for (int i = 0; i < vela_samples; i++) {
         vec4 texel = texelFetch(light, ivec2(gl_FragCoord.xy), i);
-        covered += vec4(tone_map(texel.rgb / max(texel.a, 1e-6)), 1.0) * texel.a;
+        float weight = texel.a;
+#ifdef FLAT_BACKGROUND // Light that is added covers nothing, and must still show over it.
+        weight = max(weight, min(max(texel.r, max(texel.g, texel.b)), 1.0));
+#endif
+        covered += vec4(tone_map(texel.rgb / max(weight, 1e-6)) * weight, texel.a);
     }
     covered /= vela_samples;
 }
