@@ -85,6 +85,28 @@ static void compute_makes_a_texture_for_a_material(void **state)
     assert_color(s, 0.06f, 0.06f, 0.5f, 1, 0); /* From the last mipmap. */
 }
 
+static void a_small_view_lends_its_last_level(void **state)
+{
+    stage *s = *state;
+    must(add_resource, &((vela_resource_desc){"made", .mipmaps = true}));
+    vela_pass_desc make = compute(s, "make", "made", HALF_RED("0"));
+    make.writes[0].level = 8;
+    add(s, make, at_end);
+    vela_pass_desc tint =
+        post(s, "tint", SCREEN "void main() { color = vec4(0.0, 0.5, 0.0, 0.0); }");
+    add(s,
+        (vela_pass_desc){"tint", .program = tint.program, .blend = VELA_PASS_ADDS,
+                         .colors = {{"made", VELA_LOAD_KEEP, .level = 8}}},
+        at_end);
+    vela_pass_desc last = post(s, "last",
+                               SCREEN "uniform sampler2D source;\n"
+                                      "void main() { color = textureLod(source, uv, 8.0); }");
+    last.reads[0].resource = "made";
+    add(s, last, at_end);
+    draw(s);
+    assert_color(s, 0, 0, 1, 0.5f, 0);
+}
+
 static void a_flow_computes_with_no_frame(void **state)
 {
     stage *s = *state;
@@ -219,6 +241,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         picture_test(post_effects_chain_in_their_order),
         picture_test(compute_makes_a_texture_for_a_material),
+        picture_test(a_small_view_lends_its_last_level),
         picture_test(a_flow_computes_with_no_frame),
         picture_test(a_queue_of_ones_own_samples_the_scene),
         picture_test(a_queue_draws_in_its_order),

@@ -84,8 +84,8 @@ bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_pro
             api->BindTextureUnit(need->number, resource->gl_name);
         else if (need->kind == VELA_UNIFORM_IMAGE)
             api->BindImageTexture(need->number, resource->gl_name,
-                                  (GLint)step->step->uses[port].level, GL_TRUE, 0, GL_READ_WRITE,
-                                  vela_gl_resource_format(resource));
+                                  vela_gl_level(resource, step->step->uses[port]), GL_TRUE, 0,
+                                  GL_READ_WRITE, vela_gl_resource_format(resource));
         else
             api->BindBufferBase(need->kind == VELA_UNIFORM_BLOCK ? GL_UNIFORM_BUFFER
                                                                  : GL_SHADER_STORAGE_BUFFER,

@@ -32,6 +32,11 @@ static GLsizei levels_of(const vela_resource_desc *shape)
     return shape->mipmaps ? (GLsizei)vela_level_count(shape->width, shape->height) : 1;
 }
 
+GLint vela_gl_level(const vela_resource *resource, vela_use use)
+{
+    return VELA_MIN((GLint)use.level, levels_of(&resource->shape) - 1);
+}
+
 static GLsizei layers_of(const vela_resource_desc *shape)
 {
     return (GLsizei)vela_layer_count(shape);
@@ -149,11 +154,11 @@ static bool make_framebuffer(vela_gl *gl, vela_bound_step *bound, const vela_ste
             outputs[port] = vela_gl_attachment(port);
         if (resource->shape.layers || resource->shape.cube)
             api->NamedFramebufferTextureLayer(bound->framebuffer, vela_gl_attachment(port),
-                                              resource->gl_name, (GLint)use.level,
+                                              resource->gl_name, vela_gl_level(resource, use),
                                               (GLint)use.layer);
         else
             api->NamedFramebufferTexture(bound->framebuffer, vela_gl_attachment(port),
-                                         resource->gl_name, (GLint)use.level);
+                                         resource->gl_name, vela_gl_level(resource, use));
     }
     api->NamedFramebufferDrawBuffers(bound->framebuffer, VELA_MAX_PASS_COLORS, outputs);
     return api->CheckNamedFramebufferStatus(bound->framebuffer, GL_FRAMEBUFFER) ==
@@ -176,9 +181,6 @@ static bool make_resources(vela_gl *gl, const vela_render_graph *graph, const ve
             return vela_fail(error, VELA_ERROR_NOT_FOUND,
                              "'%s' is imported, and has not been given an object",
                              target->desc.name);
-        if (step->uses[port].level >= (uint32_t)levels_of(&resource->shape))
-            return vela_fail(error, VELA_ERROR_ARGUMENT, "'%s' has no level %u at this size",
-                             target->desc.name, step->uses[port].level);
     }
     return true;
 }
