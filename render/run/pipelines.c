@@ -149,6 +149,11 @@ bool vela_renderer_use_pipeline(vela_renderer *renderer, vela_asset pipeline, ve
     return adopted;
 }
 
+static bool begin_edit(const vela_renderer *renderer, vela_pipeline *copy, vela_error *error)
+{
+    return vela_pipeline_copy(copy, &renderer->pipeline.declared, NULL, renderer->allocator, error);
+}
+
 static uint64_t hash_of_programs(const vela_assets *assets, vela_asset asset)
 {
     const vela_pipeline *pipeline = vela_asset_pipeline(assets, asset);
@@ -159,13 +164,34 @@ static uint64_t hash_of_programs(const vela_assets *assets, vela_asset asset)
     return hash;
 }
 
+/* Some faults, such as an import that has no object, show only when a pipeline is bound. It is
+ * bound to the last view, and the one before it is put back if that fails. */
+static bool adopt_if_it_binds(vela_renderer *renderer, vela_pipeline *candidate, bool made,
+                              vela_error *error)
+{
+    vela_assets *assets = vela_scene_assets(renderer->scene);
+    vela_pipeline previous = {0};
+    bool was_bound = renderer->graph.realized;
+    bool held =
+        made && begin_edit(renderer, &previous, error) && hold_programs(assets, &previous, error);
+    bool adopted = adopt(renderer, candidate, held, error);
+    if (adopted && was_bound && !vela_renderer_bind(renderer, error)) {
+        drop_declared(renderer);
+        renderer->pipeline.declared = previous;
+        return false;
+    }
+    release_programs(assets, &previous, held ? previous.entries.count : 0);
+    vela_pipeline_free(&previous);
+    return adopted;
+}
+
 static bool adopt_reloaded(vela_renderer *renderer, vela_error *error)
 {
     vela_live_pipeline *live = &renderer->pipeline;
     vela_pipeline candidate = {0};
     bool made = copy_asset(renderer, live->asset, &candidate, error) &&
                 vela_pipeline_repeat_edits(&candidate, &live->declared, error);
-    if (!adopt(renderer, &candidate, made, error))
+    if (!adopt_if_it_binds(renderer, &candidate, made, error))
         return false;
     live->done_once.count = 0;
     /* A surface may have lost something that its pass gave it. */
@@ -200,11 +226,6 @@ void vela_renderer_follow_reload(vela_renderer *renderer)
 }
 
 /* Edits */
-
-static bool begin_edit(const vela_renderer *renderer, vela_pipeline *copy, vela_error *error)
-{
-    return vela_pipeline_copy(copy, &renderer->pipeline.declared, NULL, renderer->allocator, error);
-}
 
 static bool require_desc(const void *desc, vela_error *error)
 {

@@ -99,6 +99,18 @@ static void a_refused_pipeline_takes_no_program_with_it(void **state)
     assert_color(p->s, 0, 0, 1, 0, 0);
 }
 
+static void a_pipeline_that_cannot_be_bound_is_refused(void **state)
+{
+    const project *p = *state;
+    save(p, "/post.frag", SWIZZLE("old", "grba"), 0);
+    save(p, "/a.pipeline",
+         PIPELINE("resources: {given: {lifetime: imported, size: [4, 4]}}\n" POST("{old: given}")),
+         1);
+    assert_color(p->s, 0, 0, 0, 1, 0);
+    save(p, "/a.pipeline", PIPELINE(""), 0);
+    assert_color(p->s, 0, 0, 1, 0, 0);
+}
+
 static void a_stage_appears_once_its_program_is_mended(void **state)
 {
     const project *p = *state;
@@ -139,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         project_test(a_read_is_renamed_in_either_file_first),
         project_test(a_refused_pipeline_takes_no_program_with_it),
+        project_test(a_pipeline_that_cannot_be_bound_is_refused),
         project_test(a_stage_appears_once_its_program_is_mended),
         project_test(a_surface_waits_for_its_queue_and_its_read),
         project_test(a_material_may_be_given_an_effect_that_has_no_queue),
