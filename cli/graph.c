@@ -87,14 +87,22 @@ static bool scan_and_write(const char *folder, vela_error *error)
     return done;
 }
 
+static const char **role_of(const char *file, cli_studio_options *options)
+{
+    const char *extension = strrchr(file, '.');
+    if (extension && strcasecmp(extension, ".executors") == 0)
+        return &options->executors;
+    return extension && strcasecmp(extension, ".pipeline") == 0 ? &options->pipeline
+                                                                : &options->file;
+}
+
 static bool run(int argc, char **argv, vela_error *error)
 {
     cli_studio_options options = {0};
     cli_syntax syntax = {&cli_graph, 1, 2, {CLI_PIPELINE_OPTION(options)}};
     char **operands = cli_parse(&syntax, argc, argv);
-    const char *extension = operands[1] ? strrchr(operands[1], '.') : NULL;
-    bool executors = extension && strcasecmp(extension, ".executors") == 0;
-    *(executors ? &options.executors : &options.file) = operands[1];
+    if (operands[1])
+        *role_of(operands[1], &options) = operands[1];
     if (strcmp(operands[0], "asset") == 0 && is_folder(operands[1]))
         return scan_and_write(operands[1], error);
     for (const graph_kind *kind = kinds; kind->name; kind++) {
@@ -121,7 +129,7 @@ const cli_command cli_graph = {
         "  shader              the modules of the richest shader\n"
         "  root-signature      programs, with the offsets and bindings that they share\n"
         "  value               shader globals, and where each goes\n"
-        "  render-dependency   passes, and what they read and write\n"
+        "  render-dependency   passes, and what they read and write; FILE may be a .pipeline\n"
         "  resource            textures and buffers, and their state\n"
         "  render              the passes that run, bound to cameras, queues and resources",
     .run = run,

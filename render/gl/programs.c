@@ -63,15 +63,21 @@ bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *er
         vela_variant variant = program_at(gl, number)->variant;
         const vela_program *program =
             &vela_shading_effect(gl->shading, variant.effect)->current.program;
+        bool surface = program->kind == VELA_PROGRAM_SURFACE, wired = program->modules.count;
         uint32_t richness = 1 + (uint32_t)__builtin_popcountll(variant.features) +
-                            (program->kind == VELA_PROGRAM_SURFACE) * VELA_MOST_FEATURES;
-        if (program->modules.count && richness > best) {
+                            (2 * surface + wired) * (VELA_MOST_FEATURES + 1);
+        if (richness > best) {
             best = richness;
             richest = variant;
         }
     }
-    return best ? vela_shading_write_graphviz(gl->shading, richest, file, error)
-                : vela_fail(error, VELA_ERROR_NOT_FOUND, "no shader graph has been drawn with");
+    if (!best)
+        return vela_fail(error, VELA_ERROR_NOT_FOUND, "no shader graph has been drawn with");
+    const vela_program *chosen = &vela_shading_effect(gl->shading, richest.effect)->current.program;
+    return chosen->modules.count
+               ? vela_shading_write_graphviz(gl->shading, richest, file, error)
+               : vela_fail(error, VELA_ERROR_NOT_FOUND, "%s is plain GLSL, and has no shader graph",
+                           chosen->name);
 }
 
 /* False if the program does not use it. Otherwise gives its type or, for a buffer, its size. */

@@ -38,6 +38,17 @@ class Graph(Test):
         self.assertIn("redden", labels)
         self.assertNotIn("smooth_normal", labels)
 
+    def test_plain_glsl_has_no_modules_to_show(self):
+        (self.folder / "a.vert").write_text("void main() { gl_Position = vec4(0.0); }")
+        (self.folder / "a.frag").write_text("out vec4 color; void main() { color = vec4(1.0); }")
+        (self.folder / "a.effect").write_text("version: 1\nvertex: a.vert\nfragment: a.frag")
+        self.vela("graph", "shader", "a.effect", status=1, says="a.effect is plain GLSL")
+
+    def test_a_pipeline_as_the_file(self):
+        (self.folder / "a.pipeline").write_text(
+            "version: 1\nextends: forward\nstages: [{name: wipe, after: resolve, color: picture}]")
+        self.assertIn("wipe", self.graph("render-dependency", "a.pipeline")[0])
+
     def test_executors_and_content(self):
         self.assertIn("on /gpu0/main", self.graph("content", self.write(model()))[0])
         self.assertIn("background", self.graph("executor")[0])
