@@ -143,6 +143,9 @@ static bool runs(const vela_pass_desc *pass, const vela_effect_record *record, u
 static bool suits_passes(vela_gl *gl, vela_gl_program trial, vela_error *error)
 {
     const vela_effect_record *record = vela_shading_effect(gl->shading, trial.variant.effect);
+    /* A variant for other samples than the view's takes other types, and does not run now. */
+    if (gl->samples && (gl->samples > 1) != !!(trial.asked & VELA_FEATURE_MULTISAMPLED))
+        return true;
     bool ok = find_needs(gl, &trial, &record->candidate, error);
     for (uint32_t i = 0; ok && i < gl->pipeline->entries.count; i++) {
         const vela_pass_entry *entry = &gl->pipeline->entries.items[i];

@@ -111,6 +111,22 @@ static void a_pipeline_that_cannot_be_bound_is_refused(void **state)
     assert_color(p->s, 0, 0, 1, 0, 0);
 }
 
+#define SAMPLE_LIGHT(order)                                                                        \
+    "#ifdef MULTISAMPLED\nuniform sampler2DMS light;\n#else\nuniform sampler2D light;\n#endif\n"   \
+    "out vec4 color;\nvoid main() { color = texelFetch(light, ivec2(gl_FragCoord.xy), 0)." order   \
+    "; }"
+
+static void a_program_with_a_variant_for_other_samples_reloads(void **state)
+{
+    const project *p = *state;
+    save(p, "/post.frag", SAMPLE_LIGHT("grba"), 1);
+    save(p, "/a.pipeline", PIPELINE(POST("light")), 0);
+    p->s->view.samples = 4;
+    draw(p->s);
+    save(p, "/post.frag", SAMPLE_LIGHT("gbra"), 0);
+    assert_color(p->s, 0, 0, 0, 0, 1);
+}
+
 static void a_stage_appears_once_its_program_is_mended(void **state)
 {
     const project *p = *state;
@@ -152,6 +168,7 @@ int main(void)
         project_test(a_read_is_renamed_in_either_file_first),
         project_test(a_refused_pipeline_takes_no_program_with_it),
         project_test(a_pipeline_that_cannot_be_bound_is_refused),
+        project_test(a_program_with_a_variant_for_other_samples_reloads),
         project_test(a_stage_appears_once_its_program_is_mended),
         project_test(a_surface_waits_for_its_queue_and_its_read),
         project_test(a_material_may_be_given_an_effect_that_has_no_queue),
