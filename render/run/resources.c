@@ -107,6 +107,18 @@ vela_vertex vela_resources_take(vela_resources *resources, const vela_resource_d
     return added;
 }
 
+/* One that materials show stays as an empty vertex, which hands them on if it is declared again. */
+static void drop(vela_resources *resources, vela_vertex vertex)
+{
+    vela_resource *resource = vela_resource_at(resources, vertex);
+    if (!resource->shown.id) {
+        vela_vertex_remove(resources->graph, vertex, NULL);
+        return;
+    }
+    release(resources, resource);
+    *resource = (vela_resource){.shape.lifetime = VELA_PERSISTENT, .shown = resource->shown};
+}
+
 void vela_resources_sweep(vela_resources *resources, const vela_pipeline *pipeline,
                           uint32_t first_claim, uint32_t camera_count)
 {
@@ -122,7 +134,7 @@ void vela_resources_sweep(vela_resources *resources, const vela_pipeline *pipeli
                                          resource->camera < camera_count
                                    : resource->claim >= first_claim;
             if (!wanted)
-                vela_vertex_remove(graph, at, NULL);
+                drop(resources, at);
             at = next;
         }
     }
@@ -134,8 +146,9 @@ uint32_t vela_resources_shown_by(const vela_resources *resources, vela_asset ass
     for (vela_vertex at = vela_vertex_first_child(graph, resources->folders[VELA_PERSISTENT]);
          at.id; at = vela_vertex_next_sibling(graph, at)) {
         const vela_resource *resource = vela_resource_at(resources, at);
-        if (resource->shown.id == asset.id)
-            return resource->gl_name;
+        const vela_resource_desc *shape = &resource->shape;
+        if (resource->shown.id == asset.id) /* A reload may have made it something else. */
+            return shape->bytes || shape->layers || shape->cube ? 0 : resource->gl_name;
     }
     return 0;
 }

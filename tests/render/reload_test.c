@@ -127,6 +127,29 @@ static void a_program_with_a_variant_for_other_samples_reloads(void **state)
     assert_color(p->s, 0, 0, 0, 0, 1);
 }
 
+#define MADE(keys)                                                                                 \
+    "resources: {made: {size: [4, 4], lifetime: persistent" keys "}}\n"                            \
+    "flows: [{name: make, run: once, before: main, stages: "                                       \
+    "[{name: fill, color: {resource: made, load: clear, clear: [0, 1, 0, 1]}}]}]"
+
+static void a_material_shows_a_resource_that_comes_back(void **state)
+{
+    const project *p = *state;
+    stage *s = p->s;
+    save(p, "/a.pipeline", PIPELINE(MADE("")), 0);
+    vela_material screen = unlit(1, 1, 1, 1);
+    screen.slots[VELA_SLOT_BASE_COLOR].texture =
+        vela_renderer_resource_texture(s->renderer, "made", NULL);
+    vela_node_translate(s->scene, show(s, square(), screen), (vela_vec3){0, 0, 1});
+    const char *const others[] = {PIPELINE(""), PIPELINE(MADE(", cube: true"))};
+    for (size_t i = 0; i < VELA_COUNT_OF(others); i++) {
+        save(p, "/a.pipeline", others[i], 0);
+        assert_grey(s, 0, 0, 0);
+        save(p, "/a.pipeline", PIPELINE(MADE("")), 0);
+        assert_color(s, 0, 0, 0, 1, 0);
+    }
+}
+
 static void a_stage_appears_once_its_program_is_mended(void **state)
 {
     const project *p = *state;
@@ -169,6 +192,7 @@ int main(void)
         project_test(a_refused_pipeline_takes_no_program_with_it),
         project_test(a_pipeline_that_cannot_be_bound_is_refused),
         project_test(a_program_with_a_variant_for_other_samples_reloads),
+        project_test(a_material_shows_a_resource_that_comes_back),
         project_test(a_stage_appears_once_its_program_is_mended),
         project_test(a_surface_waits_for_its_queue_and_its_read),
         project_test(a_material_may_be_given_an_effect_that_has_no_queue),
