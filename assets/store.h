@@ -39,6 +39,7 @@ struct vela_assets {
     struct vela_mount *mounts;          /* The last one, or NULL. */
     struct vela_mount *borrowed_mounts; /* From this one down, they are a sibling's. */
     vela_graph *graph;
+    vela_hash_index by_key; /* Files and folders, by their parent and the key of their name. */
     vela_types types;
     vela_component kinds[VELA_ASSET_TYPE_LIMIT];
     VELA_ARRAY(vela_importer) importers;

@@ -105,6 +105,12 @@ const char *vela_path_key(const char *text, vela_path *key)
     return map(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD, key);
 }
 
+bool vela_paths_match(const char *a, const char *b)
+{
+    vela_path first, second;
+    return strcmp(vela_path_key(a, &first), vela_path_key(b, &second)) == 0;
+}
+
 const char *vela_path_normalize(const char *text, bool composed, vela_path *normal)
 {
     return map(text, UTF8PROC_STABLE | (composed ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE), normal);

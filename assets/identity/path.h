@@ -39,6 +39,7 @@ bool vela_path_resolve(const char *from, const char *reference, vela_path *path,
 /* The one case rule: two names or paths are the same if their keys are. A key is the text with its
  * case folded, in NFC. Returns `key->text`. */
 const char *vela_path_key(const char *text, vela_path *key);
+bool vela_paths_match(const char *a, const char *b);
 /* The text in NFC, or in NFD. Returns `normal->text`. */
 const char *vela_path_normalize(const char *text, bool composed, vela_path *normal);
 

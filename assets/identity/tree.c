@@ -1,4 +1,5 @@
 #include "assets/identity/tree.h"
+#include "base/hash.h"
 
 #include <string.h>
 #include <vela/path.h>
@@ -97,12 +98,54 @@ bool vela_tree_refresh(vela_assets *assets, vela_vertex vertex, vela_error *erro
            claim_uuid(assets, vertex, path.text, uuid, error);
 }
 
+static uint32_t hash_name(vela_vertex parent, const char *name)
+{
+    vela_path key;
+    vela_path_key(name, &key);
+    return (uint32_t)vela_hash_bytes_128(key.text, strlen(key.text), parent.id).low;
+}
+
+static vela_vertex find_child(const vela_assets *assets, vela_vertex parent, const char *name)
+{
+    return vela_vertex_find_child(assets->graph, parent, name, strlen(name));
+}
+
+static const char *last_name(const char *path)
+{
+    return strrchr(path, '/') + 1;
+}
+
+/* Whether its path leads nowhere, through a link, or to what has a vertex of its own. */
 static bool is_gone(const vela_assets *assets, vela_vertex vertex)
 {
     vela_path path;
     vela_location now;
-    return !vela_mounts_locate(assets->mounts, vela_tree_path(assets, vertex, &path), &now, NULL) ||
-           strcmp(now.path.text, path.text) != 0;
+    if (!vela_mounts_locate(assets->mounts, vela_tree_path(assets, vertex, &path), &now, NULL) ||
+        !vela_paths_match(now.path.text, path.text))
+        return true;
+    vela_vertex parent = vela_vertex_parent(assets->graph, vertex);
+    vela_vertex there = parent.id ? find_child(assets, parent, last_name(now.path.text)) : vertex;
+    return there.id && there.id != vertex.id;
+}
+
+/* The child that was known under another spelling of `name`, before it was renamed or another mount
+ * came to have it. Two names that lead to different things are not one asset. */
+static vela_vertex find_respelled(const vela_assets *assets, vela_vertex parent, const char *path,
+                                  const char *name)
+{
+    vela_hash_probe probe = vela_hash_index_probe(&assets->by_key, hash_name(parent, name));
+    for (uint32_t index; (index = vela_hash_index_next(&assets->by_key, &probe));) {
+        vela_vertex child = vela_graph_vertex_at(assets->graph, index);
+        vela_path known;
+        vela_location old, new;
+        if (vela_vertex_parent(assets->graph, child).id == parent.id &&
+            vela_paths_match(vela_vertex_name(assets->graph, child), name) &&
+            vela_mounts_locate(assets->mounts, vela_tree_path(assets, child, &known), &old, NULL) &&
+            vela_mounts_locate(assets->mounts, path, &new, NULL) &&
+            strcmp(old.path.text, new.path.text) == 0)
+            return child;
+    }
+    return (vela_vertex){0};
 }
 
 void vela_tree_forget_if_gone(vela_assets *assets, vela_vertex vertex)
@@ -136,11 +179,29 @@ static bool set_aside(vela_assets *assets, vela_vertex vertex, vela_error *error
 static bool place(vela_assets *assets, vela_vertex vertex, vela_vertex parent, const char *name,
                   vela_error *error)
 {
-    vela_vertex there = vela_vertex_find_child(assets->graph, parent, name, strlen(name));
-    return there.id == vertex.id ||
-           ((!there.id || set_aside(assets, there, error)) &&
-            vela_vertex_rename(assets->graph, vertex, name, error) &&
-            vela_vertex_move(assets->graph, vertex, parent, (vela_vertex){0}, error));
+    vela_graph *graph = assets->graph;
+    vela_vertex there = find_child(assets, parent, name);
+    if (there.id == vertex.id)
+        return true;
+    uint32_t before = hash_name(vela_vertex_parent(graph, vertex), vela_vertex_name(graph, vertex));
+    if ((there.id && !set_aside(assets, there, error)) ||
+        !(vela_hash_index_reserve(&assets->allocator, &assets->by_key, 1) ||
+          vela_fail_memory(error)) ||
+        !vela_vertex_rename(graph, vertex, name, error) ||
+        !vela_vertex_move(graph, vertex, parent, (vela_vertex){0}, error))
+        return false;
+    vela_hash_index_remove(&assets->by_key, before, vela_vertex_index(vertex));
+    vela_hash_index_insert(&assets->by_key, hash_name(parent, name), vela_vertex_index(vertex));
+    return true;
+}
+
+/* Gives a vertex the name that the latest mount has for it. */
+static bool respell(vela_assets *assets, vela_vertex vertex, const char *path, vela_error *error)
+{
+    vela_location now;
+    return !vela_mounts_locate(assets->mounts, path, &now, NULL) || is_gone(assets, vertex) ||
+           place(assets, vertex, vela_vertex_parent(assets->graph, vertex),
+                 last_name(now.path.text), error);
 }
 
 /* `path` ends with `name`, unless that is a root's. */
@@ -149,7 +210,10 @@ static vela_vertex add_child(vela_assets *assets, vela_vertex parent, const char
                              vela_error *error)
 {
     vela_graph *graph = assets->graph;
-    vela_vertex child = vela_vertex_find_child(graph, parent, name, strlen(name));
+    vela_vertex child = find_child(assets, parent, name);
+    if (!child.id && parent.id && (child = find_respelled(assets, parent, path, name)).id &&
+        !respell(assets, child, path, error))
+        return (vela_vertex){0};
     if (child.id && is_folder(assets, child) == (entry == VELA_ENTRY_FOLDER))
         return !known || claim_uuid(assets, child, path, *known, error) ? child : (vela_vertex){0};
     if (child.id && !set_aside(assets, child, error))
@@ -164,11 +228,15 @@ static vela_vertex add_child(vela_assets *assets, vela_vertex parent, const char
     vela_vertex_desc desc = {.name = name, .parent = parent};
     if (entry == VELA_ENTRY_FOLDER)
         desc.kind = assets->kinds[VELA_ASSET_FOLDER];
+    if (!vela_hash_index_reserve(&assets->allocator, &assets->by_key, 1))
+        return (vela_vertex){vela_fail_memory(error)};
     child = vela_vertex_add(graph, &desc, error);
-    if (!child.id || claim_uuid(assets, child, path, uuid, error))
-        return child;
-    vela_vertex_remove(graph, child, NULL);
-    return (vela_vertex){0};
+    if (!child.id || !claim_uuid(assets, child, path, uuid, error)) {
+        vela_vertex_remove(graph, child, NULL);
+        return (vela_vertex){0};
+    }
+    vela_hash_index_insert(&assets->by_key, hash_name(parent, name), vela_vertex_index(child));
+    return child;
 }
 
 static const char *root_name(const char *path)
@@ -213,15 +281,14 @@ bool vela_tree_move(vela_assets *assets, vela_vertex vertex, const char *path, v
 vela_vertex vela_tree_add_part(vela_assets *assets, vela_vertex file, const char *name,
                                vela_error *error)
 {
-    vela_vertex part = vela_vertex_find_child(assets->graph, file, name, strlen(name));
+    vela_vertex part = find_child(assets, file, name);
     vela_vertex_desc desc = {name, file, part_uuid(vela_vertex_uuid(assets->graph, file), name)};
     return part.id ? part : vela_vertex_add(assets->graph, &desc, error);
 }
 
 vela_vertex vela_tree_find_known(const vela_assets *assets, const char *path)
 {
-    const char *root = root_name(path);
-    vela_vertex at = vela_vertex_find_child(assets->graph, (vela_vertex){0}, root, strlen(root));
+    vela_vertex at = find_child(assets, (vela_vertex){0}, root_name(path));
     for (const char *slash = strchr(path, '/'); slash && at.id; slash = strchr(slash + 1, '/')) {
         if (!is_folder(assets, at))
             return (vela_vertex){0};

@@ -59,12 +59,12 @@ static bool finish(search *work, bool ok, vela_asset_function *visit, void *user
 static bool add_name(void *user, const char *name, vela_entry entry)
 {
     search *work = user;
-    vela_path path, key, found_key;
+    vela_path path;
     vela_location found;
     if (vela_name_is_ignored(name) || (entry != VELA_ENTRY_FOLDER && vela_name_is_sidecar(name)) ||
         !vela_path_format(&path, NULL, "%s/%s", work->folder, name) ||
         !vela_mounts_locate(work->assets->mounts, path.text, &found, NULL) ||
-        strcmp(vela_path_key(path.text, &key), vela_path_key(found.path.text, &found_key)) != 0)
+        !vela_paths_match(path.text, found.path.text))
         return true;
     return add_match(work, found.path.text, found.entry);
 }

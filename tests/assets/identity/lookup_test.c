@@ -147,8 +147,8 @@ static void later_mounts_win_in_lookups_lists_and_globs(void **state)
     assert_true(vela_assets_mount(test->assets, fixture_path(test, "base"), NULL));
     assert_true(vela_assets_mount(test->assets, fixture_path(test, "mod"), NULL));
     assert_string_equal(project_locate(test, project_parse(GUID_A)), "/art/b.png");
-    assert_lists(vela_asset_list, "/art", "/Art/a.PNG /art/b.png /Art/d.txt /Art/deep /art/z.png ");
-    assert_lists(vela_assets_glob, "/art/*.png", "/Art/a.PNG /art/b.png /art/z.png ");
+    assert_lists(vela_asset_list, "/art", "/art/a.PNG /art/b.png /art/d.txt /art/deep /art/z.png ");
+    assert_lists(vela_assets_glob, "/art/*.png", "/art/a.PNG /art/b.png /art/z.png ");
 }
 
 static void a_pack_follows_the_same_rules(void **state)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <vela/project.h>
 
 #define GUID "0123456789abcdef0123456789abcdef"
 
@@ -218,6 +219,56 @@ static void files_outside_any_mount_and_behind_links_are_watched(void **state)
     frames_until(test, value_of(test, a) == 33);
 }
 
+static void assert_path(const notes *test, vela_asset asset, const char *expected)
+{
+    char path[64];
+    vela_asset_path(test->assets, asset, path, sizeof path);
+    assert_string_equal(path, expected);
+}
+
+static void a_name_that_changes_only_in_case_keeps_its_handle(void **state)
+{
+    notes *test = *state;
+    save(test, "Art/Hero.note", "1");
+    vela_asset hero = watch_and_load(test, "/Art/Hero.note");
+    move(test, "Art/Hero.note", "Art/hero.note");
+    settle(test);
+    save(test, "Art/hero.note", "2");
+    frames_until(test, value_of(test, hero) == 2);
+    move(test, "Art", "art");
+    settle(test);
+    remove_file(test, "art/hero.note");
+    settle(test);
+    save(test, "art/HERO.NOTE", "3");
+    frames_until(test, value_of(test, hero) == 3);
+    assert_path(test, hero, "/art/HERO.NOTE");
+
+    save(test, "art/hero.note", "4");
+    vela_asset twin = watch_and_load(test, "/art/hero.note");
+    assert_int_equal(value_of(test, twin), 4);
+    assert_int_equal(value_of(test, hero), 3);
+}
+
+static void mounts_that_spell_a_path_differently_share_one_asset(void **state)
+{
+    notes *test = *state;
+    save(test, "art/hero.note", "1");
+    save(test, "art/other.note", "10");
+    assert_true(vela_assets_mount(test->assets, fixture_path(test->files, ".mod/"), NULL));
+    vela_asset hero = watch_and_load(test, "/art/hero.note");
+    vela_asset other = watch_and_load(test, "/art/other.note");
+    fixture_path(test->files, ".mod/Art/");
+    settle(test);
+    save(test, ".mod/Art/Hero.note", "2");
+    frames_until(test, value_of(test, hero) == 2);
+    assert_int_equal(request(test, "/Art/Hero.note", 0).id, hero.id);
+    assert_int_equal(request(test, "/art/hero.note", 0).id, hero.id);
+    save(test, "art/other.note", "11");
+    frames_until(test, value_of(test, other) == 11);
+    remove_file(test, ".mod/Art/Hero.note");
+    frames_until(test, value_of(test, hero) == 1);
+}
+
 static void a_change_during_an_import_starts_it_again(void **state)
 {
     notes *test = *state;
@@ -294,6 +345,8 @@ int main(void)
         notes_test(settings_reload_a_file_but_a_uuid_alone_does_not),
         notes_test(new_and_replaced_folders_are_watched),
         notes_test(files_outside_any_mount_and_behind_links_are_watched),
+        notes_test(a_name_that_changes_only_in_case_keeps_its_handle),
+        notes_test(mounts_that_spell_a_path_differently_share_one_asset),
         notes_test(a_change_during_an_import_starts_it_again),
         notes_test(a_flood_of_events_loses_no_change),
         notes_test(running_out_of_watches_is_reported),
