@@ -2,6 +2,7 @@
 #include "assets/identity/project/project.h"
 #include "base/hash.h"
 
+#include <vela/loading.h>
 #include <vela/path.h>
 
 static vela_vertex find_entry(vela_assets *assets, const char *path, size_t length, bool on_disk,
@@ -80,19 +81,48 @@ static vela_vertex find_part(vela_assets *assets, vela_uuid uuid, vela_error *ca
     return (vela_vertex){0};
 }
 
-static vela_vertex find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error)
+/* Asks the mounts. `known` is what the graph takes for the owner, or null. */
+static vela_vertex locate_uuid(vela_assets *assets, vela_uuid uuid, vela_vertex known,
+                               vela_error *error)
 {
-    vela_vertex vertex = vela_graph_find_uuid(assets->graph, uuid);
     vela_location found;
-    if (vertex.id)
-        return vertex;
     if (!vela_mounts_locate_uuid(assets->mounts, uuid, &found, error))
-        return find_part(assets, uuid, error);
-    vertex = vela_tree_add(assets, found.path.text, found.entry, error);
+        return known.id ? known : find_part(assets, uuid, error);
+    vela_vertex vertex = vela_tree_add(assets, found.path.text, found.entry, error);
     if (vertex.id && found.packed.part)
         return vela_tree_add_part(assets, vertex, found.packed.part, error);
     /* It may have been known under the UUID that it had before its sidecar came. */
     return vertex.id && vela_tree_refresh(assets, vertex, error) ? vertex : (vela_vertex){0};
+}
+
+/* The graph remembers where a UUID was, but the file may have moved since, or a later mount may
+ * have it elsewhere. What is in use is believed, so that asking for that costs no system call. */
+static vela_vertex confirm_owner(vela_assets *assets, vela_vertex known, vela_error *error)
+{
+    vela_path path;
+    vela_uuid uuid = vela_vertex_uuid(assets->graph, known);
+    if (vela_path_root_length(vela_tree_path(assets, known, &path)) ||
+        (vela_asset_state(assets, vela_asset_of(known)) != VELA_UNLOADED &&
+         !vela_mounts_patch_moves(assets->mounts, uuid, path.text)))
+        return known;
+    if (!vela_tree_refresh(assets, known, NULL) ||
+        !vela_uuid_equal(vela_vertex_uuid(assets->graph, known), uuid))
+        return locate_uuid(assets, uuid, (vela_vertex){0}, error);
+    return assets->mounts->below ? locate_uuid(assets, uuid, known, error) : known;
+}
+
+static vela_vertex find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error)
+{
+    vela_vertex known = vela_graph_find_uuid(assets->graph, uuid);
+    if (!known.id)
+        return locate_uuid(assets, uuid, known, error);
+    if (vela_tree_role(assets, known) != VELA_ROLE_PART)
+        return confirm_owner(assets, known, error);
+    vela_vertex file = confirm_owner(assets, vela_vertex_parent(assets->graph, known), error);
+    vela_path name;
+    return file.id && vela_path_format(&name, error, "%s", vela_vertex_name(assets->graph, known))
+               ? vela_tree_add_part(assets, file, name.text, error)
+               : (vela_vertex){0};
 }
 
 vela_asset vela_asset_find_uuid(vela_assets *assets, vela_uuid uuid, vela_error *error)

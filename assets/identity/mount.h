@@ -49,6 +49,8 @@ bool vela_mount_locate(vela_mount *mount, const char *path, vela_location *found
  * a part that a pack knows. A folder is scanned, without writing, where its index has no answer. */
 bool vela_mounts_locate_uuid(vela_mount *top, vela_uuid uuid, vela_location *found,
                              vela_error *error);
+/* Whether a pack that lies over another mount has a UUID at some other path. No system call. */
+bool vela_mounts_patch_moves(const vela_mount *top, vela_uuid uuid, const char *path);
 /* Finds the file that the one at `from` means by `reference`: a path, or "uuid:" and a UUID. */
 bool vela_mounts_resolve(vela_mount *top, const char *from, const char *reference,
                          vela_location *found, vela_error *error);

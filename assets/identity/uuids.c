@@ -134,6 +134,15 @@ bool vela_mounts_locate_uuid(vela_mount *top, vela_uuid uuid, vela_location *fou
     return fail_unknown(error);
 }
 
+bool vela_mounts_patch_moves(const vela_mount *top, vela_uuid uuid, const char *path)
+{
+    vela_packed packed = {0};
+    for (const vela_mount *mount = top; mount->below; mount = mount->below)
+        if (mount->pack && vela_packed_find_uuid(mount->pack, uuid, &packed, NULL))
+            return !vela_paths_match(packed.path, path);
+    return false;
+}
+
 static const vela_catalog_entry *entry_at(const vela_location *location)
 {
     const vela_catalog *catalog = &location->mount->catalog;

@@ -151,6 +151,46 @@ static void later_mounts_win_in_lookups_lists_and_globs(void **state)
     assert_lists(vela_assets_glob, "/art/*.png", "/art/a.PNG /art/b.png /art/z.png ");
 }
 
+static void a_uuid_that_was_asked_for_before_follows_its_file(void **state)
+{
+    fixture *test = *state;
+    project_shell(test, "echo Door >a.list && echo guid: " GUID_A " >a.list.meta && "
+                        "echo Gate >b.list && echo guid: " GUID_B " >b.list.meta");
+    vela_uuid a = project_parse(GUID_A), door = vela_uuid_derive(a, "material/Door");
+    vela_asset first = fixture_load(test, "uuid:" GUID_A);
+    assert_true(vela_asset_release(test->assets, first, NULL));
+    project_shell(test, "mv a.list c.list && mv a.list.meta c.list.meta");
+    assert_string_equal(project_locate(test, a), "/c.list");
+    assert_int_equal(project_find(test, "/c.list").id, first.id);
+
+    project_shell(test, "mv c.list d.list && mv c.list.meta d.list.meta && "
+                        "mv b.list c.list && mv b.list.meta c.list.meta");
+    assert_string_equal(project_locate(test, door), "/d.list#material/Door");
+    assert_string_equal(project_locate(test, a), "/d.list");
+    assert_string_equal(project_locate(test, project_parse(GUID_B)), "/c.list");
+    project_shell(test, "rm d.list d.list.meta");
+    assert_says(project_locate(test, a), "no asset has this UUID");
+}
+
+static void a_patch_that_moves_a_file_takes_its_uuid_along(void **state)
+{
+    fixture *test = *state;
+    project_shell(test, "echo old >a.txt && echo guid: " GUID_A " >a.txt.meta");
+    assert_true(vela_cook(test->assets, &(vela_cook_desc){fixture_path(test, ".out/game.pack")},
+                          NULL, NULL));
+    project_shell(test, "rm a.txt && echo new >b.txt && mv a.txt.meta b.txt.meta");
+    assert_true(vela_cook(test->assets, &(vela_cook_desc){fixture_path(test, ".out/patch.pack")},
+                          NULL, NULL));
+    vela_assets_destroy(test->assets);
+    test->assets = vela_assets_create(NULL, NULL);
+    assert_true(vela_assets_mount(test->assets, fixture_path(test, ".out/game.pack"), NULL));
+    vela_asset old = fixture_load(test, "uuid:" GUID_A);
+    assert_true(vela_assets_mount(test->assets, fixture_path(test, ".out/patch.pack"), NULL));
+    vela_asset new = fixture_load(test, "uuid:" GUID_A);
+    assert_string_equal(vela_asset_raw(test->assets, new)->bytes, "new\n");
+    assert_string_equal(vela_asset_raw(test->assets, old)->bytes, "old\n");
+}
+
 static void a_pack_follows_the_same_rules(void **state)
 {
     fixture *test = *state;
@@ -226,6 +266,8 @@ int main(void)
         project_test(a_missing_uuid_is_not_searched_for_again_until_something_changes),
         project_test(a_small_folder_shows_a_file_that_is_rewritten_at_once),
         project_test(later_mounts_win_in_lookups_lists_and_globs),
+        project_test(a_uuid_that_was_asked_for_before_follows_its_file),
+        project_test(a_patch_that_moves_a_file_takes_its_uuid_along),
         project_test(a_pack_follows_the_same_rules),
         project_test(a_symbolic_link_cannot_lead_out),
         project_test(links_are_known_both_ways_and_only_changed_files_are_imported),
