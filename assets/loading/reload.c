@@ -4,6 +4,7 @@
 #include "graph/graph.h"
 
 #include <time.h>
+#include <vela/project.h>
 
 /* A folder that is missing or closed to us is no news; running out of watches is said once. */
 static void report(vela_assets *assets, const vela_error *error)
@@ -157,6 +158,21 @@ static void follow_sidecar(vela_assets *assets, vela_vertex owner, const vela_lo
     vela_text_free(&identity.settings);
 }
 
+static bool go_on(void *user, vela_asset asset)
+{
+    (void)user, (void)asset;
+    return true;
+}
+
+/* What came into a folder before that was watched has no event of its own. Listing adds it. */
+static void add_contents(vela_assets *assets, vela_vertex top)
+{
+    vela_path path;
+    for (vela_vertex at = top; at.id; at = vela_vertex_next_within(assets->graph, top, at))
+        if (vela_tree_role(assets, at) == VELA_ROLE_FOLDER)
+            vela_asset_list(assets, vela_tree_path(assets, at, &path), go_on, NULL, NULL);
+}
+
 /* Takes a change at an asset path if the file is there, or if it is not, as `present` says. */
 static void follow_path(vela_assets *assets, vela_path path, uint64_t heard, bool present)
 {
@@ -175,6 +191,8 @@ static void follow_path(vela_assets *assets, vela_path path, uint64_t heard, boo
     /* Adding it finds out whether it is a known asset that was moved here. */
     if (present && !vertex.id)
         vertex = vela_tree_add(assets, found.path.text, found.entry, NULL);
+    if (present && may_be_new && !sidecar && found.entry == VELA_ENTRY_FOLDER)
+        add_contents(assets, vertex);
     if (!sidecar)
         redo_within(assets, vertex, heard);
     else if (present && vertex.id)

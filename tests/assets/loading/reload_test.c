@@ -249,6 +249,22 @@ static void a_name_that_changes_only_in_case_keeps_its_handle(void **state)
     assert_int_equal(value_of(test, hero), 3);
 }
 
+static void a_file_is_followed_into_a_folder_that_is_made_for_it(void **state)
+{
+    notes *test = *state;
+    save(test, "a.note", "1 <side");
+    save(test, "side", "10");
+    save(test, "a.note.meta", "guid: " GUID "\n");
+    vela_asset a = watch_and_load(test, "/a.note");
+    settle(test);
+    save(test, "new/deep/side", "20");
+    move(test, "a.note", "new/deep/a.note");
+    move(test, "a.note.meta", "new/deep/a.note.meta");
+    frames_until(test, value_of(test, a) == 21);
+    assert_path(test, a, "/new/deep/a.note");
+    assert_false(vela_asset_failure(test->assets, a, NULL));
+}
+
 static void mounts_that_spell_a_path_differently_share_one_asset(void **state)
 {
     notes *test = *state;
@@ -346,6 +362,7 @@ int main(void)
         notes_test(new_and_replaced_folders_are_watched),
         notes_test(files_outside_any_mount_and_behind_links_are_watched),
         notes_test(a_name_that_changes_only_in_case_keeps_its_handle),
+        notes_test(a_file_is_followed_into_a_folder_that_is_made_for_it),
         notes_test(mounts_that_spell_a_path_differently_share_one_asset),
         notes_test(a_change_during_an_import_starts_it_again),
         notes_test(a_flood_of_events_loses_no_change),
