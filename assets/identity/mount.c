@@ -47,6 +47,7 @@ void vela_mounts_free(vela_mount *top, const vela_mount *kept)
         vela_pack_close(top->pack);
         vela_catalog_free(&top->catalog);
         vela_stored_free(&top->survey);
+        vela_hash_index_free(&allocator, &top->seen);
         uv_mutex_destroy(&top->lock);
         vela_free(&allocator, top->folder);
         vela_free(&allocator, top);

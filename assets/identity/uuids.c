@@ -1,5 +1,6 @@
 /* From a place in the mounted tree to its UUID, and back, with as little scanning as will do. */
 #include "assets/identity/mount.h"
+#include "base/hash.h"
 
 #include <limits.h>
 
@@ -28,6 +29,90 @@ static bool read_sidecar(const vela_allocator *allocator, const vela_location *l
             break;
     }
     return false;
+}
+
+typedef struct listing {
+    vela_mount *mount;
+    uint64_t folder; /* The hash of its path. */
+} listing;
+
+static vela_hash_entry entry_for(const void *bytes, size_t size, uint64_t folder)
+{
+    vela_uuid hash = vela_hash_bytes_128(bytes, size, folder);
+    return (vela_hash_entry){(uint32_t)hash.high, (uint32_t)hash.low | 1};
+}
+
+static vela_hash_entry entry_for_name(const char *name, uint64_t folder)
+{
+    vela_path key;
+    vela_path_key(name, &key);
+    return entry_for(key.text, strlen(key.text), folder);
+}
+
+static bool was_seen(const vela_mount *mount, vela_hash_entry entry)
+{
+    vela_hash_probe probe = vela_hash_index_probe(&mount->seen, entry.hash);
+    for (uint32_t value; (value = vela_hash_index_next(&mount->seen, &probe));)
+        if (value == entry.value)
+            return true;
+    return false;
+}
+
+static bool see(vela_mount *mount, vela_hash_entry entry)
+{
+    if (was_seen(mount, entry))
+        return true;
+    if (!vela_hash_index_reserve(&mount->allocator, &mount->seen, 1))
+        return false;
+    vela_hash_index_insert(&mount->seen, entry.hash, entry.value);
+    return true;
+}
+
+static bool see_if_sidecar(void *user, const char *name, vela_entry entry)
+{
+    (void)entry;
+    const listing *list = user;
+    return !vela_name_is_sidecar(name) || see(list->mount, entry_for_name(name, list->folder));
+}
+
+/* False only if the folder has no sidecar of this name, in any spelling. A folder is listed once
+ * each time that it changes, and not for every file in it that has no sidecar. */
+static bool may_have_sidecar(vela_mount *mount, const char *sidecar)
+{
+    vela_path folder;
+    struct stat status;
+    const char *slash = strrchr(sidecar, '/');
+    if (!vela_path_format(&folder, NULL, "%s%.*s/", mount->folder, (int)(slash - sidecar),
+                          sidecar) ||
+        stat(folder.text, &status) != 0)
+        return false;
+    listing list = {mount, vela_hash_bytes(folder.text, strlen(folder.text))};
+    vela_hash_entry version = entry_for(&status.st_ctim, sizeof status.st_ctim, list.folder);
+    uv_mutex_lock(&mount->lock);
+    bool listed = was_seen(mount, version) ||
+                  (vela_disk_list(folder.text, see_if_sidecar, &list, NULL) && see(mount, version));
+    bool may = !listed || was_seen(mount, entry_for_name(slash + 1, list.folder));
+    uv_mutex_unlock(&mount->lock);
+    return may;
+}
+
+/* Reads one whose name differs from its file's in case, as a scan does, unless it is a twin's. */
+static bool read_respelled_sidecar(const vela_allocator *allocator, const vela_location *location,
+                                   vela_sidecar *sidecar, vela_error *error)
+{
+    vela_path path, system, owner;
+    vela_location found;
+    if (!vela_path_format(&path, NULL, "%s" VELA_SIDECAR_SUFFIX, location->path.text) ||
+        !may_have_sidecar(location->mount, path.text) ||
+        !vela_mount_locate(location->mount, path.text, &found, NULL) ||
+        !vela_location_system_path(&found, &system, NULL))
+        return vela_disk_fail(UV_ENOENT, error);
+    owner = system;
+    *strrchr(owner.text, '.') = 0;
+    if (vela_disk_look(owner.text, NULL) &&
+        strncmp(found.path.text, path.text, strlen(location->path.text)) != 0)
+        return vela_disk_fail(UV_ENOENT, error);
+    return vela_sidecar_read(allocator, system.text, found.path.text, sidecar, error);
 }
 
 static bool has_sidecar_saying(const vela_location *location, vela_uuid uuid)
@@ -200,7 +285,9 @@ bool vela_location_identify(const vela_allocator *allocator, const vela_location
     if (location->packed.path || !strchr(path, '/'))
         return !identity->settings.failed || vela_fail_memory(error);
     vela_error cause;
-    bool has_sidecar = read_sidecar(allocator, location, identity, &cause);
+    bool has_sidecar = read_sidecar(allocator, location, identity, &cause) ||
+                       (location->mount && cause.code == VELA_ERROR_NOT_FOUND &&
+                        read_respelled_sidecar(allocator, location, identity, &cause));
     /* Outside an asset folder, NAME.meta may well belong to another program. */
     if (!has_sidecar && cause.code != VELA_ERROR_NOT_FOUND &&
         (location->mount || cause.code == VELA_ERROR_MEMORY))

@@ -191,6 +191,20 @@ static void a_patch_that_moves_a_file_takes_its_uuid_along(void **state)
     assert_string_equal(vela_asset_raw(test->assets, old)->bytes, "old\n");
 }
 
+static void a_sidecar_in_another_case_counts_before_any_scan(void **state)
+{
+    fixture *test = *state;
+    project_shell(test, "touch plain.list hero.list Twin.list twin.list && "
+                        "echo guid: " GUID_B " >Twin.list.meta");
+    project_write(test, "Hero.list.meta", "guid: " GUID_A "\nvela:\n  roughness: 0.25\n");
+    project_find(test, "/plain.list");
+    vela_asset hero = fixture_load(test, "/hero.list");
+    assert_same_uuid(vela_asset_uuid(test->assets, hero), project_parse(GUID_A));
+    assert_near(vela_asset_material(test->assets, hero)->roughness, 0.25);
+    project_find(test, "/twin.list");
+    assert_same_uuid(project_uuid(test, "/Twin.list"), project_parse(GUID_B));
+}
+
 static void a_pack_follows_the_same_rules(void **state)
 {
     fixture *test = *state;
@@ -268,6 +282,7 @@ int main(void)
         project_test(later_mounts_win_in_lookups_lists_and_globs),
         project_test(a_uuid_that_was_asked_for_before_follows_its_file),
         project_test(a_patch_that_moves_a_file_takes_its_uuid_along),
+        project_test(a_sidecar_in_another_case_counts_before_any_scan),
         project_test(a_pack_follows_the_same_rules),
         project_test(a_symbolic_link_cannot_lead_out),
         project_test(links_are_known_both_ways_and_only_changed_files_are_imported),
