@@ -1,6 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <vela/pack.h>
 #include <vela/project.h>
 
 #include "cli/command.h"
@@ -235,6 +237,19 @@ static const action *choose_action(const session *run, const char *name)
     return chosen;
 }
 
+/* A pack has no sidecars and no links to scan, and silence would pass for an answer. */
+static bool suits(const action *chosen, const char *folder, vela_error *error)
+{
+    struct stat status;
+    if (chosen->run == find || chosen->run == list || stat(folder, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return true;
+    return chosen->run == check
+               ? vela_pack_verify(folder, NULL, error)
+               : vela_error_set(error, VELA_ERROR_UNSUPPORTED,
+                                "%s: it is a file, and '%s' needs a folder", folder, chosen->name);
+}
+
 static bool run_command(int argc, char **argv, vela_error *error)
 {
     session run = {0};
@@ -248,6 +263,8 @@ static bool run_command(int argc, char **argv, vela_error *error)
     char **operands = cli_parse(&syntax, argc, argv);
     run.operands = operands + 2;
     const action *chosen = choose_action(&run, operands[0]);
+    if (!suits(chosen, operands[1], error))
+        return false;
     vela_jobs *jobs = vela_jobs_create(NULL, error);
     if (jobs)
         run.assets = vela_assets_create(&(vela_assets_desc){operands[1], jobs}, error);

@@ -120,6 +120,18 @@ class Assets(Test):
         self.assets("find", lines[0][:32], status=1, says="no asset has this UUID")
         self.assets("find", "/enemy/model.gltf#mesh/Door", status=1, says="no such part")
 
+    def test_a_pack_is_searched_and_checked_but_not_scanned(self):
+        (self.top / "note.txt").write_text("hello")
+        self.vela("cook", "my assets", "-o", "game.pack")
+        self.assertEqual(self.vela("assets", "find", "game.pack", "/note.txt"),
+                         self.assets("find", "/note.txt"))
+        self.vela("assets", "check", "game.pack")
+        self.vela("assets", "scan", "game.pack", status=1, says="needs a folder")
+        self.vela("assets", "deps", "game.pack", "/note.txt", status=1, says="needs a folder")
+        pack = self.top.parent / "game.pack"
+        pack.write_bytes(pack.read_bytes()[:300] + bytes(8 * [255]) + pack.read_bytes()[308:])
+        self.vela("assets", "check", "game.pack", status=1, says="damaged")
+
     def test_wrong_usage(self):
         for arguments in (["find"], ["scan", "x"], ["mv", "x"], ["dance"], ["scan", "--reverse"]):
             self.assets(*arguments, status=2, says="usage: vela assets")
