@@ -105,7 +105,8 @@ static void fill_nodes(scene *build, vela_prefab *prefab)
         if (i >= build->shown)
             continue;
         /* Instances are the node's first children, and draw its mesh in its place. */
-        vela_prefab_node drawn = {node->content.mesh, .weights = node->content.weights, .weight_count = node->content.weight_count};
+        vela_prefab_node drawn = {node->content.mesh, .weights = node->content.weights,
+                                  .weight_count = node->content.weight_count};
         drawn.skin = node->skin ? node->skin->asset : (vela_asset){0};
         for (uint32_t copy = 0; copy < node->instance_count; copy++) {
             parents[at + 1 + copy] = (int32_t)at;
