@@ -27,6 +27,7 @@
 
 #define SPIN_PER_FRAME 0.05f
 #define SETTLING_SECONDS 0.6
+#define SETTLING_FRAMES 2
 
 typedef struct entrant {
     const char *name;
@@ -95,14 +96,16 @@ static void draw_frames(void *state)
 }
 
 /* A GPU's clock follows its recent load. Without this, each contender would be timed at the clock
- * that the one before had left, and one that barely uses the GPU would slow the next. */
+ * that the one before had left, and one that barely uses the GPU would slow the next. The first
+ * frames also bring back the caches and the workers, as they are in a running game. */
 static void settle(void *state)
 {
     entry *self = state;
-    double end = bench_seconds() + SETTLING_SECONDS;
-    while (self->order.finish && bench_seconds() < end)
+    double end = bench_seconds() + (self->order.finish ? SETTLING_SECONDS : 0);
+    for (int frame = 0; frame < SETTLING_FRAMES || bench_seconds() < end; frame++) {
         self->player->draw(self->player, &self->order);
-    wait_for_frames(self);
+        wait_for_frames(self);
+    }
 }
 
 static double agreement_with_vela(void *state)
@@ -158,8 +161,8 @@ static void time_size(bench_suite *suite, uint32_t size, bool software, const ch
     bool slow = software || size > 300000;
     trial full = {workload, {.spin = true, .finish = true}, slow ? 10 : 20, folder};
     time_frames(suite, "frame-full", full, slow ? 3 : 5);
-    time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 7 : 31);
-    time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 7 : 31);
+    time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 7 : 21);
+    time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 7 : 21);
     free(workload);
 }
 
