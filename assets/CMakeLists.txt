@@ -17,5 +17,4 @@ vela_add_layer(assets
     USES base graph jobs
     PACKAGES libuv libutf8proc libzstd yaml-0.1)
 
-add_subdirectory(import)
-add_subdirectory(cook)
+vela_add_subfolders()

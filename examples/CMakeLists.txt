@@ -4,7 +4,8 @@
 function(vela_add_example name)
     cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
     add_executable(example_${name} ${name}.c ${arg_SOURCES})
-    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name}
+                          RUNTIME_OUTPUT_DIRECTORY ${Vela_BINARY_DIR}/examples)
     target_include_directories(example_${name} PRIVATE ${Vela_SOURCE_DIR})
     target_link_libraries(example_${name} PRIVATE ${arg_USES})
 endfunction()
@@ -22,3 +23,5 @@ endforeach()
 vela_add_example(shaders USES Vela::vela)
 target_compile_definitions(example_shaders
     PRIVATE SHADERS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/shaders")
+
+vela_add_subfolders()

@@ -59,3 +59,5 @@ target_include_directories(vela_render SYSTEM PRIVATE ${generated}/include)
 target_compile_definitions(vela_render PRIVATE gladLoadGLContext=vela_glad_load
                                                gladLoadGLContextUserPtr=vela_glad_load_with_user)
 set_source_files_properties(${generated}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+
+vela_add_subfolders()

@@ -3,3 +3,5 @@ vela_add_layer(scene
             transform.c visibility.c
     KERNELS world_kernel.c
     USES assets jobs)
+
+vela_add_subfolders()

@@ -5,7 +5,4 @@ foreach(name bounds load run_time shapes)
     vela_add_test(${name} USES test_assets_fixture)
 endforeach()
 
-add_subdirectory(identity)
-add_subdirectory(import)
-add_subdirectory(loading)
-add_subdirectory(cook)
+vela_add_subfolders()

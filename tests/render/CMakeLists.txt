@@ -22,3 +22,5 @@ vela_add_test(reload USES vela_test_stage test_assets_fixture)
 vela_add_test(signature USES vela_test_stage)
 target_include_directories(test_render_signature SYSTEM
     PRIVATE ${Vela_BINARY_DIR}/render/generated/include)
+
+vela_add_subfolders()

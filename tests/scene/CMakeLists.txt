@@ -4,3 +4,5 @@ foreach(name node visibility world_kernel)
     vela_add_test(${name} USES Vela::scene)
 endforeach()
 vela_add_test(instance THREADED USES test_assets_notes Vela::scene)
+
+vela_add_subfolders()
