@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/frame/feature.h"
 #include "bench/frame/pictures.h"
 #include "bench/frame/player.h"
 #include "bench/frame/surface.h"
@@ -236,5 +237,6 @@ int main(int argc, char **argv)
         measure_memory(&suite, sizes[i]);
     for (int i = 0; i < size_count; i++)
         time_size(&suite, sizes[i], software, folder);
+    frame_time_features(&suite, software, folder);
     return bench_end(&suite);
 }

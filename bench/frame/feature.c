@@ -1,0 +1,73 @@
+#include "bench/frame/feature.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/frame/pictures.h"
+
+#define SETTLING_SECONDS 0.6
+
+/* clang-format off */
+static const frame_feature *const features[] = {
+    NULL,
+};
+/* clang-format on */
+
+static double time_frame(vela_app *app, const frame_feature *feature, void *state)
+{
+    vela_error error;
+    double start = bench_seconds();
+    bench_require(vela_app_step(app, feature->update, state, &error), &error);
+    vela_renderer_finish(vela_app_renderer(app));
+    return (bench_seconds() - start) * 1e3;
+}
+
+static void time_feature(bench_suite *suite, const frame_feature *feature, uint32_t size,
+                         size_t frames, const char *folder)
+{
+    vela_error error;
+    vela_app_desc desc = {
+        .width = FRAME_WIDTH, .height = FRAME_HEIGHT, .headless = true, .fixed_dt = 1.0f / 60};
+    vela_app *app = vela_app_create(&desc, &error);
+    bench_require(app, &error);
+    void *state = feature->create(app, size);
+    if (!state) {
+        fprintf(stderr, "%s is missing its input\n", feature->id);
+        vela_app_destroy(app);
+        return;
+    }
+
+    time_frame(app, feature, state);
+    for (double end = bench_seconds() + SETTLING_SECONDS; bench_seconds() < end;)
+        time_frame(app, feature, state);
+    double *times = bench_allocate(frames, sizeof *times);
+    for (size_t i = 0; i < frames; i++)
+        times[i] = time_frame(app, feature, state);
+
+    char tail_id[64];
+    snprintf(tail_id, sizeof tail_id, "%s-p99", feature->id);
+    bench_report(suite, feature->id, size, "ms",
+                 &(bench_figure){"vela", bench_median(times, frames)}, 1);
+    bench_report(suite, tail_id, size, "ms", &(bench_figure){"vela", times[frames * 99 / 100]}, 1);
+    if (folder) {
+        const vela_texture *picture = vela_app_read_pixels(app, &error);
+        bench_require(picture, &error);
+        frame_picture_save(picture->pixels, folder, feature->id, size);
+    }
+    free(times);
+    (feature->destroy ? feature->destroy : free)(state);
+    vela_app_destroy(app);
+}
+
+void frame_time_features(bench_suite *suite, bool software, const char *folder)
+{
+    size_t frames = suite->rounds ? (size_t)suite->rounds : software ? 3 : 200;
+    for (const frame_feature *const *feature = features; *feature; feature++) {
+        if (!bench_wants(suite, (*feature)->id))
+            continue;
+        time_feature(suite, *feature, suite->size ? suite->size : (*feature)->size / 10, frames,
+                     folder);
+        if (!suite->size && !software)
+            time_feature(suite, *feature, (*feature)->size, frames, folder);
+    }
+}
