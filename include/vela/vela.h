@@ -38,6 +38,8 @@
 #include <vela/pack.h>
 #include <vela/project.h>
 #include <vela/shapes.h>
+#include <vela/usd_layer.h>
+#include <vela/usd_value.h>
 
 /* Vela::import */
 #include <vela/import.h>
