@@ -13,7 +13,7 @@
 VELA_BEGIN_DECLARATIONS
 
 #define VELA_MAX_PASS_COLORS 4
-#define VELA_MAX_PASS_READS 8
+#define VELA_MAX_PASS_READS 12
 #define VELA_MAX_PASS_WRITES 4
 
 /* Choosing a pipeline */
@@ -45,6 +45,10 @@ typedef enum vela_resource_format {
     VELA_FORMAT_R8,
     VELA_FORMAT_R16F,
     VELA_FORMAT_R32F,
+    VELA_FORMAT_RGB10A2,
+    VELA_FORMAT_R32UI, /* These three hold whole numbers, and are never filtered or blended. */
+    VELA_FORMAT_RG32UI,
+    VELA_FORMAT_RGBA32UI,
     VELA_FORMAT_DEPTH32F,
     VELA_FORMAT_BUFFER,
     VELA_FORMAT_COUNT,
@@ -81,8 +85,9 @@ bool vela_renderer_import(vela_renderer *renderer, const char *name, uint32_t gl
  * owns it, until the pipeline or the view's size changes. Zero, and an error, if there is none. */
 uint32_t vela_renderer_export(vela_renderer *renderer, const char *name, vela_error *error);
 
-/* Waits for a persistent resource and copies it: a buffer's bytes, or four floats for each texel of
- * a texture, from row zero and layer zero. Fails if that needs more than `size` bytes. */
+/* Waits for a persistent resource and copies it: a buffer's bytes, or four floats (or uint32_t) for
+ * each texel of a texture, from row zero and layer zero. Fails if that needs more than `size`
+ * bytes. */
 bool vela_renderer_read_resource(vela_renderer *renderer, const char *name, void *bytes,
                                  size_t size, vela_error *error);
 
@@ -165,6 +170,21 @@ typedef enum vela_pass_blend {
     VELA_PASS_ADDS,
 } vela_pass_blend;
 
+/* How what is drawn must lie to what the depth attachment holds. A program lies at the far end. */
+typedef enum vela_depth_test {
+    VELA_DEPTH_TEST_AUTOMATIC, /* Nearer, unless a surface's effect ignores depth. */
+    VELA_DEPTH_TEST_NEARER,    /* Or equal. */
+    VELA_DEPTH_TEST_EQUAL,
+    VELA_DEPTH_TEST_FARTHER,
+    VELA_DEPTH_TEST_ALWAYS,
+} vela_depth_test;
+
+typedef enum vela_depth_write {
+    VELA_DEPTH_WRITE_AUTOMATIC, /* Solid surfaces do, and programs do not. */
+    VELA_DEPTH_WRITE_NEVER,
+    VELA_DEPTH_WRITE_ALWAYS,
+} vela_depth_write;
+
 /* What a hand-written pass is told. It lasts for the call. */
 typedef struct vela_pass_context {
     vela_node camera;
@@ -200,6 +220,12 @@ typedef struct vela_pass_desc {
     vela_pass_binding writes[VELA_MAX_PASS_WRITES];      /* Images and buffers. */
     vela_pass_blend blend;                               /* Of a program. */
     uint32_t groups[3]; /* To dispatch. Default: a thread for each texel of the first write. */
+
+    const char *defines; /* For its program or its surfaces: names with spaces between. */
+    /* Which surfaces of the queue it draws, such as "supports GBUFFER and not CLEARCOAT". */
+    const char *only, *except;
+    vela_depth_test depth_test;
+    vela_depth_write depth_write;
 } vela_pass_desc;
 
 bool vela_renderer_add_flow(vela_renderer *renderer, const char *name, vela_cadence cadence,

@@ -110,7 +110,8 @@ static bool read_version(vela_shading *shading, const vela_effect_name *name,
         return true;
     bool ok = read_program(shading, name, effect, &version->program, error);
     if (ok && version->program.kind == VELA_PROGRAM_SURFACE) {
-        version->mentioned = VELA_FEATURE_COLORS; /* The attributes depend on it. */
+        version->mentioned =
+            VELA_FEATURE_COLORS | VELA_FEATURE_DEPTH_ONLY; /* The generator heeds these. */
         version->materials =
             vela_signature_materials(&shading->signature, &version->program, error);
         ok = version->materials;

@@ -90,6 +90,7 @@ void vela_gl_destroy(vela_gl *gl)
     api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});
     api->DeleteTextures(2, (GLuint[]){gl->sky, gl->response});
+    api->DeleteSamplers(1, &gl->comparison);
     api->DeleteSamplers(VELA_COUNT_OF(gl->samplers), gl->samplers);
     if (gl->debugging)
         api->DebugMessageCallback(NULL, NULL);

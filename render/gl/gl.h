@@ -71,6 +71,18 @@ typedef struct vela_gl_step {
     uint32_t width, height;
 } vela_gl_step;
 
+/* Those surfaces whose programs know, and whose variants have, just these of the defines asked. */
+typedef struct vela_gl_selection {
+    bool given;
+    uint64_t asked[2], expected[2]; /* By vela_define_term.supports. */
+} vela_gl_selection;
+
+/* Which surfaces a pass draws, and with which variant. */
+typedef struct vela_gl_choice {
+    uint64_t features;
+    vela_gl_selection only, except;
+} vela_gl_choice;
+
 struct vela_gl {
     GladGLContext api;
     void *(*load_function)(const char *name);
@@ -86,6 +98,7 @@ struct vela_gl {
     vela_gl_retired retired;
     VELA_ARRAY(vela_gl_texture) textures; /* By record of the catalog. */
     GLuint samplers[256];                 /* By vela_sampler_pack. */
+    GLuint comparison;                    /* The sampler for depth that is read as a shadow. */
     GLuint sky, response;
     vela_vec4 sky_harmonics[VELA_HARMONICS];
 
@@ -160,6 +173,17 @@ bool vela_gl_check_needs(const vela_gl *gl, const vela_pass_desc *pass,
                          const vela_gl_program *program, vela_error *error);
 bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_program *program,
                         vela_error *error);
+
+/* pipeline/choice.c */
+
+/* `depth_only` is for a pass that draws a queue and has no colours. */
+bool vela_gl_choose(vela_gl *gl, const vela_pass_desc *pass, bool depth_only,
+                    vela_gl_choice *choice, vela_error *error);
+bool vela_gl_is_chosen(const vela_gl *gl, const vela_gl_choice *choice,
+                       vela_effect_version *version, uint64_t features);
+/* Whether a pass of the pipeline would draw with this variant, as far as defines go. */
+bool vela_gl_chooses_variant(vela_gl *gl, const vela_pass_entry *entry,
+                             vela_effect_version *version, uint64_t features);
 
 /* pipeline/passes.c */
 

@@ -142,7 +142,7 @@ static bool runs(const vela_pass_desc *pass, const vela_effect_record *record, u
 /* Whether a candidate asks only for what each pass that would run it gives. */
 static bool suits_passes(vela_gl *gl, vela_gl_program trial, vela_error *error)
 {
-    const vela_effect_record *record = vela_shading_effect(gl->shading, trial.variant.effect);
+    vela_effect_record *record = vela_shading_effect(gl->shading, trial.variant.effect);
     /* A variant for other samples than the view's takes other types, and does not run now. */
     if (gl->samples && (gl->samples > 1) != !!(trial.asked & VELA_FEATURE_MULTISAMPLED))
         return true;
@@ -150,6 +150,7 @@ static bool suits_passes(vela_gl *gl, vela_gl_program trial, vela_error *error)
     for (uint32_t i = 0; ok && i < gl->pipeline->entries.count; i++) {
         const vela_pass_entry *entry = &gl->pipeline->entries.items[i];
         ok = !runs(&entry->pass, record, trial.asked) ||
+             !vela_gl_chooses_variant(gl, entry, &record->candidate, trial.asked) ||
              vela_gl_check_needs(gl, &entry->pass, &trial, error) || vela_entry_blame(entry, error);
     }
     vela_array_free(&gl->allocator, &trial.bindings);

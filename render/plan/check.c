@@ -1,6 +1,8 @@
 /* Finds the faults of a pipeline, so that none is left for a frame to find. */
 #include "render/plan/plan.h"
 
+#include "render/shader/scanner.h"
+
 #include <stdio.h>
 
 enum {
@@ -55,6 +57,30 @@ static bool parse_test(const vela_pipeline *pipeline, const char *text, vela_tes
     return true;
 }
 
+bool vela_define_terms_parse(const char *text, bool selection, vela_define_terms *terms,
+                             vela_error *error)
+{
+    terms->count = 0;
+    for (const char *at = text; at && (*at || selection);) {
+        if (terms->count == VELA_MOST_TERMS)
+            return vela_fail(error, VELA_ERROR_LIMIT, "'%s' has more than %d defines", text,
+                             VELA_MOST_TERMS);
+        vela_define_term *term = &terms->items[terms->count++];
+        term->negated = selection && take_word(&at, "not");
+        term->supports = selection && take_word(&at, "supports");
+        size_t length = strcspn(at, " ");
+        snprintf(term->name, sizeof term->name, "%.*s", (int)length, at);
+        bool named = vela_is_word(at, length) && take_word(&at, term->name);
+        if (named && !*at)
+            break;
+        if (!named || (selection && !take_word(&at, "and")))
+            return vela_fail(error, VELA_ERROR_FORMAT, "'%s' is not %s", text,
+                             selection ? "a selection, like 'supports GBUFFER and not MASK'"
+                                       : "a list of names for defines");
+    }
+    return true;
+}
+
 static const char *fault_of_resource(const vela_resource_desc *desc)
 {
     bool layered = desc->layers || desc->cube;
@@ -77,6 +103,8 @@ static const char *fault_of_resource(const vela_resource_desc *desc)
         return "a multisampled texture is transient, and has no layers or mipmaps";
     if (desc->mipmaps && desc->format == VELA_FORMAT_DEPTH32F)
         return "depth has no mipmaps";
+    if (vela_format_is_whole(desc->format) && desc->mipmaps)
+        return "whole numbers have no mipmaps";
     if (desc->lifetime == VELA_IMPORTED && !desc->width && !desc->bytes)
         return "an imported texture needs a size";
     return NULL;
@@ -170,6 +198,8 @@ static const char *fault_of_copy(const vela_pipeline *pipeline, const vela_pass_
         return "a copy of a buffer or of layers, or to samples, needs two resources that are alike";
     if ((from->format == VELA_FORMAT_DEPTH32F) != (to->format == VELA_FORMAT_DEPTH32F))
         return "depth and colour cannot be copied to each other";
+    if (vela_format_is_whole(from->format) || vela_format_is_whole(to->format))
+        return "a copy of whole numbers needs two resources that are alike";
     if (from->multisampled && (!same_size(from, to) || from->format != to->format))
         return "samples can only be copied to the same size and format";
     return NULL;
@@ -185,6 +215,12 @@ static const char *fault_of_pass(const vela_pipeline *pipeline, const vela_pass_
     int works = !!pass->queue + !!pass->builtin_program + !!pass->program.id + !!pass->run;
     if (pass->kind > VELA_PASS_COPY || pass->blend > VELA_PASS_ADDS)
         return "its kind or blend is unknown";
+    if (pass->depth_test > VELA_DEPTH_TEST_ALWAYS || pass->depth_write > VELA_DEPTH_WRITE_ALWAYS)
+        return "its depth test or write is unknown";
+    if ((pass->only || pass->except) && !pass->queue)
+        return "'only' and 'except' choose among the surfaces of a queue";
+    if ((pass->defines || pass->depth_test || pass->depth_write) && !pass->queue && !program)
+        return "'defines', 'depth_test' and 'depth_write' go with a queue or a program";
     if (works + holds + (pass->kind == VELA_PASS_COPY) > 1)
         return "it takes only one of a queue, a program, a function, a copy and subpasses";
     if (within && (attached || pass->kind != VELA_PASS_RASTER || !works || pass->redundant))
@@ -217,7 +253,11 @@ static bool check_entry(const vela_pipeline *pipeline, vela_pass_entry *entry, v
     if (!entry->rank)
         return cadence <= VELA_ON_REQUEST ||
                vela_fail(error, VELA_ERROR_ARGUMENT, "its cadence is unknown");
-    if (!check_uses(pipeline, entry, cadence, error))
+    vela_define_terms terms;
+    if (!vela_define_terms_parse(entry->pass.defines, false, &terms, error) ||
+        !vela_define_terms_parse(entry->pass.only, true, &terms, error) ||
+        !vela_define_terms_parse(entry->pass.except, true, &terms, error) ||
+        !check_uses(pipeline, entry, cadence, error))
         return false;
     const char *fault = fault_of_pass(pipeline, entry, cadence);
     return !fault || vela_fail(error, VELA_ERROR_FORMAT, "%s", fault);

@@ -3,9 +3,9 @@
 
 #include "render/frame/queues.h"
 
-const char *const vela_format_names[] = {"rgba16f",    "rgba32f",  "rgba8",  "srgb8_alpha8",
-                                         "r11g11b10f", "rg16f",    "r8",     "r16f",
-                                         "r32f",       "depth32f", "buffer", NULL};
+const char *const vela_format_names[] = {
+    "rgba16f", "rgba32f", "rgba8", "srgb8_alpha8", "r11g11b10f", "rg16f",    "r8",     "r16f",
+    "r32f",    "rgb10a2", "r32ui", "rg32ui",       "rgba32ui",   "depth32f", "buffer", NULL};
 const char *const vela_lifetime_names[] = {"transient", "persistent", "imported", NULL};
 const char *const vela_cadence_names[] = {"each_camera", "each_frame", "once", "on_request", NULL};
 
@@ -40,7 +40,8 @@ static bool own_entry(vela_pipeline *pipeline, vela_pass_entry *entry)
     bool ok = own(pipeline, &entry->origin.file) && own(pipeline, &pass->name) &&
               own(pipeline, &pass->when) && own(pipeline, &pass->redundant) &&
               own(pipeline, &pass->queue) && own(pipeline, &pass->builtin_program) &&
-              own(pipeline, &pass->depth.resource);
+              own(pipeline, &pass->defines) && own(pipeline, &pass->only) &&
+              own(pipeline, &pass->except) && own(pipeline, &pass->depth.resource);
     for (int i = 0; ok && i < VELA_MAX_PASS_COLORS; i++)
         ok = own(pipeline, &pass->colors[i].resource);
     for (int i = 0; ok && i < VELA_MAX_PASS_READS; i++)

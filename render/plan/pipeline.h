@@ -6,12 +6,14 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "render/signature/layout.h"
 
 enum {
     VELA_MOST_ENTRIES = 256,
     VELA_MOST_RESOURCES = 256,
     VELA_MOST_SWITCHES = 6,
     VELA_LONGEST_NAME = 63,
+    VELA_MOST_TERMS = 12,
 };
 
 /* The first resources of every pipeline. */
@@ -40,6 +42,23 @@ static inline bool vela_test_holds(vela_test test, uint32_t conditions)
 {
     return (conditions & test.asked) == test.expected;
 }
+
+static inline bool vela_format_is_whole(vela_resource_format format)
+{
+    return format >= VELA_FORMAT_R32UI && format <= VELA_FORMAT_RGBA32UI;
+}
+
+/* One define of a pass's `defines`, `only` or `except`. */
+typedef struct vela_define_term {
+    vela_word name;
+    bool negated;
+    bool supports; /* It asks whether a program knows the define, and not whether it is on. */
+} vela_define_term;
+
+typedef struct vela_define_terms {
+    uint32_t count;
+    vela_define_term items[VELA_MOST_TERMS];
+} vela_define_terms;
 
 typedef struct vela_origin {
     const char *file; /* NULL within an importer, whose caller names the file. */
@@ -127,6 +146,10 @@ bool vela_pipeline_check(vela_pipeline *pipeline, vela_error *error);
 /* The conditions that its tests ask about, and those that its switches make true. */
 uint32_t vela_pipeline_asked(const vela_pipeline *pipeline);
 uint32_t vela_pipeline_switched(const vela_pipeline *pipeline);
+
+/* Reads names with spaces between or, for a `selection`, joined as in `only`. NULL has none. */
+bool vela_define_terms_parse(const char *text, bool selection, vela_define_terms *terms,
+                             vela_error *error);
 
 /* Each ends with NULL. */
 extern const char *const vela_format_names[], *const vela_lifetime_names[],

@@ -2,9 +2,11 @@
 #include "render/plan/file.h"
 
 #include "assets/yaml/yaml.h"
+#include "base/text.h"
 
 enum {
-    VERSION = 1
+    VERSION = 1,
+    MOST_BASES = 8,
 };
 
 typedef struct reader {
@@ -12,6 +14,8 @@ typedef struct reader {
     const char *file;
     vela_import *import;
     vela_error *error;
+    vela_arena *arena;
+    uint32_t depth; /* How many files extend this one. */
 } reader;
 
 static vela_origin origin_of(const reader *r, const vela_yaml *node)
@@ -73,7 +77,9 @@ static bool each(const reader *r, const vela_yaml *map, const char *key, vela_ya
 static bool read_switch(const reader *r, const vela_yaml *node, const char *parent)
 {
     (void)parent;
-    vela_switch added = {node->key};
+    vela_switch added = {node->key}, *inherited = vela_pipeline_switch(r->pipeline, node->key);
+    if (inherited)
+        return vela_yaml_bool(node, &inherited->on, r->error);
     return vela_yaml_bool(node, &added.on, r->error) &&
            (vela_pipeline_add_switch(r->pipeline, added, r->error) || blame(r, node));
 }
@@ -87,7 +93,8 @@ static bool read_resource(const reader *r, const vela_yaml *node, const char *pa
     if (!vela_yaml_check_keys(
             node, "format lifetime size scale layers cube mipmaps multisampled bytes", r->error) ||
         !choice(r, node, "format",
-                "rgba16f rgba32f rgba8 srgb8_alpha8 r11g11b10f rg16f r8 r16f r32f depth32f buffer",
+                "rgba16f rgba32f rgba8 srgb8_alpha8 r11g11b10f rg16f r8 r16f r32f rgb10a2 "
+                "r32ui rg32ui rgba32ui depth32f buffer",
                 &desc->format) ||
         !choice(r, node, "lifetime", "transient persistent imported", &desc->lifetime) ||
         !counts(r, vela_yaml_get(node, "size"), 2, 2, size) ||
@@ -186,15 +193,37 @@ static bool read_bindings(const reader *r, const vela_yaml *node, const char *ke
 }
 
 /* A file has an extension or a UUID; anything else is built in. */
+static bool is_file(const reader *r, const char *name)
+{
+    return r->import && strpbrk(name, ".:");
+}
+
+/* The import takes paths from its own file, which may extend one in another folder. */
+static const char *from_import(const reader *r, const char *name)
+{
+    size_t folder = r->file && !strchr(name, ':') && *name != '/' ? strlen(r->file) : 0;
+    while (folder && !strchr("/\\", r->file[folder - 1]))
+        folder--;
+    size_t size = folder + strlen(name) + 1;
+    char *path = vela_arena_allocate(r->arena, size, 1);
+    if (path)
+        snprintf(path, size, "%.*s%s", (int)folder, folder ? r->file : "", name);
+    else
+        vela_fail_memory(r->error);
+    return path;
+}
+
 static bool read_program(const reader *r, const vela_yaml *node, vela_pass_desc *pass)
 {
     const char *name = "";
     if (!node || !vela_yaml_text(node, &name, r->error))
         return !node;
-    if (!r->import || !strpbrk(name, ".:")) {
+    if (!is_file(r, name)) {
         pass->builtin_program = name;
         return true;
     }
+    if (!(name = from_import(r, name)))
+        return false;
     pass->program = vela_import_link(r->import, VELA_ASSET_EFFECT, name, r->error);
     return pass->program.id || blame(r, node);
 }
@@ -216,6 +245,39 @@ static bool read_work(const reader *r, const vela_yaml *node, vela_pass_desc *pa
     return read_program(r, compute ? compute : program, pass) &&
            read_bindings(r, reads, "resource", VELA_MAX_PASS_READS, pass->reads) &&
            read_bindings(r, writes, "resource level", VELA_MAX_PASS_WRITES, pass->writes);
+}
+
+/* A name or a list of them, kept with spaces between. */
+static bool read_defines(const reader *r, const vela_yaml *node, const char **defines)
+{
+    if (!node || node->kind != VELA_YAML_LIST)
+        return vela_yaml_text(node, defines, r->error);
+    vela_text joined = {r->arena->allocator};
+    bool ok = true;
+    for (const vela_yaml *item = node->first; ok && item; item = item->next) {
+        const char *name = "";
+        ok = vela_yaml_text(item, &name, r->error);
+        vela_text_printf(&joined, "%s ", name);
+    }
+    if (ok && node->first &&
+        (joined.failed ||
+         !(*defines = vela_arena_copy_text(r->arena, joined.bytes, joined.length))))
+        ok = vela_fail_memory(r->error);
+    vela_text_free(&joined);
+    return ok;
+}
+
+static bool read_variant(const reader *r, const vela_yaml *node, vela_pass_desc *pass)
+{
+    bool writes = false;
+    if (!flag(r, node, "depth_write", &writes))
+        return false;
+    if (vela_yaml_get(node, "depth_write"))
+        pass->depth_write = writes ? VELA_DEPTH_WRITE_ALWAYS : VELA_DEPTH_WRITE_NEVER;
+    return read_defines(r, vela_yaml_get(node, "defines"), &pass->defines) &&
+           text(r, node, "only", &pass->only) && text(r, node, "except", &pass->except) &&
+           choice(r, node, "depth_test", "automatic nearer equal farther always",
+                  &pass->depth_test);
 }
 
 static bool add_entry(const reader *r, const vela_yaml *node, vela_pass_entry *entry,
@@ -240,11 +302,12 @@ static bool read_stage(const reader *r, const vela_yaml *node, const char *paren
     vela_pass_desc *pass = &entry.pass;
     return vela_yaml_check_keys(node,
                                 "name when redundant always queue program compute copy color depth "
-                                "reads writes blend groups subpasses before after within",
+                                "reads writes blend groups subpasses before after within "
+                                "defines only except depth_test depth_write",
                                 r->error) &&
            text(r, node, "redundant", &pass->redundant) && flag(r, node, "always", &pass->always) &&
            text(r, node, "queue", &pass->queue) && read_work(r, node, pass) &&
-           read_attachments(r, node, pass) &&
+           read_attachments(r, node, pass) && read_variant(r, node, pass) &&
            choice(r, node, "blend", "replace cover add", &pass->blend) &&
            counts(r, vela_yaml_get(node, "groups"), 1, 3, pass->groups) &&
            add_entry(r, node, &entry, parent) &&
@@ -260,30 +323,54 @@ static bool read_flow(const reader *r, const vela_yaml *node, const char *parent
            each(r, node, "stages", VELA_YAML_LIST, read_stage, entry.pass.name);
 }
 
+static bool read_file(const reader *r, const void *bytes, size_t size);
+
+static bool read_base_file(const reader *r, const char *name)
+{
+    if (r->depth == MOST_BASES)
+        return vela_fail(r->error, VELA_ERROR_CYCLE,
+                         "a pipeline extends itself, or more than %d others", MOST_BASES);
+    reader base = *r;
+    base.depth++;
+    const vela_source *source = (base.file = from_import(r, name))
+                                    ? vela_import_read(r->import, base.file, r->error)
+                                    : NULL;
+    return source && (read_file(&base, source->bytes, source->size) ||
+                      vela_error_prefix(r->error, "%s", name));
+}
+
 static bool read_base(const reader *r, const vela_yaml *node)
 {
     const char *name = "";
-    return !node || (vela_yaml_text(node, &name, r->error) &&
-                     (vela_pipeline_read_builtin(r->pipeline, name, r->error) || blame(r, node)));
+    if (!node || !vela_yaml_text(node, &name, r->error))
+        return !node;
+    return (is_file(r, name) ? read_base_file(r, name)
+                             : vela_pipeline_read_builtin(r->pipeline, name, r->error)) ||
+           blame(r, node);
+}
+
+static bool read_file(const reader *r, const void *bytes, size_t size)
+{
+    const vela_yaml *top = vela_yaml_parse(r->arena, bytes, size, VERSION, r->error);
+    return top &&
+           vela_yaml_check_keys(
+               top, "version extends remove switches resources queues flows stages", r->error) &&
+           read_base(r, vela_yaml_get(top, "extends")) &&
+           each(r, top, "remove", VELA_YAML_LIST, read_removal, NULL) &&
+           each(r, top, "switches", VELA_YAML_MAP, read_switch, NULL) &&
+           each(r, top, "resources", VELA_YAML_MAP, read_resource, NULL) &&
+           each(r, top, "queues", VELA_YAML_MAP, read_queue, NULL) &&
+           each(r, top, "flows", VELA_YAML_LIST, read_flow, NULL) &&
+           each(r, top, "stages", VELA_YAML_LIST, read_stage, NULL) &&
+           (r->pipeline->entries.count ||
+            vela_yaml_fail(top, r->error, "the pipeline has no flows"));
 }
 
 bool vela_pipeline_read(vela_pipeline *pipeline, const void *bytes, size_t size, const char *file,
                         vela_import *import, vela_error *error)
 {
     vela_arena arena = {pipeline->arena.allocator};
-    const reader *r = &(reader){pipeline, file, import, error};
-    const vela_yaml *top = vela_yaml_parse(&arena, bytes, size, VERSION, error);
-    bool ok = top &&
-              vela_yaml_check_keys(
-                  top, "version extends remove switches resources queues flows stages", error) &&
-              read_base(r, vela_yaml_get(top, "extends")) &&
-              each(r, top, "remove", VELA_YAML_LIST, read_removal, NULL) &&
-              each(r, top, "switches", VELA_YAML_MAP, read_switch, NULL) &&
-              each(r, top, "resources", VELA_YAML_MAP, read_resource, NULL) &&
-              each(r, top, "queues", VELA_YAML_MAP, read_queue, NULL) &&
-              each(r, top, "flows", VELA_YAML_LIST, read_flow, NULL) &&
-              each(r, top, "stages", VELA_YAML_LIST, read_stage, NULL) &&
-              (pipeline->entries.count || vela_yaml_fail(top, error, "the pipeline has no flows"));
+    bool ok = read_file(&(reader){pipeline, file, import, error, &arena}, bytes, size);
     vela_pipeline_settle(pipeline);
     vela_arena_free(&arena);
     return ok;

@@ -40,6 +40,7 @@ const char *const vela_feature_names[] = {"NORMALS",
                                           "MULTISAMPLED",
                                           "TONE_MAPPED",
                                           "FLAT_BACKGROUND",
+                                          "DEPTH_ONLY",
                                           NULL};
 
 bool vela_shader_files_read(void *files, const char *name, const char **text, size_t *size,

@@ -28,6 +28,8 @@ typedef enum vela_feature {
     VELA_FEATURE_MULTISAMPLED = 1 << 20,
     VELA_FEATURE_TONE_MAPPED = 1 << 21,
     VELA_FEATURE_FLAT_BACKGROUND = 1 << 22,
+    /* Of the pass. */
+    VELA_FEATURE_DEPTH_ONLY = 1 << 23,
 } vela_feature;
 
 enum {

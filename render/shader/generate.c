@@ -192,6 +192,9 @@ static void write_preamble(writer *w)
     write_uniform_block(w, VELA_RATE_PASS);
     if (w->program->kind != VELA_PROGRAM_SURFACE)
         return;
+    /* Its variants must agree on depth to the last bit, for a pre-pass. */
+    if (w->stage == VELA_STAGE_VERTEX && !vela_program_mentions(w->program, "gl_PerVertex"))
+        vela_text_append(w->text, "invariant gl_Position;\n");
     if (w->stage == VELA_STAGE_VERTEX)
         write_attributes(w);
     write_material(w);
@@ -278,9 +281,15 @@ static void write_graph(writer *w)
     for (uint32_t i = 0; vertex && i < w->shader->modules.count; i++)
         if (vela_shader_module(w->shader, i)->stage == VELA_STAGE_FRAGMENT)
             connect_inputs(w, i);
-    make_up(w, vertex ? "" : "layout(location = 0) out vec4 vela_result;\n");
-    vela_text_append(&w->body, vertex ? "    gl_Position = clip_position;\n"
-                                      : "    vela_result = fragment_color;\n");
+    make_up(w, "");
+    vela_text_append(&w->body, vertex ? "    gl_Position = clip_position;\n" : "\n");
+    for (uint32_t i = 0; !vertex && i < VELA_SHADER_OUTPUTS; i++) {
+        if (!w->shader->output_types[i])
+            continue;
+        vela_text_printf(w->text, "layout(location = %u) out %s vela_result%u;\n", i,
+                         w->shader->output_types[i], i);
+        vela_text_printf(&w->body, "    vela_result%u = %s;\n", i, vela_output_names[i]);
+    }
 }
 
 /* NVIDIA links a stage that has none, such as a file that is half saved, and draws nothing. */
@@ -298,6 +307,9 @@ static void write_stage(writer *w)
     write_preamble(w);
     if (w->program->modules.count) {
         write_graph(w);
+    } else if (w->shader->depth_only && w->stage == VELA_STAGE_FRAGMENT &&
+               !vela_passage_affects_depth(w->program->stages[w->stage]->shared)) {
+        vela_text_append(&w->body, "\n");
     } else {
         include_file(w, w->program->preambles[w->stage], false);
         make_up(w, passes_row ? "#define main vela_main\n" : "");

@@ -161,21 +161,47 @@ const vela_glsl *vela_program_add_glsl(vela_program *program, const char *name, 
     return load_text(program, file, error) && vela_scan(program, file, error) ? file : NULL;
 }
 
-static bool has_word(const char *text, const char *word)
+static const char *find_word(const char *text, const char *word)
 {
     for (const char *at = text; (at = strstr(at, word)); at++)
         if ((at == text || !vela_is_word_letter(at[-1])) && !vela_is_word_letter(at[strlen(word)]))
+            return at;
+    return NULL;
+}
+
+static bool passage_has_word(vela_passage passage, const char *word)
+{
+    const char *at = find_word(passage.start, word);
+    return at && at < passage.end;
+}
+
+static bool affects_depth(vela_passage passage, bool *seen)
+{
+    const vela_glsl *file = passage.from.file;
+    for (uint32_t i = 0; i < file->marks.count; i++) {
+        const vela_mark *mark = &file->marks.items[i];
+        if (!mark->included || seen[mark->included->number] ||
+            mark->passage.start < passage.start || mark->passage.start >= passage.end)
+            continue;
+        seen[mark->included->number] = true;
+        if (affects_depth(mark->included->shared, seen))
             return true;
-    return false;
+    }
+    return passage_has_word(passage, "discard") || passage_has_word(passage, "gl_FragDepth");
+}
+
+bool vela_passage_affects_depth(vela_passage passage)
+{
+    return affects_depth(passage, (bool[VELA_MOST_SHADER_FILES]){0});
 }
 
 bool vela_program_mentions(const vela_program *program, const char *word)
 {
     for (uint32_t i = 0; i < program->modules.count; i++)
-        if (has_word(program->modules.items[i]->conditions, word))
+        if (find_word(program->modules.items[i]->conditions, word))
             return true;
     for (uint32_t i = 0; i < program->files.count; i++)
-        if (has_word(program->files.items[i]->text, word))
+        if (find_word(program->files.items[i]->text, word))
             return true;
     return false;
 }

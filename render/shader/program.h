@@ -153,6 +153,8 @@ bool vela_program_read_file(const vela_program *program, const char *name, const
 const vela_glsl *vela_program_add_glsl(vela_program *program, const char *name, vela_error *error);
 /* Whether any of its GLSL has this word, so that defining it could matter. */
 bool vela_program_mentions(const vela_program *program, const char *word);
+/* Whether a passage, or a file that it includes, can discard a fragment or set its depth. */
+bool vela_passage_affects_depth(vela_passage passage);
 /* NULL if there is none. */
 vela_declaration *vela_program_declaration(const vela_program *program, const char *name);
 

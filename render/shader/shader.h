@@ -3,7 +3,7 @@
  * The graph is the program's modules in order, wired by name. An input takes the last value of its
  * name that an earlier module of its stage wrote. A fragment input that has none becomes a varying,
  * and a vertex input that has none is an attribute. Modules that lead to neither `clip_position`
- * nor `fragment_color` drop out. */
+ * nor a colour drop out, unless they discard or set depth. With DEPTH_ONLY there are no colours. */
 #ifndef VELA_RENDER_SHADER_H
 #define VELA_RENDER_SHADER_H
 
@@ -14,6 +14,13 @@
 #include "render/shader/builtin.h"
 #include "render/shader/program.h"
 #include "render/signature/signature.h"
+
+enum {
+    VELA_SHADER_OUTPUTS = 4
+};
+
+/* The value that goes to each colour attachment. */
+extern const char *const vela_output_names[VELA_SHADER_OUTPUTS];
 
 typedef enum vela_wire_kind {
     VELA_WIRE_VALUE,
@@ -27,6 +34,8 @@ typedef struct vela_shader {
     vela_graph *graph;
     vela_component module_kind, attribute_kind; /* A pointer to the one, and the other itself. */
     VELA_ARRAY(vela_vertex) modules;            /* Those in use, in order. */
+    bool depth_only;
+    const char *output_types[VELA_SHADER_OUTPUTS]; /* NULL where nothing is produced. */
 } vela_shader;
 
 /* wire.c */

@@ -134,18 +134,34 @@ static bool wire_port(vela_shader *shader, uint32_t position, uint32_t number, v
                          error);
 }
 
+const char *const vela_output_names[] = {"fragment_color", "fragment_color1", "fragment_color2",
+                                         "fragment_color3"};
+
+static bool fail_unproduced(const vela_shader *shader, const char *name, vela_error *error)
+{
+    return vela_fail(error, VELA_ERROR_FORMAT, "%s: no module produces '%s'", shader->program->name,
+                     name);
+}
+
 static bool drop_unused(vela_shader *shader, vela_error *error)
 {
-    static const char *const results[] = {"clip_position", "fragment_color"};
-    vela_vertex sinks[VELA_COUNT_OF(results)];
-    for (vela_stage stage = 0; stage < VELA_COUNT_OF(results); stage++) {
-        sinks[stage] = last_writer(shader, stage, shader->modules.count, results[stage]).vertex;
-        if (!sinks[stage].id)
-            return vela_fail(error, VELA_ERROR_FORMAT, "%s: no module produces '%s'",
-                             shader->program->name, results[stage]);
+    vela_vertex sinks[1 + VELA_SHADER_OUTPUTS + VELA_MOST_MODULES];
+    uint32_t count = 0, end = shader->modules.count;
+    if (!(sinks[count++] = last_writer(shader, VELA_STAGE_VERTEX, end, "clip_position").vertex).id)
+        return fail_unproduced(shader, "clip_position", error);
+    for (uint32_t i = 0; !shader->depth_only && i < VELA_SHADER_OUTPUTS; i++) {
+        producer output = last_writer(shader, VELA_STAGE_FRAGMENT, end, vela_output_names[i]);
+        if (!i && !output.vertex.id)
+            return fail_unproduced(shader, vela_output_names[i], error);
+        if ((shader->output_types[i] = output.type))
+            sinks[count++] = output.vertex;
     }
-    if (!vela_flow_graph_prune(allocator_of(shader), shader->graph, sinks, VELA_COUNT_OF(sinks),
-                               error))
+    for (uint32_t i = 0; i < end; i++) {
+        const vela_module *module = vela_shader_module(shader, i);
+        if (module->stage == VELA_STAGE_FRAGMENT && vela_passage_affects_depth(module->passage))
+            sinks[count++] = shader->modules.items[i];
+    }
+    if (!vela_flow_graph_prune(allocator_of(shader), shader->graph, sinks, count, error))
         return false;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < shader->modules.count; i++)
@@ -180,6 +196,7 @@ bool vela_shader_wire(vela_shader *shader, const vela_program *program, const ch
                       vela_error *error)
 {
     *shader = (vela_shader){program, features};
+    shader->depth_only = vela_shader_defines(shader, "DEPTH_ONLY", strlen("DEPTH_ONLY"));
     if (!make_graph(shader, error))
         return false;
     if (!program->modules.count)

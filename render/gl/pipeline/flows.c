@@ -58,6 +58,11 @@ static vela_vec4 clear_value(const vela_gl_step *s, uint32_t port)
     return (vela_vec4){color.x, color.y, color.z, background.enabled || !s->frame->view->no_sky};
 }
 
+static GLuint whole(float value)
+{
+    return value >= 0x1p32f ? UINT32_MAX : value > 0 ? (GLuint)value : 0;
+}
+
 static void bind_attachments(vela_gl *gl, const vela_gl_step *s, GLuint framebuffer)
 {
     const GladGLContext *api = &gl->api;
@@ -65,6 +70,7 @@ static void bind_attachments(vela_gl *gl, const vela_gl_step *s, GLuint framebuf
     api->Viewport(0, 0, (GLsizei)s->width, (GLsizei)s->height);
     api->Enable(GL_FRAMEBUFFER_SRGB);
     api->DepthMask(GL_TRUE);
+    api->DepthFunc(GL_GEQUAL);
     for (uint32_t port = 0; port <= VELA_PORT_DEPTH; port++) {
         if (s->step->uses[port].load == VELA_LOAD_DISCARD)
             api->InvalidateFramebuffer(GL_FRAMEBUFFER, 1, &(GLenum){vela_gl_attachment(port)});
@@ -72,8 +78,13 @@ static void bind_attachments(vela_gl *gl, const vela_gl_step *s, GLuint framebuf
             continue;
         vela_vec4 value = clear_value(s, port);
         bool depth = port == VELA_PORT_DEPTH;
-        api->ClearBufferfv(depth ? GL_DEPTH : GL_COLOR, depth ? 0 : (GLint)port,
-                           (GLfloat[]){value.x, value.y, value.z, value.w});
+        if (vela_format_is_whole(s->links.resources[port]->shape.format))
+            api->ClearBufferuiv(
+                GL_COLOR, (GLint)port,
+                (GLuint[]){whole(value.x), whole(value.y), whole(value.z), whole(value.w)});
+        else
+            api->ClearBufferfv(depth ? GL_DEPTH : GL_COLOR, depth ? 0 : (GLint)port,
+                               (GLfloat[]){value.x, value.y, value.z, value.w});
     }
 }
 

@@ -16,11 +16,54 @@ static uint32_t port_for(const vela_pass_desc *pass, const vela_gl_program_bindi
 
 static const struct texture_type {
     const char *suffix;
-    GLenum sampler, image;
-} texture_types[] = {{"2D", GL_SAMPLER_2D, GL_IMAGE_2D},
-                     {"2DMS", GL_SAMPLER_2D_MULTISAMPLE, GL_IMAGE_2D_MULTISAMPLE},
-                     {"2DArray", GL_SAMPLER_2D_ARRAY, GL_IMAGE_2D_ARRAY},
-                     {"Cube", GL_SAMPLER_CUBE, GL_IMAGE_CUBE}};
+    GLenum samplers[2], images[2]; /* For fractions, and for whole numbers. */
+    GLenum shadow;
+} texture_types[] = {{"2D",
+                      {GL_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D},
+                      {GL_IMAGE_2D, GL_UNSIGNED_INT_IMAGE_2D},
+                      GL_SAMPLER_2D_SHADOW},
+                     {"2DMS",
+                      {GL_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE},
+                      {GL_IMAGE_2D_MULTISAMPLE}},
+                     {"2DArray",
+                      {GL_SAMPLER_2D_ARRAY, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY},
+                      {GL_IMAGE_2D_ARRAY, GL_UNSIGNED_INT_IMAGE_2D_ARRAY},
+                      GL_SAMPLER_2D_ARRAY_SHADOW},
+                     {"Cube",
+                      {GL_SAMPLER_CUBE, GL_UNSIGNED_INT_SAMPLER_CUBE},
+                      {GL_IMAGE_CUBE, GL_UNSIGNED_INT_IMAGE_CUBE},
+                      GL_SAMPLER_CUBE_SHADOW}};
+
+static const struct texture_type *type_of(const vela_resource_desc *shape)
+{
+    return &texture_types[shape->cube ? 3 : shape->layers ? 2 : shape->multisampled];
+}
+
+static bool is_multisampled(const vela_gl_program_binding *need)
+{
+    return need->type == GL_SAMPLER_2D_MULTISAMPLE ||
+           need->type == GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE;
+}
+
+static bool compares(const vela_gl_program_binding *need, const vela_resource_desc *shape)
+{
+    return shape->format == VELA_FORMAT_DEPTH32F && need->type == type_of(shape)->shadow;
+}
+
+/* It gives one where the reference is as near as what is stored, or nearer. */
+static GLuint comparison_sampler(vela_gl *gl)
+{
+    const GladGLContext *api = &gl->api;
+    if (!gl->comparison) {
+        api->CreateSamplers(1, &gl->comparison);
+        api->SamplerParameteri(gl->comparison, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        api->SamplerParameteri(gl->comparison, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+        api->SamplerParameteri(gl->comparison, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        api->SamplerParameteri(gl->comparison, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        api->SamplerParameteri(gl->comparison, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+    return gl->comparison;
+}
 
 static bool check_type(const vela_gl_program_binding *need, const vela_resource_desc *shape,
                        vela_error *error)
@@ -34,12 +77,11 @@ static bool check_type(const vela_gl_program_binding *need, const vela_resource_
         return shape->bytes >= need->least_bytes ||
                vela_fail(error, VELA_ERROR_ARGUMENT, "'%s' has %u bytes, and its program needs %u",
                          need->name, shape->bytes, need->least_bytes);
-    const struct texture_type *type = &texture_types[shape->cube     ? 3
-                                                     : shape->layers ? 2
-                                                                     : shape->multisampled];
-    return need->type == (image ? type->image : type->sampler) ||
-           vela_fail(error, VELA_ERROR_ARGUMENT, "its program must declare '%s' as %s%s%s",
-                     need->name, image ? "image" : "sampler", type->suffix,
+    const struct texture_type *type = type_of(shape);
+    bool whole = vela_format_is_whole(shape->format);
+    return need->type == (image ? type->images : type->samplers)[whole] || compares(need, shape) ||
+           vela_fail(error, VELA_ERROR_ARGUMENT, "its program must declare '%s' as %s%s%s%s",
+                     need->name, whole ? "u" : "", image ? "image" : "sampler", type->suffix,
                      shape->multisampled ? ", under #ifdef MULTISAMPLED" : "");
 }
 
@@ -61,7 +103,7 @@ bool vela_gl_check_needs(const vela_gl *gl, const vela_pass_desc *pass,
             return fail_missing(need, error);
         vela_resource_desc shape =
             vela_pipeline_resource(gl->pipeline, vela_pass_mention(pass, port).resource)->desc;
-        shape.multisampled &= gl->samples ? gl->samples > 1 : need->type != GL_SAMPLER_2D;
+        shape.multisampled &= gl->samples ? gl->samples > 1 : is_multisampled(need);
         if (!check_type(need, &shape, error))
             return false;
     }
@@ -80,6 +122,9 @@ bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_pro
         const vela_resource *resource = step->links.resources[port];
         if (!check_type(need, &resource->shape, error))
             return false;
+        if (need->kind == VELA_UNIFORM_TEXTURE)
+            api->BindSampler(need->number,
+                             compares(need, &resource->shape) ? comparison_sampler(gl) : 0);
         if (need->kind == VELA_UNIFORM_TEXTURE)
             api->BindTextureUnit(need->number, resource->gl_name);
         else if (need->kind == VELA_UNIFORM_IMAGE)

@@ -10,6 +10,7 @@ typedef struct drawing {
     vela_gl *gl;
     const vela_gl_frame *frame;
     const vela_gl_step *step;
+    vela_gl_choice choice;
     const vela_queue *queue;
 
     const vela_draw_state *state; /* Of the last call, or NULL. */
@@ -18,6 +19,19 @@ typedef struct drawing {
 static void enable_if(vela_gl *gl, GLenum capability, bool enabled)
 {
     (enabled ? gl->api.Enable : gl->api.Disable)(capability);
+}
+
+/* Goes over what a surface or a program has set. */
+static void apply_depth_rules(vela_gl *gl, const vela_pass_desc *pass)
+{
+    static const GLenum tests[] = {[VELA_DEPTH_TEST_NEARER] = GL_GEQUAL,
+                                   [VELA_DEPTH_TEST_EQUAL] = GL_EQUAL,
+                                   [VELA_DEPTH_TEST_FARTHER] = GL_LESS,
+                                   [VELA_DEPTH_TEST_ALWAYS] = GL_ALWAYS};
+    if (pass->depth_test)
+        gl->api.DepthFunc(tests[pass->depth_test]);
+    if (pass->depth_write)
+        gl->api.DepthMask(pass->depth_write == VELA_DEPTH_WRITE_ALWAYS);
 }
 
 static void bind_mesh_array(vela_gl *gl)
@@ -84,9 +98,13 @@ static bool bind_surface_needs(const drawing *d, const vela_gl_program *program,
 static bool set_state(drawing *d, const vela_draw_state *state, vela_error *error)
 {
     vela_gl *gl = d->gl;
-    const vela_gl_program *program = vela_gl_use_state(gl, state, d->frame->features, error);
+    uint64_t features = d->choice.features;
+    if (!(features & VELA_FEATURE_DEPTH_ONLY))
+        features |= d->frame->features;
+    const vela_gl_program *program = vela_gl_use_state(gl, state, features, error);
     if (!program || !bind_surface_needs(d, program, error))
         return false;
+    apply_depth_rules(gl, &d->step->step->work->pass);
     if (!d->state)
         bind_mesh_array(gl);
     if (!d->state || d->state->channels != state->channels)
@@ -98,11 +116,23 @@ static bool set_state(drawing *d, const vela_draw_state *state, vela_error *erro
     return true;
 }
 
+static bool is_drawn(const drawing *d, const vela_draw_state *state)
+{
+    if (d->choice.features & VELA_FEATURE_DEPTH_ONLY && state->raster.depth != VELA_DEPTH_WRITE &&
+        d->step->step->work->pass.depth_write != VELA_DEPTH_WRITE_ALWAYS)
+        return false;
+    return vela_gl_is_chosen(d->gl, &d->choice,
+                             &vela_shading_effect(d->gl->shading, state->effect)->current,
+                             state->features | d->frame->features);
+}
+
 static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
 {
     static const GLenum modes[] = {
         [VELA_TRIANGLES] = GL_TRIANGLES, [VELA_LINES] = GL_LINES, [VELA_POINTS] = GL_POINTS};
     drawing *d = user;
+    if (!is_drawn(d, call->state))
+        return true;
     if (d->queue != call->queue && !vela_gl_enter_pass(d->gl, call->queue->signature, error).id)
         return false;
     d->queue = call->queue;
@@ -119,8 +149,10 @@ static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 {
     const vela_gl_frame *frame = step->frame;
-    bool ok = vela_queues_draw(frame->queues, step->links.queue, draw_call,
-                               &(drawing){gl, frame, step}, error);
+    drawing d = {gl, frame, step};
+    bool ok = vela_gl_choose(gl, &step->step->work->pass, !step->links.resources[VELA_PORT_COLORS],
+                             &d.choice, error) &&
+              vela_queues_draw(frame->queues, step->links.queue, draw_call, &d, error);
     vela_gl_leave_surfaces(gl);
     return ok;
 }
@@ -136,9 +168,12 @@ static vela_effect_name effect_of(const vela_pass_desc *pass)
 static const vela_gl_program *use_program(vela_gl *gl, const vela_pass_desc *pass,
                                           uint64_t features, vela_error *error)
 {
-    const vela_gl_program *used = vela_gl_enter_pass(gl, pass->name, error).id
-                                      ? vela_gl_use_effect(gl, effect_of(pass), features, error)
-                                      : NULL;
+    vela_gl_choice choice;
+    if (!vela_gl_choose(gl, pass, false, &choice, error) ||
+        !vela_gl_enter_pass(gl, pass->name, error).id)
+        return NULL;
+    const vela_gl_program *used =
+        vela_gl_use_effect(gl, effect_of(pass), features | choice.features, error);
     if (!used)
         return NULL;
     const vela_program *program =
@@ -206,6 +241,7 @@ bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *erro
     enable_if(gl, GL_BLEND, pass->blend != VELA_PASS_REPLACES);
     api->BlendFunc(GL_ONE, pass->blend == VELA_PASS_ADDS ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
     api->DepthMask(GL_FALSE);
+    apply_depth_rules(gl, pass);
     api->BindVertexArray(gl->empty_array);
     api->DrawArrays(GL_TRIANGLES, 0, 3);
     return true;

@@ -14,6 +14,10 @@ GLenum vela_gl_resource_format(const vela_resource *resource)
                                                       [VELA_FORMAT_R8] = GL_R8,
                                                       [VELA_FORMAT_R16F] = GL_R16F,
                                                       [VELA_FORMAT_R32F] = GL_R32F,
+                                                      [VELA_FORMAT_RGB10A2] = GL_RGB10_A2,
+                                                      [VELA_FORMAT_R32UI] = GL_R32UI,
+                                                      [VELA_FORMAT_RG32UI] = GL_RG32UI,
+                                                      [VELA_FORMAT_RGBA32UI] = GL_RGBA32UI,
                                                       [VELA_FORMAT_DEPTH32F] =
                                                           GL_DEPTH_COMPONENT32F};
     return formats[resource->shape.format];
@@ -47,6 +51,19 @@ static bool is_depth(const vela_resource *resource)
     return resource->shape.format == VELA_FORMAT_DEPTH32F;
 }
 
+/* How its texels are given and taken: four bytes for each channel. */
+static GLenum channels_of(const vela_resource *resource)
+{
+    return is_depth(resource)                             ? GL_DEPTH_COMPONENT
+           : vela_format_is_whole(resource->shape.format) ? GL_RGBA_INTEGER
+                                                          : GL_RGBA;
+}
+
+static GLenum number_of(const vela_resource *resource)
+{
+    return vela_format_is_whole(resource->shape.format) ? GL_UNSIGNED_INT : GL_FLOAT;
+}
+
 static GLuint make_texture(const GladGLContext *api, const vela_resource *resource)
 {
     const vela_resource_desc *shape = &resource->shape;
@@ -63,8 +80,10 @@ static GLuint make_texture(const GladGLContext *api, const vela_resource *resour
         api->TextureStorage3D(texture, levels_of(shape), format, width, height, layers_of(shape));
     else
         api->TextureStorage2D(texture, levels_of(shape), format, width, height);
+    GLint filter = vela_format_is_whole(shape->format) ? GL_NEAREST : GL_LINEAR;
+    api->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
     api->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER,
-                           shape->mipmaps ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+                           shape->mipmaps ? GL_LINEAR_MIPMAP_LINEAR : filter);
     api->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     api->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return texture;
@@ -77,9 +96,8 @@ void vela_gl_zero_resource(vela_gl *gl, const vela_resource *resource)
                                      NULL);
     else
         for (GLint level = 0; level < levels_of(&resource->shape); level++)
-            gl->api.ClearTexImage(resource->gl_name, level,
-                                  is_depth(resource) ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT,
-                                  NULL);
+            gl->api.ClearTexImage(resource->gl_name, level, channels_of(resource),
+                                  number_of(resource), NULL);
 }
 
 bool vela_gl_make_resource(vela_gl *gl, vela_resource *resource, vela_error *error)
@@ -297,8 +315,7 @@ bool vela_gl_read_resource(vela_gl *gl, vela_resource *resource, void *bytes, si
     if (shape->bytes)
         gl->api.GetNamedBufferSubData(resource->gl_name, 0, shape->bytes, bytes);
     else
-        gl->api.GetTextureImage(resource->gl_name, 0,
-                                is_depth(resource) ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT,
+        gl->api.GetTextureImage(resource->gl_name, 0, channels_of(resource), number_of(resource),
                                 (GLsizei)needed, bytes);
     for (size_t i = is_depth(resource) ? texels : 0; i--;)
         ((vela_vec4 *)bytes)[i] = (vela_vec4){((float *)bytes)[i], 0, 0, 1};

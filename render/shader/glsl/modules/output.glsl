@@ -22,7 +22,7 @@ void cover_fully(in vec3 radiance, out vec4 fragment_color)
 #pragma module fragment MASK
 #include "material.glsl"
 
-void cut_out(in vec4 base_color, inout vec4 fragment_color)
+void cut_out(in vec4 base_color)
 {
     if (base_color.a < vela_alpha_cutoff)
         discard;
