@@ -38,6 +38,7 @@
 #include <vela/pack.h>
 #include <vela/project.h>
 #include <vela/shapes.h>
+#include <vela/stage.h>
 #include <vela/usd_layer.h>
 #include <vela/usd_value.h>
 
