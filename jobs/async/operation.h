@@ -42,12 +42,12 @@ typedef struct vela_outcome {
     vela_error *error;
 } vela_outcome;
 
-typedef enum vela_stage {
+typedef enum vela_operation_stage {
     VELA_STAGE_IDLE, /* Not begun, or ended. */
     VELA_STAGE_QUEUED,
     VELA_STAGE_RUNNING, /* One of its functions is. */
     VELA_STAGE_WAITING, /* For its children, another scope, or vela_complete. */
-} vela_stage;
+} vela_operation_stage;
 
 typedef struct vela_operation {
     vela_job job;
@@ -59,7 +59,7 @@ typedef struct vela_operation {
     vela_link start; /* In its scope, if it has no parent. */
     vela_need need;  /* Of a join. */
     vela_outcome outcome;
-    vela_stage stage;
+    vela_operation_stage stage;
     atomic_bool cancelled;
     bool decided;      /* The outcome is known, though children or a function may be running. */
     bool under_way;    /* An external's `begin` has been called. */

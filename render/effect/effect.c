@@ -127,7 +127,7 @@ static void make_files(made_files *made, const vela_effect_desc *desc)
     const char *name = desc->name ? desc->name : "effect";
     vela_text_printf(&made->yaml, "%s\nversion: %d", desc->settings ? desc->settings : "",
                      VELA_EFFECT_VERSION);
-    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++) {
+    for (vela_shader_stage stage = 0; stage < VELA_STAGE_COUNT; stage++) {
         char *file = made->names[1 + stage];
         snprintf(file, sizeof made->names[0], "%.100s.%.4s", name, keys[stage]);
         made->files[1 + stage] = (vela_shader_file){file, stages[stage]};

@@ -25,7 +25,7 @@ static bool is_yaml(const char *name)
     return has_extension(name, "shader") || has_extension(name, "effect");
 }
 
-static bool add_stage(const reading *in, vela_stage stage, const char *name)
+static bool add_stage(const reading *in, vela_shader_stage stage, const char *name)
 {
     vela_program *program = in->program;
     const char *preamble = program->kind != VELA_PROGRAM_SURFACE ? "vela/frame.glsl"

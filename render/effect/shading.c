@@ -274,7 +274,7 @@ bool vela_shading_generate(vela_shading *shading, const vela_program *program, v
     if (wire(shading, program, variant.features, names, &shader, error))
         place = vela_signature_add_program(&shading->signature, variant.pass, program, error);
     bool ok = place.id;
-    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++) {
+    for (vela_shader_stage stage = 0; stage < VELA_STAGE_COUNT; stage++) {
         sources[stage] = (vela_stage_source){{shading->allocator}};
         ok = ok && vela_shader_generate(&shader, &shading->signature, place, stage, &sources[stage],
                                         error);

@@ -91,8 +91,9 @@ static void save_binary(const vela_gl *gl, GLuint program, vela_uuid key, const 
     vela_free(&gl->allocator, binary);
 }
 
-static bool attach_stage(vela_gl *gl, GLuint name, const vela_program *program, vela_stage stage,
-                         const vela_stage_source *source, vela_error *error)
+static bool attach_stage(vela_gl *gl, GLuint name, const vela_program *program,
+                         vela_shader_stage stage, const vela_stage_source *source,
+                         vela_error *error)
 {
     static const GLenum kinds[] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER};
     GLuint shader = gl->api.CreateShader(kinds[stage]);
@@ -117,7 +118,7 @@ static bool attach_stage(vela_gl *gl, GLuint name, const vela_program *program, 
 static bool compile_and_link(vela_gl *gl, GLuint name, const vela_program *program,
                              const vela_stage_source *sources, vela_error *error)
 {
-    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++)
+    for (vela_shader_stage stage = 0; stage < VELA_STAGE_COUNT; stage++)
         if (sources[stage].text.bytes &&
             !attach_stage(gl, name, program, stage, &sources[stage], error))
             return false;
@@ -163,7 +164,7 @@ GLuint vela_gl_compile(vela_gl *gl, const vela_program *program, vela_variant va
     vela_stage_source sources[VELA_STAGE_COUNT];
     bool ok = vela_shading_generate(gl->shading, program, variant, sources, error) &&
               build(gl, name, program, sources, error);
-    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++)
+    for (vela_shader_stage stage = 0; stage < VELA_STAGE_COUNT; stage++)
         vela_stage_source_free(&sources[stage]);
     if (ok)
         return name;

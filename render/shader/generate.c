@@ -15,7 +15,7 @@ typedef struct writer {
     const vela_shader *shader;
     const vela_program *program;
     const vela_block *blocks[VELA_RATE_COUNT]; /* NULL where the program has none. */
-    vela_stage stage;
+    vela_shader_stage stage;
     vela_stage_source *source;
     vela_text *text, body; /* The body is that of main. */
     size_t counted;        /* Bytes of the text whose line ends are in `lines`. */
@@ -328,7 +328,7 @@ static void write_stage(writer *w)
 }
 
 bool vela_shader_generate(const vela_shader *shader, const vela_signature *signature,
-                          vela_vertex place, vela_stage stage, vela_stage_source *source,
+                          vela_vertex place, vela_shader_stage stage, vela_stage_source *source,
                           vela_error *error)
 {
     const vela_program *program = shader->program;

@@ -15,12 +15,12 @@ enum {
     VELA_MOST_SHADER_BYTES = 1 << 20, /* Of one file. */
 };
 
-typedef enum vela_stage {
+typedef enum vela_shader_stage {
     VELA_STAGE_VERTEX,
     VELA_STAGE_FRAGMENT,
     VELA_STAGE_COMPUTE,
     VELA_STAGE_COUNT,
-} vela_stage;
+} vela_shader_stage;
 
 typedef struct vela_glsl vela_glsl;
 
@@ -57,7 +57,7 @@ typedef struct vela_port {
  * It runs to the next such line, and its function is its last that returns void. */
 typedef struct vela_module {
     vela_word name;
-    vela_stage stage;
+    vela_shader_stage stage;
     const char *conditions;
     vela_passage passage;
     vela_source_line function;

@@ -71,7 +71,7 @@ typedef struct vela_stage_source {
 
 /* `place` is the program's vertex in the signature. */
 bool vela_shader_generate(const vela_shader *shader, const vela_signature *signature,
-                          vela_vertex place, vela_stage stage, vela_stage_source *source,
+                          vela_vertex place, vela_shader_stage stage, vela_stage_source *source,
                           vela_error *error);
 void vela_stage_source_free(vela_stage_source *source);
 

@@ -8,7 +8,7 @@
 typedef struct producer {
     vela_vertex vertex;
     const char *type;
-    vela_stage stage;
+    vela_shader_stage stage;
     const vela_module *module; /* NULL for an attribute. */
 } producer;
 
@@ -83,7 +83,7 @@ static bool add_modules(vela_shader *shader, vela_error *error)
 }
 
 /* The last of the first `end` modules that writes `name` in a stage. */
-static producer last_writer(const vela_shader *shader, vela_stage stage, uint32_t end,
+static producer last_writer(const vela_shader *shader, vela_shader_stage stage, uint32_t end,
                             const char *name)
 {
     while (end--) {
@@ -97,7 +97,7 @@ static producer last_writer(const vela_shader *shader, vela_stage stage, uint32_
 
 static producer find_producer(const vela_shader *shader, uint32_t position, const char *name)
 {
-    vela_stage stage = vela_shader_module(shader, position)->stage;
+    vela_shader_stage stage = vela_shader_module(shader, position)->stage;
     producer found = last_writer(shader, stage, position, name);
     if (!found.vertex.id && stage == VELA_STAGE_FRAGMENT)
         found = last_writer(shader, VELA_STAGE_VERTEX, shader->modules.count, name);

@@ -14,7 +14,7 @@ typedef struct bench {
 
 static void free_sources(bench *b)
 {
-    for (vela_stage stage = 0; stage < VELA_STAGE_COUNT; stage++)
+    for (vela_shader_stage stage = 0; stage < VELA_STAGE_COUNT; stage++)
         vela_stage_source_free(&b->sources[stage]);
 }
 

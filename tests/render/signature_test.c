@@ -108,7 +108,7 @@ static void random_layouts_are_those_of_opengl(void **state)
         assert_int_equal(compare_block(gl, program, &blocks[variant.pass]), MEMBERS);
         assert_int_equal(compare_block(gl, program, &blocks[version->materials]), 2 * MEMBERS);
         gl->api.DeleteProgram(program);
-        for (vela_stage i = 0; i < VELA_STAGE_COUNT; i++)
+        for (vela_shader_stage i = 0; i < VELA_STAGE_COUNT; i++)
             vela_stage_source_free(&sources[i]);
         vela_shading_free(&shading);
         vela_text_free(&text);
