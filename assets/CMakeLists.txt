@@ -11,7 +11,7 @@ vela_add_layer(assets
             loading/choose.c loading/client.c loading/collect.c loading/load.c loading/loader.c
             loading/publish.c loading/queue.c loading/reload.c loading/request.c loading/state.c
             loading/types.c loading/watcher.c
-            pack/cooked.c pack/decode.c pack/pack.c pack/packed.c pack/schema.c
+            pack/cooked.c pack/decode.c pack/encode.c pack/pack.c pack/packed.c pack/schema.c
             yaml/parse.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs

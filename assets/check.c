@@ -1,6 +1,7 @@
 /* The checks that all content passes, whether imported or made at run time. */
 #include "assets/bounds.h"
 #include "assets/content.h"
+#include "assets/prefab/properties.h"
 
 #include <math.h>
 #include <string.h>
@@ -165,11 +166,26 @@ static bool check_node(const vela_prefab_node *node, vela_error *error)
            invalid(error, "the type of light is unknown");
 }
 
+static bool check_model(const vela_prefab_model *model, uint32_t node_count, vela_error *error)
+{
+    bool sound = model->top < node_count && (model->nodes || !model->node_count);
+    for (uint32_t i = 0; sound && i < model->node_count; i++)
+        sound = model->nodes[i] >= -1 && model->nodes[i] < (int64_t)node_count;
+    return sound || invalid(error, "a model within the prefab names a node that is not there");
+}
+
 static bool check_prefab(const vela_prefab *prefab, vela_error *error)
 {
-    if (prefab->node_count &&
-        !(prefab->parents && prefab->names && prefab->transforms && prefab->nodes))
+    if ((prefab->node_count &&
+         !(prefab->parents && prefab->names && prefab->transforms && prefab->nodes)) ||
+        (prefab->column_count && !prefab->columns) || (prefab->model_count && !prefab->models))
         return invalid(error, "the prefab lacks one of its arrays");
+    for (uint32_t i = 0; i < prefab->column_count; i++)
+        if (!vela_column_check(&prefab->columns[i], prefab->node_count, error))
+            return false;
+    for (uint32_t i = 0; i < prefab->model_count; i++)
+        if (!check_model(&prefab->models[i], prefab->node_count, error))
+            return false;
     for (uint32_t i = 0; i < prefab->node_count; i++) {
         float numbers[sizeof(vela_transform) / sizeof(float)];
         memcpy(numbers, &prefab->transforms[i], sizeof numbers);

@@ -119,6 +119,25 @@ static void visit_one(visitor *walk, const vela_asset *reference, vela_asset_typ
         walk->going = walk->visit(walk->user, (vela_asset *)reference, type);
 }
 
+static void visit_prefab(visitor *walk, const vela_prefab *prefab)
+{
+    for (uint32_t i = 0; i < prefab->node_count; i++) {
+        visit_one(walk, &prefab->nodes[i].mesh, VELA_ASSET_MESH);
+        visit_one(walk, &prefab->nodes[i].skin, VELA_ASSET_SKIN);
+    }
+    for (uint32_t i = 0; i < prefab->clip_count; i++)
+        visit_one(walk, &prefab->clips[i], VELA_ASSET_CLIP);
+    for (uint32_t i = 0; i < prefab->model_count; i++)
+        visit_one(walk, &prefab->models[i].prefab, VELA_ASSET_PREFAB);
+    for (uint32_t i = 0; i < prefab->column_count; i++) {
+        const vela_prefab_column *column = &prefab->columns[i];
+        size_t count =
+            column->type == VELA_FIELD_ASSET ? (size_t)column->count * column->length : 0;
+        for (size_t item = 0; item < count; item++)
+            visit_one(walk, &column->assets[item], VELA_ASSET_NONE);
+    }
+}
+
 bool vela_content_visit(vela_asset_type type, void *content, vela_reference_function *visit,
                         void *user)
 {
@@ -135,13 +154,7 @@ bool vela_content_visit(vela_asset_type type, void *content, vela_reference_func
         for (uint32_t i = 0; material->values && i < material->value_count; i++)
             visit_one(&walk, &material->values[i].texture, VELA_ASSET_TEXTURE);
     } else if (type == VELA_ASSET_PREFAB) {
-        const vela_prefab *prefab = content;
-        for (uint32_t i = 0; i < prefab->node_count; i++) {
-            visit_one(&walk, &prefab->nodes[i].mesh, VELA_ASSET_MESH);
-            visit_one(&walk, &prefab->nodes[i].skin, VELA_ASSET_SKIN);
-        }
-        for (uint32_t i = 0; i < prefab->clip_count; i++)
-            visit_one(&walk, &prefab->clips[i], VELA_ASSET_CLIP);
+        visit_prefab(&walk, content);
     } else if (type == VELA_ASSET_SKY) {
         const vela_sky *sky = content;
         visit_one(&walk, &sky->panorama, VELA_ASSET_TEXTURE);

@@ -36,7 +36,7 @@ bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect
                        vela_error *error);
 
 /* Visits each handle in `content` that is not null, with the type that it must have, until `visit`
- * returns false. */
+ * returns false. VELA_ASSET_NONE allows any. */
 bool vela_content_visit(vela_asset_type type, void *content, vela_reference_function *visit,
                         void *user);
 

@@ -57,18 +57,21 @@ void *vela_import_allocate(vela_import *import, size_t count, size_t size, vela_
     return block;
 }
 
-static uint32_t hash_name(const char *name)
+static uint32_t hash_name(const char *name, const char *part)
 {
-    return (uint32_t)vela_hash_bytes(name, strlen(name));
+    return (uint32_t)(vela_hash_bytes(name, strlen(name)) +
+                      (part ? vela_hash_bytes(part, strlen(part)) : 0));
 }
 
 /* The local handle of an item, or zero. */
-static uint32_t find_item(const vela_import *import, vela_item_role role, const char *name)
+static uint32_t find_item(const vela_import *import, vela_item_role role, const char *name,
+                          const char *part)
 {
-    vela_hash_probe probe = vela_hash_index_probe(&import->by_name, hash_name(name));
+    vela_hash_probe probe = vela_hash_index_probe(&import->by_name, hash_name(name, part));
     for (uint32_t id; (id = vela_hash_index_next(&import->by_name, &probe));) {
         const vela_import_item *item = &import->items.items[id - 1];
-        if (item->role == role && strcmp(item->name, name) == 0)
+        if (item->role == role && strcmp(item->name, name) == 0 &&
+            (part && item->part ? strcmp(item->part, part) == 0 : part == item->part))
             return id;
     }
     return 0;
@@ -79,7 +82,7 @@ static uint32_t add_item(vela_import *import, vela_import_item item, vela_error 
     if (!item.name || !vela_hash_index_reserve(&import->allocator, &import->by_name, 1) ||
         !vela_array_push(&import->allocator, &import->items, item))
         return vela_fail_memory(error);
-    vela_hash_index_insert(&import->by_name, hash_name(item.name), import->items.count);
+    vela_hash_index_insert(&import->by_name, hash_name(item.name, item.part), import->items.count);
     return import->items.count;
 }
 
@@ -91,10 +94,12 @@ typedef struct reference_check {
 static bool check_local_reference(void *user, vela_asset *reference, vela_asset_type type)
 {
     const reference_check *check = user;
-    if (!vela_type_require(check->import->types, type, check->error))
+    if (type && !vela_type_require(check->import->types, type, check->error))
         return false;
-    return (reference->id <= check->import->items.count &&
-            check->import->items.items[reference->id - 1].type == type) ||
+    vela_asset_type has = reference->id <= check->import->items.count
+                              ? check->import->items.items[reference->id - 1].type
+                              : VELA_ASSET_NONE;
+    return (has && (has == type || !type)) ||
            vela_fail(check->error, VELA_ERROR_HANDLE, "a handle is not that of an imported %s",
                      check->import->types->items[type].name);
 }
@@ -120,8 +125,8 @@ static char *name_part(vela_import *import, vela_asset_type type, const char *na
         return NULL;
     size_t length =
         (size_t)(stpcpy(stpcpy(stpcpy(full, import->types->items[type].name), "/"), name) - full);
-    uint32_t first = find_item(import, VELA_ITEM_PART, full);
-    for (bool taken = first; taken; taken = find_item(import, VELA_ITEM_PART, full))
+    uint32_t first = find_item(import, VELA_ITEM_PART, full, NULL);
+    for (bool taken = first; taken; taken = find_item(import, VELA_ITEM_PART, full, NULL))
         snprintf(full + length, size - length, "~%u", ++import->items.items[first - 1].repeats + 1);
     return full;
 }
@@ -136,7 +141,7 @@ vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char
 }
 
 static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_type type,
-                         const char *reference, vela_error *error)
+                         const char *reference, const char *part, vela_error *error)
 {
     vela_location found;
     const char *path = found.path.text;
@@ -151,11 +156,13 @@ static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_ty
     }
     if (import->routes)
         vela_text_printf(import->routes, "%s%c%s%c", reference, 0, path, 0);
-    uint32_t known = find_item(import, role, path);
+    uint32_t known = find_item(import, role, path, part);
     if (known && import->items.items[known - 1].type == type)
         return known;
     char *name = vela_arena_copy_text(&import->memory.arena, path, strlen(path));
-    return add_item(import, (vela_import_item){role, type, name}, error);
+    if (part && !(part = vela_arena_copy_text(&import->memory.arena, part, strlen(part))))
+        return vela_fail_memory(error);
+    return add_item(import, (vela_import_item){role, type, name, .part = part}, error);
 }
 
 const char *vela_import_setting(const vela_import *import, const char *key)
@@ -182,7 +189,7 @@ static vela_source *read_source(vela_import *import, const char *path, vela_side
 
 vela_source *vela_import_read(vela_import *import, const char *path, vela_error *error)
 {
-    uint32_t id = add_file(import, VELA_ITEM_READ, VELA_ASSET_NONE, path, error);
+    uint32_t id = add_file(import, VELA_ITEM_READ, VELA_ASSET_NONE, path, NULL, error);
     if (!id)
         return NULL;
     vela_import_item *item = &import->items.items[id - 1];
@@ -196,7 +203,18 @@ vela_asset vela_import_link(vela_import *import, vela_asset_type type, const cha
 {
     if (!vela_type_require(import->types, type, error))
         return (vela_asset){0};
-    return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, error)};
+    return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, NULL, error)};
+}
+
+vela_asset vela_import_link_part(vela_import *import, const char *path, const char *part,
+                                 vela_error *error)
+{
+    vela_asset_type type = vela_type_named(import->types, part, strcspn(part, "/"));
+    if (vela_type_has_content(import->types, type) && strchr(part, '/'))
+        return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, part, error)};
+    vela_error_set(error, VELA_ERROR_FORMAT, "'%s' does not name a part, as 'mesh/Door' does",
+                   part);
+    return (vela_asset){0};
 }
 
 void vela_import_run(vela_import *import)
@@ -233,5 +251,6 @@ void vela_import_free(vela_import *import)
     vela_hash_index_free(&import->allocator, &import->by_name);
     vela_text_free(&import->missed);
     vela_text_free(&import->identity.settings);
+    vela_free(&import->allocator, import->importers);
     vela_free(&import->allocator, import->path);
 }

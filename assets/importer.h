@@ -29,6 +29,7 @@ typedef struct vela_import_item {
     void *content;      /* Of a part; the vela_source of a file that was read. */
     uint32_t repeats;   /* Later parts that asked for this name. */
     vela_vertex vertex; /* Set by whoever publishes the import. */
+    const char *part;   /* Of a link to a part of the file: "mesh/Door". */
 } vela_import_item;
 
 struct vela_import {
@@ -40,6 +41,9 @@ struct vela_import {
     vela_logger logger;
     vela_jobs *jobs;
     const vela_types *types;
+    /* For a prefab, which may be made of other files: a copy of those that were registered. */
+    vela_importer *importers;
+    uint32_t importer_count;
     vela_import_budget *budget;
     vela_asset_type expected; /* The type of the file's own content, if that is known by now. */
     bool is_reload;
@@ -70,6 +74,9 @@ vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
 /* Fills in what is given, but for the budget. False if memory is short. */
 bool vela_import_start(const vela_assets *assets, const char *path, vela_importer importer,
                        vela_import *import);
+
+/* The importer that would load the file at a clean path, for an import of a prefab. */
+vela_importer vela_import_importer_of(const vela_import *import, const char *path);
 
 /* Any thread. */
 void vela_import_run(vela_import *import);

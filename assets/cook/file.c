@@ -1,8 +1,8 @@
 /* Cooks one source file, or finds it in the cache. */
 #include "assets/cook/content/content.h"
-#include "assets/cook/content/encode.h"
 #include "assets/cook/needs.h"
 #include "assets/cook/output/compress.h"
+#include "assets/pack/encode.h"
 
 static void halt(vela_cooker *cooker, const vela_error *cause)
 {
@@ -149,7 +149,7 @@ static bool list_needs(vela_cooker *cooker, const vela_import *import, vela_item
         vela_need need = {item->name, .use = contexts[i + 1].use};
         uint32_t other = vela_cooker_find(cooker, item->name);
         if (item->role == VELA_ITEM_LINK) {
-            need.type = import->types->items[item->type].name;
+            need.type = item->part ? "" : import->types->items[item->type].name;
             contexts[i + 1].uuid = vela_need_state(cooker, &need);
             if (!other && vela_uuid_is_null(contexts[i + 1].uuid))
                 return vela_fail(error, VELA_ERROR_NOT_FOUND,

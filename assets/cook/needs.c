@@ -1,6 +1,6 @@
 #include "assets/cook/needs.h"
 
-#include "assets/cook/content/encode.h"
+#include "assets/pack/encode.h"
 #include "base/hash.h"
 
 enum {

@@ -7,7 +7,7 @@
 
 typedef struct vela_need {
     const char *path;
-    const char *type; /* The name of that of a link. NULL if the file was read, or looked for. */
+    const char *type; /* Of a link; "" if that is to a part. NULL if the file is read, or missed. */
     vela_texture_use use;
     /* If set, this is a detour: `path` led to a file with another path, which is a need too. */
     const char *target;

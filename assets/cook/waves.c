@@ -67,7 +67,7 @@ static void follow_needs(vela_cooker *cooker, uint32_t number)
         cooker->files[other].needed = true;
         if (other && !need.type)
             cooker->files[other].keep_source |= file->uncooked;
-        if (other && need.type && !follow_link(cooker, &need, other, &cause)) {
+        if (other && need.type && *need.type && !follow_link(cooker, &need, other, &cause)) {
             vela_error_prefix(&cause, "%s", vela_cooker_path(cooker, number));
             vela_cook_blame(cooker, number, &cause);
             return;

@@ -28,18 +28,46 @@ bool vela_has_extension(const char *path, const char *extensions)
 }
 
 /* A link says what type it wants, so its file can do without a known extension. */
-vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
-                                   vela_asset_type wanted)
+static vela_importer choose(const vela_importer *importers, uint32_t count, const char *path,
+                            vela_asset_type wanted)
 {
     vela_importer of_type = {0};
-    for (uint32_t i = assets->importers.count; i--;) {
-        const vela_importer *importer = &assets->importers.items[i];
+    for (uint32_t i = count; i--;) {
+        const vela_importer *importer = &importers[i];
         if (vela_has_extension(path, importer->extensions))
             return *importer;
         if (importer->type == wanted)
             of_type = *importer;
     }
     return of_type;
+}
+
+vela_importer vela_importer_choose(const vela_assets *assets, const char *path,
+                                   vela_asset_type wanted)
+{
+    return choose(assets->importers.items, assets->importers.count, path, wanted);
+}
+
+static vela_importer cooked_importer(const vela_types *types, const char *type)
+{
+    return (vela_importer){"", vela_type_named(types, type, strlen(type)), vela_cooked_import};
+}
+
+vela_importer vela_import_importer_of(const vela_import *import, const char *path)
+{
+    const char *cooked = vela_mounts_cooked_type(import->mounts, path);
+    return cooked ? cooked_importer(import->types, cooked)
+                  : choose(import->importers, import->importer_count, path, VELA_ASSET_NONE);
+}
+
+static bool copy_importers(const vela_assets *assets, vela_import *import)
+{
+    import->importer_count = assets->importers.count;
+    import->importers =
+        vela_allocate(&assets->allocator, import->importer_count, sizeof *import->importers);
+    for (uint32_t i = 0; import->importers && i < import->importer_count; i++)
+        import->importers[i] = assets->importers.items[i];
+    return import->importers;
 }
 
 static void refuse(const vela_assets *assets, vela_error *error)
@@ -67,7 +95,11 @@ bool vela_import_start(const vela_assets *assets, const char *path, vela_importe
         .missed.allocator = assets->allocator,
     };
     import->expected = import->importer.type;
-    return import->path;
+    if (import->path && (importer.type != VELA_ASSET_PREFAB || copy_importers(assets, import)))
+        return true;
+    vela_free(&assets->allocator, import->path);
+    import->path = NULL;
+    return false;
 }
 
 bool vela_import_prepare(vela_assets *assets, vela_vertex file, vela_asset_type wanted,
@@ -76,9 +108,8 @@ bool vela_import_prepare(vela_assets *assets, vela_vertex file, vela_asset_type 
     vela_path path;
     vela_asset_path(assets, vela_asset_of(file), path.text, sizeof path.text);
     const char *cooked = vela_mounts_cooked_type(assets->mounts, path.text);
-    vela_importer importer =
-        cooked ? (vela_importer){"", vela_asset_type_find(assets, cooked), vela_cooked_import}
-               : vela_importer_choose(assets, path.text, wanted);
+    vela_importer importer = cooked ? cooked_importer(&assets->types, cooked)
+                                    : vela_importer_choose(assets, path.text, wanted);
     bool ok = vela_import_start(assets, path.text, importer, import);
     if (!importer.run)
         refuse(assets, &import->error);

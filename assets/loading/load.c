@@ -150,6 +150,8 @@ static void follow(vela_assets *assets, vela_load *load)
             continue;
         vela_error *error = import->content ? &import->error : NULL;
         item->vertex = vela_tree_add(assets, item->name, VELA_ENTRY_FILE, error);
+        if (item->vertex.id && item->part)
+            item->vertex = vela_tree_add_part(assets, item->vertex, item->part, error);
         if (!item->vertex.id ||
             (item->role == VELA_ITEM_LINK && !follow_link(assets, load, item, error)))
             import->content = NULL;

@@ -63,6 +63,14 @@ static void *read_content(const reading *read, vela_tagged record, vela_asset_ty
     return ok ? content : NULL;
 }
 
+static vela_asset link_to(const reading *read, vela_tagged record, vela_asset_type type,
+                          const char *path, vela_error *error)
+{
+    const char *part = vela_field_text(vela_field_find(record, VELA_TAG_NAME));
+    return part ? vela_import_link_part(read->import, path, part, error)
+                : vela_import_link(read->import, type, path, error);
+}
+
 /* By UUID, so that a patch may move the file; else by path, so that a mod may supply it. */
 static vela_asset read_link(const reading *read, vela_tagged record, vela_asset_type type)
 {
@@ -73,9 +81,9 @@ static vela_asset read_link(const reading *read, vela_tagged record, vela_asset_
     char reference[sizeof VELA_UUID_SCHEME + sizeof(vela_uuid_text)];
     snprintf(reference, sizeof reference, VELA_UUID_SCHEME "%s", vela_uuid_format(uuid).digits);
     vela_error cause;
-    vela_asset link = vela_import_link(read->import, type, reference, &cause);
+    vela_asset link = link_to(read, record, type, reference, &cause);
     if (!link.id && cause.code == VELA_ERROR_NOT_FOUND)
-        return vela_import_link(read->import, type, path, read->error);
+        return link_to(read, record, type, path, read->error);
     if (!link.id)
         vela_error_set(read->error, cause.code, "%s", cause.message);
     return link;

@@ -115,6 +115,8 @@ static const void *decode_pointer(const decoder *from, const vela_member *member
         return leave_grid(from, field, count, member->size / sizeof(float));
     if (member->kind == VELA_MEMBER_STRUCTS)
         return decode_structs(from, member->schema, field, count, at);
+    if (member->kind == VELA_MEMBER_TEXT)
+        return vela_field_text(field) || vela_fail_malformed(from->error) ? field.bytes : NULL;
     return member->kind == VELA_MEMBER_NAMES ? decode_names(from, field, count)
                                              : decode_array(from, member, field, count);
 }

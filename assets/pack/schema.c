@@ -1,6 +1,7 @@
 #include "assets/pack/schema.h"
 
 #include "assets/content.h"
+#include "assets/prefab/properties.h"
 
 #define PLACE(type, member) offsetof(type, member), sizeof(((type *)0)->member)
 #define TARGET(type, member) offsetof(type, member), sizeof(*((type *)0)->member)
@@ -166,6 +167,23 @@ COUNT(tracks, vela_clip, at, track_count)
 COUNT(node_weights, vela_prefab_node, at, weight_count)
 COUNT(nodes, vela_prefab, at, node_count)
 COUNT(clips, vela_prefab, at, clip_count)
+COUNT(columns, vela_prefab, at, column_count)
+COUNT(models, vela_prefab, at, model_count)
+COUNT(holders, vela_prefab_column, at, count)
+COUNT(model_nodes, vela_prefab_model, at, node_count)
+
+static uint64_t column_assets(const vela_nesting *at)
+{
+    const vela_prefab_column *column = at->value;
+    return column->type == VELA_FIELD_ASSET ? holders(at) * column->length : 0;
+}
+
+static uint64_t column_bytes(const vela_nesting *at)
+{
+    const vela_prefab_column *column = at->value;
+    return VELA_MIN(holders(at) * column->length, UINT64_MAX / 16) *
+           vela_property_item_size(column->type);
+}
 
 static uint64_t track_values(const vela_nesting *at)
 {
@@ -216,7 +234,25 @@ SCHEMA(node, vela_prefab_node, NULL,
     {4, STRUCTS(vela_prefab_node, camera, NULL, camera)},
     {5, STRUCTS(vela_prefab_node, light, NULL, light)},
     {6, VALUE(vela_prefab_node, weight_count)},
-    {7, ARRAY(vela_prefab_node, weights, node_weights)});
+    {7, ARRAY(vela_prefab_node, weights, node_weights)},
+    {8, FLAG(vela_prefab_node, ignores_parent)});
+
+SCHEMA(column, vela_prefab_column, NULL,
+    {1, VELA_MEMBER_TEXT, TARGET(vela_prefab_column, name)},
+    {2, VALUE(vela_prefab_column, type)},
+    {3, VALUE(vela_prefab_column, first)},
+    {4, VALUE(vela_prefab_column, length)},
+    {5, VALUE(vela_prefab_column, count)},
+    {6, INDICES(vela_prefab_column, nodes, holders)},
+    {7, VELA_MEMBER_ARRAY, offsetof(vela_prefab_column, values), 1, column_bytes},
+    {8, VELA_MEMBER_NAMES, TARGET(vela_prefab_column, texts), holders},
+    {9, VELA_MEMBER_HANDLES, TARGET(vela_prefab_column, assets), column_assets});
+
+SCHEMA(model, vela_prefab_model, NULL,
+    {1, VALUE(vela_prefab_model, prefab)},
+    {2, VALUE(vela_prefab_model, top)},
+    {3, VALUE(vela_prefab_model, node_count)},
+    {4, ARRAY(vela_prefab_model, nodes, model_nodes)});
 
 SCHEMA(prefab, vela_prefab, NULL,
     {1, VALUE(vela_prefab, node_count)},
@@ -225,7 +261,11 @@ SCHEMA(prefab, vela_prefab, NULL,
     {4, VELA_MEMBER_NAMES, TARGET(vela_prefab, names), nodes},
     {5, ARRAY(vela_prefab, transforms, nodes)},
     {6, STRUCTS(vela_prefab, nodes, nodes, node)},
-    {7, VELA_MEMBER_HANDLES, TARGET(vela_prefab, clips), clips});
+    {7, VELA_MEMBER_HANDLES, TARGET(vela_prefab, clips), clips},
+    {8, VALUE(vela_prefab, column_count)},
+    {9, VALUE(vela_prefab, model_count)},
+    {10, STRUCTS(vela_prefab, columns, columns, column)},
+    {11, STRUCTS(vela_prefab, models, models, model)});
 /* clang-format on */
 
 /* Skies and raw files */

@@ -13,7 +13,7 @@ enum {
     VELA_TAG_TYPE,     /* The name of a type. An item without one only keeps its place. */
     VELA_TAG_CONTENT,
     VELA_TAG_TYPE_VERSION, /* Of a user's type. */
-    VELA_TAG_NAME,         /* A part's, as "mesh/Door". */
+    VELA_TAG_NAME,         /* Of a part, or of one that is linked to: "mesh/Door". */
     VELA_TAG_LINK_UUID,
     VELA_TAG_LINK_PATH,
 };
@@ -28,6 +28,7 @@ typedef enum vela_member_kind {
     VELA_MEMBER_HANDLES, /* An array that loading writes to, so it cannot stay in the pack. */
     VELA_MEMBER_STRUCTS,
     VELA_MEMBER_NAMES,
+    VELA_MEMBER_TEXT,
 } vela_member_kind;
 
 /* A struct, and those that lead to it. */

@@ -1,7 +1,7 @@
 /* Registering and describing components. */
 #include "graph/graph.h"
 
-static size_t field_item_size(vela_field_type type)
+size_t vela_field_type_size(vela_field_type type)
 {
     static const uint8_t sizes[] = {
         [VELA_FIELD_BOOL] = 1,   [VELA_FIELD_INT32] = 4,  [VELA_FIELD_UINT32] = 4,
@@ -17,7 +17,7 @@ static bool check_fields(const vela_component_desc *desc, vela_error *error)
 {
     for (uint32_t i = 0; i < desc->field_count; i++) {
         const vela_field *field = desc->fields ? &desc->fields[i] : &(vela_field){0};
-        size_t size = field_item_size(field->type) * VELA_MAX(field->count, 1);
+        size_t size = vela_field_type_size(field->type) * VELA_MAX(field->count, 1);
         if (!field->name || !size)
             return vela_fail(error, VELA_ERROR_ARGUMENT,
                              "component '%s': field %u needs a name and a type", desc->name, i);

@@ -34,6 +34,9 @@ typedef enum vela_field_type {
     VELA_FIELD_ASSET,
 } vela_field_type;
 
+/* Bytes in one item. Zero for what is not a type. */
+size_t vela_field_type_size(vela_field_type type);
+
 /* Describes a member, for code that does not know the C type: cloning, saving, inspectors. */
 typedef struct vela_field {
     const char *name;

@@ -3,6 +3,7 @@
 #ifndef VELA_CONTENT_H
 #define VELA_CONTENT_H
 
+#include <vela/component.h>
 #include <vela/math.h>
 
 VELA_BEGIN_DECLARATIONS
@@ -244,7 +245,37 @@ typedef struct vela_prefab_node {
     const vela_light *light;
     const float *weights;  /* If not NULL, in place of the mesh's resting weights. */
     uint32_t weight_count; /* With `weights`: the mesh's `target_count`. */
+    bool ignores_parent;   /* Its transform is relative to the world. */
 } vela_prefab_node;
+
+/* A value that a prefab gives a node by name. "health.points" sets that field of the component
+ * "health"; what no component takes is kept among the node's extras (prefab.h). */
+typedef struct vela_prefab_value {
+    const char *name;
+    vela_field_type type;
+    uint32_t first, length; /* The items of the field that it sets. A text counts as one. */
+    /* The items, or the text. A VELA_FIELD_VERTEX is an int32_t: a position in `nodes`, or -1. */
+    const void *value;
+} vela_prefab_value;
+
+/* One property, for each of `count` nodes. */
+typedef struct vela_prefab_column {
+    const char *name;
+    vela_field_type type;
+    uint32_t first, length, count;
+    const uint32_t *nodes;
+    const void *values;       /* `length` items for each node, unless one of these two has them: */
+    const char *const *texts; /* For VELA_FIELD_TEXT. */
+    const vela_asset *assets; /* For VELA_FIELD_ASSET. They may be null, or of any type. */
+} vela_prefab_column;
+
+/* A model that was flattened into a prefab. Its skins and clips still count nodes as it does. */
+typedef struct vela_prefab_model {
+    vela_asset prefab;
+    uint32_t top; /* The position of the node that it lies below. */
+    uint32_t node_count;
+    const int32_t *nodes; /* The position that each of its nodes has now, or -1. */
+} vela_prefab_model;
 
 /* A tree of nodes in depth-first order, as arrays of `node_count` items. */
 typedef struct vela_prefab {
@@ -255,6 +286,9 @@ typedef struct vela_prefab {
     const vela_prefab_node *nodes;
     uint32_t clip_count;
     const vela_asset *clips;
+    uint32_t column_count, model_count;
+    const vela_prefab_column *columns;
+    const vela_prefab_model *models;
 } vela_prefab;
 
 #define VELA_SKY_FACES 6

@@ -66,6 +66,9 @@ vela_source *vela_import_read(vela_import *import, const char *path, vela_error 
 /* Refers to a file that is an asset in its own right. It loads once, for all that link to it. */
 vela_asset vela_import_link(vela_import *import, vela_asset_type type, const char *path,
                             vela_error *error);
+/* The same for one part of such a file, such as "mesh/Door". */
+vela_asset vela_import_link_part(vela_import *import, const char *path, const char *part,
+                                 vela_error *error);
 
 /* Whether nobody wants the result any more, so that long work can give up. Every function here that
  * allocates or reads then fails, with VELA_ERROR_CANCELLED. */

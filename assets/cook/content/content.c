@@ -1,8 +1,8 @@
 #include "assets/cook/content/content.h"
 
-#include "assets/cook/content/encode.h"
 #include "assets/cook/content/mesh.h"
 #include "assets/identity/sidecar.h"
+#include "assets/pack/encode.h"
 
 #include <strings.h>
 
@@ -23,7 +23,7 @@ static void add_use(vela_item_context *contexts, vela_asset texture, vela_textur
 
 static bool add_unknown_use(void *contexts, vela_asset *reference, vela_asset_type type)
 {
-    if (type == VELA_ASSET_TEXTURE)
+    if (type == VELA_ASSET_TEXTURE || type == VELA_ASSET_NONE)
         add_use(contexts, *reference, (vela_texture_use){VELA_USE_UNKNOWN});
     return true;
 }
@@ -162,6 +162,8 @@ static bool put_item(cooking *cook, vela_import_item item, const vela_item_conte
     if (item.role == VELA_ITEM_LINK) {
         vela_field_put(cook->out, VELA_TAG_LINK_UUID, &context->uuid, sizeof context->uuid);
         vela_field_put_text(cook->out, VELA_TAG_LINK_PATH, item.name);
+        if (item.part)
+            vela_field_put_text(cook->out, VELA_TAG_NAME, item.part);
         return true;
     }
     if (item.name)

@@ -99,6 +99,7 @@ typedef struct vela_gltf_node {
     struct vela_gltf_node *parent, *first_child, *next_sibling;
     vela_transform transform;
     vela_prefab_node content;
+    const vela_json *extras;
     vela_gltf_skin *skin;
     uint32_t target_count, instance_count;
     const vela_transform *instances;
@@ -223,6 +224,9 @@ void vela_gltf_read_nodes(vela_gltf *gltf);
 /* The node after `node` in a depth-first walk of its tree, or NULL. */
 vela_gltf_node *vela_gltf_next_node(vela_gltf_node *node);
 void vela_gltf_read_animations(vela_gltf *gltf);
+/* Gives a prefab the extras of nodes that have their positions in it. */
+void vela_gltf_read_extras(vela_gltf *gltf, vela_gltf_node *const *nodes, uint32_t count,
+                           vela_prefab *prefab);
 vela_prefab *vela_gltf_read_scenes(vela_gltf *gltf);
 
 #endif

@@ -196,6 +196,7 @@ static void read_node(node_reader *reader, const vela_json *json, vela_gltf_node
 {
     vela_gltf *gltf = reader->gltf;
     node->name = vela_gltf_name(gltf, json);
+    node->extras = vela_json_member(json, "extras");
     read_transform(gltf, json, node);
     read_node_mesh(gltf, json, node);
     adopt_children(gltf, json, node);

@@ -173,6 +173,7 @@ static vela_prefab build_prefab(scene *build)
         if (build->order[i]->skin && build->order[i]->skin->scene != build->number)
             add_skin(build, build->order[i]->skin);
     fill_nodes(build, &prefab);
+    vela_gltf_read_extras(gltf, build->order, build->shown, &prefab);
     vela_asset *clips =
         vela_gltf_allocate(gltf, build->json, gltf->animations.count, sizeof *clips);
     for (uint32_t i = 0; clips && prefab.nodes && i < gltf->animations.count && !gltf->failed;

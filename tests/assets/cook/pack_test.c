@@ -1,7 +1,7 @@
 /* Mounting packs, and packs that are damaged or come from a later release. */
-#include "assets/cook/content/encode.h"
 #include "assets/cook/output/pack_writer.h"
 #include "assets/identity/mount.h"
+#include "assets/pack/encode.h"
 #include "tests/assets/cook/cooking.h"
 
 #include <vela/pack.h>

@@ -1,6 +1,6 @@
 /* Writing records (assets/pack/record.h) at the end of a vela_text. */
-#ifndef VELA_ASSETS_COOK_CONTENT_ENCODE_H
-#define VELA_ASSETS_COOK_CONTENT_ENCODE_H
+#ifndef VELA_ASSETS_PACK_ENCODE_H
+#define VELA_ASSETS_PACK_ENCODE_H
 
 #include "assets/pack/schema.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "assets/cook/content/encode.h"
+#include "assets/pack/encode.h"
 
 #include <math.h>
 
@@ -137,6 +137,8 @@ static void put_items(vela_text *out, const vela_member *member, const char *ite
     else if (member->kind == VELA_MEMBER_NAMES)
         for (size_t i = 0; i < count; i++)
             append_name(out, vela_pointer_at(items + i * member->size));
+    else if (member->kind == VELA_MEMBER_TEXT)
+        vela_text_append_bytes(out, items, strlen(items) + 1);
     else
         vela_text_append_bytes(out, items, count * member->size);
     vela_field_end(out, begun);
