@@ -1,5 +1,6 @@
 #include "app/default_camera.h"
 
+#include <vela/camera.h>
 #include <vela/orbit.h>
 
 static bool scene_has_another(const vela_default_camera *camera, const vela_scene *scene)
@@ -7,7 +8,9 @@ static bool scene_has_another(const vela_default_camera *camera, const vela_scen
     for (vela_run run = vela_query_begin(camera->cameras); vela_run_next(&run);) {
         for (uint32_t i = 0; i < run.count; i++) {
             vela_node node = run.vertices[i];
-            if (node.id != camera->node.id && vela_node_is_enabled(scene, node))
+            const vela_camera *found = (const vela_camera *)run.columns[0] + i;
+            if (node.id != camera->node.id && vela_camera_is_ground(found) &&
+                vela_node_is_enabled(scene, node))
                 return true;
         }
     }

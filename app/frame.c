@@ -34,6 +34,8 @@ static vela_frame begin_frame(vela_app *app)
     app->view.width = app->window.width;
     app->view.height = app->window.height;
     app->view.present = !app->window.headless;
+    if (app->view.present)
+        app->view.pixel_scale = app->window.pixel_scale;
     float dt = take_dt(app);
     app->time += dt;
     app->view.time += dt;
@@ -80,7 +82,7 @@ static bool build_tasks(vela_app *app, step *current, vela_error *error)
     vela_task last = vela_task_add(app->tasks, &update, error);
     if (last.id)
         last = vela_scene_schedule(app->scene, app->tasks, last, current->frame.dt, error);
-    if (last.id)
+    if (last.id && !app->window.hidden)
         last = vela_renderer_schedule(app->renderer, app->tasks, last, &app->view, error);
     if (last.id && app->view.present) {
         vela_task_desc present = {"present", run_present, &app->window, last, .on_caller = true};
@@ -97,7 +99,7 @@ bool vela_app_step(vela_app *app, vela_update_function *update, void *user, vela
     step current = {.frame = begin_frame(app), .update = update, .user = user};
     bool drawn = vela_window_make_current(&app->window, error) &&
                  build_tasks(app, &current, error) && vela_task_graph_run(app->tasks, error);
-    if (drawn) {
+    if (drawn && !app->window.hidden) {
         app->drawn_width = app->view.width;
         app->drawn_height = app->view.height;
     }

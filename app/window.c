@@ -47,10 +47,16 @@ static SDL_GLContext create_context(SDL_Window *handle, int major, int minor, in
 
 static void measure(vela_window *window)
 {
-    int width, height;
+    int width, height, points;
     SDL_GL_GetDrawableSize(window->handle, &width, &height);
-    window->width = (uint32_t)VELA_MAX(width, 1);
-    window->height = (uint32_t)VELA_MAX(height, 1);
+    SDL_GetWindowSize(window->handle, &points, NULL);
+    window->hidden = width <= 0 || height <= 0 || points <= 0 ||
+                     SDL_GetWindowFlags(window->handle) & SDL_WINDOW_MINIMIZED;
+    if (window->hidden)
+        return;
+    window->width = (uint32_t)width;
+    window->height = (uint32_t)height;
+    window->pixel_scale = (float)width / (float)points;
 }
 
 bool vela_window_open(vela_window *window, const vela_app_desc *desc, vela_error *error)
@@ -58,6 +64,7 @@ bool vela_window_open(vela_window *window, const vela_app_desc *desc, vela_error
     window->headless = desc->headless;
     window->width = desc->width;
     window->height = desc->height;
+    window->pixel_scale = 1;
     if (!start_video(window, error))
         return false;
 
@@ -124,10 +131,7 @@ void vela_window_resize(vela_window *window, uint32_t width, uint32_t height)
 /* SDL gives positions in points, of which a high-DPI window has fewer than pixels. */
 static void take_motion(vela_window *window, const SDL_MouseMotionEvent *event)
 {
-    int points, pixels;
-    SDL_GetWindowSize(window->handle, &points, NULL);
-    SDL_GL_GetDrawableSize(window->handle, &pixels, NULL);
-    float scale = (float)pixels / (float)VELA_MAX(points, 1);
+    float scale = window->pixel_scale;
     vela_input_inject_motion(&window->input,
                              (vela_vec2){scale * (float)event->x, scale * (float)event->y},
                              (vela_vec2){scale * (float)event->xrel, scale * (float)event->yrel});
@@ -184,7 +188,7 @@ void vela_window_poll(vela_window *window)
 void vela_window_present(vela_window *window)
 {
     /* A swap need not wait for the display while nothing shows, and the loop would spin. */
-    if (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_MINIMIZED)
+    if (window->hidden)
         SDL_Delay(16);
     else
         SDL_GL_SwapWindow(window->handle);

@@ -13,6 +13,8 @@ typedef struct vela_window {
     bool has_video, headless;
     bool close_requested;
     uint32_t width, height; /* In pixels, and never zero. */
+    float pixel_scale;      /* Pixels to a point. */
+    bool hidden;            /* Minimized, or with no pixels: its size is then the last it had. */
     vela_input input;
 } vela_window;
 

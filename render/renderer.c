@@ -16,6 +16,9 @@ static bool start_graphs(vela_renderer *renderer, vela_error *error)
 {
     vela_assets *assets = vela_scene_assets(renderer->scene);
     renderer->view = (vela_view){.width = 1, .height = 1, .samples = 1};
+    vela_shot first = {.view = renderer->view};
+    if (!vela_array_push(&renderer->allocator, &renderer->shots.list, first))
+        return vela_fail_memory(error);
     renderer->resources =
         (vela_resources){.release = vela_gl_release_resource, .user = renderer->gl};
     renderer->graph = (vela_render_graph){.resources = &renderer->resources,
@@ -75,6 +78,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_array_free(&allocator, &renderer->events.subscriptions);
     vela_array_free(&allocator, &renderer->scheduled);
     vela_array_free(&allocator, &renderer->needed);
+    vela_array_free(&allocator, &renderer->shots.list);
     vela_array_free(&allocator, &renderer->lights.values);
     vela_queues_free(&renderer->queues);
     vela_visible_free(&allocator, &renderer->visible);

@@ -6,6 +6,8 @@
 #include "render/gl/backend.h"
 #include "render/run/events.h"
 
+#define VELA_NO_CAMERA UINT32_MAX
+
 /* A pipeline that has passed every check, and its plans for the conditions met so far. */
 typedef struct vela_live_pipeline {
     vela_pipeline declared;
@@ -50,9 +52,8 @@ struct vela_renderer {
     vela_jobs *jobs;
     const vela_view *requested_view;
     vela_view view;
-    vela_extra_camera extra_cameras[VELA_MAX_EXTRA_CAMERAS];
-    vela_viewpoint viewpoints[VELA_MOST_CAMERAS];
-    uint32_t camera_in_hand; /* Whose values the GPU has, or VELA_MOST_CAMERAS. */
+    vela_shots shots;
+    uint32_t camera_in_hand; /* Whose values the GPU has, or VELA_NO_CAMERA. */
     vela_render_statistics statistics;
     vela_chores scheduled, needed; /* They differ if the frame's update changed the pipeline. */
     bool as_scheduled, drawing;
@@ -74,16 +75,9 @@ bool vela_renderer_require_idle(const vela_renderer *renderer, vela_error *error
 
 /* run/exchange.c */
 
-/* A persistent resource, made if it is not there yet; valid until another is. */
-vela_resource *vela_renderer_persistent(vela_renderer *renderer, const char *name,
-                                        vela_error *error);
-/* The same, if it is a single colour texture of a fixed size. */
+/* A persistent resource that is a single colour texture of a fixed size, made if it is not there
+ * yet; valid until another is. */
 vela_resource *vela_renderer_plain_texture(vela_renderer *renderer, const char *name,
                                            vela_error *error);
-
-/* run/frame.c */
-
-/* Those of the view, for choosing variants of shaders. */
-uint32_t vela_renderer_features(const vela_renderer *renderer);
 
 #endif

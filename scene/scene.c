@@ -24,7 +24,11 @@ static const vela_field MESH_FIELDS[] = {
 static const vela_field CAMERA_FIELDS[] = {
     FIELD(vela_camera, field_of_view, FLOAT), FIELD(vela_camera, orthographic_height, FLOAT),
     FIELD(vela_camera, near_distance, FLOAT), FIELD(vela_camera, far_distance, FLOAT),
-    FIELD(vela_camera, layers, UINT32),
+    FIELD(vela_camera, layers, UINT32),       FIELD(vela_camera, priority, INT32),
+    FIELD(vela_camera, clear, INT32),         FIELD(vela_camera, clear_color, VEC3),
+    FIELD(vela_camera, viewport, VEC4),       FIELD(vela_camera, target, ASSET),
+    FIELD(vela_camera, design_size, VEC2),    FIELD(vela_camera, fit, INT32),
+    FIELD(vela_camera, exposure, FLOAT),      FIELD(vela_camera, no_post, BOOL),
 };
 static const vela_field LIGHT_FIELDS[] = {
     FIELD(vela_light, type, INT32),       FIELD(vela_light, color, VEC3),

@@ -217,7 +217,15 @@ SCHEMA(camera, vela_camera, NULL,
     {2, VALUE(vela_camera, orthographic_height)},
     {3, VALUE(vela_camera, near_distance)},
     {4, VALUE(vela_camera, far_distance)},
-    {5, VALUE(vela_camera, layers)});
+    {5, VALUE(vela_camera, layers)},
+    {6, VALUE(vela_camera, priority)},
+    {7, VALUE(vela_camera, clear)},
+    {8, VALUE(vela_camera, clear_color)},
+    {9, VALUE(vela_camera, viewport)},
+    {10, VALUE(vela_camera, design_size)},
+    {11, VALUE(vela_camera, fit)},
+    {12, VALUE(vela_camera, exposure)},
+    {13, VALUE(vela_camera, no_post)});
 
 SCHEMA(light, vela_light, NULL,
     {1, VALUE(vela_light, type)},

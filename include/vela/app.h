@@ -50,8 +50,9 @@ vela_task_graph *vela_app_tasks(const vela_app *app);
 /* Also makes the app's OpenGL context current, so ask again after using another app. */
 vela_renderer *vela_app_renderer(vela_app *app);
 
-/* How frames are drawn, for you to change; the app keeps its size and `present` up to date. While
- * the scene has no enabled camera, the app adds one that frames what it first finds there. */
+/* How frames are drawn, for you to change; the app keeps its size, `present` and a window's
+ * `pixel_scale` up to date. While the scene has no enabled camera but overlays and those with
+ * targets, the app adds one that frames what it first finds there. */
 vela_view *vela_app_view(vela_app *app);
 
 /* What a frame's update is told. It lasts for the call. */

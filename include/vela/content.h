@@ -179,6 +179,24 @@ typedef struct vela_material {
 /* White, opaque and matt, with no textures. */
 vela_material vela_material_default(void);
 
+/* What a camera starts from. */
+typedef enum vela_clear {
+    VELA_CLEAR_SKY,   /* The sky, or what the view has in its place. */
+    VELA_CLEAR_COLOR, /* Its `clear_color`. */
+    VELA_CLEAR_DEPTH, /* What lower cameras drew, all of it behind. */
+    VELA_CLEAR_NONE,  /* The same, with the depth of the last if that had the same rectangle. */
+} vela_clear;
+
+/* How a camera's design size meets a rectangle of another shape. */
+typedef enum vela_fit {
+    VELA_FIT_EXPAND,    /* All of the design shows, and more on two sides. */
+    VELA_FIT_LETTERBOX, /* Exactly the design shows, between bars. */
+    VELA_FIT_PIXELS,    /* The same, enlarged only by a whole number. */
+    VELA_FIT_CROP,      /* The design fills it, and loses two edges. */
+    VELA_FIT_STRETCH,
+    VELA_FIT_POINTS, /* With no design size: a unit is a point, whatever the window's size. */
+} vela_fit;
+
 /* Looks along its node's -Z. Zero gives the default for each field. */
 typedef struct vela_camera {
     float field_of_view;       /* Vertical, in radians. Default: 50 degrees. */
@@ -186,6 +204,17 @@ typedef struct vela_camera {
     float near_distance;       /* Default: 0.1, or 0 if orthographic. */
     float far_distance;        /* Default: no limit, or 1,000 if orthographic. */
     uint32_t layers;           /* The visibility layers that it sees. Default: all. */
+    int32_t priority;          /* Higher ones are drawn later, over the lower. */
+    vela_clear clear;
+    vela_vec3 clear_color; /* Linear, and not tone mapped. */
+    vela_vec4 viewport;    /* x, y, width and height, from 0 to 1 and the top left. Default: all. */
+    vela_asset target;     /* A texture to draw to, and not the picture (camera.h). Borrowed. */
+    /* If not zero, the view is parallel and shows this many units, or `orthographic_height` metres
+     * for their height. The near distance is then -1,000 by default. */
+    vela_vec2 design_size;
+    vela_fit fit;
+    float exposure; /* In stops, added to the view's. */
+    bool no_post;   /* Colours show as drawn: no exposure, tone mapping, bloom, MSAA or FXAA. */
 } vela_camera;
 
 typedef enum vela_light_type {

@@ -244,7 +244,7 @@ bool vela_renderer_run_flow(vela_renderer *renderer, const char *name, vela_erro
 
 typedef struct vela_pass_time {
     const char *flow, *pass; /* Valid until the next frame or edit. */
-    uint32_t camera;         /* Zero for the view's own, and from one for its `extra_cameras`. */
+    uint32_t camera;         /* Zero for the one that fills the picture; then the others in turn. */
     double seconds;          /* The latest that the GPU has reported; negative if none yet. */
 } vela_pass_time;
 

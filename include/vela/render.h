@@ -24,8 +24,11 @@ typedef struct vela_renderer_desc {
 } vela_renderer_desc;
 
 typedef enum vela_tone_mapping {
-    VELA_TONE_MAPPING_NEUTRAL, /* Khronos PBR Neutral: true colours, and soft highlights. */
-    VELA_TONE_MAPPING_NONE,    /* Light beyond white is clipped. */
+    VELA_TONE_MAPPING_NEUTRAL,  /* Khronos PBR Neutral: true colours, and soft highlights. */
+    VELA_TONE_MAPPING_NONE,     /* Light beyond white is clipped. */
+    VELA_TONE_MAPPING_ACES,     /* Like film: more contrast, and bright colours shift in hue. */
+    VELA_TONE_MAPPING_AGX,      /* Soft, over a wide range: bright colours fade to white. */
+    VELA_TONE_MAPPING_REINHARD, /* Each channel is x / (1 + x). */
 } vela_tone_mapping;
 
 /* A linear colour that may be left out. */
@@ -34,21 +37,11 @@ typedef struct vela_optional_color {
     vela_vec3 color;
 } vela_optional_color;
 
-#define VELA_MAX_EXTRA_CAMERAS 15
-
-/* A camera that runs the pipeline too, with the view's settings. */
-typedef struct vela_extra_camera {
-    vela_node node;
-    /* A persistent texture of the pipeline (pipeline.h), drawn before the view's own camera. */
-    const char *target;
-    uint32_t x, y, width, height; /* Or else pixels of the picture to cover, from its top left. */
-} vela_extra_camera;
-
 /* How one frame is drawn. Zero gives the default for each field but the size. */
 typedef struct vela_view {
     uint32_t width, height;
-    /* A node with a camera component. Default: the first that is enabled, or else a fixed view of
-     * the origin from the front. */
+    /* Every enabled camera of the scene is drawn. This one, if set, takes the place of those that
+     * fill the picture. With none to fill it, there is a fixed view of the origin. */
     vela_node camera;
     bool no_sky;      /* A transparent background, still lit by the sky. */
     bool present;     /* Also copy the picture to the window's framebuffer. */
@@ -61,10 +54,12 @@ typedef struct vela_view {
     bool no_default_sun; /* Otherwise a scene without a directional light is given one. */
     /* Upload all that the picture needs, whatever the budget, as a first frame always does. */
     bool complete;
-    bool time_passes; /* For vela_renderer_pass_times. */
-    const vela_extra_camera *extra_cameras;
-    uint32_t extra_camera_count;
-    double time; /* Seconds, as shaders see them. */
+    bool time_passes;  /* For vela_renderer_pass_times. */
+    float exposure;    /* In stops: each doubles the light, before it is tone mapped. */
+    float bloom;       /* The share of light beyond white that spreads as a glow. Try 0.3. */
+    bool fxaa;         /* Smooth edges in the finished picture. It is meant for one sample. */
+    float pixel_scale; /* Pixels to a point: 2 on many high-DPI displays. Default: 1. */
+    double time;       /* Seconds, as shaders see them. */
 } vela_view;
 
 typedef struct vela_render_statistics {
@@ -81,7 +76,7 @@ vela_renderer *vela_renderer_create(const vela_renderer_desc *desc, vela_error *
 void vela_renderer_destroy(vela_renderer *renderer);
 
 /* Adds a frame's tasks after `after`, by which the scene must have been updated. `view` is read
- * now, and again when the first of them runs. They last until the next call. Returns the last, or
+ * when the first of them runs. They last until the next call. Returns the last, or
  * null if one cannot be added. They fail on a view or camera that gives no picture, past a limit of
  * the device, and when memory is short; a later frame catches up. */
 vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks, vela_task after,

@@ -4,6 +4,7 @@
 
 /* Vela::base */
 #include <vela/allocator.h>
+#include <vela/camera.h>
 #include <vela/common.h>
 #include <vela/error.h>
 #include <vela/log.h>

@@ -3,17 +3,6 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <vela/path.h>
-
-static vela_node first_node(vela_query *query)
-{
-    vela_node first = {0};
-    for (vela_run run = vela_query_begin(query); vela_run_next(&run);)
-        for (uint32_t i = 0; i < run.count; i++)
-            if (!first.id || vela_vertex_index(run.vertices[i]) < vela_vertex_index(first))
-                first = run.vertices[i];
-    return first;
-}
 
 static vela_affine default_pose(void)
 {
@@ -97,24 +86,12 @@ static vela_viewpoint look_through(const vela_camera *camera, const vela_affine 
                             .layers = camera->layers};
 }
 
-bool vela_viewpoint_find(const vela_scene *scene, vela_query *cameras, const vela_view *view,
-                         vela_viewpoint *viewpoint, vela_error *error)
+const char *vela_viewpoint_find(const vela_scene *scene, vela_node node, vela_camera *camera,
+                                float aspect, vela_viewpoint *viewpoint)
 {
-    const vela_graph *graph = vela_scene_graph(scene);
-    vela_node node = view->camera.id ? view->camera : first_node(cameras);
-    if (node.id && !vela_vertex_exists(graph, node))
-        return vela_fail(error, VELA_ERROR_HANDLE, "the view's camera is not a node of the scene");
-    const vela_camera *found = vela_component_get(graph, node, vela_scene_builtins(scene)->camera);
-
-    vela_camera camera = with_defaults(found ? *found : (vela_camera){0});
+    *camera = with_defaults(*camera);
     vela_affine pose = node.id ? vela_node_world(scene, node) : default_pose();
-    *viewpoint = look_through(&camera, &pose, (float)view->width / (float)view->height);
+    *viewpoint = look_through(camera, &pose, aspect);
     viewpoint->node = node;
-    const char *fault =
-        node.id && !found ? "it has no camera component" : fault_of(&camera, viewpoint);
-    if (!fault)
-        return true;
-    char path[256];
-    vela_vertex_path(graph, node, path, sizeof path);
-    return vela_fail(error, VELA_ERROR_ARGUMENT, "cannot look through %s: %s", path, fault);
+    return fault_of(camera, viewpoint);
 }

@@ -17,9 +17,9 @@ typedef struct vela_viewpoint {
     uint32_t layers;
 } vela_viewpoint;
 
-/* `cameras` yields the enabled nodes that have one. Fails on a camera that cannot give a picture.
- */
-bool vela_viewpoint_find(const vela_scene *scene, vela_query *cameras, const vela_view *view,
-                         vela_viewpoint *viewpoint, vela_error *error);
+/* Fills in the camera's defaults. A null node is the fixed view. Returns why it cannot give a
+ * picture, or NULL. */
+const char *vela_viewpoint_find(const vela_scene *scene, vela_node node, vela_camera *camera,
+                                float aspect, vela_viewpoint *viewpoint);
 
 #endif

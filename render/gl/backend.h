@@ -6,6 +6,7 @@
 #include "render/executor/executors.h"
 #include "render/frame/lights.h"
 #include "render/run/render_graph.h"
+#include "render/view/shots.h"
 
 typedef struct vela_gl vela_gl;
 
@@ -17,14 +18,16 @@ typedef struct vela_gl_limits {
 /* All that one camera draws. */
 typedef struct vela_gl_frame {
     vela_jobs *jobs;
-    const vela_view *view; /* With no defaults left in it. */
+    const vela_shot *shot;
+    const vela_view *view; /* The shot's, as is the next. */
     const vela_viewpoint *viewpoint;
     const vela_lights *lights;
     const vela_visible *visible;
     const vela_queues *queues;
     const vela_render_graph *graph;
     uint32_t camera;
-    uint32_t features;     /* Those of the view. */
+    uint32_t target_records[2]; /* The catalog's textures that the camera draws to, or zero. */
+    uint64_t features;          /* Those of the view. */
     vela_objects *objects; /* What it and its catalog have changed is uploaded, and forgotten. */
 } vela_gl_frame;
 
@@ -59,6 +62,11 @@ bool vela_gl_realize_flow(vela_gl *gl, const vela_render_graph *graph, vela_vert
 bool vela_gl_run_flow(vela_gl *gl, const vela_gl_frame *frame, vela_vertex flow, vela_error *error);
 void vela_gl_poll_timer(vela_gl *gl, vela_pass_timer *timer);
 void vela_gl_release_step(void *gl, const vela_bound_step *step);
+
+/* Takes the picture of a camera other than the first to the first's, or to its target. */
+bool vela_gl_deliver(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+/* For a picture that no camera fills. */
+void vela_gl_clear_picture(vela_gl *gl, const vela_gl_frame *frame);
 
 /* Does nothing if it has its object already. */
 bool vela_gl_make_resource(vela_gl *gl, vela_resource *resource, vela_error *error);

@@ -159,6 +159,8 @@ void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sam
 GLenum vela_gl_resource_format(const vela_resource *resource);
 /* The level that a step writes. A small window may lack it, and then its last stands in. */
 GLint vela_gl_level(const vela_resource *resource, vela_use use);
+/* Returns the framebuffer for one side of a copy: 0 is read, and 1 is drawn to. */
+GLuint vela_gl_attach(vela_gl *gl, int side, GLenum attachment, GLuint texture);
 void vela_gl_zero_resource(vela_gl *gl, const vela_resource *resource);
 void vela_gl_copy_resource(vela_gl *gl, const vela_resource *from, const vela_resource *to);
 

@@ -59,6 +59,9 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
         {"/vela/orthographic", &(float){viewpoint->orthographic}, 1},
         {"/vela/samples", &(float){(float)view->samples}, 1},
         {"/vela/background", (vela_vec4[]){opaque(view->background)}, 4},
+        {"/vela/overlay", &(float){frame->shot->overlay}, 1},
+        {"/vela/exposure", &(float){exp2f(view->exposure)}, 1},
+        {"/vela/bloom", &view->bloom, 1},
         {"/vela/ambient", harmonics, 3},
         {"/vela/harmonics", harmonics, 3 * VELA_HARMONICS},
         {"/vela/directional_light_count", &(float){(float)frame->lights->directional_count}, 1},
@@ -86,7 +89,7 @@ bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *e
 
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
-    gl->samples = frame->view->samples;
+    gl->samples = frame->graph->cameras.items->size.samples;
     return fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) &&
            fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) &&
            fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error);

@@ -13,7 +13,8 @@ enum {
     LARGEST_SCALE = 4,
 };
 
-static const char *const condition_names[] = {"sky", "present", "plain", "low", "medium", "high"};
+static const char *const condition_names[] = {"sky",  "present", "plain",  "post", "bloom",
+                                              "fxaa", "low",     "medium", "high"};
 
 static const char *condition_name(const vela_pipeline *pipeline, uint32_t bit)
 {
@@ -45,10 +46,11 @@ static bool parse_test(const vela_pipeline *pipeline, const char *text, vela_tes
         bool last = !*at;
         if (!condition_name(pipeline, bit) || test->asked >> bit & 1 ||
             !(last || take_word(&at, "and")))
-            return vela_fail(error, VELA_ERROR_FORMAT,
-                             "'%s' is not a condition: join sky, present, plain, low, medium, high "
-                             "or switches, each once, with 'and' and 'not'",
-                             text);
+            return vela_fail(
+                error, VELA_ERROR_FORMAT,
+                "'%s' is not a condition: join sky, present, plain, post, bloom, fxaa, "
+                "low, medium, high or switches, each once, with 'and' and 'not'",
+                text);
         test->asked |= 1u << bit;
         test->expected |= (uint32_t)!negated << bit;
         if (last)
@@ -323,6 +325,10 @@ static bool compiles(const vela_pipeline *pipeline, uint32_t conditions, vela_er
 
 static bool is_possible(uint32_t asked, uint32_t conditions)
 {
+    bool without_post = asked & ~conditions & VELA_WHEN_POST;
+    if ((conditions & VELA_WHEN_BLOOM && conditions & VELA_WHEN_PLAIN) ||
+        (conditions & (VELA_WHEN_BLOOM | VELA_WHEN_FXAA) && without_post))
+        return false;
     return !(asked & VELA_WHEN_TIERS) || __builtin_popcount(conditions & VELA_WHEN_TIERS) == 1;
 }
 

@@ -26,11 +26,14 @@ enum {
 typedef enum vela_condition {
     VELA_WHEN_SKY = 1 << 0,
     VELA_WHEN_PRESENT = 1 << 1,
-    VELA_WHEN_PLAIN = 1 << 2, /* One sample, no tone mapping and an opaque background. */
-    VELA_WHEN_LOW = 1 << 3,   /* Exactly one of the three tiers holds. */
-    VELA_WHEN_MEDIUM = 1 << 4,
-    VELA_WHEN_HIGH = 1 << 5,
-    VELA_WHEN_SWITCH = 1 << 6, /* Then each other switch. */
+    VELA_WHEN_PLAIN = 1 << 2, /* The light, as it is drawn, is the picture. */
+    VELA_WHEN_POST = 1 << 3,
+    VELA_WHEN_BLOOM = 1 << 4, /* Only with post, and never when plain. */
+    VELA_WHEN_FXAA = 1 << 5,  /* Only with post. */
+    VELA_WHEN_LOW = 1 << 6,   /* Exactly one of the three tiers holds. */
+    VELA_WHEN_MEDIUM = 1 << 7,
+    VELA_WHEN_HIGH = 1 << 8,
+    VELA_WHEN_SWITCH = 1 << 9, /* Then each other switch. */
     VELA_WHEN_TIERS = VELA_WHEN_LOW | VELA_WHEN_MEDIUM | VELA_WHEN_HIGH,
 } vela_condition;
 

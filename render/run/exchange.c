@@ -12,7 +12,8 @@ static vela_resource *take(vela_renderer *renderer, const char *name, vela_lifet
                        vela_lifetime_names[lifetime], name ? name : "");
         return NULL;
     }
-    vela_claimant main = {0, renderer->view.width, renderer->view.height, 1};
+    const vela_view *view = &renderer->shots.list.items->view;
+    vela_claimant main = {0, view->width, view->height, 1};
     uint32_t serial = renderer->resources.serial;
     vela_vertex vertex = vela_resources_take(&renderer->resources, &declared->desc, main, error);
     /* It may have replaced one of another size, which the graph would still lead to. */
@@ -21,8 +22,7 @@ static vela_resource *take(vela_renderer *renderer, const char *name, vela_lifet
     return vela_resource_at(&renderer->resources, vertex);
 }
 
-vela_resource *vela_renderer_persistent(vela_renderer *renderer, const char *name,
-                                        vela_error *error)
+static vela_resource *persistent(vela_renderer *renderer, const char *name, vela_error *error)
 {
     vela_resource *resource = take(renderer, name, VELA_PERSISTENT, error);
     return resource && vela_gl_make_resource(renderer->gl, resource, error) ? resource : NULL;
@@ -36,7 +36,7 @@ vela_resource *vela_renderer_plain_texture(vela_renderer *renderer, const char *
     const vela_resource_desc *desc = found ? &found->desc : NULL;
     if (!desc ||
         (desc->width && !desc->layers && !desc->cube && desc->format != VELA_FORMAT_DEPTH32F))
-        return vela_renderer_persistent(renderer, name, error);
+        return persistent(renderer, name, error);
     vela_error_set(error, VELA_ERROR_ARGUMENT,
                    "'%s' is not a single colour texture of a fixed size", name);
     return NULL;
@@ -62,7 +62,7 @@ bool vela_renderer_import(vela_renderer *renderer, const char *name, uint32_t gl
 
 uint32_t vela_renderer_export(vela_renderer *renderer, const char *name, vela_error *error)
 {
-    vela_resource *resource = vela_renderer_persistent(renderer, name, error);
+    vela_resource *resource = persistent(renderer, name, error);
     if (!resource)
         return 0;
     vela_gl_settle(renderer->gl, resource);
@@ -72,7 +72,7 @@ uint32_t vela_renderer_export(vela_renderer *renderer, const char *name, vela_er
 bool vela_renderer_read_resource(vela_renderer *renderer, const char *name, void *bytes,
                                  size_t size, vela_error *error)
 {
-    vela_resource *resource = vela_renderer_persistent(renderer, name, error);
+    vela_resource *resource = persistent(renderer, name, error);
     return resource && (vela_gl_read_resource(renderer->gl, resource, bytes, size, error) ||
                         vela_error_prefix(error, "resource '%s'", name));
 }
@@ -101,8 +101,8 @@ uint32_t vela_renderer_pass_times(vela_renderer *renderer, vela_pass_time *times
 {
     const vela_render_graph *graph = &renderer->graph;
     uint32_t count = 0;
-    for (uint32_t camera = 0; graph->plan && camera < graph->binding.camera_count; camera++) {
-        vela_vertex top = graph->cameras[camera];
+    for (uint32_t camera = 0; camera < graph->cameras.count; camera++) {
+        vela_vertex top = graph->cameras.items[camera].vertex;
         for (vela_vertex at = top; at.id; at = vela_vertex_next_within(graph->graph, top, at)) {
             vela_bound_step *bound = vela_render_graph_step(graph, at);
             /* A copy that the compiler added is not a pass. */

@@ -6,6 +6,8 @@
 #include "render/renderer.h"
 #include "render/shader/builtin.h"
 
+#include <math.h>
+
 static bool check_size(const vela_renderer *renderer, uint32_t width, uint32_t height,
                        vela_error *error)
 {
@@ -19,82 +21,69 @@ static bool check_size(const vela_renderer *renderer, uint32_t width, uint32_t h
                      limit);
 }
 
-static bool accept_extra_camera(vela_renderer *renderer, const vela_view *view, uint32_t index,
-                                vela_error *error)
-{
-    vela_extra_camera *camera = &renderer->extra_cameras[index];
-    *camera = view->extra_cameras[index];
-    if (!camera->target) {
-        bool inside = (uint64_t)camera->x + camera->width <= view->width &&
-                      (uint64_t)camera->y + camera->height <= view->height;
-        return check_size(renderer, camera->width, camera->height, error) &&
-               (inside || vela_fail(error, VELA_ERROR_ARGUMENT, "it lies outside the picture"));
-    }
-    const vela_resource *target = vela_renderer_plain_texture(renderer, camera->target, error);
-    if (target)
-        *camera = (vela_extra_camera){camera->node,        camera->target,      0, 0,
-                                      target->shape.width, target->shape.height};
-    return target;
-}
-
 static bool accept_view(vela_renderer *renderer, vela_error *error)
 {
     vela_view view = *renderer->requested_view;
     if (!check_size(renderer, view.width, view.height, error))
         return false;
-    if (view.extra_camera_count > (view.extra_cameras ? VELA_MAX_EXTRA_CAMERAS : 0))
-        return vela_fail(error, VELA_ERROR_LIMIT, "a view takes an array of up to %d extra cameras",
-                         VELA_MAX_EXTRA_CAMERAS);
-    renderer->view.extra_camera_count = 0;
-    for (uint32_t i = 0; i < view.extra_camera_count; i++)
-        if (!accept_extra_camera(renderer, &view, i, error))
-            return vela_error_prefix(error, "extra camera %u", i);
+    if (view.tone_mapping > VELA_TONE_MAPPING_REINHARD)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "the view's tone mapping is unknown");
+    if (!isfinite(view.exposure + view.bloom + view.pixel_scale) || view.bloom < 0)
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "the view's exposure, bloom and pixel scale must be finite, and its bloom "
+                         "not negative");
     uint32_t tier_samples = vela_tier_settings_of(vela_renderer_tier(renderer))->samples;
     view.samples = VELA_MIN(view.samples ? view.samples : tier_samples,
                             vela_gl_device_limits(renderer->gl).samples);
-    view.extra_cameras = renderer->extra_cameras;
+    view.pixel_scale = view.pixel_scale > 0 ? view.pixel_scale : 1;
     renderer->view = view;
     return true;
 }
 
-static bool find_viewpoints(vela_renderer *renderer, vela_error *error)
+static bool find_features(vela_renderer *renderer, vela_shot *shot, vela_error *error)
 {
-    vela_view view = renderer->view;
-    for (uint32_t i = 0; i <= view.extra_camera_count; i++) {
-        if (i) {
-            view.camera = view.extra_cameras[i - 1].node;
-            view.width = view.extra_cameras[i - 1].width;
-            view.height = view.extra_cameras[i - 1].height;
-        }
-        if (!vela_viewpoint_find(renderer->scene, renderer->camera_query, &view,
-                                 &renderer->viewpoints[i], error))
-            return false;
-    }
-    return true;
+    static const char *const curves[] = {[VELA_TONE_MAPPING_ACES] = "ACES",
+                                         [VELA_TONE_MAPPING_AGX] = "AGX",
+                                         [VELA_TONE_MAPPING_REINHARD] = "REINHARD"};
+    const vela_view *view = &shot->view;
+    const char *curve = curves[view->tone_mapping];
+    uint64_t named = curve ? vela_shading_feature(renderer->catalog.shading, curve, error) : 0;
+    shot->features =
+        named | (view->ambient.enabled ? VELA_FEATURE_FLAT_AMBIENT : 0) |
+        (view->background.enabled || shot->overlay ? VELA_FEATURE_FLAT_BACKGROUND : 0) |
+        (view->samples > 1 ? VELA_FEATURE_MULTISAMPLED : 0) |
+        (view->tone_mapping != VELA_TONE_MAPPING_NONE ? VELA_FEATURE_TONE_MAPPED : 0);
+    return named || !curve;
 }
 
-uint32_t vela_renderer_features(const vela_renderer *renderer)
+static bool find_shots(vela_renderer *renderer, vela_error *error)
 {
-    const vela_view *view = &renderer->view;
-    return (renderer->lights.any_local ? VELA_FEATURE_LOCAL_LIGHTS : 0) |
-           (view->ambient.enabled ? VELA_FEATURE_FLAT_AMBIENT : 0) |
-           (view->background.enabled ? VELA_FEATURE_FLAT_BACKGROUND : 0) |
-           (view->samples > 1 ? VELA_FEATURE_MULTISAMPLED : 0) |
-           (view->tone_mapping != VELA_TONE_MAPPING_NONE ? VELA_FEATURE_TONE_MAPPED : 0);
+    bool ok = vela_shots_find(&renderer->shots, &renderer->allocator, &renderer->logger,
+                              renderer->scene, renderer->camera_query, &renderer->view, error);
+    for (uint32_t i = 0; ok && i < renderer->shots.list.count; i++)
+        ok = find_features(renderer, &renderer->shots.list.items[i], error);
+    return ok;
 }
 
 static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
 {
-    return (vela_gl_frame){.jobs = renderer->jobs,
-                           .view = &renderer->view,
-                           .viewpoint = &renderer->viewpoints[camera],
+    const vela_shot *shot = &renderer->shots.list.items[camera];
+    vela_gl_frame frame = {.jobs = renderer->jobs,
+                           .shot = shot,
+                           .view = &shot->view,
+                           .viewpoint = &shot->viewpoint,
                            .lights = &renderer->lights,
                            .visible = &renderer->visible,
                            .queues = &renderer->queues,
                            .graph = &renderer->graph,
                            .camera = camera,
-                           .features = vela_renderer_features(renderer),
+                           .features = shot->features |
+                                       (renderer->lights.any_local ? VELA_FEATURE_LOCAL_LIGHTS : 0),
                            .objects = &renderer->objects};
+    for (uint64_t srgb = 0; shot->camera.target.id && srgb < 2; srgb++)
+        frame.target_records[srgb] = vela_table_find(
+            &renderer->catalog.textures, &(vela_texture_record){shot->camera.target, srgb});
+    return frame;
 }
 
 static void send(vela_renderer *renderer, vela_render_event_kind kind, vela_node camera)
@@ -181,7 +170,7 @@ static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error 
 
 static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
-    const vela_viewpoint *viewpoint = &renderer->viewpoints[chore->camera];
+    const vela_viewpoint *viewpoint = &renderer->shots.list.items[chore->camera].viewpoint;
     return vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
                               viewpoint, !renderer->view.no_default_sun, error) &&
            vela_visible_find(&renderer->visible, &renderer->objects, viewpoint, renderer->jobs,
@@ -191,7 +180,7 @@ static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *e
 static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
     if (!vela_queues_fill(&renderer->queues, &renderer->visible, &renderer->objects,
-                          &renderer->viewpoints[chore->camera], error))
+                          &renderer->shots.list.items[chore->camera].viewpoint, error))
         return false;
     renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
     renderer->statistics.draw_calls += renderer->queues.statistics.draw_calls;
@@ -201,38 +190,26 @@ static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *e
 
 static bool begin_camera(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
-    send(renderer, VELA_CAMERA_BEGIN, renderer->viewpoints[chore->camera].node);
+    send(renderer, VELA_CAMERA_BEGIN, renderer->shots.list.items[chore->camera].viewpoint.node);
     vela_gl_frame frame = frame_for(renderer, chore->camera);
-    renderer->camera_in_hand = VELA_MOST_CAMERAS;
+    renderer->camera_in_hand = VELA_NO_CAMERA;
     return vela_gl_upload_visible(renderer->gl, &frame, error);
 }
 
-/* Pictures have their bottom row first, and the textures of materials their top row. */
-static bool deliver(vela_renderer *renderer, uint32_t camera, vela_error *error)
+static bool clear_picture(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
-    const vela_extra_camera *extra = &renderer->extra_cameras[camera - 1];
-    const vela_vertex *pictures = renderer->graph.pictures;
-    vela_resource *to = extra->target ? vela_renderer_persistent(renderer, extra->target, error)
-                                      : vela_resource_at(&renderer->resources, pictures[0]);
-    if (!to)
-        return false;
-    int top = (int)(to->shape.height - extra->y), bottom = top - (int)extra->height;
-    vela_gl_corners corners = {(int)extra->x, extra->target ? top : bottom,
-                               (int)(extra->x + extra->width), extra->target ? bottom : top};
-    vela_gl_settle(renderer->gl, to);
-    vela_gl_blit(renderer->gl, vela_resource_at(&renderer->resources, pictures[camera]), to,
-                 corners);
-    to->writes++;
-    if (to->shape.mipmaps)
-        vela_gl_make_mipmaps(renderer->gl, to);
+    (void)error;
+    vela_gl_frame frame = frame_for(renderer, chore->camera);
+    vela_gl_clear_picture(renderer->gl, &frame);
     return true;
 }
 
 static bool end_camera(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
-    if (chore->camera && !deliver(renderer, chore->camera, error))
+    vela_gl_frame frame = frame_for(renderer, chore->camera);
+    if (chore->camera && !vela_gl_deliver(renderer->gl, &frame, error))
         return false;
-    send(renderer, VELA_CAMERA_END, renderer->viewpoints[chore->camera].node);
+    send(renderer, VELA_CAMERA_END, renderer->shots.list.items[chore->camera].viewpoint.node);
     return true;
 }
 
@@ -270,22 +247,20 @@ static void list_camera(lister *l, uint32_t camera)
     list(l, "end camera", (vela_chore){NULL, end_camera, true, camera});
 }
 
-/* Those that draw to textures come first, so that materials show this frame's pictures. */
-static void list_cameras(lister *l, const vela_view *view)
+/* Before a frame has run, these are the last one's cameras, or else just one. */
+static void list_cameras(lister *l)
 {
-    uint32_t count =
-        VELA_MIN(view->extra_camera_count, view->extra_cameras ? VELA_MAX_EXTRA_CAMERAS : 0);
-    for (uint32_t i = 0; i < count; i++)
-        if (view->extra_cameras[i].target)
-            list_camera(l, i + 1);
-    list_camera(l, 0);
-    for (uint32_t i = 0; i < count; i++)
-        if (!view->extra_cameras[i].target)
-            list_camera(l, i + 1);
+    const vela_shots *shots = &l->renderer->shots;
+    for (uint32_t turn = 0; turn < shots->list.count; turn++) {
+        uint32_t camera = vela_shot_in_turn(shots->target_count, turn);
+        if (shots->list.items[camera].blank)
+            list(l, "clear picture", (vela_chore){NULL, clear_picture, true});
+        else
+            list_camera(l, camera);
+    }
 }
 
-static bool list_chores(vela_renderer *renderer, const vela_view *view, vela_chores *chores,
-                        vela_error *error)
+static bool list_chores(vela_renderer *renderer, vela_chores *chores, vela_error *error)
 {
     const vela_pipeline *pipeline = &renderer->pipeline.declared;
     lister l = {renderer, chores};
@@ -300,7 +275,7 @@ static bool list_chores(vela_renderer *renderer, const vela_view *view, vela_cho
         if (flow->cadence != VELA_EACH_CAMERA)
             list(&l, flow->pass.name, (vela_chore){NULL, run_flow, true, 0, i});
         else if (!cameras_listed)
-            list_cameras(&l, view);
+            list_cameras(&l);
         cameras_listed |= flow->cadence == VELA_EACH_CAMERA;
     }
     return !l.failed || vela_fail_memory(error);
@@ -322,12 +297,11 @@ static bool begin_frame(void *user, vela_error *error)
     vela_renderer *renderer = user;
     vela_renderer_follow_reload(renderer);
     send(renderer, VELA_FRAME_BEGIN, (vela_node){0});
-    if (!accept_view(renderer, error) || !find_viewpoints(renderer, error) ||
-        !vela_renderer_bind(renderer, error) ||
-        !list_chores(renderer, &renderer->view, &renderer->needed, error))
+    if (!accept_view(renderer, error) || !find_shots(renderer, error) ||
+        !vela_renderer_bind(renderer, error) || !list_chores(renderer, &renderer->needed, error))
         return false;
     renderer->as_scheduled = same_chores(&renderer->needed, &renderer->scheduled);
-    renderer->camera_in_hand = VELA_MOST_CAMERAS;
+    renderer->camera_in_hand = VELA_NO_CAMERA;
     renderer->picture = (vela_vertex){0};
     renderer->drawing = true;
     return true;
@@ -350,7 +324,7 @@ static bool end_frame(void *user, vela_error *error)
     for (uint32_t i = 0; !renderer->as_scheduled && i < renderer->needed.count; i++)
         if (!do_chore(&renderer->needed.items[i], error))
             return false;
-    renderer->picture = renderer->graph.pictures[0];
+    renderer->picture = renderer->graph.cameras.items->picture;
     renderer->has_drawn = true;
     renderer->drawing = false;
     send(renderer, VELA_FRAME_END, (vela_node){0});
@@ -365,7 +339,7 @@ vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks
         return (vela_task){0};
     }
     if (!vela_renderer_require_idle(renderer, error) ||
-        !list_chores(renderer, view, &renderer->scheduled, error))
+        !list_chores(renderer, &renderer->scheduled, error))
         return (vela_task){0};
     vela_hardware_update(&renderer->hardware);
     renderer->jobs = vela_task_graph_jobs(tasks);
@@ -395,7 +369,7 @@ bool vela_renderer_run_flow(vela_renderer *renderer, const char *name, vela_erro
     if (!vela_renderer_bind_for(renderer, flow, error))
         return false;
     vela_vertex bound = vela_render_graph_flow(&renderer->graph, 0, flow);
-    renderer->camera_in_hand = VELA_MOST_CAMERAS;
+    renderer->camera_in_hand = VELA_NO_CAMERA;
     renderer->drawing = true;
     bool ok = !bound.id || run_bound_flow(renderer, 0, bound, error);
     renderer->drawing = false;

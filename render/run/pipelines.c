@@ -85,7 +85,7 @@ static bool check_passes(vela_renderer *renderer, const vela_pipeline *pipeline,
         const char *queue = entry->pass.queue;
         if ((queue && !declares_queue(pipeline, queue) &&
              !vela_queues_branch(&renderer->queues, queue, error).id) ||
-            !vela_gl_check_program(renderer->gl, &entry->pass, vela_renderer_features(renderer),
+            !vela_gl_check_program(renderer->gl, &entry->pass, renderer->shots.list.items->features,
                                    error))
             return vela_entry_blame(entry, error);
     }
@@ -296,18 +296,23 @@ bool vela_renderer_set_switch(vela_renderer *renderer, const char *name, bool on
 
 /* Binding */
 
-static uint32_t conditions_of(const vela_renderer *renderer)
+static uint32_t conditions_of(const vela_renderer *renderer, const vela_shot *shot)
 {
-    const vela_view *view = &renderer->view;
+    const vela_view *view = &shot->view;
     const vela_pipeline *pipeline = &renderer->pipeline.declared;
     bool transparent = view->no_sky && !view->background.enabled;
-    bool plain = !transparent && view->samples == 1 && view->tone_mapping == VELA_TONE_MAPPING_NONE;
-    uint32_t conditions = (view->no_sky || view->background.enabled ? 0 : VELA_WHEN_SKY) |
-                          (view->present ? VELA_WHEN_PRESENT : 0) | (plain ? VELA_WHEN_PLAIN : 0) |
-                          VELA_WHEN_LOW << vela_renderer_tier(renderer);
+    bool plain = (!transparent || shot->overlay) && view->samples == 1 &&
+                 view->tone_mapping == VELA_TONE_MAPPING_NONE && view->exposure == 0 &&
+                 view->bloom == 0;
+    uint32_t conditions =
+        (view->no_sky || view->background.enabled ? 0 : VELA_WHEN_SKY) |
+        (view->present ? VELA_WHEN_PRESENT : 0) | (plain ? VELA_WHEN_PLAIN : 0) |
+        (shot->camera.no_post ? 0 : VELA_WHEN_POST) | (view->bloom > 0 ? VELA_WHEN_BLOOM : 0) |
+        (view->fxaa ? VELA_WHEN_FXAA : 0) | VELA_WHEN_LOW << vela_renderer_tier(renderer);
     return (conditions | vela_pipeline_switched(pipeline)) & vela_pipeline_asked(pipeline);
 }
 
+/* It may move the other plans. */
 static const vela_plan *find_plan(vela_renderer *renderer, uint32_t conditions, vela_error *error)
 {
     vela_live_pipeline *live = &renderer->pipeline;
@@ -326,24 +331,47 @@ static const vela_plan *find_plan(vela_renderer *renderer, uint32_t conditions, 
 bool vela_renderer_write_plan(const vela_renderer *renderer, FILE *file, vela_error *error)
 {
     vela_plan plan;
-    bool ok =
-        vela_plan_compile(&plan, &renderer->pipeline.declared, conditions_of(renderer), error) &&
-        vela_plan_write_graphviz(&plan, file, error);
+    uint32_t conditions = conditions_of(renderer, renderer->shots.list.items);
+    bool ok = vela_plan_compile(&plan, &renderer->pipeline.declared, conditions, error) &&
+              vela_plan_write_graphviz(&plan, file, error);
     vela_plan_free(&plan);
     return ok;
 }
 
-static vela_binding binding_of(const vela_renderer *renderer)
+static vela_claimant size_of(const vela_renderer *renderer, uint32_t camera)
 {
-    const vela_view *view = &renderer->view;
-    vela_binding binding = {conditions_of(renderer),
-                            view->extra_camera_count + 1,
-                            {{0, view->width, view->height, view->samples}}};
-    for (uint32_t i = 1; i < binding.camera_count; i++) {
-        const vela_extra_camera *extra = &renderer->extra_cameras[i - 1];
-        binding.cameras[i] = (vela_claimant){i, extra->width, extra->height, view->samples};
+    const vela_view *view = &renderer->shots.list.items[camera].view;
+    return (vela_claimant){camera, view->width, view->height, view->samples};
+}
+
+static bool is_bound(const vela_renderer *renderer)
+{
+    bool same = renderer->graph.cameras.count == renderer->shots.list.count;
+    for (uint32_t i = 0; same && i < renderer->shots.list.count; i++) {
+        const vela_bound_camera *bound = &renderer->graph.cameras.items[i];
+        const vela_shot *shot = &renderer->shots.list.items[i];
+        vela_claimant size = size_of(renderer, i);
+        same = !memcmp(&bound->size, &size, sizeof size) && bound->blank == shot->blank &&
+               bound->plan->conditions == conditions_of(renderer, shot);
     }
-    return binding;
+    return same;
+}
+
+static bool bind_cameras(vela_renderer *renderer, vela_error *error)
+{
+    const vela_shot *shots = renderer->shots.list.items;
+    uint32_t count = renderer->shots.list.count;
+    vela_render_graph_clear(&renderer->graph);
+    for (uint32_t i = 0; i < count; i++)
+        if (!find_plan(renderer, conditions_of(renderer, &shots[i]), error))
+            return false;
+    for (uint32_t i = 0; i < count; i++) {
+        vela_bound_camera camera = {find_plan(renderer, conditions_of(renderer, &shots[i]), error),
+                                    size_of(renderer, i), shots[i].blank};
+        if (!vela_render_graph_add_camera(&renderer->graph, camera, error))
+            return false;
+    }
+    return vela_render_graph_bind(&renderer->graph, error);
 }
 
 /* Makes the objects of one flow, or if `only` is NULL of every flow that a frame may run. */
@@ -351,8 +379,9 @@ static bool realize(vela_renderer *renderer, const vela_pass_entry *only, vela_e
 {
     const vela_pipeline *pipeline = &renderer->pipeline.declared;
     vela_render_graph *graph = &renderer->graph;
-    for (uint32_t camera = 0; camera < graph->binding.camera_count; camera++) {
-        vela_resource *picture = vela_resource_at(&renderer->resources, graph->pictures[camera]);
+    for (uint32_t camera = 0; camera < graph->cameras.count; camera++) {
+        vela_resource *picture =
+            vela_resource_at(&renderer->resources, graph->cameras.items[camera].picture);
         if (!vela_gl_make_resource(renderer->gl, picture, error))
             return false;
         for (uint32_t i = 0; i < pipeline->entries.count; i++) {
@@ -370,13 +399,7 @@ static bool realize(vela_renderer *renderer, const vela_pass_entry *only, vela_e
 bool vela_renderer_bind_for(vela_renderer *renderer, const vela_pass_entry *flow, vela_error *error)
 {
     vela_render_graph *graph = &renderer->graph;
-    vela_binding binding = binding_of(renderer);
-    bool ok = true;
-    if (!graph->plan || memcmp(&binding, &graph->binding, sizeof binding) != 0) {
-        vela_render_graph_clear(graph);
-        const vela_plan *plan = find_plan(renderer, binding.conditions, error);
-        ok = plan && vela_render_graph_bind(graph, plan, &binding, error);
-    }
+    bool ok = is_bound(renderer) || bind_cameras(renderer, error);
     if (ok && (flow || !graph->realized))
         ok = realize(renderer, flow, error);
     graph->realized |= !flow;

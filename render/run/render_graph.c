@@ -20,6 +20,7 @@ bool vela_render_graph_start(vela_render_graph *graph, vela_allocator allocator,
                                 .destroy = release, .user = graph};
     vela_component_desc resource = {"resource", sizeof(vela_vertex), VELA_STORAGE_KIND};
     vela_component_desc queue = {"queue", sizeof(vela_vertex), VELA_STORAGE_KIND};
+    graph->allocator = allocator;
     return (graph->graph = vela_flow_graph_create(0, allocator, error)) &&
            (graph->step_kind = vela_component_register(graph->graph, &step, error)).id &&
            (graph->resource_kind = vela_component_register(graph->graph, &resource, error)).id &&
@@ -29,13 +30,14 @@ bool vela_render_graph_start(vela_render_graph *graph, vela_allocator allocator,
 void vela_render_graph_clear(vela_render_graph *graph)
 {
     vela_graph_clear(graph->graph);
-    graph->plan = NULL;
+    graph->cameras.count = 0;
     graph->realized = false;
 }
 
 void vela_render_graph_free(vela_render_graph *graph)
 {
     vela_graph_destroy(graph->graph);
+    vela_array_free(&graph->allocator, &graph->cameras);
 }
 
 /* Joins a step to the vertex that stands for one of another graph. */
@@ -69,22 +71,22 @@ static bool bind_queue(vela_render_graph *graph, vela_vertex vertex, const vela_
 static bool bind_step(vela_render_graph *graph, uint32_t camera, const vela_step *step,
                       vela_vertex *memories, vela_error *error)
 {
-    vela_vertex_desc desc = {step->flow->pass.name, graph->cameras[camera]};
+    const vela_bound_camera *bound = &graph->cameras.items[camera];
+    vela_vertex_desc desc = {step->flow->pass.name, bound->vertex};
     vela_vertex flow = vela_render_graph_flow(graph, camera, step->flow);
     if (!flow.id && !(flow = vela_vertex_add(graph->graph, &desc, error)).id)
         return false;
     desc = (vela_vertex_desc){step->work->pass.name, flow, .kind = graph->step_kind,
-                              .value = &(vela_bound_step){step, .timer.seconds = -1}};
+                              .value = &(vela_bound_step){step, bound->plan, .timer.seconds = -1}};
     vela_vertex vertex = vela_vertex_add(graph->graph, &desc, error);
     bool ok = vertex.id && bind_queue(graph, vertex, step, error);
     for (uint32_t port = 0; ok && port < VELA_PORT_COUNT; port++) {
         if (!step->uses[port].target)
             continue;
-        const vela_target *target = vela_plan_target(graph->plan, step->uses[port]);
+        const vela_target *target = vela_plan_target(bound->plan, step->uses[port]);
         vela_vertex *memory = &memories[target->memory - 1];
         if (!memory->id)
-            *memory = vela_resources_take(graph->resources, &target->desc,
-                                          graph->binding.cameras[camera], error);
+            *memory = vela_resources_take(graph->resources, &target->desc, bound->size, error);
         ok = memory->id && join(graph, vertex, port, *memory, error);
     }
     return ok || vela_entry_blame(step->work, error);
@@ -92,8 +94,9 @@ static bool bind_step(vela_render_graph *graph, uint32_t camera, const vela_step
 
 static bool bind_camera(vela_render_graph *graph, uint32_t camera, vela_error *error)
 {
-    const vela_plan *plan = graph->plan;
-    const vela_allocator *allocator = &plan->pipeline->arena.allocator;
+    vela_bound_camera *bound = &graph->cameras.items[camera];
+    const vela_plan *plan = bound->plan;
+    const vela_allocator *allocator = &graph->allocator;
     char name[32];
     snprintf(name, sizeof name, "camera %u", camera);
     graph->resources->claim++;
@@ -102,28 +105,29 @@ static bool bind_camera(vela_render_graph *graph, uint32_t camera, vela_error *e
         return vela_fail_memory(error);
     const vela_resource_desc *picture = &plan->pipeline->resources.items[VELA_PICTURE].desc;
     bool ok =
-        (graph->cameras[camera] = vela_vertex_add(graph->graph, &(vela_vertex_desc){name}, error))
-            .id &&
-        (graph->pictures[camera] =
-             vela_resources_take(graph->resources, picture, graph->binding.cameras[camera], error))
-            .id;
+        (bound->vertex = vela_vertex_add(graph->graph, &(vela_vertex_desc){name}, error)).id &&
+        (bound->picture = vela_resources_take(graph->resources, picture, bound->size, error)).id;
     for (uint32_t i = 0; ok && i < plan->steps.count; i++)
-        if (!camera || plan->steps.items[i].flow->cadence == VELA_EACH_CAMERA)
+        if (plan->steps.items[i].flow->cadence == VELA_EACH_CAMERA ? !bound->blank : !camera)
             ok = bind_step(graph, camera, &plan->steps.items[i], memories, error);
     vela_free(allocator, memories);
     return ok;
 }
 
-bool vela_render_graph_bind(vela_render_graph *graph, const vela_plan *plan,
-                            const vela_binding *binding, vela_error *error)
+bool vela_render_graph_add_camera(vela_render_graph *graph, vela_bound_camera camera,
+                                  vela_error *error)
+{
+    return vela_array_push(&graph->allocator, &graph->cameras, camera) || vela_fail_memory(error);
+}
+
+bool vela_render_graph_bind(vela_render_graph *graph, vela_error *error)
 {
     uint32_t first_claim = graph->resources->claim + 1;
-    graph->plan = plan;
-    graph->binding = *binding;
-    for (uint32_t camera = 0; camera < binding->camera_count; camera++)
+    for (uint32_t camera = 0; camera < graph->cameras.count; camera++)
         if (!bind_camera(graph, camera, error))
             return false;
-    vela_resources_sweep(graph->resources, plan->pipeline, first_claim, binding->camera_count);
+    vela_resources_sweep(graph->resources, graph->cameras.items->plan->pipeline, first_claim,
+                         graph->cameras.count);
     return true;
 }
 
@@ -131,7 +135,8 @@ vela_vertex vela_render_graph_flow(const vela_render_graph *graph, uint32_t came
                                    const vela_pass_entry *flow)
 {
     const char *name = flow->pass.name;
-    return vela_vertex_find_child(graph->graph, graph->cameras[camera], name, strlen(name));
+    return vela_vertex_find_child(graph->graph, graph->cameras.items[camera].vertex, name,
+                                  strlen(name));
 }
 
 vela_bound_step *vela_render_graph_step(const vela_render_graph *graph, vela_vertex vertex)
@@ -166,10 +171,10 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
         snprintf(time, sizeof time, "\n%.3f ms", bound->timer.seconds * 1e3);
     snprintf(text, size, "%s%s%s%s", bound ? kinds[bound->step->kind] : "",
              shades ? "\nvalues: /" : "", shades ? pass->name : "", time);
-    for (uint32_t i = 0; graph->plan && i < graph->binding.camera_count; i++)
-        if (vertex.id == graph->cameras[i].id)
-            snprintf(text, size, "%ux%u", graph->binding.cameras[i].width,
-                     graph->binding.cameras[i].height);
+    for (uint32_t i = 0; i < graph->cameras.count; i++)
+        if (vertex.id == graph->cameras.items[i].vertex.id)
+            snprintf(text, size, "%ux%u", graph->cameras.items[i].size.width,
+                     graph->cameras.items[i].size.height);
 }
 
 bool vela_render_graph_write_graphviz(const vela_render_graph *graph, FILE *file, vela_error *error)

@@ -1,8 +1,8 @@
-/* The render graph: a plan bound to cameras, queues and resources. No OpenGL.
+/* The render graph: plans bound to cameras, queues and resources. No OpenGL.
  *
  * Cameras own flows, and flows own steps in the order that they run. An edge joins each step to
- * what it uses, with the port as its kind. The view's own camera also owns the flows that run for
- * no camera. The graph lasts until the plan or a size changes. */
+ * what it uses, with the port as its kind. The first camera also owns the flows that run for
+ * no camera. The graph lasts until a plan or a size changes. */
 #ifndef VELA_RENDER_RENDER_GRAPH_H
 #define VELA_RENDER_RENDER_GRAPH_H
 
@@ -10,7 +10,6 @@
 #include "render/run/resources.h"
 
 enum {
-    VELA_MOST_CAMERAS = VELA_MAX_EXTRA_CAMERAS + 1,
     VELA_TIMER_DEPTH = 4, /* Frames that the GPU may fall behind without a time being missed. */
 };
 
@@ -21,6 +20,7 @@ typedef struct vela_pass_timer {
 
 typedef struct vela_bound_step {
     const vela_step *step;
+    const vela_plan *plan;
     /* The back end's. */
     uint32_t framebuffer;
     bool shares_framebuffer; /* With the step before. */
@@ -33,13 +33,17 @@ typedef struct vela_step_links {
     vela_vertex queue; /* Of the render queue graph. */
 } vela_step_links;
 
-/* What a graph is built from. It has no padding, and is zero past `camera_count`. */
-typedef struct vela_binding {
-    uint32_t conditions, camera_count;
-    vela_claimant cameras[VELA_MOST_CAMERAS];
-} vela_binding;
+/* Each has a plan of its own, as their settings differ. */
+typedef struct vela_bound_camera {
+    const vela_plan *plan;
+    vela_claimant size;
+    bool blank; /* It only holds the picture, and has none of the flows that run for a camera. */
+    vela_vertex vertex;
+    vela_vertex picture; /* Of the resource graph. */
+} vela_bound_camera;
 
 typedef struct vela_render_graph {
+    vela_allocator allocator;
     vela_graph *graph;
     vela_component step_kind, resource_kind, queue_kind;
     vela_resources *resources;
@@ -47,11 +51,8 @@ typedef struct vela_render_graph {
     void (*release)(void *user, const vela_bound_step *step);
     void *user;
 
-    const vela_plan *plan; /* NULL while it is empty. */
-    bool realized;         /* The back end has made all that a frame needs. */
-    vela_binding binding;
-    vela_vertex cameras[VELA_MOST_CAMERAS];
-    vela_vertex pictures[VELA_MOST_CAMERAS]; /* Of the resource graph. */
+    VELA_ARRAY(vela_bound_camera) cameras;
+    bool realized; /* The back end has made all that a frame needs. */
 } vela_render_graph;
 
 /* `graph` has its `resources`, `queues` and `release`, must not move, and is to be freed even if
@@ -60,9 +61,11 @@ bool vela_render_graph_start(vela_render_graph *graph, vela_allocator allocator,
 void vela_render_graph_clear(vela_render_graph *graph);
 void vela_render_graph_free(vela_render_graph *graph);
 
-/* Fills an empty graph, and frees the resources that it does not need. */
-bool vela_render_graph_bind(vela_render_graph *graph, const vela_plan *plan,
-                            const vela_binding *binding, vela_error *error);
+/* Takes the first three fields. After a failure the graph is to be cleared. */
+bool vela_render_graph_add_camera(vela_render_graph *graph, vela_bound_camera camera,
+                                  vela_error *error);
+/* Binds the cameras that were added, and frees the resources that they do not need. */
+bool vela_render_graph_bind(vela_render_graph *graph, vela_error *error);
 
 /* Null if none of its passes run. */
 vela_vertex vela_render_graph_flow(const vela_render_graph *graph, uint32_t camera,

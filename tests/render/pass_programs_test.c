@@ -212,13 +212,9 @@ static void a_steady_frame_allocates_and_compiles_nothing(void **state)
     add(s, compute(s, "make", "made", HALF_RED("0")), at_end);
     add(s, post(s, "halve", halve), at_end);
     vela_renderer_on(s->renderer, VELA_CAMERA_END, ignore, NULL, NULL);
-    s->view = (vela_view){SIDE,
-                          SIDE,
-                          s->view.camera,
-                          .samples = 4,
-                          .time_passes = true,
-                          .extra_cameras = &(vela_extra_camera){s->view.camera, NULL, 0, 0, 8, 8},
-                          .extra_camera_count = 1};
+    add_node(s, (vela_node_desc){.position = {0, 0, 10},
+                                 .camera = &(vela_camera){0, 4, .viewport = {0, 0, 0.25f, 0.25f}}});
+    s->view = (vela_view){SIDE, SIDE, s->view.camera, .samples = 4, .time_passes = true};
     long allocations = 0;
     uint32_t compiled = 0;
     for (int frame = 0; frame < 12; frame++) {

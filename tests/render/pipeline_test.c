@@ -182,8 +182,7 @@ static void flows_run_at_their_cadence(void **state)
     }
     must(run_flow, "request");
     must_fail(VELA_ERROR_NOT_FOUND, "'frame'", run_flow, "frame");
-    s->view.extra_cameras = &(vela_extra_camera){s->view.camera, .width = 4, .height = 4};
-    s->view.extra_camera_count = 1;
+    add_node(s, (vela_node_desc){.camera = &(vela_camera){.viewport = {0, 0, 0.2f, 0.2f}}});
     for (int frame = 0; frame < 3; frame++) {
         s->view.width = SIDE - (uint32_t)frame;
         draw(s);
@@ -193,34 +192,6 @@ static void flows_run_at_their_cadence(void **state)
     assert_int_equal(seen, 6);
     must_fail(VELA_ERROR_ARGUMENT, "needs 4 bytes", read_resource, "camera", &seen, 2);
     must_fail(VELA_ERROR_NOT_FOUND, "persistent", read_resource, "light", &seen, 4);
-}
-
-static void cameras_draw_insets_and_textures(void **state)
-{
-    stage *s = *state;
-    vela_node far =
-        add_node(s, (vela_node_desc){.position = {100, -1, 10}, .camera = &(vela_camera){0, 2}});
-    vela_node_translate(s->scene, show(s, square(), unlit(0, 1, 0, 1)), (vela_vec3){100, 0, 0});
-    declare(s, (vela_resource_desc){"monitor", VELA_FORMAT_SRGB8_ALPHA8, VELA_PERSISTENT, 16, 16,
-                                    .mipmaps = true});
-    vela_material screen = unlit(1, 1, 1, 1);
-    screen.slots[VELA_SLOT_BASE_COLOR].texture =
-        vela_renderer_resource_texture(s->renderer, "monitor", NULL);
-    show(s, square(), screen);
-    s->view.background.color.z = 0.5f;
-    s->view.extra_cameras = (vela_extra_camera[]){{far, NULL, 0, 0, 8, 8}, {far, "monitor"}};
-    s->view.extra_camera_count = 2;
-    draw(s);
-    assert_color(s, 0, 0.5f, 0, 1, 0);
-    assert_color(s, 0, -0.5f, 0, 0, 0.5f);
-    assert_color(s, -1.5f, 1.8f, 0, 1, 0);
-    assert_color(s, -1.5f, 1.2f, 0, 0, 0.5f);
-    assert_color(s, -1.5f, -1.8f, 0, 0, 0.5f);
-
-    vela_error error;
-    s->view.extra_cameras = (vela_extra_camera[]){{far, NULL, 30, 0, 8, 8}, {far, "monitor"}};
-    assert_false(try_to_draw(s, &error));
-    assert_error(error, VELA_ERROR_ARGUMENT, "extra camera 0: it lies outside");
 }
 
 typedef struct diary {
@@ -257,8 +228,7 @@ static void events_come_in_order(void **state)
     for (vela_render_event_kind kind = 0; kind <= VELA_FRAME_END; kind++)
         d.victim = vela_renderer_on(s->renderer, kind, note, &d, NULL);
     draw(s);
-    s->view.extra_cameras = &(vela_extra_camera){s->view.camera, .width = 4, .height = 4};
-    s->view.extra_camera_count = 1;
+    add_node(s, (vela_node_desc){.camera = &(vela_camera){.viewport = {0, 0, 0.2f, 0.2f}}});
     draw(s);
     vela_renderer_once(s->renderer, VELA_FRAME_BEGIN, add_flow_late, s, NULL);
     draw(s);
@@ -378,7 +348,6 @@ int main(void)
         picture_test(resources_carry_over_between_frames),
         picture_test(a_texture_of_the_game_is_imported),
         picture_test(flows_run_at_their_cadence),
-        picture_test(cameras_draw_insets_and_textures),
         picture_test(events_come_in_order),
         picture_test(a_file_reloads_and_keeps_its_last_good_version),
         picture_test(passes_are_timed),

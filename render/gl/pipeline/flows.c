@@ -45,14 +45,25 @@ static void wait_for_writes(const GladGLContext *api, uint32_t accesses)
         api->MemoryBarrier(bits);
 }
 
+static const vela_target *target_at(const vela_gl_step *s, uint32_t port)
+{
+    return vela_plan_target(s->frame->graph->cameras.items[s->frame->camera].plan,
+                            s->step->uses[port]);
+}
+
+/* Cameras of one size are given the same memory for it, so one can leave it to the next. */
+static bool is_camera_depth(const vela_gl_step *s, uint32_t port)
+{
+    return port == VELA_PORT_DEPTH && !strcmp(target_at(s, port)->desc.name, "depth");
+}
+
 /* The background goes under the light once that is resolved, but straight into a picture. */
 static vela_vec4 clear_value(const vela_gl_step *s, uint32_t port)
 {
     const vela_pass_desc *pass = &s->step->pass->pass;
     const vela_attachment *said = port == VELA_PORT_DEPTH ? &pass->depth : &pass->colors[port];
     vela_optional_color background = s->frame->view->background;
-    if (vela_plan_target(s->frame->graph->plan, s->step->uses[port])->resource != VELA_PICTURE ||
-        said->load)
+    if (target_at(s, port)->resource != VELA_PICTURE || said->load)
         return said->clear;
     vela_vec3 color = background.enabled ? background.color : (vela_vec3){0};
     return (vela_vec4){color.x, color.y, color.z, background.enabled || !s->frame->view->no_sky};
@@ -74,7 +85,8 @@ static void bind_attachments(vela_gl *gl, const vela_gl_step *s, GLuint framebuf
     for (uint32_t port = 0; port <= VELA_PORT_DEPTH; port++) {
         if (s->step->uses[port].load == VELA_LOAD_DISCARD)
             api->InvalidateFramebuffer(GL_FRAMEBUFFER, 1, &(GLenum){vela_gl_attachment(port)});
-        if (s->step->uses[port].load != VELA_LOAD_CLEAR)
+        if (s->step->uses[port].load != VELA_LOAD_CLEAR ||
+            (s->frame->shot->keeps_depth && is_camera_depth(s, port)))
             continue;
         vela_vec4 value = clear_value(s, port);
         bool depth = port == VELA_PORT_DEPTH;
@@ -156,7 +168,8 @@ static void store(vela_gl *gl, const vela_gl_step *s)
             continue;
         resource->writes++;
         resource->unsettled |= port >= VELA_PORT_WRITES && s->step->kind != VELA_PASS_COPY;
-        if (s->step->uses[port].discard)
+        if (s->step->uses[port].discard &&
+            !(s->frame->shot->hands_on_depth && is_camera_depth(s, port)))
             gl->api.InvalidateFramebuffer(GL_FRAMEBUFFER, 1, &(GLenum){vela_gl_attachment(port)});
         if (s->step->uses[port].mipmaps)
             vela_gl_make_mipmaps(gl, resource);
@@ -193,7 +206,7 @@ static GLuint start_timer(vela_gl *gl, vela_pass_timer *timer)
 /* That of the first attachment, or else of the first texture written, or else of the camera. */
 static void measure(vela_gl_step *s)
 {
-    vela_claimant camera = s->frame->graph->binding.cameras[s->frame->camera];
+    vela_claimant camera = s->frame->graph->cameras.items[s->frame->camera].size;
     s->width = camera.width;
     s->height = camera.height;
     for (uint32_t port = VELA_PORT_COUNT; port--;) {

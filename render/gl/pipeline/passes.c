@@ -116,8 +116,20 @@ static bool set_state(drawing *d, const vela_draw_state *state, vela_error *erro
     return true;
 }
 
+static bool shows_own_target(const vela_gl_frame *frame, const vela_draw_state *state)
+{
+    const uint32_t *own = frame->target_records;
+    for (uint32_t slot = 0; (own[0] || own[1]) && slot < VELA_MATERIAL_TEXTURES; slot++)
+        if (state->textures[slot] &&
+            (state->textures[slot] == own[0] || state->textures[slot] == own[1]))
+            return true;
+    return false;
+}
+
 static bool is_drawn(const drawing *d, const vela_draw_state *state)
 {
+    if (shows_own_target(d->frame, state))
+        return false;
     if (d->choice.features & VELA_FEATURE_DEPTH_ONLY && state->raster.depth != VELA_DEPTH_WRITE &&
         d->step->step->work->pass.depth_write != VELA_DEPTH_WRITE_ALWAYS)
         return false;

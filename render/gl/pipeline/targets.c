@@ -185,14 +185,14 @@ static bool make_framebuffer(vela_gl *gl, vela_bound_step *bound, const vela_ste
                      "this device cannot draw to its attachments at this size and these samples");
 }
 
-static bool make_resources(vela_gl *gl, const vela_render_graph *graph, const vela_step *step,
+static bool make_resources(vela_gl *gl, const vela_plan *plan, const vela_step *step,
                            const vela_step_links *links, vela_error *error)
 {
     for (uint32_t port = 0; port < VELA_PORT_COUNT; port++) {
         vela_resource *resource = links->resources[port];
         if (!resource)
             continue;
-        const vela_target *target = vela_plan_target(graph->plan, step->uses[port]);
+        const vela_target *target = vela_plan_target(plan, step->uses[port]);
         if (!vela_gl_make_resource(gl, resource, error))
             return vela_error_prefix(error, "'%s'", target->desc.name);
         if (!resource->gl_name && target->resource != VELA_WINDOW)
@@ -212,7 +212,7 @@ bool vela_gl_realize_flow(vela_gl *gl, const vela_render_graph *graph, vela_vert
         vela_bound_step *bound = vela_render_graph_step(graph, at);
         const vela_step *step = bound->step;
         vela_step_links links = vela_render_graph_links(graph, at);
-        if (!make_resources(gl, graph, step, &links, error))
+        if (!make_resources(gl, bound->plan, step, &links, error))
             return vela_entry_blame(step->work, error);
         if (step->kind != VELA_PASS_RASTER || bound->framebuffer)
             continue;
@@ -243,11 +243,12 @@ void vela_gl_settle(vela_gl *gl, vela_resource *resource)
     resource->unsettled = false;
 }
 
-static void attach(vela_gl *gl, int side, GLenum attachment, GLuint texture)
+GLuint vela_gl_attach(vela_gl *gl, int side, GLenum attachment, GLuint texture)
 {
     if (!gl->copy_framebuffers[side])
         gl->api.CreateFramebuffers(1, &gl->copy_framebuffers[side]);
     gl->api.NamedFramebufferTexture(gl->copy_framebuffers[side], attachment, texture, 0);
+    return gl->copy_framebuffers[side];
 }
 
 void vela_gl_blit(vela_gl *gl, const vela_resource *from, const vela_resource *to,
@@ -257,8 +258,8 @@ void vela_gl_blit(vela_gl *gl, const vela_resource *from, const vela_resource *t
     GLenum attachment = is_depth(from) ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
     GLint width = (GLint)from->shape.width, height = (GLint)from->shape.height;
     bool stretched = corners.x1 - corners.x0 != width || corners.y1 - corners.y0 != height;
-    attach(gl, 0, attachment, from->gl_name);
-    attach(gl, 1, attachment, to->gl_name);
+    vela_gl_attach(gl, 0, attachment, from->gl_name);
+    vela_gl_attach(gl, 1, attachment, to->gl_name);
     /* The window is given sRGB bytes as they are, whatever it says that it holds. */
     (to->gl_name ? api->Enable : api->Disable)(GL_FRAMEBUFFER_SRGB);
     /* Mesa resizes a window's buffers only while they are bound. */
@@ -268,8 +269,8 @@ void vela_gl_blit(vela_gl *gl, const vela_resource *from, const vela_resource *t
                               is_depth(from) ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
                               stretched && !is_depth(from) ? GL_LINEAR : GL_NEAREST);
     api->Disable(GL_FRAMEBUFFER_SRGB);
-    attach(gl, 0, attachment, 0);
-    attach(gl, 1, attachment, 0);
+    vela_gl_attach(gl, 0, attachment, 0);
+    vela_gl_attach(gl, 1, attachment, 0);
 }
 
 void vela_gl_copy_resource(vela_gl *gl, const vela_resource *from, const vela_resource *to)

@@ -3,6 +3,8 @@
 #pragma module fragment
 #include "frame.glsl"
 
+frame uniform float vela_exposure = 1.0;
+
 #ifdef MULTISAMPLED
 uniform sampler2DMS light;
 #else
@@ -35,7 +37,7 @@ void average_samples(out vec4 covered)
 #ifdef FLAT_BACKGROUND // Light that is added covers nothing, and must still show over it.
         weight = max(weight, min(max(texel.r, max(texel.g, texel.b)), 1.0));
 #endif
-        covered += vec4(tone_map(texel.rgb / max(weight, 1e-6)) * weight, texel.a);
+        covered += vec4(tone_map(texel.rgb * vela_exposure / max(weight, 1e-6)) * weight, texel.a);
     }
     covered /= vela_samples;
 }
@@ -43,8 +45,10 @@ void average_samples(out vec4 covered)
 #pragma module fragment
 #include "frame.glsl"
 
+frame uniform bool vela_overlay; // The picture is laid over another, so it stays premultiplied.
+
 void lay_over_background(in vec4 covered, out vec4 fragment_color)
 {
     vec4 whole = covered + vela_background * (1.0 - covered.a);
-    fragment_color = vec4(whole.rgb / max(whole.a, 1e-6), whole.a);
+    fragment_color = vela_overlay ? whole : vec4(whole.rgb / max(whole.a, 1e-6), whole.a);
 }
