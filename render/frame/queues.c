@@ -15,6 +15,7 @@ typedef struct filling {
     vela_vec3 back;
     uint32_t leaf_count;
     vela_queue *leaves[VELA_MOST_QUEUES];
+    bool wanted[VELA_MOST_QUEUES];
 } filling;
 
 bool vela_queue_is_within(const char *path, const char *branch)
@@ -205,6 +206,8 @@ static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *
     uint32_t first = f->visible->starts.items[bucket], end = f->visible->starts.items[bucket + 1];
     vela_queue *queue = f->leaves[batch->queue];
     uint64_t payload = (uint64_t)bucket << 32;
+    if (!f->wanted[batch->queue])
+        return;
     queue->object_count += end - first;
     if (queue->order == VELA_ORDER_BY_STATE) {
         if (first < end)
@@ -270,8 +273,23 @@ static void make_calls(const filling *f, vela_queue *queue)
     }
 }
 
+bool vela_queues_hold(const vela_queues *queues, vela_vertex top, uint32_t number)
+{
+    vela_vertex at = queues->by_number.items[number];
+    while (at.id && at.id != top.id)
+        at = vela_vertex_parent(queues->graph, at);
+    return at.id == top.id;
+}
+
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error)
+{
+    return vela_queues_fill_branch(queues, (vela_vertex){0}, visible, objects, viewpoint, error);
+}
+
+bool vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
+                             const vela_objects *objects, const vela_viewpoint *viewpoint,
+                             vela_error *error)
 {
     filling f = {queues, visible, objects, viewpoint->back, queues->by_number.count};
     queues->commands.count = 0;
@@ -281,6 +299,7 @@ bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_obj
         vela_queue *queue = f.leaves[leaf] =
             vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
         queue->keys.count = queue->calls.count = queue->object_count = 0;
+        f.wanted[leaf] = vela_queues_hold(queues, top, leaf);
     }
     check_candidates(queues, objects->catalog->shading);
     if (!assign_queues(queues, objects->catalog, error))

@@ -65,6 +65,13 @@ bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *numb
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error);
 
+/* The same, leaving empty all that are not at or below `top`, unless that is null. */
+bool vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
+                             const vela_objects *objects, const vela_viewpoint *viewpoint,
+                             vela_error *error);
+/* Whether a queue lies at or below `top`. */
+bool vela_queues_hold(const vela_queues *queues, vela_vertex top, uint32_t number);
+
 /* Calls `draw` for each call of each leaf at or below `top`, in order, until it fails. */
 bool vela_queues_draw(const vela_queues *queues, vela_vertex top,
                       bool (*draw)(void *user, const vela_draw_call *call, vela_error *error),

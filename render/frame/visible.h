@@ -26,6 +26,15 @@ typedef struct vela_visible {
     uint32_t survivor_counts[VELA_MOST_SHARES];
 } vela_visible;
 
+/* What an object must reach into, and share a layer with. A NULL frustum holds everything. */
+typedef struct vela_sight {
+    const vela_frustum *frustum, *hull;
+    uint32_t layers;
+} vela_sight;
+
+bool vela_visible_find_in(vela_visible *visible, const vela_objects *objects, vela_sight sight,
+                          vela_jobs *jobs, vela_error *error);
+/* The same for what a camera sees. */
 bool vela_visible_find(vela_visible *visible, const vela_objects *objects,
                        const vela_viewpoint *viewpoint, vela_jobs *jobs, vela_error *error);
 void vela_visible_free(const vela_allocator *allocator, vela_visible *visible);
