@@ -8,6 +8,7 @@
 
 enum {
     VELA_USD_MOST_DEPTH = 256, /* Of specs, of paths, and of dictionaries. */
+    VELA_USD_MOST_FIELDS = 256,
 };
 
 /* All that an edit can change. Fields are never written in place, so this is a whole snapshot. */
@@ -38,10 +39,15 @@ typedef struct vela_usd_change {
     vela_usd_kind kind;
 } vela_usd_change;
 
-/* Where something stood in the source: the space and comments before it, then its own text. */
+/* Where a statement or a bracket stood in the source, as offsets: the space and comments before it,
+ * its own text, and what follows on its line. An `origin` is the index of one, or zero. */
 typedef struct vela_usd_origin {
-    uint32_t lead, start, end;
+    uint32_t lead, start, end, tail;
+    uint32_t parentheses, braces; /* The origin of the opening one. The closing one's is next. */
 } vela_usd_origin;
+
+/* Added to an origin whose own text is out of date. The comments round it still serve. */
+#define VELA_USD_REWRITE (UINT32_C(1) << 31)
 
 typedef struct vela_usd_edit {
     vela_usd_spec spec;
@@ -125,5 +131,21 @@ vela_usd_spec vela_usd_spec_at(const vela_usd_layer *layer, vela_usd_path path);
 vela_usd_path vela_usd_path_of_spec(const vela_usd_layer *layer, vela_usd_spec spec);
 /* Whether the number is a spec's, and neither it nor any above it is removed. */
 bool vela_usd_spec_exists(const vela_usd_layer *layer, vela_usd_spec spec);
+
+/* Building, for the parser and for edits. None of these three checks, or enters the history. */
+
+/* Adds a spec, as the last child of its parent unless it `is_removed`. Null if memory is short. */
+vela_usd_spec vela_usd_spec_add(vela_usd_layer *layer, const vela_usd_state *state);
+/* Joins the children of its parent, after its `previous`. The index must have room. */
+void vela_usd_spec_link(vela_usd_layer *layer, vela_usd_spec spec);
+void vela_usd_spec_unlink(vela_usd_layer *layer, vela_usd_spec spec);
+
+/* The one way to edit: gives a spec a new state. `key` is as in a vela_usd_change. */
+bool vela_usd_spec_replace(vela_usd_layer *layer, vela_usd_spec spec, vela_usd_token key,
+                           const vela_usd_state *state, vela_error *error);
+/* vela_usd_spec_exists, with an error. */
+bool vela_usd_spec_check(const vela_usd_layer *layer, vela_usd_spec spec, vela_error *error);
+/* Puts the layer's name and the spec's path before the message. Returns false. */
+bool vela_usd_spec_blame(const vela_usd_layer *layer, vela_usd_spec spec, vela_error *error);
 
 #endif

@@ -16,8 +16,7 @@ typedef uint32_t vela_usd_token, vela_usd_path;
 #define VELA_USD_NO_TOKEN UINT32_MAX
 #define VELA_USD_ROOT_PATH ((vela_usd_path)1)
 
-/* Tokens with fixed numbers. The type of VELA_USD_TYPES' row N has the token
- * VELA_USD_KEY_COUNT + N. */
+/* Tokens with fixed numbers. The names of types follow them. */
 /* clang-format off */
 #define VELA_USD_KEYS(KEY)                                                                         \
     KEY(DEFAULT, "default") KEY(TIME_SAMPLES, "timeSamples") KEY(SPLINE, "spline")                 \
@@ -45,6 +44,11 @@ enum {
     VELA_USD_KEY_COUNT
 };
 /* clang-format on */
+
+static inline vela_usd_token vela_usd_type_token(vela_usd_type type, bool is_array)
+{
+    return VELA_USD_KEY_COUNT + 2 * (vela_usd_token)type + is_array;
+}
 
 /* One step of a path. "/Car{paint=red}.size" is prim, variant set, variant, attribute. Every
  * property is a VELA_USD_ATTRIBUTE here. */
@@ -108,6 +112,11 @@ const char *vela_usd_path_text(vela_usd_names *names, vela_usd_path path);
 /* Works as snprintf does. */
 size_t vela_usd_path_print(const vela_usd_names *names, vela_usd_path path, char *text,
                            size_t size);
+
+/* Prints one step, which follows one of the kind `after`, at offset `at` as snprintf would. Returns
+ * the offset of its end. */
+size_t vela_usd_step_print(vela_usd_kind kind, const char *name, vela_usd_kind after, char *text,
+                           size_t size, size_t at);
 
 /* A path is a prefix of itself. */
 bool vela_usd_path_has_prefix(const vela_usd_names *names, vela_usd_path path,
