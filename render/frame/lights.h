@@ -5,7 +5,11 @@
 #include "base/array.h"
 #include "render/frame/camera.h"
 
-/* As Light in lights.glsl. */
+enum {
+    VELA_MOST_LOCAL_LIGHTS = 32768 /* In view. The pipelines' `clusters` have a bit for each. */
+};
+
+/* As Light in light_list.glsl. */
 typedef struct vela_light_values {
     vela_vec3 position; /* From the eye. */
     float inverse_range_squared;
@@ -13,15 +17,19 @@ typedef struct vela_light_values {
     float cone_scale;
     vela_vec3 color;
     float cone_offset;
+    float ball_distance, ball_radius; /* Of a ball on its axis, around all that it lights. */
+    uint32_t shadow, padding;
 } vela_light_values;
 
 typedef struct vela_lights {
-    VELA_ARRAY(vela_light_values) values; /* The directional ones come first. */
+    VELA_ARRAY(vela_light_values) values; /* The directional ones, then the rest, nearest first. */
     uint32_t directional_count;
-    bool any_local; /* In view or not, so that turning the camera does not switch shaders. */
+    vela_vec2 depths; /* As vela_light_depths. */
+    bool any_local;   /* In view or not, so that turning the camera does not switch shaders. */
 } vela_lights;
 
-/* `query` yields the light and the world transform of each enabled light. */
+/* In both, `query` yields the light and the world transform of each enabled light. */
+bool vela_lights_any_local(vela_query *query);
 bool vela_lights_gather(const vela_allocator *allocator, vela_lights *lights, vela_query *query,
                         const vela_viewpoint *viewpoint, bool default_sun, vela_error *error);
 

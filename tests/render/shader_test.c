@@ -258,7 +258,7 @@ static void the_library_wires_in_any_variant(void **state)
     assert_true(generate(b, names[2], VELA_FEATURE_NORMALS));
     assert_int_equal(occurrences(&b->sources[1], " varying_"), 0);
     assert_true(generate(b, names[0], VELA_FEATURE_NORMALS | VELA_FEATURE_MATTE));
-    assert_int_equal(occurrences(&b->sources[1], "= varying_"), 1);
+    assert_int_equal(occurrences(&b->sources[1], "= varying_"), 2); /* Its normal and place. */
 }
 
 static void programs_share_what_they_declare_alike(void **state)

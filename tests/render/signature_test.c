@@ -158,7 +158,8 @@ static void the_structs_of_buffers_match_their_glsl(void **state)
     vela_gl *gl = s->renderer->gl;
     vela_effect_desc desc = {
         .fragment = "#include <vela/lights.glsl>\nout vec3 color;\n"
-                    "void main() { color = local_light(vela_lights[0], vec3(0.0), color); }"};
+                    "void main() { LightWalk walk = walk_lights(vec3(0.0), vec3(1.0));\n"
+                    "next_light(walk); color = walk.light; }"};
     assert_true(vela_gl_enter_pass(gl, "lights", NULL).id);
     const vela_gl_program *program = vela_gl_use_effect(
         gl, (vela_effect_name){vela_effect_create(s->assets, &desc, NULL)}, 0, NULL);

@@ -13,3 +13,9 @@ material uniform sampler2D vela_metallic_roughness_map;
 material uniform sampler2D vela_normal_map;
 material uniform sampler2D vela_occlusion_map;
 material uniform sampler2D vela_emissive_map;
+
+vec2 slot_uv(mat2x4 placement, mat4x2 uvs)
+{
+    vec2 uv = uvs * vec4(equal(vec4(placement[0].w), vec4(0.0, 1.0, 2.0, 3.0)));
+    return vec4(uv, 1.0, 0.0) * placement;
+}

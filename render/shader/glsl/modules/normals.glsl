@@ -28,37 +28,34 @@ void given_tangents(in vec4 world_tangent, in vec3 surface_normal, out mat2x3 ta
 }
 
 #pragma module fragment !TANGENTS
-#include "direction.glsl"
+#include "tangents.glsl"
 
-// A normal map's X runs with u, and its Y against v, which counts down the image.
 void derived_tangents(in vec3 eye_offset, in vec2 normal_uv, in vec3 surface_normal,
                       out mat2x3 tangents)
 {
-    vec2 across = dFdx(normal_uv), up = dFdy(normal_uv);
-    vec3 step_across = dFdx(eye_offset), step_up = dFdy(eye_offset);
-    float winding = across.x * up.y < up.x * across.y ? -1.0 : 1.0;
-    vec3 with_u = (step_across * up.y - step_up * across.y) * winding;
-    vec3 bitangent = direction_of(cross(surface_normal, with_u));
-    bool mirrored = dot(cross(step_across, step_up), surface_normal) * winding > 0.0;
-    tangents = mat2x3(cross(bitangent, surface_normal), mirrored ? -bitangent : bitangent);
+    tangents = derive_tangents(eye_offset, normal_uv, surface_normal);
+}
+
+#pragma module fragment
+// Shadows and a clear coat follow the mesh, and not its normal map.
+void keep_mesh_normal(in vec3 surface_normal, out vec3 mesh_normal)
+{
+    mesh_normal = surface_normal;
 }
 
 #pragma module fragment NORMAL_MAP
-#include "direction.glsl"
 #include "material.glsl"
+#include "tangents.glsl"
 
 void map_normal(in vec2 normal_uv, in mat2x3 tangents, inout vec3 surface_normal)
 {
-    vec3 texel = texture(vela_normal_map, normal_uv).xyz * 2.0 - 1.0;
-    // No normal points straight into its surface, so this is a map of two channels.
-    if (texel.z == -1.0)
-        texel.z = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
-    vec3 lean = tangents * texel.xy * vela_normal_scale;
-    surface_normal = direction_of(lean + surface_normal * texel.z);
+    surface_normal = lean_normal(surface_normal, tangents, texture(vela_normal_map, normal_uv),
+                                 vela_normal_scale);
 }
 
 #pragma module fragment DOUBLE_SIDED
-void face_the_eye(inout vec3 surface_normal)
+void face_the_eye(inout vec3 surface_normal, inout vec3 mesh_normal)
 {
     surface_normal = gl_FrontFacing ? surface_normal : -surface_normal;
+    mesh_normal = gl_FrontFacing ? mesh_normal : -mesh_normal;
 }

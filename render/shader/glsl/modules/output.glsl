@@ -12,6 +12,14 @@ void add_emission(in vec3 emission, inout vec3 radiance)
     radiance += emission;
 }
 
+#pragma module fragment FOG !NO_COVER
+#include "fog.glsl"
+
+void add_fog(in vec3 eye_offset, inout vec3 radiance)
+{
+    radiance = mix(fog_light(eye_offset), min(radiance, 60000.0), fog_clearness(eye_offset));
+}
+
 #pragma module fragment
 // A half float holds little more, and an infinity would spread through the samples of its pixel.
 void cover_fully(in vec3 radiance, out vec4 fragment_color)
@@ -32,4 +40,13 @@ void cut_out(in vec4 base_color)
 void cover_partly(in vec4 base_color, inout vec4 fragment_color)
 {
     fragment_color *= clamp(base_color.a, 0.0, 1.0);
+}
+
+#pragma module fragment FOG NO_COVER
+#include "fog.glsl"
+
+// What adds to the picture or multiplies it finds the fog already there.
+void fade_in_fog(in vec3 eye_offset, inout vec4 fragment_color)
+{
+    fragment_color *= fog_clearness(eye_offset);
 }

@@ -24,18 +24,18 @@ vec3 toon_scatter(Surface surface, vec3 to_light, float width)
     return (surface.color + shine) * (lit / PI);
 }
 
-void shade_in_bands(in Surface surface, in vec3 eye_offset, out vec3 radiance)
+void shade_in_bands(in Surface surface, in vec3 eye_offset, in vec3 mesh_normal, out vec3 radiance)
 {
     float width = length(fwidth(surface.normal));
     float rim = toon_step(facing(surface), 0.3, width) * toon_rim;
     radiance = (surface.color + rim) * vela_ambient;
-    for (uint i = 0; i < vela_directional_light_count; i++)
-        radiance += vela_lights[i].color * toon_scatter(surface, vela_lights[i].back, width);
+    for (uint i = 0u; i < vela_directional_light_count; i++)
+        radiance += directional_light(i, eye_offset, mesh_normal) *
+                    toon_scatter(surface, vela_lights[i].back, width);
 #ifdef LOCAL_LIGHTS
-    for (uint i = vela_directional_light_count; i < vela_light_count; i++) {
-        vec3 to_light, light = local_light(vela_lights[i], eye_offset, to_light);
-        radiance += light * toon_scatter(surface, to_light, width);
-    }
+    LightWalk walk = walk_lights(eye_offset, mesh_normal);
+    while (next_light(walk))
+        radiance += walk.light * toon_scatter(surface, walk.to_light, width);
 #endif
 }
 

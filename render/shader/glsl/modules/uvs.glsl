@@ -35,12 +35,6 @@ void add_uv3(in vec2 uv3, inout mat4x2 uvs)
 #pragma module vertex
 #include "material.glsl"
 
-vec2 slot_uv(mat2x4 placement, mat4x2 uvs)
-{
-    vec2 uv = uvs * vec4(equal(vec4(placement[0].w), vec4(0.0, 1.0, 2.0, 3.0)));
-    return vec4(uv, 1.0, 0.0) * placement;
-}
-
 void place_textures(in mat4x2 uvs, out vec2 base_color_uv,
                     out vec2 metallic_roughness_uv, out vec2 normal_uv, out vec2 occlusion_uv,
                     out vec2 emissive_uv)

@@ -1,0 +1,3 @@
+# Finds the local lights that touch each band of the view.
+version: 1
+compute: clusters.comp
