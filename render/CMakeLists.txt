@@ -41,7 +41,7 @@ vela_add_layer(render
             gl/blocks.c gl/compile.c gl/content.c gl/egl.c
             gl/buffers.c gl/device.c gl/programs.c gl/textures.c
             gl/upload.c gl/worlds.c
-            gl/pipeline/choice.c
+            gl/pipeline/choice.c gl/pipeline/side.c
             gl/pipeline/flows.c gl/pipeline/needs.c gl/pipeline/passes.c gl/pipeline/targets.c
             plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c
             run/events.c run/exchange.c run/frame.c run/pipelines.c run/render_graph.c

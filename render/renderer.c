@@ -80,6 +80,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_array_free(&allocator, &renderer->needed);
     vela_array_free(&allocator, &renderer->shots.list);
     vela_array_free(&allocator, &renderer->lights.values);
+    vela_side_views_free(&allocator, &renderer->shadows.side);
     vela_queues_free(&renderer->queues);
     vela_visible_free(&allocator, &renderer->visible);
     vela_objects_free(&renderer->objects);

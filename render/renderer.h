@@ -41,6 +41,7 @@ struct vela_renderer {
     vela_visible visible;
     vela_queues queues;
     vela_lights lights;
+    vela_shadows shadows;
     vela_live_pipeline pipeline;
     vela_resources resources;
     vela_render_graph graph;
@@ -54,6 +55,7 @@ struct vela_renderer {
     vela_view view;
     vela_shots shots;
     uint32_t camera_in_hand; /* Whose values the GPU has, or VELA_NO_CAMERA. */
+    uint32_t shadow_conditions;
     vela_render_statistics statistics;
     vela_chores scheduled, needed; /* They differ if the frame's update changed the pipeline. */
     bool as_scheduled, drawing;

@@ -34,10 +34,13 @@ static const vela_field LIGHT_FIELDS[] = {
     FIELD(vela_light, type, INT32),       FIELD(vela_light, color, VEC3),
     FIELD(vela_light, intensity, FLOAT),  FIELD(vela_light, range, FLOAT),
     FIELD(vela_light, inner_cone, FLOAT), FIELD(vela_light, outer_cone, FLOAT),
+    FIELD(vela_light, shadow, INT32),
 };
 static const vela_field VISIBILITY_FIELDS[] = {
     FIELD(vela_visibility, layers, UINT32),
     FIELD(vela_visibility, disabled, BOOL),
+    FIELD(vela_visibility, casts_no_shadow, BOOL),
+    FIELD(vela_visibility, unshadowed, BOOL),
 };
 
 enum {
@@ -65,7 +68,7 @@ static const vela_component_desc COMPONENTS[BUILTINS] = {
     [LIGHT] = {"vela.light", sizeof(vela_light), DESCRIBED(LIGHT_FIELDS)},
     [VISIBILITY] = {"vela.visibility", sizeof(vela_visibility), DESCRIBED(VISIBILITY_FIELDS)},
     [DISABLED] = {"vela.disabled", 0},
-    [LAYERS] = {"vela.layers", sizeof(uint32_t)},
+    [LAYERS] = {"vela.layers", sizeof(vela_visibility)},
 };
 
 static bool set_up(vela_scene *scene, vela_error *error)

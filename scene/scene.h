@@ -11,7 +11,7 @@
 /* A node's own settings, held only by nodes that have any. */
 typedef struct vela_visibility {
     uint32_t layers; /* Zero to inherit. */
-    bool disabled;
+    bool disabled, casts_no_shadow, unshadowed;
 } vela_visibility;
 
 struct vela_scene {
@@ -28,7 +28,7 @@ struct vela_scene {
     bool has_forms; /* Whether any node has ever had one. */
 
     vela_store *visibilities;
-    vela_store *layers; /* uint32_t, derived: on nodes that are not in the default layer. */
+    vela_store *layers; /* vela_visibility, derived: where it has layers or rules for shadows. */
     vela_watch *moved;  /* Rows that may inherit differently. */
 
     vela_store *instances; /* On nodes made from a prefab. */

@@ -1,5 +1,6 @@
-/* Enabling and layers. A node's own settings are one component; what it inherits is derived into
- * two more, at each update, so that queries can use it. A scene that sets neither pays nothing. */
+/* Enabling, layers and shadowing. A node's own settings are one component; what it inherits is
+ * derived into two more, at each update, so that queries can use it. A scene that sets neither pays
+ * nothing. */
 #include "scene/scene.h"
 
 static vela_visibility own_settings(const vela_scene *scene, vela_node node)
@@ -11,30 +12,43 @@ static vela_visibility own_settings(const vela_scene *scene, vela_node node)
 /* What the last update derived. */
 static vela_visibility derived_settings(const vela_scene *scene, vela_node node)
 {
-    const uint32_t *layers = vela_component_get(scene->graph, node, scene->layers->id);
-    return (vela_visibility){layers ? *layers : 0,
-                             vela_component_get(scene->graph, node, scene->builtins.disabled)};
+    const vela_visibility *held = vela_component_get(scene->graph, node, scene->layers->id);
+    vela_visibility settings = held ? *held : (vela_visibility){0};
+    settings.disabled = vela_component_get(scene->graph, node, scene->builtins.disabled);
+    return settings;
 }
 
 static vela_visibility combine(vela_visibility own, vela_visibility above)
 {
-    return (vela_visibility){own.layers ? own.layers : above.layers,
-                             own.disabled || above.disabled};
+    return (vela_visibility){own.layers ? own.layers : above.layers, own.disabled || above.disabled,
+                             own.casts_no_shadow || above.casts_no_shadow,
+                             own.unshadowed || above.unshadowed};
+}
+
+static vela_visibility current_settings(const vela_scene *scene, vela_node node)
+{
+    vela_visibility settings = {0};
+    if (!scene->moved)
+        return settings;
+    if (!vela_watch_any(scene->moved))
+        return derived_settings(scene, node);
+    for (; node.id; node = vela_vertex_parent(scene->graph, node))
+        settings = combine(settings, own_settings(scene, node));
+    return settings;
 }
 
 uint32_t vela_node_visible_layers(const vela_scene *scene, vela_node node)
 {
     if (!vela_row_of(scene->graph, node))
         return 0;
-    if (!scene->moved)
-        return VELA_LAYER_DEFAULT;
-    vela_visibility settings = {0};
-    if (vela_watch_any(scene->moved))
-        for (; node.id; node = vela_vertex_parent(scene->graph, node))
-            settings = combine(settings, own_settings(scene, node));
-    else
-        settings = derived_settings(scene, node);
+    vela_visibility settings = current_settings(scene, node);
     return settings.disabled ? 0 : settings.layers ? settings.layers : VELA_LAYER_DEFAULT;
+}
+
+vela_shadowing vela_node_shadowing(const vela_scene *scene, vela_node node)
+{
+    vela_visibility settings = current_settings(scene, node);
+    return (vela_shadowing){!settings.casts_no_shadow, !settings.unshadowed};
 }
 
 bool vela_node_is_enabled(const vela_scene *scene, vela_node node)
@@ -60,14 +74,25 @@ static bool set_own(vela_scene *scene, vela_node node, vela_visibility settings,
 
 bool vela_node_set_enabled(vela_scene *scene, vela_node node, bool enabled, vela_error *error)
 {
-    return set_own(scene, node, (vela_visibility){own_settings(scene, node).layers, !enabled},
-                   error);
+    vela_visibility settings = own_settings(scene, node);
+    settings.disabled = !enabled;
+    return set_own(scene, node, settings, error);
 }
 
 bool vela_node_set_layers(vela_scene *scene, vela_node node, uint32_t layers, vela_error *error)
 {
-    return set_own(scene, node, (vela_visibility){layers, own_settings(scene, node).disabled},
-                   error);
+    vela_visibility settings = own_settings(scene, node);
+    settings.layers = layers;
+    return set_own(scene, node, settings, error);
+}
+
+bool vela_node_set_shadowing(vela_scene *scene, vela_node node, vela_shadowing shadowing,
+                             vela_error *error)
+{
+    vela_visibility settings = own_settings(scene, node);
+    settings.casts_no_shadow = !shadowing.casts;
+    settings.unshadowed = !shadowing.receives;
+    return set_own(scene, node, settings, error);
 }
 
 static bool set_or_remove(vela_scene *scene, vela_node node, vela_component component, bool wanted,
@@ -85,12 +110,14 @@ static bool derive_below(vela_scene *scene, uint32_t top, vela_error *error)
         vela_node node = graph->vertices[row], parent = graph->vertices[graph->tree.parents[row]];
         vela_visibility old = derived_settings(scene, node);
         vela_visibility now = combine(own_settings(scene, node), derived_settings(scene, parent));
-        if (old.layers == now.layers && old.disabled == now.disabled) {
+        if (old.layers == now.layers && old.disabled == now.disabled &&
+            old.casts_no_shadow == now.casts_no_shadow && old.unshadowed == now.unshadowed) {
             row = vela_tree_skip(&graph->tree, top, row);
             continue;
         }
         vela_component_edit(graph, node, scene->builtins.mesh);
-        if (!set_or_remove(scene, node, scene->layers->id, now.layers, &now.layers, error) ||
+        if (!set_or_remove(scene, node, scene->layers->id,
+                           now.layers || now.casts_no_shadow || now.unshadowed, &now, error) ||
             !set_or_remove(scene, node, scene->builtins.disabled, now.disabled, NULL, error))
             return false;
         row = vela_tree_next(&graph->tree, top, row);

@@ -233,7 +233,8 @@ SCHEMA(light, vela_light, NULL,
     {3, VALUE(vela_light, intensity)},
     {4, VALUE(vela_light, range)},
     {5, VALUE(vela_light, inner_cone)},
-    {6, VALUE(vela_light, outer_cone)});
+    {6, VALUE(vela_light, outer_cone)},
+    {7, VALUE(vela_light, shadow)});
 
 SCHEMA(node, vela_prefab_node, NULL,
     {1, VALUE(vela_prefab_node, mesh)},

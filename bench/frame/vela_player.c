@@ -19,6 +19,7 @@ static void shade_as_peers_do(vela_app *app, const frame_workload *workload)
     float ambient = workload->ambient;
     vela_view *view = vela_app_view(app);
     view->samples = 1;
+    view->no_shadows = true;
     view->tone_mapping = VELA_TONE_MAPPING_NONE;
     view->background.enabled = true;
     view->ambient = (vela_optional_color){true, {ambient, ambient, ambient}};

@@ -223,6 +223,12 @@ typedef enum vela_light_type {
     VELA_LIGHT_SPOT,
 } vela_light_type;
 
+typedef enum vela_light_shadow {
+    VELA_SHADOW_AUTOMATIC, /* Directional lights cast shadows, and others do not. */
+    VELA_SHADOW_ON,
+    VELA_SHADOW_OFF,
+} vela_light_shadow;
+
 /* As in KHR_lights_punctual. Shines along its node's -Z. */
 typedef struct vela_light {
     vela_light_type type;
@@ -230,7 +236,13 @@ typedef struct vela_light {
     float intensity;              /* Lux if directional, and otherwise candela. */
     float range;                  /* Metres. Zero means no limit. */
     float inner_cone, outer_cone; /* Radians from the axis. */
+    vela_light_shadow shadow;
 } vela_light;
+
+static inline bool vela_light_casts(const vela_light *light)
+{
+    return light->shadow ? light->shadow == VELA_SHADOW_ON : light->type == VELA_LIGHT_DIRECTIONAL;
+}
 
 /* Joints are positions in the prefab's `nodes`. */
 typedef struct vela_skin {

@@ -71,6 +71,9 @@ typedef struct vela_resource_desc {
     bool mipmaps;      /* Made after a flow writes it, unless passes write them themselves. */
     bool multisampled; /* It has as many samples as the view. */
     uint32_t bytes;    /* Of a buffer. */
+    /* If not zero, it is a square: the camera's longer side times `scale`, rounded up to a power of
+     * two, from 512 to this. */
+    uint32_t square;
 } vela_resource_desc;
 
 bool vela_renderer_add_resource(vela_renderer *renderer, const vela_resource_desc *desc,
@@ -162,6 +165,9 @@ typedef struct vela_pass_binding {
     const char *resource;
     const char *name; /* What the program calls it. Default: the resource's name. */
     uint32_t level;   /* Of an image that is written. */
+    /* Makes a read optional: it is left out while no pass writes the resource, and otherwise
+     * programs have this define. */
+    const char *define;
 } vela_pass_binding;
 
 typedef enum vela_pass_blend {
@@ -184,6 +190,14 @@ typedef enum vela_depth_write {
     VELA_DEPTH_WRITE_NEVER,
     VELA_DEPTH_WRITE_ALWAYS,
 } vela_depth_write;
+
+/* Where a queue is seen from. Lights draw their shadow maps as tiles of a square depth atlas. */
+typedef enum vela_pass_source {
+    VELA_FROM_CAMERA,
+    VELA_FROM_SUN, /* Each directional light that casts. */
+    VELA_FROM_LOCAL_LIGHTS,
+    VELA_FROM_COUNT,
+} vela_pass_source;
 
 /* What a hand-written pass is told. It lasts for the call. */
 typedef struct vela_pass_context {
@@ -226,6 +240,7 @@ typedef struct vela_pass_desc {
     const char *only, *except;
     vela_depth_test depth_test;
     vela_depth_write depth_write;
+    vela_pass_source from;
 } vela_pass_desc;
 
 bool vela_renderer_add_flow(vela_renderer *renderer, const char *name, vela_cadence cadence,

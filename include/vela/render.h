@@ -60,6 +60,9 @@ typedef struct vela_view {
     bool fxaa;         /* Smooth edges in the finished picture. It is meant for one sample. */
     float pixel_scale; /* Pixels to a point: 2 on many high-DPI displays. Default: 1. */
     double time;       /* Seconds, as shaders see them. */
+    bool no_shadows;
+    float shadow_distance; /* Metres that the sun's shadows reach. Default: what suits the scene. */
+    bool no_culling;       /* Draw what is out of view too, to see whether bounds are at fault. */
 } vela_view;
 
 typedef struct vela_render_statistics {
@@ -69,6 +72,8 @@ typedef struct vela_render_statistics {
     uint64_t uploaded_bytes;  /* Of meshes and textures. */
     uint32_t waiting_uploads; /* Meshes, materials and textures that are left for later frames. */
     uint32_t compiled_programs, cached_programs; /* Since the renderer was made. */
+    /* Shadows are counted apart. A caster counts once for each map that it is in. */
+    uint32_t shadow_maps, shadow_casters, shadow_draw_calls;
 } vela_render_statistics;
 
 /* The caller owns it. Fails, saying what was found, without OpenGL 4.5. */

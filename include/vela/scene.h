@@ -32,7 +32,7 @@ typedef struct vela_mesh_instance {
 typedef struct vela_scene_components {
     vela_component transform; /* vela_transform, dense: relative to the parent. */
     vela_component world;     /* vela_affine, dense: as of the last update. Only read it. */
-    /* vela_mesh_instance. It also counts as changed when vela_node_visible_layers does. */
+    /* vela_mesh_instance. It also counts as changed when its layers or shadowing do. */
     vela_component mesh;
     vela_component camera;   /* vela_camera. */
     vela_component light;    /* vela_light. */
@@ -127,6 +127,16 @@ bool vela_node_is_enabled(const vela_scene *scene, vela_node node);
 bool vela_node_set_layers(vela_scene *scene, vela_node node, uint32_t layers, vela_error *error);
 /* Its own or inherited layers, or zero if it is disabled. */
 uint32_t vela_node_visible_layers(const vela_scene *scene, vela_node node);
+
+typedef struct vela_shadowing {
+    bool casts, receives;
+} vela_shadowing;
+
+/* Nodes cast and receive shadows, unless that is turned off for them or for an ancestor. The setter
+ * fails on a stale handle, and if memory is short. */
+bool vela_node_set_shadowing(vela_scene *scene, vela_node node, vela_shadowing shadowing,
+                             vela_error *error);
+vela_shadowing vela_node_shadowing(const vela_scene *scene, vela_node node);
 
 typedef struct vela_scene_measure {
     uint64_t triangles;

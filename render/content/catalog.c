@@ -345,11 +345,12 @@ static void follow_mesh(const vela_catalog *catalog, vela_batch *batch)
 }
 
 uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t primitive,
-                                 uint32_t material, vela_error *error)
+                                 uint32_t material, uint64_t features, vela_error *error)
 {
     const vela_piece *piece = &vela_catalog_mesh(catalog, mesh)->drawn.pieces[primitive];
     vela_draw_state state = vela_primitive_state(vela_catalog_material(catalog, material)->state,
                                                  piece->topology, piece->part.channels);
+    state.features |= features;
     struct vela_batch_key key = {mesh, primitive, state};
     uint32_t number = vela_table_find(&catalog->batches, &key);
     if (!number && !(number = vela_table_add(&catalog->allocator, &catalog->batches, &key)))

@@ -108,9 +108,10 @@ uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, ui
 /* Takes one user away. A copy has just the one, and goes with it. */
 void vela_catalog_leave_material(vela_catalog *catalog, uint32_t material);
 
-/* The batch for a primitive of a mesh record and a material record, with one more user. */
+/* The batch for a primitive of a mesh record and a material record, with one more user.
+ * `features` are those of the node. */
 uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t primitive,
-                                 uint32_t material, vela_error *error);
+                                 uint32_t material, uint64_t features, vela_error *error);
 void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch);
 
 static inline vela_mesh_record *vela_catalog_mesh(const vela_catalog *catalog, uint32_t number)

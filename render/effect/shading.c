@@ -21,6 +21,8 @@ bool vela_shading_start(vela_shading *shading, const vela_assets *assets, vela_a
                                &shading->response_binding, error) &&
            vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_STORAGE, "VelaLights",
                                &shading->lights_binding, error) &&
+           vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_BLOCK, "VelaShadows",
+                               &shading->shadows_binding, error) &&
            vela_signature_bind(signature, VELA_INSTANCE_BLOCK, VELA_UNIFORM_STORAGE, "VelaWorlds",
                                &shading->worlds_binding, error);
 }

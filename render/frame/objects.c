@@ -126,7 +126,7 @@ static void move_nodes(void *user, const vela_run *run)
 
 static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t primitive,
                        vela_asset material_asset, const vela_node_values *values, uint32_t layers,
-                       vela_error *error)
+                       uint64_t features, vela_error *error)
 {
     vela_catalog *catalog = objects->catalog;
     uint32_t number = take_object(objects);
@@ -138,7 +138,8 @@ static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t 
     uint32_t batch = 0;
     if (material) {
         vela_catalog_material(catalog, material)->users++;
-        if (!(batch = vela_catalog_join_batch(catalog, node->mesh, primitive, material, error)))
+        if (!(batch = vela_catalog_join_batch(catalog, node->mesh, primitive, material, features,
+                                              error)))
             vela_catalog_leave_material(catalog, material);
     }
     if (!batch) {
@@ -167,10 +168,13 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
 
     const vela_node_values *values =
         vela_component_get(vela_scene_graph(objects->scene), vertex, objects->node_values);
+    vela_shadowing shadowing = vela_node_shadowing(objects->scene, vertex);
+    uint64_t features = (shadowing.casts ? 0 : VELA_FEATURE_CASTS_NO_SHADOW) |
+                        (shadowing.receives ? 0 : VELA_FEATURE_UNSHADOWED);
     vela_mesh_version mesh = vela_catalog_mesh(catalog, node->mesh)->drawn;
     for (uint32_t i = 0; i < mesh.piece_count; i++) {
         vela_asset material = instance.material.id ? instance.material : mesh.pieces[i].material;
-        if (!add_object(objects, node, i, material, values, layers, error))
+        if (!add_object(objects, node, i, material, values, layers, features, error))
             return false;
     }
     place_objects(objects, node->first, world);

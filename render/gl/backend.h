@@ -6,6 +6,7 @@
 #include "render/executor/executors.h"
 #include "render/frame/lights.h"
 #include "render/run/render_graph.h"
+#include "render/shadow/shadows.h"
 #include "render/view/shots.h"
 
 typedef struct vela_gl vela_gl;
@@ -22,6 +23,7 @@ typedef struct vela_gl_frame {
     const vela_view *view; /* The shot's, as is the next. */
     const vela_viewpoint *viewpoint;
     const vela_lights *lights;
+    const vela_shadows *shadows;
     const vela_visible *visible;
     const vela_queues *queues;
     const vela_render_graph *graph;

@@ -20,6 +20,9 @@ typedef enum vela_gl_buffer_role {
     VELA_GL_LIGHTS,
     VELA_GL_INSTANCES,
     VELA_GL_COMMANDS,
+    VELA_GL_SHADOW_MAPS,
+    VELA_GL_SIDE_INSTANCES,
+    VELA_GL_SIDE_COMMANDS,
 
     VELA_GL_BUFFER_COUNT,
 } vela_gl_buffer_role;
@@ -133,6 +136,9 @@ bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, 
 
 /* upload.c */
 
+/* Has programs draw with another projection, from the camera's eye space. */
+bool vela_gl_set_projection(vela_gl *gl, const vela_viewpoint *camera, const vela_mat4 *projection,
+                            vela_error *error);
 /* Binds all that programs expect to find. */
 bool vela_gl_bind_frame(vela_gl *gl, vela_error *error);
 
@@ -181,14 +187,24 @@ bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_pro
 /* `depth_only` is for a pass that draws a queue and has no colours. */
 bool vela_gl_choose(vela_gl *gl, const vela_pass_desc *pass, bool depth_only,
                     vela_gl_choice *choice, vela_error *error);
+/* Adds the defines of the optional reads that a step has. */
+bool vela_gl_define_reads(vela_gl *gl, const vela_gl_step *step, uint64_t *features,
+                          vela_error *error);
 bool vela_gl_is_chosen(const vela_gl *gl, const vela_gl_choice *choice,
                        vela_effect_version *version, uint64_t features);
 /* Whether a pass of the pipeline would draw with this variant, as far as defines go. */
 bool vela_gl_chooses_variant(vela_gl *gl, const vela_pass_entry *entry,
                              vela_effect_version *version, uint64_t features);
 
+/* pipeline/side.c */
+
+bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *error);
+
 /* pipeline/passes.c */
 
+/* Those of a side view that lie in the step's queue. */
+bool vela_gl_draw_calls(vela_gl *gl, const vela_gl_step *step, const vela_draw_call *calls,
+                        uint32_t count, vela_error *error);
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 

@@ -19,16 +19,25 @@ static vela_vec4 random_at(double time)
                        (float)(uint16_t)(bits >> 32) * 0x1p-16f, (float)(bits >> 48) * 0x1p-16f};
 }
 
-static void split_projection(const vela_viewpoint *viewpoint, vela_mat4 *view, vela_mat4 *lens)
+static vela_mat4 view_of(const vela_viewpoint *viewpoint)
 {
     vela_vec3 r = viewpoint->right, u = viewpoint->up, b = viewpoint->back, eye = viewpoint->eye;
+    return (vela_mat4){
+        {{r.x, u.x, b.x, 0},
+         {r.y, u.y, b.y, 0},
+         {r.z, u.z, b.z, 0},
+         {-vela_vec3_dot(r, eye), -vela_vec3_dot(u, eye), -vela_vec3_dot(b, eye), 1}}};
+}
+
+bool vela_gl_set_projection(vela_gl *gl, const vela_viewpoint *camera, const vela_mat4 *projection,
+                            vela_error *error)
+{
+    vela_vec3 r = camera->right, u = camera->up, b = camera->back;
     vela_mat4 unturn = {{{r.x, r.y, r.z, 0}, {u.x, u.y, u.z, 0}, {b.x, b.y, b.z, 0}, {0, 0, 0, 1}}};
-    *lens = vela_mat4_multiply(&viewpoint->projection, &unturn);
-    *view =
-        (vela_mat4){{{r.x, u.x, b.x, 0},
-                     {r.y, u.y, b.y, 0},
-                     {r.z, u.z, b.z, 0},
-                     {-vela_vec3_dot(r, eye), -vela_vec3_dot(u, eye), -vela_vec3_dot(b, eye), 1}}};
+    vela_mat4 lens = vela_mat4_multiply(projection, &unturn);
+    vela_values *values = &gl->shading->values;
+    return vela_values_set(values, "/vela/eye_to_clip", (const float *)projection, 16, 0, error) &&
+           vela_values_set(values, "/vela/projection", (const float *)&lens, 16, 0, error);
 }
 
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
@@ -37,8 +46,7 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
         return false;
     const vela_view *view = frame->view;
     const vela_viewpoint *viewpoint = frame->viewpoint;
-    vela_mat4 from_world, lens;
-    split_projection(viewpoint, &from_world, &lens);
+    vela_mat4 from_world = view_of(viewpoint);
     vela_vec3 harmonics[VELA_HARMONICS] = {view->ambient.color};
     for (int i = 0; !view->ambient.enabled && i < VELA_HARMONICS; i++)
         memcpy(&harmonics[i], &gl->sky_harmonics[i], sizeof *harmonics);
@@ -48,9 +56,7 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
         const void *numbers;
         uint32_t count;
     } values[] = {
-        {"/vela/eye_to_clip", &viewpoint->projection, 16},
         {"/vela/view", &from_world, 16},
-        {"/vela/projection", &lens, 16},
         {"/vela/eye", &viewpoint->eye, 3},
         {"/vela/back", &viewpoint->back, 3},
         {"/vela/right_edge", (vela_vec3[]){vela_vec3_scale(viewpoint->right, viewpoint->spread.x)},
@@ -75,7 +81,7 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
         if (!vela_values_set(&gl->shading->values, values[i].path, values[i].numbers,
                              values[i].count, 0, error))
             return false;
-    return true;
+    return vela_gl_set_projection(gl, viewpoint, &viewpoint->projection, error);
 }
 
 #define fill_from(gl, role, array, error)                                                          \
@@ -87,10 +93,21 @@ bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *e
            vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error);
 }
 
+static bool upload_shadows(vela_gl *gl, const vela_shadows *shadows, vela_error *error)
+{
+    const vela_side_views *side = &shadows->side;
+    return vela_gl_reserve(gl, VELA_GL_SHADOW_MAPS, sizeof shadows->maps, error) &&
+           (!side->calls.count || (vela_gl_fill(gl, VELA_GL_SHADOW_MAPS, shadows->maps,
+                                                side->views.count * sizeof *shadows->maps, error) &&
+                                   fill_from(gl, VELA_GL_SIDE_INSTANCES, side->instances, error) &&
+                                   fill_from(gl, VELA_GL_SIDE_COMMANDS, side->commands, error)));
+}
+
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
     gl->samples = frame->graph->cameras.items->size.samples;
     return fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) &&
+           upload_shadows(gl, frame->shadows, error) &&
            fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) &&
            fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error);
 }
@@ -103,6 +120,8 @@ bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
 
     vela_gl_bind_storage(gl, gl->shading->lights_binding, VELA_GL_LIGHTS);
 
+    gl->api.BindBufferBase(GL_UNIFORM_BUFFER, gl->shading->shadows_binding,
+                           gl->buffers[VELA_GL_SHADOW_MAPS].name);
     gl->api.BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_COMMANDS].name);
     return true;
 }

@@ -11,10 +11,12 @@ enum {
     MOST_GROUPS = 65535,
     MOST_LEVELS = 15,
     LARGEST_SCALE = 4,
+    TRIAL_BITS = 6,
 };
 
-static const char *const condition_names[] = {"sky",  "present", "plain",  "post", "bloom",
-                                              "fxaa", "low",     "medium", "high"};
+static const char *const condition_names[] = {"sky",   "present", "plain",       "post",
+                                              "bloom", "fxaa",    "sun_shadows", "local_shadows",
+                                              "low",   "medium",  "high"};
 
 static const char *condition_name(const vela_pipeline *pipeline, uint32_t bit)
 {
@@ -49,7 +51,8 @@ static bool parse_test(const vela_pipeline *pipeline, const char *text, vela_tes
             return vela_fail(
                 error, VELA_ERROR_FORMAT,
                 "'%s' is not a condition: join sky, present, plain, post, bloom, fxaa, "
-                "low, medium, high or switches, each once, with 'and' and 'not'",
+                "sun_shadows, local_shadows, low, medium, high or switches, each once, with 'and' "
+                "and 'not'",
                 text);
         test->asked |= 1u << bit;
         test->expected |= (uint32_t)!negated << bit;
@@ -97,6 +100,9 @@ static const char *fault_of_resource(const vela_resource_desc *desc)
         return "each side must be from 1 to 16384";
     if (!(desc->scale > 0 && desc->scale <= LARGEST_SCALE) || (desc->width && desc->scale != 1))
         return "it takes either a size, or a scale above 0 and up to 4";
+    if (desc->square && (desc->width || desc->bytes || desc->square < VELA_SMALLEST_SQUARE ||
+                         desc->square > LARGEST_SIDE || desc->square & (desc->square - 1)))
+        return "'square' is a power of two from 512 to 16384, in place of a size";
     if (desc->layers > MOST_LAYERS)
         return "it has more than 2048 layers";
     if (desc->cube && (desc->layers || !desc->width || desc->width != desc->height))
@@ -144,6 +150,12 @@ static const char *fault_of_use(const vela_pass_entry *entry, uint32_t port, vel
     if (port >= VELA_PORT_WRITES && !copy &&
         (depth || desc->multisampled || desc->format == VELA_FORMAT_SRGB8_ALPHA8))
         return "cannot be written as an image, being sRGB, depth or multisampled";
+    if (port == VELA_PORT_DEPTH && entry->pass.from && !desc->square &&
+        (!desc->width || desc->width != desc->height))
+        return "must be square, to hold the maps of lights";
+    if (use.define &&
+        (copy || !vela_port_reads(port) || !vela_is_word(use.define, strlen(use.define))))
+        return "can have a 'define' only as a read of a program, and that must be a name";
     if (use.load > VELA_LOAD_DISCARD || use.store > VELA_STORE_DISCARD)
         return "has an unknown load or store";
     if (use.store == VELA_STORE_DISCARD && desc->lifetime != VELA_TRANSIENT)
@@ -153,7 +165,8 @@ static const char *fault_of_use(const vela_pass_entry *entry, uint32_t port, vel
 
 static bool same_size(const vela_resource_desc *a, const vela_resource_desc *b)
 {
-    return a->width == b->width && a->height == b->height && a->scale == b->scale;
+    return a->width == b->width && a->height == b->height && a->scale == b->scale &&
+           a->square == b->square;
 }
 
 static bool check_uses(const vela_pipeline *pipeline, const vela_pass_entry *entry,
@@ -223,6 +236,10 @@ static const char *fault_of_pass(const vela_pipeline *pipeline, const vela_pass_
         return "'only' and 'except' choose among the surfaces of a queue";
     if ((pass->defines || pass->depth_test || pass->depth_write) && !pass->queue && !program)
         return "'defines', 'depth_test' and 'depth_write' go with a queue or a program";
+    if (pass->from && (pass->from >= VELA_FROM_COUNT || !pass->queue || !pass->depth.resource))
+        return "'from' goes with a queue and a depth attachment of the stage's own";
+    if (pass->redundant && pass->reads->define)
+        return "to be redundant, its first read cannot be optional";
     if (works + holds + (pass->kind == VELA_PASS_COPY) > 1)
         return "it takes only one of a queue, a program, a function, a copy and subpasses";
     if (within && (attached || pass->kind != VELA_PASS_RASTER || !works || pass->redundant))
@@ -346,17 +363,36 @@ static uint32_t conditions_to_blame(const vela_pipeline *pipeline, uint32_t aske
     return blamed;
 }
 
+/* A row of an orthogonal array: each condition is the parity of some bits of the row's number. The
+ * first six take a bit each. The rest take other odd numbers of bits, so no three conditions depend
+ * on each other, and the rows have every choice for them. */
+static uint32_t trial_conditions(uint32_t varied, uint32_t row)
+{
+    uint32_t conditions = 0, column = 0, mixed = 0;
+    for (; varied; varied &= varied - 1, column++) {
+        if (column >= TRIAL_BITS)
+            do
+                mixed++;
+            while (!__builtin_parity(mixed) || __builtin_popcount(mixed) == 1);
+        if (__builtin_parity(row & (column < TRIAL_BITS ? 1u << column : mixed)))
+            conditions |= varied & -varied;
+    }
+    return conditions;
+}
+
 bool vela_pipeline_check(vela_pipeline *pipeline, vela_error *error)
 {
     if (!check_resources(pipeline, error) || !check_entries(pipeline, error))
         return false;
-    uint32_t asked = vela_pipeline_asked(pipeline), conditions = 0;
-    do {
+    uint32_t asked = vela_pipeline_asked(pipeline), varied = asked & ~(uint32_t)VELA_WHEN_TIERS;
+    uint32_t rows = 1u << VELA_MIN(__builtin_popcount(varied), TRIAL_BITS);
+    for (uint32_t trial = 0; trial < (asked == varied ? rows : 3 * rows); trial++) {
+        uint32_t conditions =
+            trial_conditions(varied, trial % rows) | (asked & VELA_WHEN_LOW << trial / rows);
         if (is_possible(asked, conditions) && !compiles(pipeline, conditions, error))
             return error && error->code != VELA_ERROR_MEMORY &&
                    explain(pipeline, conditions_to_blame(pipeline, asked, conditions), conditions,
                            error);
-        conditions = (conditions - asked) & asked; /* The next subset. */
-    } while (conditions);
+    }
     return true;
 }

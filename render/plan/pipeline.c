@@ -45,9 +45,11 @@ static bool own_entry(vela_pipeline *pipeline, vela_pass_entry *entry)
     for (int i = 0; ok && i < VELA_MAX_PASS_COLORS; i++)
         ok = own(pipeline, &pass->colors[i].resource);
     for (int i = 0; ok && i < VELA_MAX_PASS_READS; i++)
-        ok = own(pipeline, &pass->reads[i].resource) && own(pipeline, &pass->reads[i].name);
+        ok = own(pipeline, &pass->reads[i].resource) && own(pipeline, &pass->reads[i].name) &&
+             own(pipeline, &pass->reads[i].define);
     for (int i = 0; ok && i < VELA_MAX_PASS_WRITES; i++)
-        ok = own(pipeline, &pass->writes[i].resource) && own(pipeline, &pass->writes[i].name);
+        ok = own(pipeline, &pass->writes[i].resource) && own(pipeline, &pass->writes[i].name) &&
+             own(pipeline, &pass->writes[i].define);
     return ok;
 }
 

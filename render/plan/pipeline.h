@@ -11,8 +11,9 @@
 enum {
     VELA_MOST_ENTRIES = 256,
     VELA_MOST_RESOURCES = 256,
-    VELA_MOST_SWITCHES = 6,
+    VELA_MOST_SWITCHES = 12,
     VELA_LONGEST_NAME = 63,
+    VELA_SMALLEST_SQUARE = 512,
     VELA_MOST_TERMS = 12,
 };
 
@@ -28,12 +29,14 @@ typedef enum vela_condition {
     VELA_WHEN_PRESENT = 1 << 1,
     VELA_WHEN_PLAIN = 1 << 2, /* The light, as it is drawn, is the picture. */
     VELA_WHEN_POST = 1 << 3,
-    VELA_WHEN_BLOOM = 1 << 4, /* Only with post, and never when plain. */
-    VELA_WHEN_FXAA = 1 << 5,  /* Only with post. */
-    VELA_WHEN_LOW = 1 << 6,   /* Exactly one of the three tiers holds. */
-    VELA_WHEN_MEDIUM = 1 << 7,
-    VELA_WHEN_HIGH = 1 << 8,
-    VELA_WHEN_SWITCH = 1 << 9, /* Then each other switch. */
+    VELA_WHEN_BLOOM = 1 << 4,       /* Only with post, and never when plain. */
+    VELA_WHEN_FXAA = 1 << 5,        /* Only with post. */
+    VELA_WHEN_SUN_SHADOWS = 1 << 6, /* A light of that kind casts, and the view shows it. */
+    VELA_WHEN_LOCAL_SHADOWS = 1 << 7,
+    VELA_WHEN_LOW = 1 << 8, /* Exactly one of the three tiers holds. */
+    VELA_WHEN_MEDIUM = 1 << 9,
+    VELA_WHEN_HIGH = 1 << 10,
+    VELA_WHEN_SWITCH = 1 << 11, /* Then each other switch. */
     VELA_WHEN_TIERS = VELA_WHEN_LOW | VELA_WHEN_MEDIUM | VELA_WHEN_HIGH,
 } vela_condition;
 
@@ -143,8 +146,8 @@ bool vela_entry_blame(const vela_pass_entry *entry, vela_error *error);
 
 /* check.c */
 
-/* Checks each declaration, works out its tests, and compiles the pipeline under every set of
- * conditions that makes a difference. */
+/* Checks each declaration, works out its tests, and compiles the pipeline under sets of the
+ * conditions that it asks about: all if there are up to six, and else each choice for any three. */
 bool vela_pipeline_check(vela_pipeline *pipeline, vela_error *error);
 /* The conditions that its tests ask about, and those that its switches make true. */
 uint32_t vela_pipeline_asked(const vela_pipeline *pipeline);

@@ -42,14 +42,16 @@ vela_mention vela_pass_mention(const vela_pass_desc *pass, uint32_t port)
     }
     const vela_pass_binding *at = vela_port_reads(port) ? &pass->reads[port - VELA_PORT_READS]
                                                         : &pass->writes[port - VELA_PORT_WRITES];
-    return (vela_mention){at->resource, at->name ? at->name : at->resource, at->level};
+    return (vela_mention){at->resource, at->name ? at->name : at->resource, at->level,
+                          .define = at->define};
 }
 
 bool vela_same_shape(const vela_resource_desc *a, const vela_resource_desc *b)
 {
     return a->format == b->format && a->width == b->width && a->height == b->height &&
-           a->scale == b->scale && a->layers == b->layers && a->cube == b->cube &&
-           a->mipmaps == b->mipmaps && a->multisampled == b->multisampled && a->bytes == b->bytes;
+           a->scale == b->scale && a->square == b->square && a->layers == b->layers &&
+           a->cube == b->cube && a->mipmaps == b->mipmaps && a->multisampled == b->multisampled &&
+           a->bytes == b->bytes;
 }
 
 uint32_t vela_plan_resource(const vela_plan *plan, const char *name)
@@ -259,6 +261,8 @@ static bool link_read(builder *b, const touch *read)
                (!w.next || join(b, reader, *vertex_of(b, w.next->pass), EDGE_BEFORE, read));
     if (w.last && flow_of(w.last) == flow_of(read))
         return join(b, w.last->version, reader, EDGE_READ, read);
+    if (!w.last && vela_pass_mention(&read->work->pass, read->port).define)
+        return true;
     if (w.last)
         vela_error_set(b->error, VELA_ERROR_CYCLE,
                        "it reads '%s', which the later flow '%s' writes", desc->name,

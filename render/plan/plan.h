@@ -30,6 +30,7 @@ typedef struct vela_mention {
     uint32_t level, layer;
     vela_load load;
     vela_store store;
+    const char *define;
 } vela_mention;
 
 vela_mention vela_pass_mention(const vela_pass_desc *pass, uint32_t port);

@@ -91,7 +91,8 @@ static bool read_resource(const reader *r, const vela_yaml *node, const char *pa
     vela_resource_desc *desc = &resource.desc;
     uint32_t size[2] = {0};
     if (!vela_yaml_check_keys(
-            node, "format lifetime size scale layers cube mipmaps multisampled bytes", r->error) ||
+            node, "format lifetime size scale layers cube mipmaps multisampled bytes square",
+            r->error) ||
         !choice(r, node, "format",
                 "rgba16f rgba32f rgba8 srgb8_alpha8 r11g11b10f rg16f r8 r16f r32f rgb10a2 "
                 "r32ui rg32ui rgba32ui depth32f buffer",
@@ -99,8 +100,9 @@ static bool read_resource(const reader *r, const vela_yaml *node, const char *pa
         !choice(r, node, "lifetime", "transient persistent imported", &desc->lifetime) ||
         !counts(r, vela_yaml_get(node, "size"), 2, 2, size) ||
         !vela_yaml_float(vela_yaml_get(node, "scale"), &desc->scale, r->error) ||
-        !count(r, node, "layers", &desc->layers) || !flag(r, node, "cube", &desc->cube) ||
-        !flag(r, node, "mipmaps", &desc->mipmaps) || !count(r, node, "bytes", &desc->bytes) ||
+        !count(r, node, "square", &desc->square) || !count(r, node, "layers", &desc->layers) ||
+        !flag(r, node, "cube", &desc->cube) || !flag(r, node, "mipmaps", &desc->mipmaps) ||
+        !count(r, node, "bytes", &desc->bytes) ||
         !flag(r, node, "multisampled", &desc->multisampled))
         return false;
     if (desc->scale == 0)
@@ -187,7 +189,8 @@ static bool read_bindings(const reader *r, const vela_yaml *node, const char *ke
     for (const vela_yaml *item = node->first; ok && item; item = item->next, binding++) {
         binding->name = node->kind == VELA_YAML_MAP ? item->key : NULL;
         ok = read_resource_name(r, item, keys, &binding->resource) &&
-             (item->kind != VELA_YAML_MAP || count(r, item, "level", &binding->level));
+             (item->kind != VELA_YAML_MAP || (count(r, item, "level", &binding->level) &&
+                                              text(r, item, "define", &binding->define)));
     }
     return ok;
 }
@@ -243,7 +246,7 @@ static bool read_work(const reader *r, const vela_yaml *node, vela_pass_desc *pa
                text(r, copy, "from", &pass->reads->resource) &&
                text(r, copy, "to", &pass->writes->resource);
     return read_program(r, compute ? compute : program, pass) &&
-           read_bindings(r, reads, "resource", VELA_MAX_PASS_READS, pass->reads) &&
+           read_bindings(r, reads, "resource define", VELA_MAX_PASS_READS, pass->reads) &&
            read_bindings(r, writes, "resource level", VELA_MAX_PASS_WRITES, pass->writes);
 }
 
@@ -275,6 +278,7 @@ static bool read_variant(const reader *r, const vela_yaml *node, vela_pass_desc 
     if (vela_yaml_get(node, "depth_write"))
         pass->depth_write = writes ? VELA_DEPTH_WRITE_ALWAYS : VELA_DEPTH_WRITE_NEVER;
     return read_defines(r, vela_yaml_get(node, "defines"), &pass->defines) &&
+           choice(r, node, "from", "camera sun local_lights", &pass->from) &&
            text(r, node, "only", &pass->only) && text(r, node, "except", &pass->except) &&
            choice(r, node, "depth_test", "automatic nearer equal farther always",
                   &pass->depth_test);
@@ -303,7 +307,7 @@ static bool read_stage(const reader *r, const vela_yaml *node, const char *paren
     return vela_yaml_check_keys(node,
                                 "name when redundant always queue program compute copy color depth "
                                 "reads writes blend groups subpasses before after within "
-                                "defines only except depth_test depth_write",
+                                "defines only except depth_test depth_write from",
                                 r->error) &&
            text(r, node, "redundant", &pass->redundant) && flag(r, node, "always", &pass->always) &&
            text(r, node, "queue", &pass->queue) && read_work(r, node, pass) &&

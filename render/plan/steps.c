@@ -58,8 +58,11 @@ static bool fail_discarded(const stepper *s, uint32_t resource)
 
 static bool use_read(stepper *s, vela_step *step, uint32_t port)
 {
-    uint32_t resource =
-        vela_plan_resource(s->plan, vela_pass_mention(&step->work->pass, port).resource);
+    vela_mention said = vela_pass_mention(&step->work->pass, port);
+    uint32_t resource = vela_plan_resource(s->plan, said.resource);
+    if (said.define && !s->holders[resource] &&
+        !s->plan->pipeline->resources.items[resource].desc.lifetime)
+        return true;
     if (s->discarders[resource])
         return fail_discarded(s, resource);
     if (!s->holders[resource] && !(s->holders[resource] = add_target(s, resource)))

@@ -32,6 +32,9 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "the view's exposure, bloom and pixel scale must be finite, and its bloom "
                          "not negative");
+    if (!(view.shadow_distance >= 0))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "the view's shadow distance is negative, or no number");
     uint32_t tier_samples = vela_tier_settings_of(vela_renderer_tier(renderer))->samples;
     view.samples = VELA_MIN(view.samples ? view.samples : tier_samples,
                             vela_gl_device_limits(renderer->gl).samples);
@@ -73,6 +76,7 @@ static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
                            .view = &shot->view,
                            .viewpoint = &shot->viewpoint,
                            .lights = &renderer->lights,
+                           .shadows = &renderer->shadows,
                            .visible = &renderer->visible,
                            .queues = &renderer->queues,
                            .graph = &renderer->graph,
@@ -171,10 +175,12 @@ static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error 
 static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
     const vela_viewpoint *viewpoint = &renderer->shots.list.items[chore->camera].viewpoint;
+    vela_sight sight = {renderer->view.no_culling ? NULL : &viewpoint->frustum,
+                        .layers = viewpoint->layers};
     return vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
                               viewpoint, !renderer->view.no_default_sun, error) &&
-           vela_visible_find(&renderer->visible, &renderer->objects, viewpoint, renderer->jobs,
-                             error);
+           vela_visible_find_in(&renderer->visible, &renderer->objects, sight, renderer->jobs,
+                                error);
 }
 
 static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *error)

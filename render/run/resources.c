@@ -58,6 +58,12 @@ static vela_resource resource_for(const vela_resource_desc *desc, vela_claimant 
         shape->height = scaled(claimant.height, desc->scale);
         resource.camera = claimant.camera;
     }
+    if (desc->square) {
+        uint32_t side = VELA_SMALLEST_SQUARE;
+        while (side < desc->square && side < VELA_MAX(shape->width, shape->height))
+            side *= 2;
+        shape->width = shape->height = side;
+    }
     shape->name = NULL;
     shape->scale = 1;
     shape->multisampled = resource.samples > 1;

@@ -41,6 +41,8 @@ const char *const vela_feature_names[] = {"NORMALS",
                                           "TONE_MAPPED",
                                           "FLAT_BACKGROUND",
                                           "DEPTH_ONLY",
+                                          "CASTS_NO_SHADOW",
+                                          "UNSHADOWED",
                                           NULL};
 
 bool vela_shader_files_read(void *files, const char *name, const char **text, size_t *size,

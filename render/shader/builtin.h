@@ -30,6 +30,9 @@ typedef enum vela_feature {
     VELA_FEATURE_FLAT_BACKGROUND = 1 << 22,
     /* Of the pass. */
     VELA_FEATURE_DEPTH_ONLY = 1 << 23,
+    /* Of the node. */
+    VELA_FEATURE_CASTS_NO_SHADOW = 1 << 24,
+    VELA_FEATURE_UNSHADOWED = 1 << 25,
 } vela_feature;
 
 enum {

@@ -29,6 +29,21 @@ bool vela_gl_choose(vela_gl *gl, const vela_pass_desc *pass, bool depth_only,
     return ok;
 }
 
+bool vela_gl_define_reads(vela_gl *gl, const vela_gl_step *step, uint64_t *features,
+                          vela_error *error)
+{
+    for (uint32_t i = 0; i < VELA_MAX_PASS_READS; i++) {
+        const char *define = step->step->work->pass.reads[i].define;
+        if (!define || !step->links.resources[VELA_PORT_READS + i])
+            continue;
+        uint64_t feature = vela_shading_feature(gl->shading, define, error);
+        if (!feature)
+            return false;
+        *features |= feature;
+    }
+    return true;
+}
+
 static bool selects(const vela_gl *gl, const vela_gl_selection *selection,
                     vela_effect_version *version, uint64_t features)
 {

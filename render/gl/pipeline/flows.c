@@ -156,7 +156,7 @@ static bool do_work(vela_gl *gl, const vela_gl_step *s, GLuint framebuffer, vela
     if (pass->run)
         return run_function(gl, s, framebuffer, error);
     if (pass->queue)
-        return vela_gl_draw_queue(gl, s, error);
+        return (pass->from ? vela_gl_draw_side_views : vela_gl_draw_queue)(gl, s, error);
     return !(pass->builtin_program || pass->program.id) || vela_gl_run_program(gl, s, error);
 }
 

@@ -117,7 +117,7 @@ bool vela_gl_bind_needs(vela_gl *gl, const vela_gl_step *step, const vela_gl_pro
     for (uint32_t i = 0; i < program->bindings.count; i++) {
         const vela_gl_program_binding *need = &program->bindings.items[i];
         uint32_t port = port_for(&step->step->work->pass, need);
-        if (port == VELA_PORT_COUNT)
+        if (port == VELA_PORT_COUNT || !step->links.resources[port])
             return fail_missing(need, error);
         const vela_resource *resource = step->links.resources[port];
         if (!check_type(need, &resource->shape, error))

@@ -34,13 +34,12 @@ static void apply_depth_rules(vela_gl *gl, const vela_pass_desc *pass)
         gl->api.DepthMask(pass->depth_write == VELA_DEPTH_WRITE_ALWAYS);
 }
 
-static void bind_mesh_array(vela_gl *gl)
+static void bind_mesh_array(vela_gl *gl, vela_gl_buffer_role instances)
 {
     const GladGLContext *api = &gl->api;
     api->BindVertexArray(gl->mesh_array);
     api->VertexArrayElementBuffer(gl->mesh_array, gl->buffers[VELA_GL_GEOMETRY].name);
-    api->BindVertexBuffer(INSTANCE_BINDING, gl->buffers[VELA_GL_INSTANCES].name, 0,
-                          sizeof(vela_instance));
+    api->BindVertexBuffer(INSTANCE_BINDING, gl->buffers[instances].name, 0, sizeof(vela_instance));
     api->VertexBindingDivisor(INSTANCE_BINDING, 1);
     api->VertexAttribIFormat(VELA_INSTANCE_LOCATION, 2, GL_UNSIGNED_INT, 0);
     api->VertexAttribBinding(VELA_INSTANCE_LOCATION, INSTANCE_BINDING);
@@ -95,18 +94,31 @@ static bool bind_surface_needs(const drawing *d, const vela_gl_program *program,
     return vela_gl_use_stand_in(d->gl, program, &fault, error);
 }
 
+static const vela_gl_program *use_state(const drawing *d, const vela_draw_state *state,
+                                        vela_error *error)
+{
+    uint64_t features = d->choice.features;
+    if (!(features & VELA_FEATURE_DEPTH_ONLY))
+        return vela_gl_use_state(d->gl, state, features | d->frame->features, error);
+    /* A built-in effect's depth owes nothing to how it looks, so one variant serves for many. */
+    const uint64_t looks = (VELA_FEATURE_MASK - VELA_FEATURE_NORMALS) | VELA_FEATURE_UNSHADOWED;
+    vela_draw_state plain = *state;
+    if (!(state->features & VELA_FEATURE_MASK) &&
+        !vela_shading_effect(d->gl->shading, state->effect)->name.asset.id)
+        plain.features &= ~looks;
+    return vela_gl_use_state(d->gl, &plain, features, error);
+}
+
 static bool set_state(drawing *d, const vela_draw_state *state, vela_error *error)
 {
     vela_gl *gl = d->gl;
-    uint64_t features = d->choice.features;
-    if (!(features & VELA_FEATURE_DEPTH_ONLY))
-        features |= d->frame->features;
-    const vela_gl_program *program = vela_gl_use_state(gl, state, features, error);
+    const vela_gl_program *program = use_state(d, state, error);
     if (!program || !bind_surface_needs(d, program, error))
         return false;
     apply_depth_rules(gl, &d->step->step->work->pass);
     if (!d->state)
-        bind_mesh_array(gl);
+        bind_mesh_array(gl, d->step->step->work->pass.from ? VELA_GL_SIDE_INSTANCES
+                                                           : VELA_GL_INSTANCES);
     if (!d->state || d->state->channels != state->channels)
         set_channels(gl, state->channels);
 
@@ -158,12 +170,31 @@ static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
     return true;
 }
 
+static bool start_drawing(drawing *d, vela_error *error)
+{
+    const vela_gl_step *step = d->step;
+    return vela_gl_choose(d->gl, &step->step->work->pass, !step->links.resources[VELA_PORT_COLORS],
+                          &d->choice, error) &&
+           vela_gl_define_reads(d->gl, step, &d->choice.features, error);
+}
+
+bool vela_gl_draw_calls(vela_gl *gl, const vela_gl_step *step, const vela_draw_call *calls,
+                        uint32_t count, vela_error *error)
+{
+    drawing d = {gl, step->frame, step};
+    bool ok = start_drawing(&d, error);
+    for (const vela_draw_call *call = calls; ok && call < calls + count; call++)
+        ok = !vela_queues_hold(step->frame->queues, step->links.queue, call->queue->number) ||
+             draw_call(&d, call, error);
+    vela_gl_leave_surfaces(gl);
+    return ok;
+}
+
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 {
     const vela_gl_frame *frame = step->frame;
     drawing d = {gl, frame, step};
-    bool ok = vela_gl_choose(gl, &step->step->work->pass, !step->links.resources[VELA_PORT_COLORS],
-                             &d.choice, error) &&
+    bool ok = start_drawing(&d, error) &&
               vela_queues_draw(frame->queues, step->links.queue, draw_call, &d, error);
     vela_gl_leave_surfaces(gl);
     return ok;
@@ -242,7 +273,10 @@ bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *erro
 {
     const GladGLContext *api = &gl->api;
     const vela_pass_desc *pass = &step->step->work->pass;
-    const vela_gl_program *program = use_program(gl, pass, step->frame->features, error);
+    uint64_t features = step->frame->features;
+    if (!vela_gl_define_reads(gl, step, &features, error))
+        return false;
+    const vela_gl_program *program = use_program(gl, pass, features, error);
     if (!program || !vela_gl_bind_needs(gl, step, program, error))
         return false;
     if (pass->kind == VELA_PASS_COMPUTE) {

@@ -1,0 +1,49 @@
+/* Draws a queue from the views of lights, each to its tile of the attachments. */
+#include "render/gl/gl.h"
+
+/* In texels of slope. shadows.glsl does the rest. */
+#define SLOPE_BIAS 1.25f
+
+static void enter_tile(vela_gl *gl, const vela_gl_step *step, const vela_side_view *view)
+{
+    float width = (float)step->width, height = (float)step->height;
+    GLint x = (GLint)(view->x * width), y = (GLint)(view->y * height);
+    GLsizei across = (GLsizei)(view->side * width), up = (GLsizei)(view->side * height);
+    gl->api.Viewport(x, y, across, up);
+    gl->api.Scissor(x, y, across, up);
+    /* Most of an atlas is often unused, and then costs nothing. */
+    if (step->step->uses[VELA_PORT_DEPTH].load == VELA_LOAD_DISCARD) {
+        gl->api.DepthMask(GL_TRUE);
+        gl->api.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){0});
+    }
+}
+
+bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *error)
+{
+    const GladGLContext *api = &gl->api;
+    const vela_side_views *side = &step->frame->shadows->side;
+    vela_pass_source source = step->step->work->pass.from;
+    vela_range range = side->sources[source];
+    api->Enable(GL_SCISSOR_TEST);
+    api->Enable(GL_POLYGON_OFFSET_FILL);
+    api->PolygonOffset(-SLOPE_BIAS, 0);
+    if (source == VELA_FROM_SUN)
+        api->Enable(GL_DEPTH_CLAMP);
+    api->BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_SIDE_COMMANDS].name);
+    bool ok = true;
+    for (uint32_t i = range.first; ok && i < range.first + range.count; i++) {
+        const vela_side_view *view = &side->views.items[i];
+        enter_tile(gl, step, view);
+        ok = !view->calls.count ||
+             (vela_gl_set_projection(gl, step->frame->viewpoint, &view->projection, error) &&
+              vela_gl_draw_calls(gl, step, side->calls.items + view->calls.first, view->calls.count,
+                                 error));
+    }
+    api->BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_COMMANDS].name);
+    api->Disable(GL_DEPTH_CLAMP);
+    api->PolygonOffset(0, 0);
+    api->Disable(GL_POLYGON_OFFSET_FILL);
+    api->Disable(GL_SCISSOR_TEST);
+    return ok && vela_gl_set_projection(gl, step->frame->viewpoint,
+                                        &step->frame->viewpoint->projection, error);
+}

@@ -1,0 +1,1 @@
+vela_extend_layer(render SOURCES side_views.c KERNELS extent.c)

@@ -1,0 +1,78 @@
+#include "render/shadow/side_views.h"
+
+#include <string.h>
+
+void vela_side_views_clear(vela_side_views *side)
+{
+    side->views.count = side->instances.count = side->commands.count = side->calls.count = 0;
+    side->object_count = 0;
+    memset(side->sources, 0, sizeof side->sources);
+}
+
+/* Adds what the queues hold to the lists. */
+static bool keep(vela_side_views *side, vela_side_view *view, const vela_side_work *work)
+{
+    const vela_queues *queues = work->queues;
+    const vela_allocator *allocator = &queues->allocator;
+    uint32_t instances = work->visible->instances.count, commands = queues->commands.count;
+    if (!commands)
+        return true;
+    if (!vela_array_reserve(allocator, &side->instances,
+                            (size_t)side->instances.count + instances) ||
+        !vela_array_reserve(allocator, &side->commands, (size_t)side->commands.count + commands) ||
+        !vela_array_reserve(allocator, &side->calls, (size_t)side->calls.count + commands))
+        return false;
+
+    for (uint32_t leaf = 0; leaf < queues->by_number.count; leaf++) {
+        const vela_queue *queue =
+            vela_component_get(queues->graph, queues->by_number.items[leaf], queues->leaf);
+        side->object_count += queue->object_count;
+        for (uint32_t i = 0; i < queue->calls.count; i++) {
+            vela_draw_call *call = &side->calls.items[side->calls.count++];
+            *call = queue->calls.items[i];
+            call->first_command += side->commands.count;
+        }
+    }
+    for (uint32_t i = 0; i < commands; i++) {
+        vela_draw_command *command = &side->commands.items[side->commands.count++];
+        *command = queues->commands.items[i];
+        command->first_instance += side->instances.count;
+    }
+    memcpy(side->instances.items + side->instances.count, work->visible->instances.items,
+           instances * sizeof *side->instances.items);
+    side->instances.count += instances;
+    view->calls.count = side->calls.count - view->calls.first;
+    return true;
+}
+
+bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_vertex top,
+                          const vela_side_work *work, vela_error *error)
+{
+    vela_range range = side->sources[source];
+    vela_viewpoint viewpoint = *work->camera;
+    for (uint32_t i = range.first; i < range.first + range.count; i++) {
+        vela_side_view *view = &side->views.items[i];
+        view->calls = (vela_range){side->calls.count};
+        viewpoint.back = view->back;
+        vela_sight sight = {work->culls ? &view->frustum : NULL, work->culls ? &view->hull : NULL,
+                            viewpoint.layers};
+        if (!vela_visible_find_in(work->visible, work->objects, sight, work->jobs, error))
+            return false;
+        if (!work->visible->instances.count)
+            continue;
+        if (!vela_queues_fill_branch(work->queues, top, work->visible, work->objects, &viewpoint,
+                                     error))
+            return false;
+        if (!keep(side, view, work))
+            return vela_fail_memory(error);
+    }
+    return true;
+}
+
+void vela_side_views_free(const vela_allocator *allocator, vela_side_views *side)
+{
+    vela_array_free(allocator, &side->views);
+    vela_array_free(allocator, &side->instances);
+    vela_array_free(allocator, &side->commands);
+    vela_array_free(allocator, &side->calls);
+}
