@@ -23,6 +23,14 @@ static inline void vela_bits_set(uint64_t *words, uint32_t bit)
     words[bit / 64] |= UINT64_C(1) << (bit % 64);
 }
 
+/* For threads that set bits of one set at once. */
+static inline void vela_bits_set_shared(uint64_t *words, uint32_t bit)
+{
+    uint64_t *word = &words[bit / 64], mask = UINT64_C(1) << (bit % 64);
+    if (!(__atomic_load_n(word, __ATOMIC_RELAXED) & mask))
+        __atomic_fetch_or(word, mask, __ATOMIC_RELAXED);
+}
+
 static inline void vela_bits_clear(uint64_t *words, uint32_t bit)
 {
     words[bit / 64] &= ~(UINT64_C(1) << (bit % 64));

@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 
 #include "assets/loading/client.h"
+#include "scene/space/space.h"
 
 #define FIELD(type, member, kind)                                                                  \
     {                                                                                              \
@@ -134,6 +135,7 @@ void vela_scene_destroy(vela_scene *scene)
     vela_allocator allocator = scene->graph->allocator;
     if (scene->assets)
         vela_assets_detach(scene->assets, scene->graph);
+    vela_space_destroy(scene->space);
     vela_scene_free_systems(scene);
     vela_spread_free(scene->graph, &scene->spread);
     vela_graph_destroy(scene->graph);

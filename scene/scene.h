@@ -31,7 +31,8 @@ struct vela_scene {
     vela_store *layers; /* vela_visibility, derived: where it has layers or rules for shadows. */
     vela_watch *moved;  /* Rows that may inherit differently. */
 
-    vela_store *instances; /* On nodes made from a prefab. */
+    vela_store *instances;    /* On nodes made from a prefab. */
+    struct vela_space *space; /* NULL until it is first asked for. */
 
     VELA_ARRAY(vela_system *) systems;
     uint32_t ordered_systems;    /* How many know which others they wait for. */

@@ -17,6 +17,7 @@
 #include "bench/frame/feature.h"
 #include "bench/frame/pictures.h"
 #include "bench/frame/player.h"
+#include "bench/frame/queries.h"
 #include "bench/frame/surface.h"
 #include "bench/harness/harness.h"
 
@@ -237,6 +238,8 @@ int main(int argc, char **argv)
         measure_memory(&suite, sizes[i]);
     for (int i = 0; i < size_count; i++)
         time_size(&suite, sizes[i], software, folder);
+    for (int i = 0; i < (suite.size ? 1 : 3); i++)
+        frame_time_queries(&suite, sizes[i]);
     frame_time_features(&suite, software, folder);
     return bench_end(&suite);
 }

@@ -7,6 +7,7 @@
 #include <vela/camera.h>
 #include <vela/common.h>
 #include <vela/error.h>
+#include <vela/frustum.h>
 #include <vela/log.h>
 #include <vela/math.h>
 #include <vela/sort.h>
@@ -51,6 +52,7 @@
 
 /* Vela::scene */
 #include <vela/scene.h>
+#include <vela/space.h>
 #include <vela/system.h>
 
 /* Vela::render */

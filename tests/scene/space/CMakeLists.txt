@@ -1,0 +1,1 @@
+vela_add_test(queries THREADED USES Vela::scene)
