@@ -43,6 +43,8 @@ const char *const vela_feature_names[] = {"NORMALS",
                                           "DEPTH_ONLY",
                                           "CASTS_NO_SHADOW",
                                           "UNSHADOWED",
+                                          "SKINNED",
+                                          "MORPHED",
                                           NULL};
 
 bool vela_shader_files_read(void *files, const char *name, const char **text, size_t *size,

@@ -33,6 +33,8 @@ typedef enum vela_feature {
     /* Of the node. */
     VELA_FEATURE_CASTS_NO_SHADOW = 1 << 24,
     VELA_FEATURE_UNSHADOWED = 1 << 25,
+    VELA_FEATURE_SKINNED = 1 << 26,
+    VELA_FEATURE_MORPHED = 1 << 27,
 } vela_feature;
 
 enum {
