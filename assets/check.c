@@ -120,14 +120,9 @@ static bool check_effect(const vela_effect *effect, vela_error *error)
 
 static bool check_material(const vela_material *material, vela_error *error)
 {
-    const float numbers[] = {
-        material->base_color.x, material->base_color.y, material->base_color.z,
-        material->base_color.w, material->emissive.x,   material->emissive.y,
-        material->emissive.z,   material->metallic,     material->roughness,
-        material->normal_scale, material->alpha_cutoff, material->occlusion_strength,
-        material->specular};
-    if (!all_finite(numbers, VELA_COUNT_OF(numbers)))
-        return invalid(error, "a factor of the material is not a finite number");
+    for (const vela_material_factor *factor = vela_material_factors; factor->name; factor++)
+        if (!all_finite(vela_factor_numbers(material, factor), factor->count))
+            return invalid(error, "the material's %s is not a finite number", factor->name);
     if ((unsigned)material->alpha_mode > VELA_ALPHA_BLEND)
         return invalid(error, "the alpha mode is unknown");
     for (int i = 0; i < VELA_SLOT_COUNT; i++)

@@ -8,6 +8,26 @@ const char *vela_asset_type_name(vela_asset_type type)
     return names[type];
 }
 
+/* clang-format off */
+#define FACTOR(name) \
+    {#name, offsetof(vela_material, name), sizeof(((vela_material *)0)->name) / sizeof(float)}
+const vela_material_factor vela_material_factors[] = {
+    FACTOR(base_color), FACTOR(metallic), FACTOR(roughness), FACTOR(specular), FACTOR(emissive),
+    FACTOR(normal_scale), FACTOR(occlusion_strength), FACTOR(alpha_cutoff),
+    FACTOR(ior), FACTOR(specular_color),
+    FACTOR(clearcoat), FACTOR(clearcoat_roughness), FACTOR(clearcoat_normal_scale),
+    FACTOR(sheen_color), FACTOR(sheen_roughness),
+    FACTOR(transmission), FACTOR(thickness), FACTOR(attenuation_color), FACTOR(attenuation_distance),
+    {0},
+};
+
+const char *const vela_slot_names[] = {
+    "base_color", "metallic_roughness", "normal", "occlusion", "emissive",
+    "specular", "specular_color", "clearcoat", "clearcoat_roughness", "clearcoat_normal",
+    "sheen_color", "sheen_roughness", "transmission", "thickness",
+};
+/* clang-format on */
+
 vela_material vela_material_default(void)
 {
     vela_material material = {
@@ -17,6 +37,10 @@ vela_material vela_material_default(void)
         .normal_scale = 1,
         .occlusion_strength = 1,
         .alpha_cutoff = 0.5f,
+        .ior = 1.5f,
+        .specular_color = {1, 1, 1},
+        .clearcoat_normal_scale = 1,
+        .attenuation_color = {1, 1, 1},
     };
     for (int slot = 0; slot < VELA_SLOT_COUNT; slot++)
         material.slots[slot].scale = (vela_vec2){1, 1};

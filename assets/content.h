@@ -8,6 +8,22 @@
 
 const char *vela_asset_type_name(vela_asset_type type);
 
+/* A field of vela_material that is made of floats. */
+typedef struct vela_material_factor {
+    const char *name;
+    uint32_t offset, count;
+} vela_material_factor;
+
+/* It ends with a null name. Files and shaders know each field, and each slot, by these names. */
+extern const vela_material_factor vela_material_factors[];
+extern const char *const vela_slot_names[VELA_SLOT_COUNT];
+
+static inline float *vela_factor_numbers(const vela_material *material,
+                                         const vela_material_factor *factor)
+{
+    return (float *)((char *)material + factor->offset);
+}
+
 /* The mipmaps that take a texture down to one pixel. */
 static inline uint32_t vela_full_mip_count(const vela_texture *texture)
 {

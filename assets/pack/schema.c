@@ -156,7 +156,27 @@ SCHEMA(material, vela_material, default_material,
     {16, STRUCT(vela_material, slots[VELA_SLOT_EMISSIVE], slot)},
     {17, VALUE(vela_material, effect)},
     {18, VALUE(vela_material, value_count)},
-    {19, STRUCTS(vela_material, values, values, named_value)});
+    {19, STRUCTS(vela_material, values, values, named_value)},
+    {20, VALUE(vela_material, ior)},
+    {21, VALUE(vela_material, specular_color)},
+    {22, VALUE(vela_material, clearcoat)},
+    {23, VALUE(vela_material, clearcoat_roughness)},
+    {24, VALUE(vela_material, clearcoat_normal_scale)},
+    {25, VALUE(vela_material, sheen_color)},
+    {26, VALUE(vela_material, sheen_roughness)},
+    {27, VALUE(vela_material, transmission)},
+    {28, VALUE(vela_material, thickness)},
+    {29, VALUE(vela_material, attenuation_color)},
+    {30, VALUE(vela_material, attenuation_distance)},
+    {31, STRUCT(vela_material, slots[VELA_SLOT_SPECULAR], slot)},
+    {32, STRUCT(vela_material, slots[VELA_SLOT_SPECULAR_COLOR], slot)},
+    {33, STRUCT(vela_material, slots[VELA_SLOT_CLEARCOAT], slot)},
+    {34, STRUCT(vela_material, slots[VELA_SLOT_CLEARCOAT_ROUGHNESS], slot)},
+    {35, STRUCT(vela_material, slots[VELA_SLOT_CLEARCOAT_NORMAL], slot)},
+    {36, STRUCT(vela_material, slots[VELA_SLOT_SHEEN_COLOR], slot)},
+    {37, STRUCT(vela_material, slots[VELA_SLOT_SHEEN_ROUGHNESS], slot)},
+    {38, STRUCT(vela_material, slots[VELA_SLOT_TRANSMISSION], slot)},
+    {39, STRUCT(vela_material, slots[VELA_SLOT_THICKNESS], slot)});
 /* clang-format on */
 
 /* Skins, clips and prefabs */

@@ -140,6 +140,16 @@ typedef enum vela_slot {
     VELA_SLOT_NORMAL,
     VELA_SLOT_OCCLUSION, /* In red. */
     VELA_SLOT_EMISSIVE,  /* sRGB. */
+    /* Each of these multiplies the factor of its name, as in glTF's extensions. */
+    VELA_SLOT_SPECULAR,            /* In alpha. */
+    VELA_SLOT_SPECULAR_COLOR,      /* sRGB. */
+    VELA_SLOT_CLEARCOAT,           /* In red. */
+    VELA_SLOT_CLEARCOAT_ROUGHNESS, /* In green. */
+    VELA_SLOT_CLEARCOAT_NORMAL,
+    VELA_SLOT_SHEEN_COLOR,     /* sRGB. */
+    VELA_SLOT_SHEEN_ROUGHNESS, /* In alpha. */
+    VELA_SLOT_TRANSMISSION,    /* In red. */
+    VELA_SLOT_THICKNESS,       /* In green. */
     VELA_SLOT_COUNT,
 } vela_slot;
 
@@ -174,6 +184,18 @@ typedef struct vela_material {
     vela_asset effect; /* What draws it (effect.h). Null for that model itself. */
     uint32_t value_count;
     const vela_material_value *values;
+
+    /* The KHR_materials extensions. They cost nothing at their defaults. */
+    float ior;                /* The index of refraction. Default: 1.5. */
+    vela_vec3 specular_color; /* Tints what is mirrored head on, except by metal. Default: white. */
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    vela_vec3 sheen_color;
+    float sheen_roughness;
+    float transmission; /* The share of light that goes through, in place of being scattered. */
+    float thickness;    /* In the mesh's units. Zero is a thin wall, which bends no light. */
+    /* White light has this colour after so many metres within. Zero metres absorbs nothing. */
+    vela_vec3 attenuation_color;
+    float attenuation_distance;
 } vela_material;
 
 /* White, opaque and matt, with no textures. */
@@ -234,7 +256,7 @@ typedef struct vela_light {
     vela_light_type type;
     vela_vec3 color;
     float intensity;              /* Lux if directional, and otherwise candela. */
-    float range;                  /* Metres. Zero means no limit. */
+    float range;                  /* Metres. Default: as far as it can be seen. */
     float inner_cone, outer_cone; /* Radians from the axis. */
     vela_light_shadow shadow;
 } vela_light;

@@ -1,5 +1,6 @@
 #include "render/content/material.h"
 
+#include "assets/content.h"
 #include "render/content/geometry.h"
 
 #include <math.h>
@@ -19,22 +20,19 @@ vela_sampler vela_sampler_unpack(uint8_t packed)
                           .minify = packed >> 7};
 }
 
-/* The names that shaders know a slot by. Plain GLSL also has the first four by number. */
-static const struct {
-    const char *texture, *placement, *numbered;
-} slot_names[VELA_SLOT_COUNT] = {
-    {"vela_base_color_map", "vela_base_color_placement", "vela_texture0"},
-    {"vela_metallic_roughness_map", "vela_metallic_roughness_placement", "vela_texture1"},
-    {"vela_normal_map", "vela_normal_placement", "vela_texture2"},
-    {"vela_occlusion_map", "vela_occlusion_placement", "vela_texture3"},
-    {"vela_emissive_map", "vela_emissive_placement", ""},
-};
+/* Whether a uniform is named "vela_", then `middle`, then `end`. */
+static bool is_standard(const vela_uniform *uniform, const char *middle, const char *end)
+{
+    size_t start = strlen("vela_"), length = strlen(middle);
+    return !strncmp(uniform->name, "vela_", start) &&
+           !strncmp(uniform->name + start, middle, length) &&
+           !strcmp(uniform->name + start + length, end);
+}
 
 /* A name may leave out the "vela_" of the uniform. */
 static bool means(const char *name, const vela_uniform *uniform)
 {
-    return !strcmp(name, uniform->name) || (!strncmp(uniform->name, "vela_", strlen("vela_")) &&
-                                            !strcmp(name, uniform->name + strlen("vela_")));
+    return !strcmp(name, uniform->name) || is_standard(uniform, name, "");
 }
 
 static vela_block *block_of(const vela_shading *shading, uint32_t effect)
@@ -57,10 +55,9 @@ static const vela_block_entry *find_entry(const vela_block *block, const char *n
 
 /* Values */
 
-static bool set_value(const vela_block *block, uint8_t *row, const char *name, const void *numbers,
+static bool set_entry(const vela_block_entry *entry, uint8_t *row, const void *numbers,
                       uint32_t count)
 {
-    const vela_block_entry *entry = find_entry(block, name);
     bool fits = entry && entry->uniform.kind == VELA_UNIFORM_VALUE &&
                 vela_uniform_takes(&entry->uniform, count);
     if (fits)
@@ -68,25 +65,26 @@ static bool set_value(const vela_block *block, uint8_t *row, const char *name, c
     return fits;
 }
 
-static void set_standard_values(const vela_block *block, uint8_t *row,
-                                const vela_material *material)
+static void set_placement(const vela_block_entry *entry, uint8_t *row,
+                          const vela_texture_slot *slot)
 {
-    set_value(block, row, "vela_base_color", &material->base_color, 4);
-    set_value(block, row, "vela_emissive", &material->emissive, 3);
-    set_value(block, row, "vela_alpha_cutoff", &material->alpha_cutoff, 1);
-    set_value(block, row, "vela_metallic", &material->metallic, 1);
-    set_value(block, row, "vela_roughness", &material->roughness, 1);
-    set_value(block, row, "vela_specular", &material->specular, 1);
-    set_value(block, row, "vela_normal_scale", &material->normal_scale, 1);
-    set_value(block, row, "vela_occlusion_strength", &material->occlusion_strength, 1);
-    for (vela_slot i = 0; i < VELA_SLOT_COUNT; i++) {
-        const vela_texture_slot *slot = &material->slots[i];
-        float sine = sinf(slot->rotation), cosine = cosf(slot->rotation);
-        float placement[2][4] = {
-            {cosine * slot->scale.x, sine * slot->scale.y, slot->offset.x, (float)slot->uv_set},
-            {-sine * slot->scale.x, cosine * slot->scale.y, slot->offset.y}};
-        set_value(block, row, slot_names[i].placement, placement, 8);
-    }
+    float sine = sinf(slot->rotation), cosine = cosf(slot->rotation);
+    float placement[2][4] = {
+        {cosine * slot->scale.x, sine * slot->scale.y, slot->offset.x, (float)slot->uv_set},
+        {-sine * slot->scale.x, cosine * slot->scale.y, slot->offset.y}};
+    set_entry(entry, row, placement, 8);
+}
+
+/* To its default, or to the field of the material that it is named after. */
+static void start_entry(const vela_block_entry *entry, uint8_t *row, const vela_material *material)
+{
+    vela_uniform_reset(&entry->uniform, entry->placement, row);
+    for (const vela_material_factor *factor = vela_material_factors; factor->name; factor++)
+        if (is_standard(&entry->uniform, factor->name, ""))
+            set_entry(entry, row, vela_factor_numbers(material, factor), factor->count);
+    for (vela_slot i = 0; entry->uniform.columns > 1 && i < VELA_SLOT_COUNT; i++)
+        if (is_standard(&entry->uniform, vela_slot_names[i], "_placement"))
+            set_placement(entry, row, &material->slots[i]);
 }
 
 /* NULL if it is of use. */
@@ -100,9 +98,8 @@ static const char *apply_value(const vela_program *program, const vela_block *bl
         return "has no such material uniform";
     if (entry->uniform.rate == VELA_RATE_INSTANCE)
         return "leaves it to each node";
-    bool fits = value->texture.id
-                    ? entry->uniform.kind == VELA_UNIFORM_TEXTURE
-                    : set_value(block, row, value->name, value->numbers, value->count);
+    bool fits = value->texture.id ? entry->uniform.kind == VELA_UNIFORM_TEXTURE
+                                  : set_entry(entry, row, value->numbers, value->count);
     return fits ? NULL : "gives it another type";
 }
 
@@ -119,9 +116,8 @@ bool vela_material_write(vela_shading *shading, const vela_material *material, u
     for (uint32_t i = 0; i < block->entries.count; i++) {
         const vela_block_entry *entry = &block->entries.items[i];
         if (entry->uniform.kind == VELA_UNIFORM_VALUE)
-            vela_uniform_reset(&entry->uniform, entry->placement, bytes);
+            start_entry(entry, bytes, material);
     }
-    set_standard_values(block, bytes, material);
     bool own_effect = record->name.asset.id == material->effect.id;
     if (owner && !own_effect && vela_asset_revision(shading->assets, material->effect))
         vela_log(&shading->logger, VELA_LOG_ERROR,
@@ -145,32 +141,50 @@ bool vela_material_override(vela_shading *shading, const vela_node_values *value
         return vela_fail_memory(error);
     memcpy(bytes, block->bytes.items + (size_t)from * block->size, block->size);
     for (const vela_node_value *at = values->items; at < values->items + values->count; at++)
-        set_value(block, bytes, at->name, at->numbers, at->count);
+        set_entry(find_entry(block, at->name), bytes, at->numbers, at->count);
     return true;
 }
 
 /* State */
 
+static bool is_black(vela_vec3 color)
+{
+    return color.x == 0 && color.y == 0 && color.z == 0;
+}
+
+static bool is_layered(const vela_material *material)
+{
+    vela_vec3 tint = vela_vec3_subtract(material->specular_color, (vela_vec3){1, 1, 1});
+    bool reflects_its_own_way = material->ior != 1.5f || !is_black(tint) ||
+                                material->slots[VELA_SLOT_SPECULAR].texture.id ||
+                                material->slots[VELA_SLOT_SPECULAR_COLOR].texture.id;
+    return !material->unlit &&
+           (material->clearcoat > 0 || !is_black(material->sheen_color) ||
+            material->transmission > 0 || (material->specular > 0 && reflects_its_own_way));
+}
+
 static uint32_t features_of(const vela_material *material)
 {
-    bool glows = vela_vec3_dot(material->emissive, material->emissive) > 0;
-    bool matte = material->metallic == 0 && material->specular == 0;
+    bool matte = material->metallic == 0 && material->specular == 0 && !is_layered(material);
     return (material->unlit ? VELA_FEATURE_UNLIT : 0) | (matte ? VELA_FEATURE_MATTE : 0) |
-           (glows ? VELA_FEATURE_EMISSIVE : 0) |
-
+           (is_black(material->emissive) ? 0 : VELA_FEATURE_EMISSIVE) |
            (material->alpha_mode == VELA_ALPHA_MASK ? VELA_FEATURE_MASK : 0);
 }
 
-static uint32_t find_effect(vela_shading *shading, vela_asset asset, vela_error *error)
+/* Plain materials are spared the longer rows, and the textures, of the layers. */
+static uint32_t find_effect(vela_shading *shading, const vela_material *material, vela_asset asset,
+                            vela_error *error)
 {
-    vela_effect_name name =
-        asset.id ? (vela_effect_name){asset} : (vela_effect_name){.builtin = "vela/pbr.shader"};
+    vela_effect_name name = asset.id ? (vela_effect_name){asset}
+                            : is_layered(material)
+                                ? (vela_effect_name){.builtin = "vela/layered.shader"}
+                                : (vela_effect_name){.builtin = "vela/pbr.shader"};
     uint32_t number = vela_shading_find_effect(shading, &name, error);
     if (!number)
         return 0;
     const vela_program *program = &vela_shading_effect(shading, number)->current.program;
     if (!program->name)
-        return find_effect(shading, (vela_asset){0}, error);
+        return find_effect(shading, material, (vela_asset){0}, error);
     return program->kind == VELA_PROGRAM_SURFACE ? number
                                                  : vela_shading_find_stand_in(shading, error);
 }
@@ -200,18 +214,25 @@ typedef struct chosen_texture {
     uint64_t features; /* If it has something to show. */
 } chosen_texture;
 
+static chosen_texture choose_slot(const vela_material *material, vela_slot number)
+{
+    const vela_texture_slot *slot = &material->slots[number];
+    bool srgb = number == VELA_SLOT_BASE_COLOR || number == VELA_SLOT_EMISSIVE ||
+                number == VELA_SLOT_SPECULAR_COLOR || number == VELA_SLOT_SHEEN_COLOR;
+    /* Layers make no variants for their maps, and read white where there is none. */
+    uint64_t map = number <= VELA_SLOT_EMISSIVE ? VELA_FEATURE_BASE_COLOR_MAP << number : 0;
+    return (chosen_texture){slot->texture, slot->sampler, srgb,
+                            map | (uint64_t)VELA_FEATURE_UV0 << slot->uv_set % VELA_UV_SETS};
+}
+
 static chosen_texture choose_texture(const vela_material *material, const vela_uniform *uniform)
 {
     chosen_texture chosen = {0};
-    for (vela_slot i = 0; i < VELA_SLOT_COUNT; i++) {
-        const vela_texture_slot *slot = &material->slots[i];
-        if (!strcmp(uniform->name, slot_names[i].texture) ||
-            !strcmp(uniform->name, slot_names[i].numbered))
-            chosen = (chosen_texture){
-                slot->texture, slot->sampler, i == VELA_SLOT_BASE_COLOR || i == VELA_SLOT_EMISSIVE,
-                (uint64_t)VELA_FEATURE_BASE_COLOR_MAP << i | (uint64_t)VELA_FEATURE_UV0
-                                                                 << slot->uv_set % VELA_UV_SETS};
-    }
+    for (vela_slot i = 0; i < VELA_SLOT_COUNT; i++)
+        if (is_standard(uniform, vela_slot_names[i], "_map") ||
+            (i < VELA_SLOT_EMISSIVE &&
+             is_standard(uniform, "texture", (char[]){(char)('0' + i), 0})))
+            chosen = choose_slot(material, i);
     for (uint32_t i = 0; i < material->value_count; i++) {
         const vela_material_value *value = &material->values[i];
         if (value->texture.id && means(value->name, uniform))
@@ -221,28 +242,53 @@ static chosen_texture choose_texture(const vela_material *material, const vela_u
     return chosen;
 }
 
+static bool switch_on(vela_shading *shading, vela_draw_state *state, const char *define,
+                      vela_error *error)
+{
+    uint64_t feature = vela_shading_feature(shading, define, error);
+    state->features |= feature;
+    return feature;
+}
+
 static bool add_defines(vela_shading *shading, const vela_material *material,
                         vela_draw_state *state, vela_error *error)
 {
     const vela_program *program = &vela_shading_effect(shading, state->effect)->current.program;
     for (uint32_t i = 0; i < material->value_count; i++) {
         const vela_material_value *value = &material->values[i];
-        if (value->count || value->texture.id || !vela_program_mentions(program, value->name))
-            continue;
-        uint64_t feature = vela_shading_feature(shading, value->name, error);
-        if (!feature)
+        if (!value->count && !value->texture.id && vela_program_mentions(program, value->name) &&
+            !switch_on(shading, state, value->name, error))
             return false;
-        state->features |= feature;
     }
-    return true;
+    return state->raster.blend < VELA_BLEND_ADD || switch_on(shading, state, "NO_COVER", error);
+}
+
+static bool add_layers(vela_shading *shading, const vela_material *material,
+                       vela_texture_finder *find, void *user, vela_draw_state *state,
+                       vela_error *error)
+{
+    const vela_program *program = &vela_shading_effect(shading, state->effect)->current.program;
+    if (!is_layered(material) || !vela_program_declaration(program, "vela_transmission"))
+        return true;
+    vela_asset bumps = material->slots[VELA_SLOT_CLEARCOAT_NORMAL].texture;
+    uint32_t bumps_record = 0;
+    if (bumps.id && !find(user, bumps, false, &bumps_record, error))
+        return false;
+    /* What lies behind it must be drawn first. */
+    if ((state->transmits = material->transmission > 0))
+        state->alpha_mode = VELA_ALPHA_BLEND;
+    return (material->clearcoat <= 0 || switch_on(shading, state, "CLEARCOAT", error)) &&
+           (!bumps_record || switch_on(shading, state, "CLEARCOAT_NORMAL_MAP", error)) &&
+           (is_black(material->sheen_color) || switch_on(shading, state, "SHEEN", error)) &&
+           (!state->transmits || switch_on(shading, state, "TRANSMISSION", error));
 }
 
 bool vela_material_state(vela_shading *shading, const vela_material *material,
                          vela_texture_finder *find, void *user, vela_draw_state *state,
                          vela_error *error)
 {
-    *state =
-        (vela_draw_state){features_of(material), find_effect(shading, material->effect, error)};
+    *state = (vela_draw_state){features_of(material),
+                               find_effect(shading, material, material->effect, error)};
     if (!state->effect)
         return false;
     choose_raster(state, vela_shading_effect(shading, state->effect)->current.program.raster,
@@ -262,7 +308,8 @@ bool vela_material_state(vela_shading *shading, const vela_material *material,
             state->features |= chosen.features;
         }
     }
-    return add_defines(shading, material, state, error);
+    return add_defines(shading, material, state, error) &&
+           add_layers(shading, material, find, user, state, error);
 }
 
 static bool has(uint32_t channels, vela_channel channel)
@@ -292,7 +339,7 @@ vela_draw_state vela_primitive_state(vela_draw_state state, vela_topology topolo
     else if (topology != VELA_TRIANGLES)
         state.features &= ~(uint64_t)VELA_FEATURE_NORMAL_MAP;
 
-    state.topology = topology;
+    state.topology = (uint16_t)topology;
     state.channels = channels;
     return state;
 }

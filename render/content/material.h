@@ -15,7 +15,9 @@ typedef struct vela_draw_state {
     uint8_t samplers[VELA_MATERIAL_TEXTURES]; /* From vela_sampler_pack. */
     vela_raster_state raster;                 /* With no choice left open. */
     uint8_t alpha_mode;                       /* Picks the queue, unless the effect names one. */
-    uint32_t topology, channels;
+    uint16_t transmits;                       /* It shows what was drawn behind it. */
+    uint16_t topology;
+    uint32_t channels;
 } vela_draw_state;
 
 uint8_t vela_sampler_pack(vela_sampler sampler);

@@ -1,6 +1,7 @@
 /* Reads a ".material" file. */
 #include "render/effect/effect.h"
 
+#include "assets/content.h"
 #include "render/shader/scanner.h"
 
 typedef struct reading {
@@ -15,18 +16,14 @@ static bool read_factors(const reading *in, const vela_yaml *top)
     vela_material *material = in->material;
     vela_error *error = in->error;
     uint32_t alpha = material->alpha_mode;
+    for (const vela_material_factor *factor = vela_material_factors; factor->name; factor++) {
+        const vela_yaml *node = vela_yaml_get(top, factor->name);
+        float *numbers = vela_factor_numbers(material, factor);
+        if (!(factor->count == 1 ? vela_yaml_float(node, numbers, error)
+                                 : vela_yaml_floats(node, 3, factor->count, numbers, error)))
+            return false;
+    }
     bool ok =
-        vela_yaml_floats(vela_yaml_get(top, "base_color"), 3, 4, (float *)&material->base_color,
-                         error) &&
-        vela_yaml_floats(vela_yaml_get(top, "emissive"), 3, 3, (float *)&material->emissive,
-                         error) &&
-        vela_yaml_float(vela_yaml_get(top, "metallic"), &material->metallic, error) &&
-        vela_yaml_float(vela_yaml_get(top, "roughness"), &material->roughness, error) &&
-        vela_yaml_float(vela_yaml_get(top, "specular"), &material->specular, error) &&
-        vela_yaml_float(vela_yaml_get(top, "normal_scale"), &material->normal_scale, error) &&
-        vela_yaml_float(vela_yaml_get(top, "occlusion_strength"), &material->occlusion_strength,
-                        error) &&
-        vela_yaml_float(vela_yaml_get(top, "alpha_cutoff"), &material->alpha_cutoff, error) &&
         vela_yaml_choice(vela_yaml_get(top, "alpha_mode"), "opaque mask blend", &alpha, error) &&
         vela_yaml_bool(vela_yaml_get(top, "double_sided"), &material->double_sided, error) &&
         vela_yaml_bool(vela_yaml_get(top, "unlit"), &material->unlit, error);
@@ -111,10 +108,8 @@ static bool read_slot(const reading *in, const vela_yaml *node, vela_texture_slo
 
 static bool read_texture(const reading *in, const vela_yaml *node)
 {
-    static const char *const slots[VELA_SLOT_COUNT] = {"base_color", "metallic_roughness", "normal",
-                                                       "occlusion", "emissive"};
     for (vela_slot slot = 0; slot < VELA_SLOT_COUNT; slot++)
-        if (!strcmp(node->key, slots[slot]))
+        if (!strcmp(node->key, vela_slot_names[slot]))
             return read_slot(in, node, &in->material->slots[slot]);
     vela_material_value *value = add_value(in, node, node->key);
     return value &&
@@ -148,6 +143,14 @@ static bool read_named(reading *in, const vela_yaml *top)
     return true;
 }
 
+static bool check_keys(const vela_yaml *top, vela_error *error)
+{
+    char keys[512] = "version effect alpha_mode double_sided unlit values textures defines";
+    for (const vela_material_factor *factor = vela_material_factors; factor->name; factor++)
+        snprintf(keys + strlen(keys), sizeof keys - strlen(keys), " %s", factor->name);
+    return vela_yaml_check_keys(top, keys, error);
+}
+
 void *vela_material_import(void *user, vela_import *import, vela_source *file, vela_error *error)
 {
     (void)user;
@@ -159,14 +162,8 @@ void *vela_material_import(void *user, vela_import *import, vela_source *file, v
     vela_arena arena = {*vela_import_allocator(import)};
     const vela_yaml *top =
         vela_yaml_parse(&arena, file->bytes, file->size, VELA_EFFECT_VERSION, error);
-    bool ok = top &&
-              vela_yaml_check_keys(top,
-                                   "version effect base_color metallic roughness specular emissive "
-                                   "normal_scale occlusion_strength alpha_mode alpha_cutoff "
-                                   "double_sided unlit values textures defines",
-                                   error) &&
-              read_factors(&in, top) && read_effect(&in, vela_yaml_get(top, "effect")) &&
-              read_named(&in, top);
+    bool ok = top && check_keys(top, error) && read_factors(&in, top) &&
+              read_effect(&in, vela_yaml_get(top, "effect")) && read_named(&in, top);
     vela_arena_free(&arena);
     return ok ? in.material : NULL;
 }

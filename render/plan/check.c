@@ -14,9 +14,9 @@ enum {
     TRIAL_BITS = 6,
 };
 
-static const char *const condition_names[] = {"sky",   "present", "plain",       "post",
-                                              "bloom", "fxaa",    "sun_shadows", "local_shadows",
-                                              "low",   "medium",  "high"};
+static const char *const condition_names[] = {
+    "sky",           "present",      "plain",        "post", "bloom",  "fxaa", "sun_shadows",
+    "local_shadows", "local_lights", "transmission", "low",  "medium", "high"};
 
 static const char *condition_name(const vela_pipeline *pipeline, uint32_t bit)
 {
@@ -51,8 +51,8 @@ static bool parse_test(const vela_pipeline *pipeline, const char *text, vela_tes
             return vela_fail(
                 error, VELA_ERROR_FORMAT,
                 "'%s' is not a condition: join sky, present, plain, post, bloom, fxaa, "
-                "sun_shadows, local_shadows, low, medium, high or switches, each once, with 'and' "
-                "and 'not'",
+                "sun_shadows, local_shadows, local_lights, transmission, low, medium, high or "
+                "switches, each once, with 'and' and 'not'",
                 text);
         test->asked |= 1u << bit;
         test->expected |= (uint32_t)!negated << bit;
@@ -242,8 +242,9 @@ static const char *fault_of_pass(const vela_pipeline *pipeline, const vela_pass_
         return "to be redundant, its first read cannot be optional";
     if (works + holds + (pass->kind == VELA_PASS_COPY) > 1)
         return "it takes only one of a queue, a program, a function, a copy and subpasses";
-    if (within && (attached || pass->kind != VELA_PASS_RASTER || !works || pass->redundant))
-        return "a subpass draws a queue or a program, to the attachments of its pass";
+    bool draws = pass->kind == VELA_PASS_RASTER && works;
+    if (within && (attached || !(draws || pass->kind == VELA_PASS_COPY) || pass->redundant))
+        return "a subpass draws a queue or a program, to the attachments of its pass, or copies";
     if (holds && (pass->reads->resource || pass->writes->resource))
         return "its subpasses say what they read and write";
     if (!within && attached != (pass->kind == VELA_PASS_RASTER))

@@ -165,13 +165,14 @@ static bool use_write(stepper *s, vela_step *step, uint32_t port, bool first, bo
 static bool add_step(stepper *s, const vela_pass_entry *pass, const vela_pass_entry *work,
                      bool first, bool last)
 {
-    vela_step step = {vela_entry_parent(pass), pass, work, pass->pass.kind};
+    vela_step step = {vela_entry_parent(pass), pass, work, work->pass.kind};
+    const vela_pass_entry *attacher = step.kind == VELA_PASS_COPY ? work : pass;
     bool ok = true;
     for (uint32_t port = VELA_PORT_READS; ok && port < VELA_PORT_WRITES; port++)
         ok = !vela_pass_mention(&work->pass, port).resource || use_read(s, &step, port);
     for (uint32_t port = 0; ok && port < VELA_PORT_COUNT; port++)
         if (!vela_port_reads(port) &&
-            vela_pass_mention(&(port <= VELA_PORT_DEPTH ? pass : work)->pass, port).resource)
+            vela_pass_mention(&(port <= VELA_PORT_DEPTH ? attacher : work)->pass, port).resource)
             ok = use_write(s, &step, port, first, last);
     return (ok && push_step(s, &step)) || vela_entry_blame(work, s->error);
 }
@@ -185,7 +186,7 @@ static bool add_pass(stepper *s, const vela_pass_entry *pass)
             continue;
         if (waiting && !add_step(s, pass, waiting, first, false))
             return false;
-        first = !waiting;
+        first &= !waiting || waiting->pass.kind == VELA_PASS_COPY;
         waiting = subpass;
     }
     return add_step(s, pass, waiting ? waiting : pass, first, true);

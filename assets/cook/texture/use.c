@@ -8,6 +8,14 @@ vela_texture_use vela_texture_use_in(const vela_material *material, vela_slot sl
         [VELA_SLOT_NORMAL] = VELA_USE_NORMAL,
         [VELA_SLOT_OCCLUSION] = VELA_USE_OCCLUSION,
         [VELA_SLOT_EMISSIVE] = VELA_USE_COLOR,
+        /* Factors in red, or in green, are kept as occlusion and roughness are. */
+        [VELA_SLOT_SPECULAR_COLOR] = VELA_USE_COLOR,
+        [VELA_SLOT_CLEARCOAT] = VELA_USE_OCCLUSION,
+        [VELA_SLOT_CLEARCOAT_ROUGHNESS] = VELA_USE_METALLIC_ROUGHNESS,
+        [VELA_SLOT_CLEARCOAT_NORMAL] = VELA_USE_NORMAL,
+        [VELA_SLOT_SHEEN_COLOR] = VELA_USE_COLOR,
+        [VELA_SLOT_TRANSMISSION] = VELA_USE_OCCLUSION,
+        [VELA_SLOT_THICKNESS] = VELA_USE_METALLIC_ROUGHNESS,
     };
     vela_texture_use use = {by_slot[slot] ? by_slot[slot] : VELA_USE_UNKNOWN};
     if (slot == VELA_SLOT_BASE_COLOR && material->alpha_mode == VELA_ALPHA_BLEND)

@@ -78,9 +78,13 @@ static void check_version(vela_gltf *gltf)
 static bool is_supported(const vela_json *extension)
 {
     static const char *const supported[] = {
-        "EXT_mesh_gpu_instancing", "EXT_meshopt_compression",         "KHR_draco_mesh_compression",
-        "KHR_lights_punctual",     "KHR_materials_specular",          "KHR_materials_unlit",
-        "KHR_mesh_quantization",   "KHR_materials_emissive_strength", "KHR_texture_transform",
+        "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+        "KHR_draco_mesh_compression", "KHR_lights_punctual",
+        "KHR_materials_specular",     "KHR_materials_unlit",
+        "KHR_mesh_quantization",      "KHR_materials_emissive_strength",
+        "KHR_texture_transform",      "KHR_materials_clearcoat",
+        "KHR_materials_ior",          "KHR_materials_sheen",
+        "KHR_materials_transmission", "KHR_materials_volume",
     };
     for (size_t i = 0; i < VELA_COUNT_OF(supported); i++)
         if (vela_json_is(extension, supported[i]))

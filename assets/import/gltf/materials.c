@@ -170,6 +170,45 @@ static const vela_json *read_slot(material_reader *reader, const vela_json *owne
     return json;
 }
 
+static void read_layers(material_reader *reader, const vela_json *json, vela_material *material)
+{
+    vela_gltf *gltf = reader->gltf;
+    vela_texture_slot *slots = material->slots;
+    const vela_json *ior = vela_gltf_extension(gltf, json, "KHR_materials_ior");
+    material->ior = vela_gltf_number(gltf, ior, "ior", material->ior);
+
+    const vela_json *specular = vela_gltf_extension(gltf, json, "KHR_materials_specular");
+    material->specular = vela_gltf_number(gltf, specular, "specularFactor", 1);
+    vela_gltf_numbers(gltf, specular, "specularColorFactor", &material->specular_color, 3);
+    read_slot(reader, specular, "specularTexture", &slots[VELA_SLOT_SPECULAR]);
+    read_slot(reader, specular, "specularColorTexture", &slots[VELA_SLOT_SPECULAR_COLOR]);
+
+    const vela_json *coat = vela_gltf_extension(gltf, json, "KHR_materials_clearcoat");
+    material->clearcoat = vela_gltf_number(gltf, coat, "clearcoatFactor", 0);
+    material->clearcoat_roughness = vela_gltf_number(gltf, coat, "clearcoatRoughnessFactor", 0);
+    read_slot(reader, coat, "clearcoatTexture", &slots[VELA_SLOT_CLEARCOAT]);
+    read_slot(reader, coat, "clearcoatRoughnessTexture", &slots[VELA_SLOT_CLEARCOAT_ROUGHNESS]);
+    const vela_json *normal =
+        read_slot(reader, coat, "clearcoatNormalTexture", &slots[VELA_SLOT_CLEARCOAT_NORMAL]);
+    material->clearcoat_normal_scale = vela_gltf_number(gltf, normal, "scale", 1);
+
+    const vela_json *sheen = vela_gltf_extension(gltf, json, "KHR_materials_sheen");
+    vela_gltf_numbers(gltf, sheen, "sheenColorFactor", &material->sheen_color, 3);
+    material->sheen_roughness = vela_gltf_number(gltf, sheen, "sheenRoughnessFactor", 0);
+    read_slot(reader, sheen, "sheenColorTexture", &slots[VELA_SLOT_SHEEN_COLOR]);
+    read_slot(reader, sheen, "sheenRoughnessTexture", &slots[VELA_SLOT_SHEEN_ROUGHNESS]);
+
+    const vela_json *clear = vela_gltf_extension(gltf, json, "KHR_materials_transmission");
+    material->transmission = vela_gltf_number(gltf, clear, "transmissionFactor", 0);
+    read_slot(reader, clear, "transmissionTexture", &slots[VELA_SLOT_TRANSMISSION]);
+
+    const vela_json *volume = vela_gltf_extension(gltf, json, "KHR_materials_volume");
+    material->thickness = vela_gltf_number(gltf, volume, "thicknessFactor", 0);
+    material->attenuation_distance = vela_gltf_number(gltf, volume, "attenuationDistance", 0);
+    vela_gltf_numbers(gltf, volume, "attenuationColor", &material->attenuation_color, 3);
+    read_slot(reader, volume, "thicknessTexture", &slots[VELA_SLOT_THICKNESS]);
+}
+
 /* A NULL `json` gives glTF's default, which unlike Vela's is metal. */
 static vela_material read_material(material_reader *reader, const vela_json *json)
 {
@@ -197,8 +236,7 @@ static vela_material read_material(material_reader *reader, const vela_json *jso
     material.emissive =
         vela_vec3_scale(material.emissive, vela_gltf_number(gltf, glow, "emissiveStrength", 1));
 
-    const vela_json *specular = vela_gltf_extension(gltf, json, "KHR_materials_specular");
-    material.specular = vela_gltf_number(gltf, specular, "specularFactor", 1);
+    read_layers(reader, json, &material);
 
     material.alpha_mode = vela_gltf_choice(gltf, json, "alphaMode", alpha_modes, VELA_ALPHA_OPAQUE);
     material.alpha_cutoff = vela_gltf_number(gltf, json, "alphaCutoff", 0.5f);
