@@ -31,12 +31,6 @@ VELA_ALWAYS_INLINE vela_ints in_layers(const vela_bounds_node *node, int lane, u
     return (own & (int32_t)layers) != 0;
 }
 
-VELA_ALWAYS_INLINE void prefetch(const vela_bounds_node *node)
-{
-    for (size_t offset = 0; offset <= sizeof *node; offset += VELA_CACHE_LINE)
-        __builtin_prefetch((const char *)node + offset);
-}
-
 typedef struct slabs {
     float origin[3], inverse[3];
     int near_side[3];
@@ -98,7 +92,7 @@ float VELA_KERNEL(vela_bounds_cast)(const vela_bounds_tree *tree, vela_vec3 orig
         for (uint64_t lanes = enter(&ray, node, reach, distances); lanes;) {
             uint32_t lane = vela_bits_pop(&lanes), at = depth++;
             if (next.height > 1)
-                prefetch(&tree->nodes.items[node->children[lane]]);
+                vela_bounds_prefetch_node(&tree->nodes.items[node->children[lane]]);
             for (; at > base && stack[at - 1].distance < distances[lane]; at--)
                 stack[at] = stack[at - 1];
             stack[at] = (waiting){distances[lane], node->children[lane], next.height - 1};
@@ -166,7 +160,7 @@ void VELA_KERNEL(vela_bounds_find)(const vela_bounds_tree *tree, const vela_regi
             take(user, node->children, lanes);
         while (next.height > 1 && lanes) {
             uint32_t child = node->children[vela_bits_pop(&lanes)];
-            prefetch(&tree->nodes.items[child]);
+            vela_bounds_prefetch_node(&tree->nodes.items[child]);
             stack[depth++] = (waiting){0, child, next.height - 1};
         }
     }

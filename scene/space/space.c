@@ -9,7 +9,8 @@
 #include <stdatomic.h>
 
 enum {
-    FEW = 64
+    FEW = 64,
+    BODIES_AHEAD = 12,
 };
 
 static uint32_t find_shape(vela_space *space, vela_asset mesh)
@@ -74,7 +75,11 @@ static void move_bodies(void *user, const vela_run *run)
 {
     vela_space *space = user;
     const vela_affine *worlds = run->columns[0];
-    for (uint32_t i = 0; i < run->count; i++) {
+    for (uint32_t i = 0, ahead = 0; i < run->count; i++) {
+        for (; ahead < VELA_MIN(i + BODIES_AHEAD, run->count); ahead++) {
+            __builtin_prefetch(&space->bodies.items[vela_vertex_index(run->vertices[ahead])].shape);
+            vela_bounds_prefetch(&space->tree, vela_vertex_index(run->vertices[ahead]));
+        }
         uint32_t index = vela_vertex_index(run->vertices[i]);
         vela_body *body = &space->bodies.items[index];
         if (!body->shape)

@@ -7,6 +7,7 @@
 
 enum {
     WIDTH = VELA_BOUNDS_WIDTH,
+    NODES_AHEAD = 4,
     LEAST_HALF = 4, /* Of a node that is split. */
 };
 
@@ -123,6 +124,14 @@ void vela_bounds_remove(vela_bounds_tree *tree, uint32_t item)
     tree->item_count--;
 }
 
+void vela_bounds_prefetch(const vela_bounds_tree *tree, uint32_t item)
+{
+    uint32_t place = tree->places[item];
+    for (int side = 0; place && side < 2; side++)
+        for (int axis = 0; axis < 3; axis++)
+            __builtin_prefetch(&tree->nodes.items[place / WIDTH].sides[side][axis][place % WIDTH]);
+}
+
 void vela_bounds_move(vela_bounds_tree *tree, uint32_t item, vela_box box)
 {
     uint32_t place = tree->places[item];
@@ -169,18 +178,27 @@ static void refit_node(vela_bounds_tree *tree, uint32_t node)
         tree->root = tree->height = 0;
 }
 
+static void refit_level(vela_bounds_tree *tree, uint32_t level, uint64_t *strays)
+{
+    uint32_t end = tree->nodes.count, node = 0, ahead = 0, lead = 0;
+    for (; (node = vela_bits_find(tree->stale, true, node + 1, end)) < end; lead--) {
+        for (; lead < NODES_AHEAD; lead++) {
+            ahead = vela_bits_find(tree->stale, true, ahead + 1, end);
+            vela_bounds_prefetch_node(&tree->nodes.items[ahead < end ? ahead : node]);
+        }
+        if (tree->links[node].level != level)
+            continue;
+        if (level == 0)
+            evict_strays(tree, node, strays);
+        vela_bits_clear(tree->stale, node);
+        refit_node(tree, node);
+    }
+}
+
 void vela_bounds_refit(vela_bounds_tree *tree, uint64_t *strays)
 {
-    uint32_t end = tree->nodes.count, height = tree->height;
-    for (uint32_t level = 0; level < height; level++)
-        for (uint32_t node = 0; (node = vela_bits_find(tree->stale, true, node + 1, end)) < end;) {
-            if (tree->links[node].level != level)
-                continue;
-            if (level == 0)
-                evict_strays(tree, node, strays);
-            vela_bits_clear(tree->stale, node);
-            refit_node(tree, node);
-        }
+    for (uint32_t level = 0; level < tree->height; level++)
+        refit_level(tree, level, strays);
 }
 
 /* In proportion to the chance that a ray meets the box. */

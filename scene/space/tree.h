@@ -19,6 +19,12 @@ typedef struct vela_bounds_node {
     uint32_t children[VELA_BOUNDS_WIDTH]; /* Items in a leaf, and otherwise nodes. */
 } vela_bounds_node;
 
+VELA_ALWAYS_INLINE void vela_bounds_prefetch_node(const vela_bounds_node *node)
+{
+    for (size_t offset = 0; offset <= sizeof *node; offset += VELA_CACHE_LINE)
+        __builtin_prefetch((const char *)node + offset);
+}
+
 /* What only edits need to know of a node. A place is a node times the width, plus a lane. */
 typedef struct vela_bounds_link {
     uint32_t place; /* In its parent; zero for the root. In a free node, the next free one. */
@@ -51,6 +57,8 @@ void vela_bounds_free(const vela_allocator *allocator, vela_bounds_tree *tree);
  * items at once. */
 void vela_bounds_remove(vela_bounds_tree *tree, uint32_t item);
 void vela_bounds_move(vela_bounds_tree *tree, uint32_t item, vela_box box);
+/* Starts to fetch what a move will write. */
+void vela_bounds_prefetch(const vela_bounds_tree *tree, uint32_t item);
 /* Fits the tree to what has moved or gone. Items that have strayed far from their leaves are taken
  * out, to be inserted afresh, and have their bits set in `strays`. */
 void vela_bounds_refit(vela_bounds_tree *tree, uint64_t *strays);
