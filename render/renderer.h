@@ -54,6 +54,7 @@ struct vela_renderer {
     const vela_view *requested_view;
     vela_view view;
     vela_shots shots;
+    vela_sky_source sky;
     uint32_t camera_in_hand; /* Whose values the GPU has, or VELA_NO_CAMERA. */
     uint32_t shadow_conditions;
     vela_render_statistics statistics;

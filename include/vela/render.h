@@ -54,7 +54,10 @@ typedef struct vela_view {
     bool no_default_sun; /* Otherwise a scene without a directional light is given one. */
     /* Upload all that the picture needs, whatever the budget, as a first frame always does. */
     bool complete;
-    bool time_passes;  /* For vela_renderer_pass_times. */
+    bool time_passes; /* For vela_renderer_pass_times. */
+    /* A sky, or a texture as a panorama. Borrowed. Default: one that follows the sun. While it is
+     * loading, or if it is faulty, the last one stays. */
+    vela_asset sky;
     float exposure;    /* In stops: each doubles the light, before it is tone mapped. */
     float bloom;       /* The share of light beyond white that spreads as a glow. Try 0.3. */
     bool fxaa;         /* Smooth edges in the finished picture. It is meant for one sample. */

@@ -19,6 +19,10 @@ bool vela_shading_start(vela_shading *shading, const vela_assets *assets, vela_a
                                &shading->sky_binding, error) &&
            vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_TEXTURE, "vela_response",
                                &shading->response_binding, error) &&
+           vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_TEXTURE, "vela_sky_image",
+                               &shading->sky_image_binding, error) &&
+           vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_BLOCK, "VelaHarmonics",
+                               &shading->harmonics_binding, error) &&
            vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_STORAGE, "VelaLights",
                                &shading->lights_binding, error) &&
            vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_BLOCK, "VelaShadows",

@@ -50,7 +50,8 @@ typedef struct vela_shading {
     vela_values values;
     VELA_ARRAY(vela_values_file) values_files;
     /* The bindings of what the renderer itself gives to every program. */
-    uint32_t sky_binding, response_binding, lights_binding, worlds_binding, shadows_binding;
+    uint32_t sky_binding, sky_image_binding, response_binding, harmonics_binding;
+    uint32_t lights_binding, worlds_binding, shadows_binding;
 } vela_shading;
 
 /* One program for one pass. It has no padding, to be a table's key. */

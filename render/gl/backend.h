@@ -8,6 +8,7 @@
 #include "render/run/render_graph.h"
 #include "render/shadow/shadows.h"
 #include "render/view/shots.h"
+#include "render/view/sky_source.h"
 
 typedef struct vela_gl vela_gl;
 
@@ -48,6 +49,9 @@ bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *er
 
 /* Once a frame: what the objects and their catalog have changed. */
 bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+/* And the sky, which is made again only if it has changed. With no `source` it is not needed. */
+bool vela_gl_update_sky(vela_gl *gl, const vela_gl_frame *frame, const vela_view *view,
+                        const vela_sky_source *source, vela_error *error);
 /* For each camera: what it sees, and the values that programs read. */
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);

@@ -89,7 +89,7 @@ void vela_gl_destroy(vela_gl *gl)
     api->DeleteBuffers(1, &gl->moves.buffer);
     api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});
-    api->DeleteTextures(2, (GLuint[]){gl->sky, gl->response});
+    vela_gl_free_sky(gl);
     api->DeleteSamplers(1, &gl->comparison);
     api->DeleteSamplers(VELA_COUNT_OF(gl->samplers), gl->samplers);
     if (gl->debugging)

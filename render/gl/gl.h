@@ -7,6 +7,7 @@
 #include "render/content/sky.h"
 #include "render/gl/backend.h"
 #include "render/gl/programs.h"
+#include "render/gl/view/sky.h"
 
 typedef struct vela_gl_buffer {
     GLuint name;
@@ -102,8 +103,7 @@ struct vela_gl {
     VELA_ARRAY(vela_gl_texture) textures; /* By record of the catalog. */
     GLuint samplers[256];                 /* By vela_sampler_pack. */
     GLuint comparison;                    /* The sampler for depth that is read as a shadow. */
-    GLuint sky, response;
-    vela_vec4 sky_harmonics[VELA_HARMONICS];
+    vela_gl_sky sky;
 
     vela_shading *shading;
     vela_gl_programs programs;
@@ -155,8 +155,6 @@ GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, 
 /* Uploads the rows that start within bytes [first, end) of the pixels. */
 bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
                           size_t first, size_t end, vela_error *error);
-/* Binds the tables of image-based light, which are made when first needed. */
-bool vela_gl_bind_sky(vela_gl *gl, vela_error *error);
 /* Takes a record of the catalog, and a sampler from vela_sampler_pack. */
 void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler);
 

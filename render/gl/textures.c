@@ -1,4 +1,4 @@
-/* The textures that surfaces sample: those of materials, and the sky's. */
+/* Textures of assets, and their samplers. */
 #include "render/gl/gl.h"
 
 #include "assets/content.h"
@@ -8,18 +8,6 @@
 enum {
     ANISOTROPY = 8
 };
-
-static GLuint make_texture(vela_gl *gl, GLenum kind, GLenum format, uint32_t levels, uint32_t width,
-                           uint32_t height, vela_error *error)
-{
-    GLuint texture;
-    gl->api.CreateTextures(kind, 1, &texture);
-    gl->api.TextureStorage2D(texture, (GLsizei)levels, format, (GLsizei)width, (GLsizei)height);
-    if (vela_gl_check_room(gl, "a texture", error))
-        return texture;
-    gl->api.DeleteTextures(1, &texture);
-    return 0;
-}
 
 /* OpenGL has no 16-bit sRGB, and decoding after filtering would darken every blend. */
 static uint16_t *decode_srgb16(const vela_gl *gl, const uint16_t *encoded, size_t count)
@@ -62,9 +50,15 @@ GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, 
         return vela_fail(error, VELA_ERROR_UNSUPPORTED,
                          "a texture is BC1, but the driver lacks EXT_texture_compression_s3tc");
     uint32_t levels = 1 + (lacks_mipmaps(source) ? vela_full_mip_count(source) : source->mip_count);
-    GLuint texture = make_texture(gl, GL_TEXTURE_2D, format_of(source, srgb), levels, source->width,
-                                  source->height, error);
-    if (texture && source->format == VELA_PIXELS_BC4)
+    GLuint texture;
+    gl->api.CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->api.TextureStorage2D(texture, (GLsizei)levels, format_of(source, srgb),
+                             (GLsizei)source->width, (GLsizei)source->height);
+    if (!vela_gl_check_room(gl, "a texture", error)) {
+        gl->api.DeleteTextures(1, &texture);
+        return 0;
+    }
+    if (source->format == VELA_PIXELS_BC4)
         gl->api.TextureParameteriv(texture, GL_TEXTURE_SWIZZLE_RGBA,
                                    (const GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
     return texture;
@@ -146,53 +140,4 @@ void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sam
         gl->samplers[sampler] = make_sampler(gl, vela_sampler_unpack(sampler));
     gl->api.BindTextureUnit(unit, gl->textures.items[record].name);
     gl->api.BindSampler(unit, gl->samplers[sampler]);
-}
-
-static GLuint make_table(vela_gl *gl, GLenum kind, GLenum format, uint32_t levels, uint32_t size,
-                         vela_error *error)
-{
-    GLuint texture = make_texture(gl, kind, format, levels, size, size, error);
-    if (texture) {
-        gl->api.TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-        gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    }
-    return texture;
-}
-
-/* `texels` has room for the sharpest level of the sky. */
-static bool make_sky(vela_gl *gl, void *texels, vela_error *error)
-{
-    if (!gl->response)
-        gl->response = make_table(gl, GL_TEXTURE_2D, GL_RG16F, 1, VELA_RESPONSE_SIZE, error);
-    if (!gl->response)
-        return false;
-    vela_specular_response(texels);
-    gl->api.TextureSubImage2D(gl->response, 0, 0, 0, VELA_RESPONSE_SIZE, VELA_RESPONSE_SIZE, GL_RG,
-                              GL_FLOAT, texels);
-
-    gl->sky =
-        make_table(gl, GL_TEXTURE_CUBE_MAP, GL_RGBA16F, VELA_SKY_LEVELS, VELA_SKY_SIZE, error);
-    for (int level = 0; gl->sky && level < VELA_SKY_LEVELS; level++) {
-        GLsizei size = VELA_SKY_SIZE >> level;
-        vela_sky_level(level, texels);
-        gl->api.TextureSubImage3D(gl->sky, level, 0, 0, 0, size, size, 6, GL_RGB, GL_FLOAT, texels);
-    }
-    vela_sky_harmonics(gl->sky_harmonics);
-    return gl->sky;
-}
-
-bool vela_gl_bind_sky(vela_gl *gl, vela_error *error)
-{
-    if (!gl->sky) {
-        void *texels =
-            vela_allocate(&gl->allocator, 6 * VELA_SKY_SIZE * VELA_SKY_SIZE, sizeof(vela_vec3));
-        bool made = texels ? make_sky(gl, texels, error) : vela_fail_memory(error);
-        vela_free(&gl->allocator, texels);
-        if (!made)
-            return false;
-    }
-    gl->api.BindTextureUnit(gl->shading->sky_binding, gl->sky);
-    gl->api.BindTextureUnit(gl->shading->response_binding, gl->response);
-    return true;
 }

@@ -42,14 +42,9 @@ bool vela_gl_set_projection(vela_gl *gl, const vela_viewpoint *camera, const vel
 
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
-    if (!vela_gl_bind_sky(gl, error))
-        return false;
     const vela_view *view = frame->view;
     const vela_viewpoint *viewpoint = frame->viewpoint;
     vela_mat4 from_world = view_of(viewpoint);
-    vela_vec3 harmonics[VELA_HARMONICS] = {view->ambient.color};
-    for (int i = 0; !view->ambient.enabled && i < VELA_HARMONICS; i++)
-        memcpy(&harmonics[i], &gl->sky_harmonics[i], sizeof *harmonics);
 
     const struct {
         const char *path;
@@ -68,8 +63,6 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
         {"/vela/overlay", &(float){frame->shot->overlay}, 1},
         {"/vela/exposure", &(float){exp2f(view->exposure)}, 1},
         {"/vela/bloom", &view->bloom, 1},
-        {"/vela/ambient", harmonics, 3},
-        {"/vela/harmonics", harmonics, 3 * VELA_HARMONICS},
         {"/vela/directional_light_count", &(float){(float)frame->lights->directional_count}, 1},
         {"/vela/light_count", &(float){(float)frame->lights->values.count}, 1},
         {"/vela/time", &(float){(float)view->time}, 1},
@@ -114,8 +107,8 @@ bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error 
 
 bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
 {
-    if (!vela_gl_bind_sky(gl, error))
-        return false;
+    (void)error;
+    vela_gl_bind_sky(gl);
     vela_gl_bind_storage(gl, gl->shading->worlds_binding, VELA_GL_WORLDS);
 
     vela_gl_bind_storage(gl, gl->shading->lights_binding, VELA_GL_LIGHTS);

@@ -166,10 +166,21 @@ static bool gather(vela_renderer *renderer, const vela_chore *chore, vela_error 
     return ok;
 }
 
+static bool update_sky(vela_renderer *renderer, vela_error *error)
+{
+    const vela_view *view = &renderer->view;
+    vela_gl_frame frame = frame_for(renderer, 0);
+    bool needed = !view->ambient.enabled || !(view->no_sky || view->background.enabled);
+    if (needed)
+        vela_sky_source_follow(&renderer->sky, renderer->scene, renderer->light_query, view,
+                               vela_gl_device_limits(renderer->gl).texture_size, &renderer->logger);
+    return vela_gl_update_sky(renderer->gl, &frame, view, needed ? &renderer->sky : NULL, error);
+}
+
 static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
     vela_gl_frame frame = frame_for(renderer, chore->camera);
-    return vela_gl_upload_scene(renderer->gl, &frame, error);
+    return vela_gl_upload_scene(renderer->gl, &frame, error) && update_sky(renderer, error);
 }
 
 static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
@@ -377,7 +388,8 @@ bool vela_renderer_run_flow(vela_renderer *renderer, const char *name, vela_erro
     vela_vertex bound = vela_render_graph_flow(&renderer->graph, 0, flow);
     renderer->camera_in_hand = VELA_NO_CAMERA;
     renderer->drawing = true;
-    bool ok = !bound.id || run_bound_flow(renderer, 0, bound, error);
+    bool ok = !bound.id || ((renderer->has_drawn || update_sky(renderer, error)) &&
+                            run_bound_flow(renderer, 0, bound, error));
     renderer->drawing = false;
     return ok;
 }

@@ -1,2 +1,2 @@
-vela_extend_layer(render SOURCES picking.c shots.c)
-vela_extend_layer(render SOURCES ../gl/view/deliver.c)
+vela_extend_layer(render
+    SOURCES picking.c shots.c sky_source.c ../gl/view/deliver.c ../gl/view/sky.c)

@@ -1,1 +1,3 @@
-vela_add_test(cameras USES vela_test_stage)
+foreach(name cameras post)
+    vela_add_test(${name} USES vela_test_stage)
+endforeach()

@@ -127,7 +127,8 @@ static void an_overlay_is_spared_post_and_blends_in_linear_light(void **state)
     assert_color(s, 1, 1, 1, 0.5f, 0.25f);
     assert_color(s, -1, -1, 0.25f, 0, 0.75f);
     assert_color(s, -1, 1, 0, 0, 1);
-    long allocations = (draw(s), s->memory.allocations);
+    draw(s);
+    long allocations = s->memory.allocations;
     draw(s);
     assert_int_equal(s->memory.allocations, allocations);
 

@@ -7,6 +7,13 @@ frame uniform vec3 vela_right_edge, vela_top_edge; // From the middle of the pic
 frame uniform bool vela_orthographic;
 frame uniform int vela_samples;
 frame uniform vec4 vela_background; // Premultiplied.
-frame uniform vec3 vela_ambient;    // The mean of the light from all around.
+frame uniform float vela_exposure;  // What light is multiplied by before it is tone mapped.
+frame uniform bool vela_overlay;    // The picture is laid over another, so it stays premultiplied.
 frame uniform float vela_time, vela_sin_time, vela_cos_time;
 frame uniform vec4 vela_random; // From zero to one, and other numbers at each time.
+
+// The GPU works these out from the sky. The first is the mean of the light from all around.
+frame layout(std140) uniform VelaHarmonics {
+    vec4 vela_harmonics[9];
+};
+#define vela_ambient (vela_harmonics[0].rgb)

@@ -1,7 +1,6 @@
 #include "frame.glsl"
 
 frame uniform samplerCube vela_sky;
-frame uniform vec3 vela_harmonics[9];
 
 vec3 sky_radiance(vec3 direction, float roughness)
 {
@@ -12,8 +11,10 @@ vec3 sky_radiance(vec3 direction, float roughness)
 // What a white diffuse surface gives back.
 vec3 sky_irradiance(vec3 n)
 {
-    return vela_harmonics[0] + vela_harmonics[1] * n.x + vela_harmonics[2] * n.y +
-           vela_harmonics[3] * n.z + vela_harmonics[4] * (n.x * n.y) +
-           vela_harmonics[5] * (n.y * n.z) + vela_harmonics[6] * (n.z * n.x) +
-           vela_harmonics[7] * (n.x * n.x - n.y * n.y) + vela_harmonics[8] * (3.0 * n.z * n.z - 1.0);
+    vec4 sum = vela_harmonics[0] + vela_harmonics[1] * n.x + vela_harmonics[2] * n.y +
+               vela_harmonics[3] * n.z + vela_harmonics[4] * (n.x * n.y) +
+               vela_harmonics[5] * (n.y * n.z) + vela_harmonics[6] * (n.z * n.x) +
+               vela_harmonics[7] * (n.x * n.x - n.y * n.y) +
+               vela_harmonics[8] * (3.0 * n.z * n.z - 1.0);
+    return max(sum.rgb, 0.0); // So few terms overshoot, opposite a bright sun.
 }

@@ -2,30 +2,13 @@
 
 #pragma module fragment
 #include "frame.glsl"
-
-frame uniform float vela_exposure = 1.0;
+#include "tone.glsl"
 
 #ifdef MULTISAMPLED
 uniform sampler2DMS light;
 #else
 uniform sampler2D light;
 #endif
-
-// Khronos PBR Neutral: takes away the 4% that every dielectric reflects, leaves the colour alone up
-// to a knee, and past that squeezes the peak towards one while paling it.
-vec3 tone_map(vec3 color)
-{
-#ifdef TONE_MAPPED
-    const float reflectance = 0.04, knee = 0.8 - reflectance, headroom = 1.0 - knee, paling = 0.15;
-    float low = min(min(color.r, min(color.g, color.b)), 2.0 * reflectance);
-    color -= low - low * low / (4.0 * reflectance);
-    float peak = max(max(color.r, max(color.g, color.b)), knee);
-    float squeezed = 1.0 - headroom * headroom / (peak + headroom - knee);
-    return mix(vec3(squeezed), color * squeezed / peak, 1.0 / (paling * (peak - squeezed) + 1.0));
-#else
-    return min(color, 1.0);
-#endif
-}
 
 // Each sample is mapped before they are averaged, or one bright sample would fill its pixel.
 void average_samples(out vec4 covered)
@@ -44,8 +27,6 @@ void average_samples(out vec4 covered)
 
 #pragma module fragment
 #include "frame.glsl"
-
-frame uniform bool vela_overlay; // The picture is laid over another, so it stays premultiplied.
 
 void lay_over_background(in vec4 covered, out vec4 fragment_color)
 {

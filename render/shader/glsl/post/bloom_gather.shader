@@ -1,0 +1,4 @@
+version: 1
+draws: screen
+defines: GATHER
+modules: [screen.glsl, bloom.glsl]

@@ -1,0 +1,4 @@
+version: 1
+draws: screen
+defines: MIX
+modules: [screen.glsl, bloom.glsl]

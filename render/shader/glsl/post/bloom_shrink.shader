@@ -1,0 +1,3 @@
+version: 1
+draws: screen
+modules: [screen.glsl, bloom.glsl]

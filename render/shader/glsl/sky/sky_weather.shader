@@ -1,0 +1,2 @@
+version: 1
+compute: sky_weather.comp
