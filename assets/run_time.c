@@ -2,6 +2,8 @@
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
 
+#include <math.h>
+
 typedef struct reference_check {
     const vela_assets *assets;
     vela_error *error;
@@ -13,6 +15,34 @@ static bool check_reference(void *user, vela_asset *reference, vela_asset_type t
     return vela_asset_can_be(check->assets, *reference, type) ||
            vela_fail(check->error, VELA_ERROR_HANDLE,
                      "a handle is not that of a loaded or loading %s", vela_asset_type_name(type));
+}
+
+/* An array that is missing stays so, for the check to report. False if memory is short. */
+#define COPY_ARRAY(arena, array, count)                                                            \
+    (!(array) || ((array) = vela_arena_copy(arena, array, count, sizeof *(array))))
+
+static vela_skin *copy_skin(vela_arena *arena, const vela_skin *skin)
+{
+    vela_skin *copy = vela_arena_copy(arena, skin, 1, sizeof *skin);
+    bool ok = copy && COPY_ARRAY(arena, copy->joints, copy->joint_count) &&
+              COPY_ARRAY(arena, copy->inverse_binds, copy->joint_count);
+    return ok ? copy : NULL;
+}
+
+/* With no duration, it lasts until its last key. */
+static vela_clip *copy_clip(vela_arena *arena, const vela_clip *clip)
+{
+    vela_clip *copy = vela_arena_copy(arena, clip, 1, sizeof *clip);
+    bool ok = copy && COPY_ARRAY(arena, copy->tracks, copy->track_count);
+    for (uint32_t i = 0; ok && i < copy->track_count; i++) {
+        vela_track *track = (vela_track *)&copy->tracks[i];
+        size_t per_key = track->interpolation == VELA_INTERPOLATION_CUBIC ? 3 : 1;
+        ok = COPY_ARRAY(arena, track->times, track->key_count) &&
+             COPY_ARRAY(arena, track->values, per_key * track->key_count * track->width);
+        if (ok && clip->duration == 0 && track->times && track->key_count)
+            copy->duration = VELA_MAX(copy->duration, track->times[track->key_count - 1]);
+    }
+    return ok ? copy : NULL;
 }
 
 static void *copy_content(vela_arena *arena, vela_asset_type type, const void *content,
@@ -31,6 +61,10 @@ static void *copy_content(vela_arena *arena, vela_asset_type type, const void *c
         if (!vela_texture_check(content, error))
             return NULL;
         copy = vela_texture_copy(arena, content);
+    } else if (type == VELA_ASSET_SKIN) {
+        copy = copy_skin(arena, content);
+    } else if (type == VELA_ASSET_CLIP) {
+        copy = copy_clip(arena, content);
     } else if (type == VELA_ASSET_EFFECT) {
         copy = vela_effect_copy(arena, content);
     } else {
@@ -100,6 +134,20 @@ vela_asset vela_material_create(vela_assets *assets, const vela_material *materi
 vela_asset vela_texture_create(vela_assets *assets, const vela_texture *texture, vela_error *error)
 {
     return create(assets, VELA_ASSET_TEXTURE, texture, error);
+}
+
+vela_asset vela_skin_create(vela_assets *assets, const vela_skin *skin, vela_error *error)
+{
+    return create(assets, VELA_ASSET_SKIN, skin, error);
+}
+
+vela_asset vela_clip_create(vela_assets *assets, const vela_clip *clip, vela_error *error)
+{
+    if (clip &&
+        ((clip->track_count && !clip->tracks) || !isfinite(clip->duration) || clip->duration < 0))
+        return (vela_asset){vela_fail(error, VELA_ERROR_ARGUMENT,
+                                      "the clip lacks its tracks, or a duration of zero or more")};
+    return create(assets, VELA_ASSET_CLIP, clip, error);
 }
 
 bool vela_mesh_replace(vela_assets *assets, vela_asset asset, const vela_mesh *mesh,

@@ -13,8 +13,6 @@ static void add_primitive(vela_scene_measure *measure, const vela_primitive *pri
                           const vela_affine *world)
 {
     uint32_t count = primitive->indices ? primitive->index_count : primitive->vertex_count;
-    if (primitive->topology == VELA_TRIANGLES)
-        measure->triangles += count / 3;
     vela_box loose = vela_box_transform(primitive->bounds, world);
     /* What has no finite place is not drawn, and what lies inside the bounds cannot widen them. */
     if (!isfinite(vela_vec3_length(loose.min) + vela_vec3_length(loose.max)) ||
@@ -26,7 +24,18 @@ static void add_primitive(vela_scene_measure *measure, const vela_primitive *pri
     }
 }
 
-vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top)
+static void add_posed_primitive(vela_scene_measure *measure, const vela_primitive *primitive,
+                                const vela_deformer *deformer)
+{
+    for (uint32_t i = 0; i < primitive->index_count; i++) {
+        vela_vec3 place = vela_deformer_place(deformer, primitive,
+                                              primitive->indices ? primitive->indices[i] : i);
+        if (isfinite(place.x + place.y + place.z))
+            measure->bounds = vela_box_add_point(measure->bounds, place);
+    }
+}
+
+static vela_scene_measure measure_nodes(const vela_scene *scene, vela_node top, bool posed)
 {
     vela_scene_measure measure = {.bounds = vela_box_empty()};
     vela_node node = top.id ? top : vela_vertex_first_child(scene->graph, top);
@@ -36,9 +45,27 @@ vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top)
         const vela_mesh *mesh = instance ? vela_asset_mesh(scene->assets, instance->mesh) : NULL;
         if (!mesh || !vela_node_is_enabled(scene, node))
             continue;
-        vela_affine world = vela_node_world(scene, node);
-        for (uint32_t i = 0; i < mesh->primitive_count; i++)
-            add_primitive(&measure, &mesh->primitives[i], &world);
+        vela_deformer deformer;
+        bool deformed = vela_deformer_start(&deformer, scene, node, mesh) && posed;
+        for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+            const vela_primitive *primitive = &mesh->primitives[i];
+            if (primitive->topology == VELA_TRIANGLES)
+                measure.triangles += primitive->index_count / 3;
+            if (deformed)
+                add_posed_primitive(&measure, primitive, &deformer);
+            else
+                add_primitive(&measure, primitive, &deformer.world);
+        }
     }
     return measure;
+}
+
+vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top)
+{
+    return measure_nodes(scene, top, false);
+}
+
+vela_scene_measure vela_node_measure_posed(const vela_scene *scene, vela_node top)
+{
+    return measure_nodes(scene, top, true);
 }

@@ -218,6 +218,21 @@ static bool remove_old_nodes(merging *work, vela_error *error)
     return true;
 }
 
+static bool rebind_rig(const merging *work, vela_error *error)
+{
+    vela_scene *scene = work->scene;
+    vela_node *nodes =
+        vela_allocate(&scene->graph->allocator, work->next->node_count, sizeof *nodes);
+    if (!nodes)
+        return vela_fail_memory(error);
+    for (uint32_t i = 0; i < work->next->node_count; i++)
+        nodes[i] = work->news[i].node;
+    bool ok = vela_rig_furnish(scene, work->top, vela_node_prefab(scene, work->top), work->old,
+                               work->next, nodes, error);
+    vela_free(&scene->graph->allocator, nodes);
+    return ok;
+}
+
 bool vela_scene_merge(vela_scene *scene, vela_node top, const vela_prefab *old,
                       const vela_prefab *next, vela_error *error)
 {
@@ -232,9 +247,11 @@ bool vela_scene_merge(vela_scene *scene, vela_node top, const vela_prefab *old,
                vela_hash_index_reserve(allocator, &work.firsts, old->node_count)) ||
               vela_fail_memory(error);
     if (ok) {
+        vela_rig_rest(scene, top);
         index_old_nodes(&work);
         find_spawned_nodes(&work);
-        ok = apply_new_nodes(&work, error) && remove_old_nodes(&work, error);
+        ok = apply_new_nodes(&work, error) && remove_old_nodes(&work, error) &&
+             rebind_rig(&work, error);
     }
     vela_hash_index_free(allocator, &work.firsts);
     vela_free(allocator, work.news);

@@ -122,7 +122,8 @@ vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
         return NULL;
     }
     *scene = (vela_scene){.graph = graph, .assets = desc->assets};
-    if (set_up(scene, error) && vela_scene_join_assets(scene, error))
+    if (set_up(scene, error) && vela_animation_start(scene, error) &&
+        vela_scene_join_assets(scene, error))
         return scene;
     vela_scene_destroy(scene);
     return NULL;

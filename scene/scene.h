@@ -6,6 +6,7 @@
 #include <vela/system.h>
 
 #include "graph/tree/spread.h"
+#include "scene/animation/rig.h"
 #include "scene/world_kernel.h"
 
 /* A node's own settings, held only by nodes that have any. */
@@ -33,6 +34,7 @@ struct vela_scene {
 
     vela_store *instances;    /* On nodes made from a prefab. */
     struct vela_space *space; /* NULL until it is first asked for. */
+    vela_animation_stores animation;
 
     VELA_ARRAY(vela_system *) systems;
     uint32_t ordered_systems;    /* How many know which others they wait for. */

@@ -39,5 +39,8 @@ bool vela_scene_spawn(vela_scene *scene, vela_asset prefab, vela_node parent, ve
             return false;
         }
     }
-    return true;
+    if (vela_rig_spawn(scene, parent, prefab, source, scene->graph->vertices + first, error))
+        return true;
+    vela_graph_truncate(scene->graph, first);
+    return false;
 }

@@ -235,12 +235,23 @@ static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, vel
     return ok ? end : (vela_task){0};
 }
 
+static bool animate(void *user, vela_error *error)
+{
+    vela_scene *scene = user;
+    (void)error;
+    vela_scene_animate(scene, scene->jobs, scene->dt);
+    return true;
+}
+
 vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_task after, float dt,
                               vela_error *error)
 {
     free_removed_systems(scene);
     scene->dt = dt;
     scene->jobs = vela_task_graph_jobs(tasks);
+    if (!(after = vela_task_add(tasks, &(vela_task_desc){"animate", animate, scene, after}, error))
+             .id)
+        return after;
     if (scene->systems.count && !(after = schedule_systems(scene, tasks, after, error)).id)
         return after;
     return vela_task_add(

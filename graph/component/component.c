@@ -159,6 +159,8 @@ void vela_store_replace_references(const vela_store *store, void *value,
                                    vela_vertex (*replace)(void *user, vela_vertex vertex),
                                    void *user)
 {
+    if (store->relink)
+        store->relink(value, replace, user);
     for (uint32_t i = 0; i < store->desc.field_count; i++) {
         const vela_field *field = &store->desc.fields[i];
         for (uint32_t item = 0; field->type == VELA_FIELD_VERTEX && item < field->count; item++) {

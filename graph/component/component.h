@@ -33,6 +33,8 @@ typedef struct vela_store {
     uint32_t
         mixed_queries; /* Those that use it beside dense components, and so want it in row order. */
     uint32_t ordered_end; /* Positions below this were put in row order by the sweep under way. */
+    /* For values that own arrays of vertices, which no field can describe. May be NULL. */
+    void (*relink)(void *value, vela_vertex (*replace)(void *user, vela_vertex vertex), void *user);
     vela_component id;
     vela_component_desc desc; /* `initial` is never NULL. */
 } vela_store;

@@ -51,6 +51,7 @@
 #include <vela/cook.h>
 
 /* Vela::scene */
+#include <vela/animation.h>
 #include <vela/scene.h>
 #include <vela/space.h>
 #include <vela/system.h>
