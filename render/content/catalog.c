@@ -228,12 +228,19 @@ const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t
     return show_mesh(catalog, number).content;
 }
 
+static void free_pieces(const vela_catalog *catalog, const vela_mesh_version *version)
+{
+    for (uint32_t i = 0; i < version->piece_count; i++)
+        vela_free(&catalog->allocator, version->pieces[i].reach);
+    vela_free(&catalog->allocator, version->pieces);
+}
+
 /* Allocates nothing: there is room in `retired` for every range that is taken. */
 static void retire(vela_catalog *catalog, vela_mesh_version *version)
 {
     if (version->words.count)
         catalog->retired.items[catalog->retired.count++] = version->words;
-    vela_free(&catalog->allocator, version->pieces);
+    free_pieces(catalog, version);
     *version = (vela_mesh_version){0};
 }
 
@@ -251,10 +258,14 @@ static bool place_mesh(vela_catalog *catalog, const vela_mesh *mesh, vela_mesh_v
     uint32_t next = version->words.first;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const vela_primitive *primitive = &mesh->primitives[i];
-        vela_part part = vela_primitive_place(primitive, next);
+        vela_part part = vela_primitive_place(primitive, mesh->target_count, next);
+        vela_reach *reach = NULL;
+        if ((primitive->influence_count || mesh->target_count) &&
+            !(reach = vela_reach_create(allocator, primitive, mesh->target_count)))
+            return vela_fail_memory(error);
         version->pieces[version->piece_count++] =
-            (vela_piece){part, primitive->topology, primitive->material, primitive->bounds};
-        next = part.first_index + part.index_count;
+            (vela_piece){part, primitive->topology, primitive->material, primitive->bounds, reach};
+        next = vela_part_end(&part);
     }
     return true;
 }
@@ -403,8 +414,8 @@ void vela_catalog_end(vela_catalog *catalog)
 {
     const vela_allocator *allocator = &catalog->allocator;
     for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));) {
-        vela_free(allocator, vela_catalog_mesh(catalog, number)->drawn.pieces);
-        vela_free(allocator, vela_catalog_mesh(catalog, number)->next.pieces);
+        free_pieces(catalog, &vela_catalog_mesh(catalog, number)->drawn);
+        free_pieces(catalog, &vela_catalog_mesh(catalog, number)->next);
     }
     vela_content_graph_free(&catalog->content);
     vela_table_free(allocator, &catalog->meshes);

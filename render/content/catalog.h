@@ -10,6 +10,7 @@
 #include "render/content/material.h"
 #include "render/content/ranges.h"
 #include "render/content/table.h"
+#include "render/skin/reach.h"
 
 /* What objects are made from. It is a copy, as it outlasts a replaced mesh. */
 typedef struct vela_piece {
@@ -17,6 +18,7 @@ typedef struct vela_piece {
     vela_topology topology;
     vela_asset material;
     vela_box bounds;
+    vela_reach *reach; /* Owned. NULL if it has neither joints nor morph targets. */
 } vela_piece;
 
 typedef struct vela_mesh_version {

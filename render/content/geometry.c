@@ -41,20 +41,39 @@ static uint32_t index_count(const vela_primitive *primitive)
     return primitive->indices ? primitive->index_count : primitive->vertex_count;
 }
 
+static uint32_t offset_words(const vela_primitive *primitive, uint32_t target_count)
+{
+    uint32_t words = 3;
+    for (uint32_t i = 0; i < target_count; i++) {
+        const vela_morph_target *target = &primitive->targets[i];
+        words = target->tangents ? 9 : target->normals ? VELA_MAX(words, 6) : words;
+    }
+    return words;
+}
+
 uint64_t vela_mesh_words(const vela_mesh *mesh)
 {
     uint64_t words = 0;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const vela_primitive *primitive = &mesh->primitives[i];
-        uint64_t vertex_words = vela_vertex_words(channels_of(primitive));
-        words += vertex_words * (primitive->vertex_count + UINT64_C(1)) + index_count(primitive);
+        vela_part part = vela_primitive_place(primitive, mesh->target_count, 0);
+        uint64_t looked_up = (uint64_t)part.more_influences * VELA_INFLUENCE_WORDS +
+                             (uint64_t)part.target_count * part.offset_words;
+        words += vela_vertex_words(part.channels) * (part.vertex_count + UINT64_C(1)) +
+                 part.index_count + looked_up * part.vertex_count;
     }
     return words;
 }
 
-vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t first)
+vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_count,
+                               uint32_t first)
 {
-    vela_part part = {.index_count = index_count(primitive), .channels = channels_of(primitive)};
+    vela_part part = {.index_count = index_count(primitive),
+                      .channels = channels_of(primitive),
+                      .vertex_count = primitive->vertex_count,
+                      .more_influences = VELA_MAX(primitive->influence_count, 4) - 4,
+                      .target_count = target_count,
+                      .offset_words = offset_words(primitive, target_count)};
     uint32_t vertex_words = vela_vertex_words(part.channels);
     part.first_vertex = (first + vertex_words - 1) / vertex_words;
     part.first_index = (part.first_vertex + primitive->vertex_count) * vertex_words;
@@ -94,6 +113,37 @@ static void pack_channel(const vela_primitive *primitive, vela_channel channel, 
     }
 }
 
+static void pack_influences(const vela_primitive *primitive, const vela_part *part, uint32_t first,
+                            uint32_t end, uint32_t *words)
+{
+    uint32_t start = vela_part_influences(part);
+    for (uint32_t word = VELA_MAX(first, start); word < VELA_MIN(end, vela_part_offsets(part));
+         word++) {
+        size_t extra = (word - start) / VELA_INFLUENCE_WORDS;
+        size_t at = extra + 4 * (extra / part->more_influences + 1);
+        if ((word - start) % VELA_INFLUENCE_WORDS)
+            words[word - first] = primitive->joints[at];
+        else
+            memcpy(&words[word - first], &primitive->weights[at], sizeof *words);
+    }
+}
+
+static void pack_offsets(const vela_primitive *primitive, const vela_part *part, uint32_t first,
+                         uint32_t end, uint32_t *words)
+{
+    uint32_t start = vela_part_offsets(part), stride = part->offset_words;
+    end = VELA_MIN(end, vela_part_end(part));
+    for (uint32_t at = (VELA_MAX(first, start) - start) / stride; start + at * stride < end; at++) {
+        const vela_morph_target *target = &primitive->targets[at / part->vertex_count];
+        const vela_vec3 *arrays[] = {target->positions, target->normals, target->tangents};
+        vela_vec3 offsets[VELA_COUNT_OF(arrays)] = {0};
+        for (size_t i = 0; i < VELA_COUNT_OF(arrays); i++)
+            if (arrays[i])
+                offsets[i] = arrays[i][at % part->vertex_count];
+        memcpy(words + ((ptrdiff_t)(start + at * stride) - first), offsets, stride * sizeof *words);
+    }
+}
+
 void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32_t first,
                          uint32_t end, uint32_t *words)
 {
@@ -109,6 +159,8 @@ void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32
             offset += vela_channel_words(channel);
         }
     }
+    pack_influences(primitive, &part, first, end, words);
+    pack_offsets(primitive, &part, first, end, words);
     end = VELA_MIN(end, part.first_index + part.index_count);
     for (uint32_t word = VELA_MAX(first, part.first_index); word < end; word++) {
         uint32_t at = word - part.first_index;

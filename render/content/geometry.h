@@ -1,5 +1,6 @@
 /* How primitives lie in the one geometry buffer, which is measured in 32-bit words: interleaved
- * vertices at a multiple of their size, and then indices. */
+ * vertices at a multiple of their size, then indices, and then what a shader looks up: each
+ * vertex's influences after its fourth, and each morph target's offsets. */
 #ifndef VELA_RENDER_GEOMETRY_H
 #define VELA_RENDER_GEOMETRY_H
 
@@ -20,7 +21,30 @@ typedef enum vela_channel {
 typedef struct vela_part {
     uint32_t first_vertex, first_index, index_count;
     uint32_t channels; /* A bit for each vela_channel. */
+    uint32_t vertex_count, more_influences, target_count;
+    uint32_t
+        offset_words; /* For each vertex and target: a position, then a normal and a tangent. */
 } vela_part;
+
+enum {
+    VELA_INFLUENCE_WORDS = 2 /* A weight and a joint. */
+};
+
+static inline uint32_t vela_part_influences(const vela_part *part)
+{
+    return part->first_index + part->index_count;
+}
+
+static inline uint32_t vela_part_offsets(const vela_part *part)
+{
+    return vela_part_influences(part) +
+           part->vertex_count * part->more_influences * VELA_INFLUENCE_WORDS;
+}
+
+static inline uint32_t vela_part_end(const vela_part *part)
+{
+    return vela_part_offsets(part) + part->target_count * part->vertex_count * part->offset_words;
+}
 
 /* A channel of one word is a direction, in 10:10:10:2 bits. Joints have 16 bits each, and the
  * others are floats. */
@@ -29,8 +53,9 @@ uint32_t vela_vertex_words(uint32_t channels);
 
 /* Enough for all of a mesh, wherever it starts. */
 uint64_t vela_mesh_words(const vela_mesh *mesh);
-/* Where a primitive lies if it may start at word `first`. It ends with its indices. */
-vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t first);
+/* Where a primitive lies if it may start at word `first`. */
+vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_count,
+                               uint32_t first);
 /* Writes those of a primitive's words that are in [first, end) of the buffer. `words` stands for
  * word `first`, and has room for one more vertex at each end. */
 void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32_t first,

@@ -28,7 +28,13 @@ bool vela_shading_start(vela_shading *shading, const vela_assets *assets, vela_a
            vela_signature_bind(signature, VELA_FRAME_BLOCK, VELA_UNIFORM_BLOCK, "VelaShadows",
                                &shading->shadows_binding, error) &&
            vela_signature_bind(signature, VELA_INSTANCE_BLOCK, VELA_UNIFORM_STORAGE, "VelaWorlds",
-                               &shading->worlds_binding, error);
+                               &shading->worlds_binding, error) &&
+           vela_signature_bind(signature, VELA_INSTANCE_BLOCK, VELA_UNIFORM_STORAGE, "VelaPoses",
+                               &shading->pose_bindings[0], error) &&
+           vela_signature_bind(signature, VELA_INSTANCE_BLOCK, VELA_UNIFORM_STORAGE,
+                               "VelaPosePlaces", &shading->pose_bindings[1], error) &&
+           vela_signature_bind(signature, VELA_INSTANCE_BLOCK, VELA_UNIFORM_STORAGE, "VelaGeometry",
+                               &shading->pose_bindings[2], error);
 }
 
 static void free_version(vela_effect_version *version)

@@ -52,6 +52,7 @@ typedef struct vela_shading {
     /* The bindings of what the renderer itself gives to every program. */
     uint32_t sky_binding, sky_image_binding, response_binding, harmonics_binding;
     uint32_t lights_binding, worlds_binding, shadows_binding;
+    uint32_t pose_bindings[3]; /* The buffers of deform.glsl, in order. */
 } vela_shading;
 
 /* One program for one pass. It has no padding, to be a table's key. */

@@ -55,6 +55,7 @@ static void release_object(vela_objects *objects, uint32_t number)
 static void remove_objects(vela_objects *objects, vela_node_objects *node)
 {
     vela_catalog *catalog = objects->catalog;
+    vela_poses_remove(objects, (uint32_t)(node - objects->nodes.items));
     for (uint32_t number = node->first; number; number = objects->items[number].next) {
         const vela_object *object = &objects->items[number];
         vela_catalog_leave_batch(catalog, object->bucket / 2);
@@ -87,10 +88,16 @@ static bool has_area(const vela_affine *world)
     return false;
 }
 
-/* Rounding must not turn a flattened node over. worlds.glsl has the same rule for normals. */
-static bool is_mirrored(const vela_affine *world, float determinant)
+bool vela_world_is_drawn(const vela_affine *world)
 {
-    float flat = -1e-6f;
+    float determinant = vela_affine_determinant(world);
+    return isfinite(determinant) && (determinant != 0 || has_area(world));
+}
+
+/* Rounding must not turn a flattened node over. worlds.glsl has the same rule for normals. */
+bool vela_world_is_mirrored(const vela_affine *world)
+{
+    float determinant = vela_affine_determinant(world), flat = -1e-6f;
     for (int axis = 0; determinant < 0 && axis < 3; axis++)
         flat *= vela_vec3_length(vela_affine_column(world, axis));
     return determinant < flat;
@@ -99,15 +106,11 @@ static bool is_mirrored(const vela_affine *world, float determinant)
 /* Threads may place different nodes at once. */
 static void place_objects(vela_objects *objects, uint32_t first, const vela_affine *world)
 {
-    float determinant = vela_affine_determinant(world);
-    bool drawn = isfinite(determinant) && (determinant != 0 || has_area(world));
-    bool mirrored = is_mirrored(world, determinant);
+    bool drawn = vela_world_is_drawn(world), mirrored = vela_world_is_mirrored(world);
     for (uint32_t number = first; number; number = objects->items[number].next) {
-        vela_object *object = &objects->items[number];
-        const vela_batch *batch = vela_catalog_batch(objects->catalog, object->bucket / 2);
-        object->bucket = (object->bucket & ~1u) | mirrored;
-        vela_box_blocks_set(objects->boxes, number,
-                            drawn ? vela_box_transform(batch->bounds, world) : vela_box_empty());
+        vela_box bounds = vela_objects_batch(objects, number)->bounds;
+        vela_objects_place(objects, number,
+                           drawn ? vela_box_transform(bounds, world) : vela_box_empty(), mirrored);
         __atomic_fetch_or(&objects->moved[number / 64], UINT64_C(1) << number % 64,
                           __ATOMIC_RELAXED);
     }
@@ -122,6 +125,8 @@ static void move_nodes(void *user, const vela_run *run)
         if (first)
             place_objects(objects, first, &worlds[i]);
     }
+    if (objects->poses.count)
+        vela_poses_note_moves(&objects->poses, run->vertices, run->count);
 }
 
 static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t primitive,
@@ -172,13 +177,16 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
     uint64_t features = (shadowing.casts ? 0 : VELA_FEATURE_CASTS_NO_SHADOW) |
                         (shadowing.receives ? 0 : VELA_FEATURE_UNSHADOWED);
     vela_mesh_version mesh = vela_catalog_mesh(catalog, node->mesh)->drawn;
+    bool posed = false;
     for (uint32_t i = 0; i < mesh.piece_count; i++) {
+        uint64_t bent = vela_poses_features(objects, vertex, &mesh.pieces[i]);
+        posed |= bent != 0;
         vela_asset material = instance.material.id ? instance.material : mesh.pieces[i].material;
-        if (!add_object(objects, node, i, material, values, layers, features, error))
+        if (!add_object(objects, node, i, material, values, layers, features | bent, error))
             return false;
     }
     place_objects(objects, node->first, world);
-    return true;
+    return !posed || vela_poses_add(objects, vertex, error);
 }
 
 static bool uses_replaced_asset(const vela_objects *objects, vela_node vertex)
@@ -247,6 +255,8 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
         !remake_nodes(objects, objects->changed_meshes, false, error) ||
         (afresh && !remake_nodes(objects, objects->all_meshes, false, error)) ||
         !follow_uploads(objects, error);
+    if (!objects->interrupted)
+        vela_poses_update(objects, jobs);
     return !objects->interrupted;
 }
 
@@ -287,6 +297,7 @@ bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *
            (objects->moved_nodes = vela_query_create(graph, &moved, error)) &&
            (objects->changed_meshes = query_meshes(scene, true, error)) &&
            (objects->all_meshes = query_meshes(scene, false, error)) &&
+           vela_poses_start(objects, error) &&
            vela_component_observe(graph, builtins->mesh, mesh_removed, objects, error);
 }
 
@@ -296,6 +307,7 @@ void vela_objects_free(vela_objects *objects)
         return;
     vela_component_unobserve(vela_scene_graph(objects->scene),
                              vela_scene_builtins(objects->scene)->mesh, mesh_removed, objects);
+    vela_poses_free(objects);
     vela_query_destroy(objects->moved_nodes);
     vela_query_destroy(objects->changed_meshes);
     vela_query_destroy(objects->all_meshes);

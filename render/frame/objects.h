@@ -7,6 +7,7 @@
 #include <vela/scene.h>
 
 #include "render/content/catalog.h"
+#include "render/skin/poses.h"
 
 typedef struct vela_object {
     uint32_t bucket; /* Twice its batch, plus one if it is mirrored. */
@@ -33,7 +34,26 @@ typedef struct vela_objects {
     vela_box_block *boxes;
     uint32_t *owners; /* The vela_vertex_index of each one's node. */
     uint64_t *moved;  /* A bit for each whose transform the back end has yet to upload. */
+
+    vela_poses poses;
 } vela_objects;
+
+static inline const vela_batch *vela_objects_batch(const vela_objects *objects, uint32_t number)
+{
+    return vela_catalog_batch(objects->catalog, objects->items[number].bucket / 2);
+}
+
+/* Gives an object its bounds in the world, and its winding. Threads may place different ones. */
+static inline void vela_objects_place(vela_objects *objects, uint32_t number, vela_box bounds,
+                                      bool mirrored)
+{
+    objects->items[number].bucket = (objects->items[number].bucket & ~1u) | mirrored;
+    vela_box_blocks_set(objects->boxes, number, bounds);
+}
+
+/* Whether a transform is finite and leaves a surface, and whether it turns it inside out. */
+bool vela_world_is_drawn(const vela_affine *world);
+bool vela_world_is_mirrored(const vela_affine *world);
 
 /* `objects` starts zeroed, must not move, and is freed even if this fails. */
 bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *catalog,

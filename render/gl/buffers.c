@@ -13,6 +13,8 @@ static const struct {
     [VELA_GL_GEOMETRY] = {"the meshes", false, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_WORLDS] = {"the objects' transforms", true},
     [VELA_GL_LIGHTS] = {"the lights", true, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_POSES] = {"the poses", true, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_POSE_PLACES] = {"the places of poses", true, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_INSTANCES] = {"the visible objects", false, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_SHADOW_MAPS] = {"the shadow maps", false, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_SIDE_INSTANCES] = {"the shadow casters", false, GL_DYNAMIC_STORAGE_BIT},

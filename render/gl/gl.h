@@ -17,6 +17,8 @@ typedef struct vela_gl_buffer {
 typedef enum vela_gl_buffer_role {
     VELA_GL_GEOMETRY,
     VELA_GL_WORLDS,
+    VELA_GL_POSES,
+    VELA_GL_POSE_PLACES,
 
     VELA_GL_LIGHTS,
     VELA_GL_INSTANCES,
@@ -133,6 +135,11 @@ void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role)
 
 /* Uploads the transforms of the objects that moved, and binds them all. */
 bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, vela_error *error);
+
+/* poses.c */
+
+bool vela_gl_upload_poses(vela_gl *gl, vela_poses *poses, vela_error *error);
+void vela_gl_bind_poses(vela_gl *gl);
 
 /* upload.c */
 

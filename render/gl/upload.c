@@ -83,6 +83,7 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
 bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
     return vela_gl_upload_content(gl, frame->objects->catalog, error) &&
+           vela_gl_upload_poses(gl, &frame->objects->poses, error) &&
            vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error);
 }
 
@@ -110,6 +111,7 @@ bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
     (void)error;
     vela_gl_bind_sky(gl);
     vela_gl_bind_storage(gl, gl->shading->worlds_binding, VELA_GL_WORLDS);
+    vela_gl_bind_poses(gl);
 
     vela_gl_bind_storage(gl, gl->shading->lights_binding, VELA_GL_LIGHTS);
 

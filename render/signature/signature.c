@@ -11,7 +11,7 @@ static const struct {
     [VELA_RATE_FRAME] = {{0, 16}, {0, 0}, {2, 6}, {2, 4}},
     [VELA_RATE_PASS] = {{16, 16}, {0, 8}, {8, 8}, {6, 10}},
     [VELA_RATE_MATERIAL] = {{VELA_FIRST_MATERIAL_TEXTURE, VELA_MATERIAL_TEXTURES}},
-    [VELA_RATE_INSTANCE] = {[VELA_UNIFORM_STORAGE] = {1, 1}},
+    [VELA_RATE_INSTANCE] = {[VELA_UNIFORM_STORAGE] = {24, 8}},
 };
 
 static void free_block(const vela_allocator *allocator, vela_block *block)

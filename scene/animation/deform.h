@@ -2,7 +2,7 @@
 #ifndef VELA_SCENE_ANIMATION_DEFORM_H
 #define VELA_SCENE_ANIMATION_DEFORM_H
 
-#include <vela/scene.h>
+#include <vela/animation.h>
 
 /* Setting or removing either of these also counts as a change of the node's mesh. */
 #define VELA_SKIN_COMPONENT "vela.skin"

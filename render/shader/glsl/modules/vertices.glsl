@@ -1,6 +1,25 @@
 // Places a vertex of an instance in eye space.
 
-#pragma module vertex
+#pragma module vertex MORPHED
+#include "deform.glsl"
+
+void morph_vertex(in uvec2 instance, inout vec3 position, inout vec3 normal, inout vec4 tangent)
+{
+    mat3 offsets = vela_morph(instance.x);
+    position += offsets[0];
+    normal += offsets[1];
+    tangent.xyz += offsets[2];
+}
+
+#pragma module vertex SKINNED
+#include "deform.glsl"
+
+void skin_vertex(in uvec2 instance, in vec4 joint_weights, in uvec4 joint_indices, out mat3x4 world)
+{
+    world = vela_skin(instance.x, joint_weights, joint_indices);
+}
+
+#pragma module vertex !SKINNED
 #include "worlds.glsl"
 
 void read_instance(in uvec2 instance, out mat3x4 world)
@@ -19,11 +38,15 @@ void place_vertex(in vec3 position, in mat3x4 world, out vec3 eye_offset, out ve
 }
 
 #pragma module vertex NORMALS
+#include "direction.glsl"
 #include "worlds.glsl"
 
 void turn_normal(in vec3 normal, in mat3x4 world, out vec3 world_normal, out float handedness)
 {
     world_normal = normal * vela_normal_rows(mat3(world), handedness);
+#if defined(SKINNED) || defined(MORPHED)
+    world_normal = direction_of(world_normal); // Or a longer one would sway its whole triangle.
+#endif
 }
 
 #pragma module vertex

@@ -1,0 +1,1 @@
+vela_extend_layer(render SOURCES mirror.c poses.c reach.c ../gl/poses.c)

@@ -1,0 +1,79 @@
+#include "render/skin/reach.h"
+
+#include "base/memory.h"
+#include "scene/animation/deform.h"
+
+static uint32_t joint_limit(const vela_primitive *primitive)
+{
+    uint32_t limit = 0;
+    for (size_t i = 0; i < (size_t)primitive->vertex_count * primitive->influence_count; i++)
+        limit = VELA_MAX(limit, primitive->joints[i] + 1u);
+    return limit;
+}
+
+static void measure_joints(vela_reach *reach, const vela_primitive *primitive, uint32_t limit)
+{
+    for (uint32_t joint = 0; joint < limit; joint++)
+        reach->joints[joint] = (vela_joint_reach){joint, vela_box_empty()};
+    for (size_t vertex = 0; limit && vertex < primitive->vertex_count; vertex++) {
+        size_t first = vertex * primitive->influence_count;
+        for (uint32_t i = 0; i < primitive->influence_count; i++) {
+            vela_box *box = &reach->joints[primitive->joints[first + i]].box;
+            if (vela_influence(primitive->weights + first, i) > 0)
+                *box = vela_box_add_point(*box, primitive->positions[vertex]);
+        }
+    }
+    for (uint32_t joint = 0; joint < limit; joint++)
+        if (!vela_box_is_empty(reach->joints[joint].box))
+            reach->joints[reach->joint_count++] = reach->joints[joint];
+}
+
+vela_reach *vela_reach_create(const vela_allocator *allocator, const vela_primitive *primitive,
+                              uint32_t target_count)
+{
+    uint32_t limit = joint_limit(primitive);
+    vela_reach *reach = vela_allocate(
+        allocator,
+        sizeof *reach + limit * sizeof *reach->joints + target_count * sizeof *reach->targets, 1);
+    if (!reach)
+        return NULL;
+    *reach = (vela_reach){0, target_count, (vela_box *)(reach->joints + limit)};
+    measure_joints(reach, primitive, limit);
+    for (uint32_t target = 0; target < target_count; target++) {
+        const vela_vec3 *offsets = primitive->targets[target].positions;
+        vela_box box = offsets ? vela_box_empty() : (vela_box){0};
+        for (uint32_t vertex = 0; offsets && vertex < primitive->vertex_count; vertex++)
+            box = vela_box_add_point(box, offsets[vertex]);
+        reach->targets[target] = box;
+    }
+    return reach;
+}
+
+vela_box vela_box_offset(vela_box box, vela_box offsets)
+{
+    return (vela_box){vela_vec3_add(box.min, offsets.min), vela_vec3_add(box.max, offsets.max)};
+}
+
+vela_box vela_reach_offsets(const vela_reach *reach, const float *weights, uint32_t count)
+{
+    vela_box sum = {0};
+    for (uint32_t i = 0; i < VELA_MIN(count, reach->target_count); i++) {
+        if (weights[i] == 0)
+            continue;
+        vela_vec3 low = vela_vec3_scale(reach->targets[i].min, weights[i]);
+        vela_vec3 high = vela_vec3_scale(reach->targets[i].max, weights[i]);
+        sum = vela_box_offset(sum, weights[i] > 0 ? (vela_box){low, high} : (vela_box){high, low});
+    }
+    return sum;
+}
+
+vela_box vela_reach_skinned(const vela_reach *reach, vela_box offsets, const vela_affine *palette,
+                            uint32_t count)
+{
+    vela_box bounds = vela_box_empty();
+    for (const vela_joint_reach *at = reach->joints; at < reach->joints + reach->joint_count; at++)
+        bounds =
+            vela_box_union(bounds, vela_box_transform(vela_box_offset(at->box, offsets),
+                                                      &palette[VELA_MIN(at->joint, count - 1)]));
+    return bounds;
+}
