@@ -58,7 +58,8 @@ static vela_light_values values_of(const vela_light *light, const vela_affine *w
 {
     vela_light_values values = {.position = vela_vec3_subtract(vela_affine_column(world, 3), eye),
                                 .color = vela_vec3_scale(light->color, light->intensity),
-                                .cone_offset = 1};
+                                .cone_offset = 1,
+                                .shadow = vela_light_casts(light)};
     if (light->type != VELA_LIGHT_POINT)
         values.back = vela_vec3_normalize(vela_affine_column(world, 2));
     if (light->type == VELA_LIGHT_DIRECTIONAL)
@@ -159,8 +160,8 @@ bool vela_lights_gather(const vela_allocator *allocator, vela_lights *lights, ve
                          "%u point and spot lights are in view, and the limit is %d", local.count,
                          VELA_MOST_LOCAL_LIGHTS);
     if (default_sun && !lights->values.count)
-        lights->values.items[lights->values.count++] =
-            (vela_light_values){.back = vela_sun_direction(), .color = vela_sun_light()};
+        lights->values.items[lights->values.count++] = (vela_light_values){
+            .back = vela_sun_direction(), .color = vela_sun_light(), .shadow = 1};
     lights->directional_count = lights->values.count;
     append_by_depth(lights, &local, viewpoint);
     return true;

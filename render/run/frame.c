@@ -40,6 +40,7 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
                             vela_gl_device_limits(renderer->gl).samples);
     view.pixel_scale = view.pixel_scale > 0 ? view.pixel_scale : 1;
     renderer->view = view;
+    renderer->shadow_conditions = vela_shadow_conditions(renderer->light_query, &view);
     return true;
 }
 
@@ -183,6 +184,23 @@ static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error 
     return vela_gl_upload_scene(renderer->gl, &frame, error) && update_sky(renderer, error);
 }
 
+/* It borrows the camera's lists, so it comes before they are made. */
+static bool cull_casters(vela_renderer *renderer, uint32_t camera, vela_error *error)
+{
+    const vela_shot *shot = &renderer->shots.list.items[camera];
+    const vela_side_views *side = &renderer->shadows.side;
+    vela_side_work work = {&renderer->visible, &renderer->queues, &renderer->objects,
+                           &shot->viewpoint,   renderer->jobs,    !shot->view.no_culling};
+    if (!vela_shadows_prepare(&renderer->shadows, &renderer->lights, &renderer->graph, camera,
+                              &shot->view, vela_renderer_tier(renderer) == VELA_TIER_LOW, &work,
+                              error))
+        return false;
+    renderer->statistics.shadow_maps += side->views.count;
+    renderer->statistics.shadow_casters += side->object_count;
+    renderer->statistics.shadow_draw_calls += side->calls.count;
+    return true;
+}
+
 static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
     const vela_viewpoint *viewpoint = &renderer->shots.list.items[chore->camera].viewpoint;
@@ -190,6 +208,7 @@ static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *e
                         .layers = viewpoint->layers};
     return vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
                               viewpoint, !renderer->view.no_default_sun, error) &&
+           cull_casters(renderer, chore->camera, error) &&
            vela_visible_find_in(&renderer->visible, &renderer->objects, sight, renderer->jobs,
                                 error);
 }

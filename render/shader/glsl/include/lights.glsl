@@ -11,7 +11,8 @@ pass layout(std430) restrict readonly buffer clusters {
 
 vec3 directional_light(uint number, vec3 eye_offset, vec3 normal)
 {
-    return vela_lights[number].color * shadow_of(vela_lights[number].shadow, eye_offset, normal);
+    return vela_lights[number].color *
+           sun_shadow(vela_lights[number].shadow, vela_lights[number].back, eye_offset, normal);
 }
 
 // Visits the point and spot lights that reach a point.
@@ -71,6 +72,6 @@ bool next_light(inout LightWalk walk)
     float cone =
         clamp(dot(light.back, walk.to_light) * light.cone_scale + light.cone_offset, 0.0, 1.0);
     walk.light = light.color * ((1.0 - reach * reach) * cone * cone / distance_squared *
-                                shadow_of(light.shadow, walk.eye_offset, walk.normal));
+                                local_shadow(light.shadow, light.position, walk.eye_offset, walk.normal));
     return true;
 }

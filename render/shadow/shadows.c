@@ -1,0 +1,190 @@
+#include "render/shadow/shadows.h"
+
+#include <math.h>
+#include <vela/path.h>
+
+enum {
+    SMALLEST_SHARE = 32768
+};
+
+uint32_t vela_shadow_conditions(vela_query *lights, const vela_view *view)
+{
+    if (view->no_shadows)
+        return 0;
+    uint32_t conditions = 0;
+    bool needs_sun = !view->no_default_sun;
+    for (vela_run run = vela_query_begin(lights); vela_run_next(&run);) {
+        const vela_light *light = run.columns[0];
+        for (uint32_t i = 0; i < run.count; i++, light++) {
+            bool directional = light->type == VELA_LIGHT_DIRECTIONAL;
+            needs_sun &= !directional;
+            if (vela_light_casts(light))
+                conditions |= directional ? VELA_WHEN_SUN_SHADOWS : VELA_WHEN_LOCAL_SHADOWS;
+        }
+    }
+    return conditions | (needs_sun ? VELA_WHEN_SUN_SHADOWS : 0);
+}
+
+vela_light_axes vela_light_axes_of(vela_vec3 back)
+{
+    vela_vec3 up = fabsf(back.y) < 0.999f ? (vela_vec3){0, 1, 0} : (vela_vec3){0, 0, -1};
+    vela_vec3 right = vela_vec3_normalize(vela_vec3_cross(up, back));
+    return (vela_light_axes){right, vela_vec3_cross(back, right), back};
+}
+
+vela_mat4 vela_mat4_from_rows(const vela_vec4 rows[4])
+{
+    vela_mat4 matrix;
+    for (int row = 0; row < 4; row++) {
+        matrix.m[0][row] = rows[row].x;
+        matrix.m[1][row] = rows[row].y;
+        matrix.m[2][row] = rows[row].z;
+        matrix.m[3][row] = rows[row].w;
+    }
+    return matrix;
+}
+
+static vela_vec3 normal_of(vela_vec4 plane)
+{
+    return (vela_vec3){plane.x, plane.y, plane.z};
+}
+
+static void move_to_world(vela_frustum *frustum, vela_vec3 eye)
+{
+    for (vela_vec4 *plane = frustum->planes; plane < frustum->planes + 6; plane++)
+        plane->w -= vela_vec3_dot(normal_of(*plane), eye);
+}
+
+/* Bounds all that lies between the light and what the camera sees: the view's sides that have the
+ * light inside them, and planes through the light and each edge where those meet the others. */
+static vela_frustum hull_of(const vela_viewpoint *camera, vela_vec4 light, float margin)
+{
+    static const int around[] = {0, 2, 1, 3, 0};
+    vela_frustum view = vela_frustum_from_matrix(&camera->projection, VELA_DEPTH_ZERO_TO_ONE);
+    vela_frustum hull = {0};
+    if (!isfinite(margin))
+        return hull;
+    vela_vec4 *next = hull.planes;
+    for (int side = 0; side < 4; side++) {
+        vela_vec4 a = view.planes[around[side]], b = view.planes[around[side + 1]];
+        a.w += margin;
+        b.w += margin;
+        float within_a = vela_vec3_dot(normal_of(a), normal_of(light)) + a.w * light.w;
+        float within_b = vela_vec3_dot(normal_of(b), normal_of(light)) + b.w * light.w;
+        if (within_a >= 0)
+            *next++ = a;
+        if ((within_a >= 0) == (within_b >= 0))
+            continue;
+        float t = within_a / (within_a - within_b);
+        *next++ = (vela_vec4){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t, a.z + (b.z - a.z) * t,
+                              a.w + (b.w - a.w) * t};
+    }
+    return hull;
+}
+
+void vela_shadows_add(vela_shadows *shadows, const vela_viewpoint *camera, vela_side_view view,
+                      float texel, vela_vec4 light, float margin)
+{
+    view.frustum = vela_frustum_from_matrix(&view.projection, VELA_DEPTH_ZERO_TO_ONE);
+    if (light.w == 0) /* What lies before a sun's near plane is pressed flat onto it. */
+        view.frustum.planes[5] = (vela_vec4){0};
+    view.hull = hull_of(camera, light, margin);
+    move_to_world(&view.frustum, camera->eye);
+    move_to_world(&view.hull, camera->eye);
+    float half = view.side / 2;
+    shadows->maps[shadows->side.views.count] =
+        (vela_shadow_map){view.projection, {view.x + half, view.y + half}, half, texel};
+    shadows->side.views.items[shadows->side.views.count++] = view;
+}
+
+typedef struct measuring {
+    const vela_side_work *work;
+    uint32_t share_size;
+    vela_extent shares[VELA_MOST_SHARES];
+} measuring;
+
+static void measure_share(void *user, uint32_t first, uint32_t end)
+{
+    measuring *m = user;
+    vela_simd_level level = vela_simd_best();
+    m->shares[first / m->share_size] = VELA_KERNEL_FOR(vela_measure_extent, level)(
+        m->work->objects->boxes, first, end, m->work->camera->eye);
+}
+
+/* It takes in what is out of view, so that turning the camera changes nothing. */
+static vela_extent measure(const vela_side_work *work)
+{
+    uint32_t end = work->objects->end;
+    measuring m = {work, (end / VELA_MOST_SHARES / SMALLEST_SHARE + 1) * SMALLEST_SHARE};
+    vela_parallel_for(work->jobs, end, m.share_size, measure_share, &m);
+    vela_extent whole = {vela_box_empty(), INFINITY};
+    for (uint32_t share = 0; share * m.share_size < end; share++)
+        whole = (vela_extent){vela_box_union(whole.bounds, m.shares[share].bounds),
+                              fminf(whole.nearest_squared, m.shares[share].nearest_squared)};
+    return whole;
+}
+
+/* What a camera's passes draw from one source. */
+typedef struct demand {
+    uint32_t atlas; /* Zero if none does. */
+    vela_vertex queue;
+} demand;
+
+static void find_demands(const vela_render_graph *graph, uint32_t camera, demand *demands)
+{
+    vela_vertex top = graph->cameras.items[camera].vertex;
+    for (vela_vertex at = top; at.id; at = vela_vertex_next_within(graph->graph, top, at)) {
+        const vela_bound_step *bound = vela_render_graph_step(graph, at);
+        if (!bound || bound->step->kind != VELA_PASS_RASTER || !bound->step->work->pass.from)
+            continue;
+        demand *wanted = &demands[bound->step->work->pass.from];
+        vela_step_links links = vela_render_graph_links(graph, at);
+        if (!wanted->atlas)
+            *wanted = (demand){links.resources[VELA_PORT_DEPTH]->shape.width, links.queue};
+        else if (wanted->queue.id != links.queue.id)
+            wanted->queue = (vela_vertex){0};
+    }
+}
+
+/* Maps that are all empty, as a UI camera's are, need be neither cleared nor sampled. */
+static void drop_last_source(vela_side_views *side, vela_pass_source source, vela_lights *lights)
+{
+    side->views.count -= side->sources[source].count;
+    side->sources[source].count = 0;
+    bool suns = source == VELA_FROM_SUN;
+    for (uint32_t i = suns ? 0 : lights->directional_count;
+         i < (suns ? lights->directional_count : lights->values.count); i++)
+        lights->values.items[i].shadow = 0;
+}
+
+bool vela_shadows_prepare(vela_shadows *shadows, vela_lights *lights,
+                          const vela_render_graph *graph, uint32_t camera, const vela_view *view,
+                          bool frugal, const vela_side_work *work, vela_error *error)
+{
+    vela_side_views *side = &shadows->side;
+    demand demands[VELA_FROM_COUNT] = {0};
+    find_demands(graph, camera, demands);
+    vela_side_views_clear(side);
+    for (vela_pass_source source = VELA_FROM_SUN; source < VELA_FROM_COUNT; source++) {
+        if (!demands[source].atlas)
+            continue;
+        if (!vela_array_reserve(&work->queues->allocator, &side->views, VELA_MOST_SHADOW_MAPS))
+            return vela_fail_memory(error);
+        vela_shadow_setting setting = {work->camera, .distance = view->shadow_distance,
+                                       demands[source].atlas, frugal};
+        uint32_t first = side->views.count;
+        if (source == VELA_FROM_SUN) {
+            setting.extent = measure(work);
+            vela_shadows_add_suns(shadows, lights, &setting);
+        } else {
+            vela_shadows_add_local(shadows, lights, &setting);
+        }
+        side->sources[source] = (vela_range){first, side->views.count - first};
+        uint32_t calls = side->calls.count;
+        if (!vela_side_views_fill(side, source, demands[source].queue, work, error))
+            return false;
+        if (side->calls.count == calls)
+            drop_last_source(side, source, lights);
+    }
+    return true;
+}

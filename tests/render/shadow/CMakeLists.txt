@@ -1,0 +1,3 @@
+foreach(name casters traced stages)
+    vela_add_test(${name} USES vela_test_stage test_assets_fixture)
+endforeach()
