@@ -67,7 +67,7 @@ static void it_plays_once_loaded_and_through_reloads(void **state)
     /* The nodes change places, and both skin and clip go over to the head. */
     save_model(test, "m.gltf", "{'name':'Head'},{'name':'Hip','translation':[0,3,0]}", 0, 0);
     assert_true(vela_asset_reload(test->assets, model, NULL));
-    assert_true(vela_asset_wait(test->assets, model, NULL));
+    finish_loading(test);
     assert_near(left_edge_after(scene, rig, 0.1f), 3);
     vela_vec3 hip = vela_node_world_position(scene, vela_scene_find(scene, "/A/Hip"));
     assert_true(hip.x == 0 && hip.y == 3);
