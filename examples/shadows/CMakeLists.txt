@@ -1,2 +1,2 @@
-vela_add_example(shadows USES Vela::vela)
-target_compile_definitions(example_shadows PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+vela_add_example(avenue USES Vela::vela)
+target_compile_definitions(example_avenue PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
