@@ -37,6 +37,15 @@ typedef struct vela_optional_color {
     vela_vec3 color;
 } vela_optional_color;
 
+/* Air that hides what is far away. It covers surfaces, and not the sky. */
+typedef struct vela_fog {
+    float density;             /* For each metre. At 0.01, a third of the light lasts 100 metres. */
+    vela_optional_color color; /* Default: that of the sky behind it, or else the view's ambient. */
+    float start;               /* Metres from the eye that are clear. */
+    /* It has `density` at this height, and thins upwards by a factor of e^falloff each metre. */
+    float height, falloff;
+} vela_fog;
+
 /* How one frame is drawn. Zero gives the default for each field but the size. */
 typedef struct vela_view {
     uint32_t width, height;
@@ -66,6 +75,7 @@ typedef struct vela_view {
     bool no_shadows;
     float shadow_distance; /* Metres that the sun's shadows reach. Default: what suits the scene. */
     bool no_culling;       /* Draw what is out of view too, to see whether bounds are at fault. */
+    vela_fog fog;
 } vela_view;
 
 typedef struct vela_render_statistics {

@@ -139,7 +139,6 @@ bool vela_lights_gather(const vela_allocator *allocator, vela_lights *lights, ve
 {
     waiting local;
     lights->values.count = lights->directional_count = 0;
-    lights->any_local = vela_lights_any_local(query);
     if (!make_room(allocator, lights, query, &local))
         return vela_fail_memory(error);
     for (vela_run run = vela_query_begin(query); vela_run_next(&run);) {

@@ -25,7 +25,6 @@ typedef struct vela_lights {
     VELA_ARRAY(vela_light_values) values; /* The directional ones, then the rest, nearest first. */
     uint32_t directional_count;
     vela_vec2 depths; /* As vela_light_depths. */
-    bool any_local;   /* In view or not, so that turning the camera does not switch shaders. */
 } vela_lights;
 
 /* In both, `query` yields the light and the world transform of each enabled light. */

@@ -21,6 +21,14 @@ static bool check_size(const vela_renderer *renderer, uint32_t width, uint32_t h
                      limit);
 }
 
+static bool is_sound(const vela_fog *fog)
+{
+    vela_vec3 color = fog->color.color;
+    return fog->density >= 0 && fog->start >= 0 &&
+           isfinite(fog->density + fog->start + fog->height + fog->falloff + color.x + color.y +
+                    color.z);
+}
+
 static bool accept_view(vela_renderer *renderer, vela_error *error)
 {
     vela_view view = *renderer->requested_view;
@@ -35,12 +43,18 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
     if (!(view.shadow_distance >= 0))
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "the view's shadow distance is negative, or no number");
+    if (!is_sound(&view.fog))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "the view's fog must be finite, and its density and start not negative");
     uint32_t tier_samples = vela_tier_settings_of(vela_renderer_tier(renderer))->samples;
     view.samples = VELA_MIN(view.samples ? view.samples : tier_samples,
                             vela_gl_device_limits(renderer->gl).samples);
     view.pixel_scale = view.pixel_scale > 0 ? view.pixel_scale : 1;
     renderer->view = view;
-    renderer->shadow_conditions = vela_shadow_conditions(renderer->light_query, &view);
+    renderer->shadow_conditions =
+        (renderer->shadow_conditions & VELA_WHEN_TRANSMISSION) |
+        vela_shadow_conditions(renderer->light_query, &view) |
+        (vela_lights_any_local(renderer->light_query) ? VELA_WHEN_LOCAL_LIGHTS : 0);
     return true;
 }
 
@@ -52,12 +66,14 @@ static bool find_features(vela_renderer *renderer, vela_shot *shot, vela_error *
     const vela_view *view = &shot->view;
     const char *curve = curves[view->tone_mapping];
     uint64_t named = curve ? vela_shading_feature(renderer->catalog.shading, curve, error) : 0;
+    bool foggy = view->fog.density > 0 && !shot->camera.no_post;
+    uint64_t fog = foggy ? vela_shading_feature(renderer->catalog.shading, "FOG", error) : 0;
     shot->features =
-        named | (view->ambient.enabled ? VELA_FEATURE_FLAT_AMBIENT : 0) |
+        named | fog | (view->ambient.enabled ? VELA_FEATURE_FLAT_AMBIENT : 0) |
         (view->background.enabled || shot->overlay ? VELA_FEATURE_FLAT_BACKGROUND : 0) |
         (view->samples > 1 ? VELA_FEATURE_MULTISAMPLED : 0) |
         (view->tone_mapping != VELA_TONE_MAPPING_NONE ? VELA_FEATURE_TONE_MAPPED : 0);
-    return named || !curve;
+    return (named || !curve) && (fog || !foggy);
 }
 
 static bool find_shots(vela_renderer *renderer, vela_error *error)
@@ -72,19 +88,21 @@ static bool find_shots(vela_renderer *renderer, vela_error *error)
 static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
 {
     const vela_shot *shot = &renderer->shots.list.items[camera];
-    vela_gl_frame frame = {.jobs = renderer->jobs,
-                           .shot = shot,
-                           .view = &shot->view,
-                           .viewpoint = &shot->viewpoint,
-                           .lights = &renderer->lights,
-                           .shadows = &renderer->shadows,
-                           .visible = &renderer->visible,
-                           .queues = &renderer->queues,
-                           .graph = &renderer->graph,
-                           .camera = camera,
-                           .features = shot->features |
-                                       (renderer->lights.any_local ? VELA_FEATURE_LOCAL_LIGHTS : 0),
-                           .objects = &renderer->objects};
+    vela_gl_frame frame = {
+        .jobs = renderer->jobs,
+        .shot = shot,
+        .view = &shot->view,
+        .viewpoint = &shot->viewpoint,
+        .lights = &renderer->lights,
+        .shadows = &renderer->shadows,
+        .visible = &renderer->visible,
+        .queues = &renderer->queues,
+        .graph = &renderer->graph,
+        .camera = camera,
+        .features =
+            shot->features |
+            (renderer->shadow_conditions & VELA_WHEN_LOCAL_LIGHTS ? VELA_FEATURE_LOCAL_LIGHTS : 0),
+        .objects = &renderer->objects};
     for (uint64_t srgb = 0; shot->camera.target.id && srgb < 2; srgb++)
         frame.target_records[srgb] = vela_table_find(
             &renderer->catalog.textures, &(vela_texture_record){shot->camera.target, srgb});
@@ -178,8 +196,24 @@ static bool update_sky(vela_renderer *renderer, vela_error *error)
     return vela_gl_update_sky(renderer->gl, &frame, view, needed ? &renderer->sky : NULL, error);
 }
 
+/* What the surfaces need is known only once they are gathered, which is after the plan is bound. */
+static bool follow_transmission(vela_renderer *renderer, vela_error *error)
+{
+    const vela_catalog *catalog = &renderer->catalog;
+    uint32_t number = 0;
+    do
+        number = vela_table_next(&catalog->batches, number);
+    while (number && !vela_catalog_batch(catalog, number)->key.state.transmits);
+    if (!number == !(renderer->shadow_conditions & VELA_WHEN_TRANSMISSION))
+        return true;
+    renderer->shadow_conditions ^= VELA_WHEN_TRANSMISSION;
+    return vela_renderer_bind(renderer, error);
+}
+
 static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
+    if (!follow_transmission(renderer, error))
+        return false;
     vela_gl_frame frame = frame_for(renderer, chore->camera);
     return vela_gl_upload_scene(renderer->gl, &frame, error) && update_sky(renderer, error);
 }

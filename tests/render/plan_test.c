@@ -171,7 +171,7 @@ static void faults_are_named_with_their_lines(void **state)
         {FORWARD "resources: {x: {size: [99999, 1]}}", "my.pipeline: line 3", "16384"},
         {FORWARD "resources: {x: {format: buffer}}", "my.pipeline: line 3", "bytes"},
         {FORWARD "queues: {decals: {}}", "line 3", "not a queue's path"},
-        {"version: 1\nextends: backward", "line 2", "try forward"},
+        {"version: 1\nextends: backward", "line 2", "try deferred, forward"},
         {"version: 2\nextends: forward", "line 1", "version"},
         {"version: 1", "line 1", "no flows"},
     };

@@ -1,6 +1,6 @@
 // A surface in 128 bits, of which all are zero where there is none to light.
 //
-//   x  colour as three square roots of 10 bits, and a bit that is always set
+//   x  colour as three square roots of 10 bits, a bit that is always set, and one if unshadowed
 //   y  the normal in 24 bits, and roughness
 //   z  the mesh's normal in 16 bits, metalness and the specular factor
 //   w  the distance in front of the eye, at the middle of the pixel

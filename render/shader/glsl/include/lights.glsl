@@ -9,10 +9,13 @@ pass layout(std430) restrict readonly buffer clusters {
 };
 #endif
 
+bool vela_shadowed = true; // For a stage that learns it from each pixel.
+
 vec3 directional_light(uint number, vec3 eye_offset, vec3 normal)
 {
+    uint shadow = vela_shadowed ? vela_lights[number].shadow : 0u;
     return vela_lights[number].color *
-           sun_shadow(vela_lights[number].shadow, vela_lights[number].back, eye_offset, normal);
+           sun_shadow(shadow, vela_lights[number].back, eye_offset, normal);
 }
 
 // Visits the point and spot lights that reach a point.
@@ -71,7 +74,8 @@ bool next_light(inout LightWalk walk)
     walk.to_light = offset * inversesqrt(distance_squared);
     float cone =
         clamp(dot(light.back, walk.to_light) * light.cone_scale + light.cone_offset, 0.0, 1.0);
-    walk.light = light.color * ((1.0 - reach * reach) * cone * cone / distance_squared *
-                                local_shadow(light.shadow, light.position, walk.eye_offset, walk.normal));
+    walk.light = light.color * ((1.0 - reach * reach) * cone * cone / distance_squared);
+    if (vela_shadowed)
+        walk.light *= local_shadow(light.shadow, light.position, walk.eye_offset, walk.normal);
     return true;
 }

@@ -21,6 +21,8 @@ uvec4 texel_to_light()
 #if defined(MULTISAMPLED) && defined(EDGES)
     uvec4 own = texelFetch(gbuffer, pixel, gl_SampleID);
     return own == first ? uvec4(0u) : own;
+#elif defined(EDGES)
+    first = uvec4(0u);
 #elif defined(MULTISAMPLED)
     int alike = 1;
     for (int i = 1; i < vela_samples; i++)
@@ -49,6 +51,7 @@ void light_pixel(out vec4 fragment_color)
     uvec4 texel = texel_to_light();
     if (texel.x == 0u)
         discard;
+    vela_shadowed = texel.x >> 31 == 0u;
     vec3 eye_offset = eye_offset_at(uintBitsToFloat(texel.w));
     vec3 radiance = direct_radiance(unpack_surface(texel, eye_offset), eye_offset,
                                     unpack_direction(texel.z, 8u));
