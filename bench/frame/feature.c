@@ -9,6 +9,8 @@
 
 /* clang-format off */
 static const frame_feature *const features[] = {
+    &frame_lights,
+    &frame_lights_deferred,
     NULL,
 };
 /* clang-format on */

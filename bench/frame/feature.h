@@ -17,6 +17,8 @@ typedef struct frame_feature {
     void (*destroy)(void *state); /* Before the app is destroyed. Default: free. */
 } frame_feature;
 
+extern const frame_feature frame_lights, frame_lights_deferred;
+
 /* Reports each feature's median frame with glFinish, and as ID-p99 its 99th percentile. `folder`,
  * if not NULL, receives the last picture of each. */
 void frame_time_features(bench_suite *suite, bool software, const char *folder);
