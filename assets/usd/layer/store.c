@@ -81,7 +81,11 @@ static bool can_be_asset(const char *text)
     for (int length; (unsigned char)*at >= ' ' && *at != 127; at += length)
         if (!(length = vela_character_length(at)) || (at[0] == '\xc2' && at[1] < '\xa0'))
             return false;
-    return !*at && !(strchr(text, '@') && at[-1] == '\\');
+    if (*at || !strchr(text, '@'))
+        return !*at;
+    while (at > text && at[-1] == '@')
+        at--;
+    return at == text || at[-1] != '\\'; /* It would escape the closing signs. */
 }
 
 static bool store_text(storing *self, vela_usd_type type, const char **text)

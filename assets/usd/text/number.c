@@ -1,84 +1,105 @@
 #include "assets/usd/text/number.h"
 
+#include <float.h>
 #include <locale.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-const double vela_usd_powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                         1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                         1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+#define SIXTEEN_POWERS(suffix)                                                                     \
+    1e0##suffix, 1e1##suffix, 1e2##suffix, 1e3##suffix, 1e4##suffix, 1e5##suffix, 1e6##suffix,     \
+        1e7##suffix, 1e8##suffix, 1e9##suffix, 1e10##suffix, 1e11##suffix, 1e12##suffix,           \
+        1e13##suffix, 1e14##suffix, 1e15##suffix
+
+const double vela_usd_powers_of_ten[] = {
+    SIXTEEN_POWERS(), 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 enum {
     MOST_DIGITS = 19, /* In 64 bits. */
-    MOST_FIVES = 27,  /* The same for a power of five. */
+    MOST_EXPONENT = 351,
 };
 
-typedef struct decimal {
-    uint64_t digits;
-    int64_t exponent;
-    int64_t count; /* Of digits, but for leading zeros. */
-} decimal;
+_Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold 19 digits, and 1e351");
 
-static bool is_digit(char character)
+/* Rounded twice at most. */
+static long double wide_power(int exponent)
 {
-    return character >= '0' && character <= '9';
+    static const long double small[] = {SIXTEEN_POWERS(L)};
+    static const long double large[] = {
+        1e-352L, 1e-336L, 1e-320L, 1e-304L, 1e-288L, 1e-272L, 1e-256L, 1e-240L, 1e-224L,
+        1e-208L, 1e-192L, 1e-176L, 1e-160L, 1e-144L, 1e-128L, 1e-112L, 1e-96L,  1e-80L,
+        1e-64L,  1e-48L,  1e-32L,  1e-16L,  1e0L,    1e16L,   1e32L,   1e48L,   1e64L,
+        1e80L,   1e96L,   1e112L,  1e128L,  1e144L,  1e160L,  1e176L,  1e192L,  1e208L,
+        1e224L,  1e240L,  1e256L,  1e272L,  1e288L,  1e304L,  1e320L,  1e336L};
+    unsigned place = (unsigned)(exponent + MOST_EXPONENT + 1);
+    return large[place / 16] * small[place % 16];
 }
 
-static const char *scan_digits(const char *at, decimal *number)
+char *vela_usd_print_integer(char *text, uint64_t size, bool is_negative)
 {
-    for (; is_digit(*at); at++) {
-        number->digits = number->digits * 10 + (uint64_t)(*at - '0');
-        number->count += number->count || *at != '0';
-    }
-    return at;
+    *text = '-';
+    char *end = text + is_negative + 1;
+    for (uint64_t least = 1, tens = size / 10; least <= tens; least *= 10)
+        end++;
+    char *at = end;
+    do
+        *--at = (char)('0' + size % 10);
+    while (size /= 10);
+    return end;
 }
 
-static const char *scan_exponent(const char *at, decimal *number)
+static char *print_exponent(char *text, int exponent)
 {
-    const char *first = at + 1 + (at[1] == '-' || at[1] == '+'), *end = first;
-    int64_t size = 0;
-    for (; is_digit(*end); end++)
-        size = VELA_MIN(size * 10 + (*end - '0'), INT64_C(1) << 40);
-    number->exponent += at[1] == '-' ? -size : size;
-    return end > first ? end : NULL;
+    *text = 'e';
+    return vela_usd_print_integer(text + 1, (uint64_t)abs(exponent), exponent < 0);
 }
 
-/* Ten is five times two, and only the fives are work. In 128 bits the product is exact, and the
- * quotient has bits to spare, the last of which can tell of a remainder. */
-static double scale_exactly(decimal number)
+/* The double that is nearest to digits * 10^exponent. A long double has eleven bits to spare, so
+ * its own error matters only where it lies very near halfway between two. */
+static double scale(uint64_t digits, int exponent)
 {
-    uint64_t fives = 1;
-    for (int64_t i = llabs(number.exponent); i > 0; i--)
-        fives *= 5;
-    if (number.exponent >= 0)
-        return ldexp((double)((unsigned __int128)number.digits * fives), (int)number.exponent);
-    int shift = 64 + __builtin_clzll(number.digits);
-    unsigned __int128 wide = (unsigned __int128)number.digits << shift, quotient = wide / fives;
-    return ldexp((double)(quotient | (quotient * fives != wide)), (int)number.exponent - shift);
+    if (digits < UINT64_C(1) << 53 && abs(exponent) < VELA_USD_EXACT_POWERS)
+        return exponent < 0 ? (double)(int64_t)digits / vela_usd_powers_of_ten[-exponent]
+                            : (double)(int64_t)digits * vela_usd_powers_of_ten[exponent];
+    long double wide = (long double)digits * wide_power(exponent),
+                doubt = wide * (3 * LDBL_EPSILON);
+    double low = (double)(wide - doubt), high = (double)(wide + doubt);
+    if (low == high)
+        return low;
+    char text[VELA_USD_NUMBER_ROOM]; /* It has no point, so the locale has no say. */
+    *print_exponent(vela_usd_print_integer(text, digits, false), exponent) = 0;
+    return strtod(text, NULL);
 }
 
-const char *vela_usd_scan_any_number(const char *text, double *number)
+static bool has_few_digits(const char *first, const char *end, ptrdiff_t places)
+{
+    while (end - first > MOST_DIGITS && (*first == '0' || *first == '.'))
+        first++;
+    return end - first - (places && end - first > places) <= MOST_DIGITS;
+}
+
+const char *vela_usd_scan_rare_number(const char *text, const char *at, uint64_t digits,
+                                      ptrdiff_t places, double *number)
 {
     const char *first = text + (*text == '-');
-    double sign = first > text ? -1 : 1;
-    if (strncmp(first, "inf", 3) == 0 || strncmp(first, "nan", 3) == 0) {
-        *number = *first == 'n' ? NAN : sign * INFINITY;
-        return first + 3;
+    double sign = (double)(1 - 2 * (first - text));
+    if (at == first && (strncmp(at, "inf", 3) == 0 || strncmp(at, "nan", 3) == 0)) {
+        *number = *at == 'n' ? NAN : sign * INFINITY;
+        return at + 3;
     }
-    if (!is_digit(first[*first == '.']))
+    if (at == first + (*first == '.'))
         return NULL;
-    decimal parts = {0};
-    const char *at = scan_digits(first, &parts);
-    if (*at == '.') {
-        const char *point = at + 1;
-        at = scan_digits(point, &parts);
-        parts.exponent = point - at;
+    bool is_usual = has_few_digits(first, at, places);
+    int64_t exponent = -places;
+    if ((*at | 32) == 'e') {
+        uint64_t size = 0;
+        const char *start = at + 1 + (at[1] == '-' || at[1] == '+');
+        if ((at = vela_usd_scan_digits(start, &size)) == start)
+            return NULL;
+        is_usual &= at - start < 5;
+        exponent += (start[-1] == '-' ? -1 : 1) * (int64_t)(uint16_t)size;
     }
-    if ((*at | 32) == 'e' && !(at = scan_exponent(at, &parts)))
-        return NULL;
-    if (parts.count <= MOST_DIGITS && llabs(parts.exponent) <= MOST_FIVES) {
-        *number = sign * (parts.digits ? scale_exactly(parts) : 0);
+    if (is_usual && llabs(exponent) <= MOST_EXPONENT) {
+        *number = sign * scale(digits, (int)exponent);
         return at;
     }
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -89,16 +110,6 @@ const char *vela_usd_scan_any_number(const char *text, double *number)
     return at;
 }
 
-char *vela_usd_print_integer(char *text, uint64_t size, bool is_negative)
-{
-    char digits[20], *first = digits + sizeof digits;
-    do
-        *--first = (char)('0' + size % 10);
-    while (size /= 10);
-    *text = '-';
-    return mempcpy(text + is_negative, first, (size_t)(digits + sizeof digits - first));
-}
-
 static bool reads_as(double read, double number, vela_usd_type scalar)
 {
     if (scalar == VELA_USD_DOUBLE)
@@ -106,51 +117,49 @@ static bool reads_as(double read, double number, vela_usd_type scalar)
     return (scalar == VELA_USD_HALF ? vela_usd_round_half((float)read) : (float)read) == number;
 }
 
-static char *print_fixed(char *text, uint64_t digits, int places, bool is_negative)
+/* digits * 10^exponent, with an exponent only where it would have many zeros. */
+static char *print_decimal(char *text, uint64_t digits, int exponent)
 {
-    char plain[20];
-    int count = (int)(vela_usd_print_integer(plain, digits, false) - plain);
-    *text = '-';
-    text += is_negative;
-    for (int place = VELA_MAX(count - 1, places); place >= 0; place--) {
-        *text++ = (char)(place < count ? plain[count - 1 - place] : '0');
-        if (place == places && places)
-            *text++ = '.';
+    for (; digits % 10000 == 0; exponent += 4)
+        digits /= 10000;
+    for (; digits % 10 == 0; exponent++)
+        digits /= 10;
+    char plain[VELA_USD_NUMBER_ROOM];
+    int count = (int)(vela_usd_print_integer(plain, digits, false) - plain),
+        whole = count + exponent;
+    bool has_exponent = whole < -4 || whole > 15;
+    int before = has_exponent ? 1 : whole; /* Of the digits, those before the point. */
+    if (before <= 0)
+        *text++ = '0';
+    for (int i = VELA_MIN(before, 0); i < VELA_MAX(count, before); i++) {
+        *text = '.';
+        text += i == before;
+        *text++ = (char)(i >= 0 && i < count ? plain[i] : '0');
     }
-    return text;
-}
-
-static char *print_general(char *text, double number, int precision)
-{
-    char local[VELA_USD_NUMBER_ROOM], *end = text;
-    snprintf(local, sizeof local, "%.*g", precision, number);
-    for (const char *at = local; *at; at++) /* The locale's point may be anything. */
-        if (is_digit(*at) || strchr("e+-", *at))
-            *end++ = *at;
-        else if (end > text && end[-1] != '.')
-            *end++ = '.';
-    *end = 0;
-    return end;
+    return has_exponent ? print_exponent(text, whole - 1) : text;
 }
 
 char *vela_usd_print_real(char *text, double number, vela_usd_type scalar)
 {
     if (!isfinite(number))
         return stpcpy(text, isnan(number) ? "nan" : number < 0 ? "-inf" : "inf");
+    *text = '-';
+    text += signbit(number) != 0;
     double size = fabs(number);
-    bool is_plain = size == 0 || (size >= 1e-5 && size < 1e15);
-    for (int places = 0; is_plain && size * vela_usd_powers_of_ten[places] < 1e15; places++) {
-        double power = vela_usd_powers_of_ten[places];
-        int64_t digits = llrint(size * power);
-        if (reads_as((double)digits / power, size, scalar))
-            return print_fixed(text, (uint64_t)digits, places, signbit(number));
-    }
-    int fewest = is_plain ? 16 : scalar == VELA_USD_DOUBLE && isnormal(number) ? 15 : 1;
-    for (int precision = fewest;; precision++) {
-        char *end = print_general(text, number, precision);
-        double read;
-        if (precision == 17 ||
-            (vela_usd_scan_number(text, &read) && reads_as(read, number, scalar)))
-            return end;
+    if (size == 0)
+        return stpcpy(text, "0");
+    /* The power of ten of the first digit, by log10(2), which may leave it one short. */
+    int leading = (ilogb(size) * 78913 + (400 << 18)) / (1 << 18) - 400;
+    leading += size >= wide_power(leading + 1);
+    /* Any number of so few digits survives its type, so a shorter form shows as zeros at the end.
+     */
+    int count = scalar == VELA_USD_DOUBLE  ? (size < DBL_MIN ? 1 : DBL_DIG)
+                : scalar == VELA_USD_FLOAT ? (size < FLT_MIN ? 1 : FLT_DIG)
+                                           : 1;
+    for (;; count++) {
+        int exponent = leading + 1 - count;
+        uint64_t digits = (uint64_t)llrintl(size * wide_power(-exponent));
+        if (count == DBL_DECIMAL_DIG || reads_as(scale(digits, exponent), size, scalar))
+            return print_decimal(text, digits, exponent);
     }
 }

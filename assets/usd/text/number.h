@@ -11,27 +11,35 @@ enum {
 
 extern const double vela_usd_powers_of_ten[VELA_USD_EXACT_POWERS];
 
-const char *vela_usd_scan_any_number(const char *text, double *number);
+/* The rest of vela_usd_scan_number, whose digits end at `at`. `places` of them follow the point. */
+const char *vela_usd_scan_rare_number(const char *text, const char *at, uint64_t digits,
+                                      ptrdiff_t places, double *number);
+
+VELA_ALWAYS_INLINE const char *vela_usd_scan_digits(const char *at, uint64_t *digits)
+{
+    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
+        *digits = *digits * 10 + digit;
+    return at;
+}
 
 /* Returns where the number ends, or NULL if there is none. Up to 15 digits and a power of ten are
  * both exact as doubles, so one division rounds the usual number correctly. */
 VELA_ALWAYS_INLINE const char *vela_usd_scan_number(const char *text, double *number)
 {
     bool is_negative = *text == '-';
-    const char *first = text + is_negative, *at = first, *point = NULL;
     uint64_t digits = 0;
-    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
-        digits = digits * 10 + digit;
-    if (*at == '.' && at > first) {
-        point = ++at;
-        for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
-            digits = digits * 10 + digit;
+    const char *first = text + is_negative, *at = vela_usd_scan_digits(first, &digits);
+    ptrdiff_t places = 0, count = at - first;
+    if (*at == '.') {
+        const char *point = at + 1;
+        at = vela_usd_scan_digits(point, &digits);
+        places = at - point;
     }
-    if (VELA_UNLIKELY((size_t)(at - first) - 1 >= 15 || (*at | 32) == 'e'))
-        return vela_usd_scan_any_number(text, number);
+    if (VELA_UNLIKELY((size_t)(count + places) - 1 >= 15 || (*at | 32) == 'e'))
+        return vela_usd_scan_rare_number(text, at, digits, places, number);
     double size = (double)(int64_t)digits;
-    if (point)
-        size /= vela_usd_powers_of_ten[at - point];
+    if (places)
+        size /= vela_usd_powers_of_ten[places];
     uint64_t bits; /* A branch on the sign would be a coin toss. */
     memcpy(&bits, &size, sizeof bits);
     bits |= (uint64_t)is_negative << 63;
