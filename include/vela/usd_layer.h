@@ -47,10 +47,13 @@ bool vela_usd_layer_print(const vela_usd_layer *layer, vela_usd_text_function *t
 typedef struct vela_usd_save_desc {
     const char *file; /* NULL: the layer's own. Otherwise this becomes its own. */
     bool overwrite;   /* Even a file that the layer was not read from, or that has changed since. */
+    /* Optional. If the file is in one of its folders, each link that was added or edited is written
+     * with its target's UUID, so that it survives a move. */
+    const struct vela_assets *assets;
 } vela_usd_save_desc;
 
 /* Replaces the file in one step, or leaves it. `desc` may be NULL. Fails with VELA_ERROR_EXISTS
- * rather than lose what someone else wrote, and refuses to put text in a binary file's place. */
+ * rather than lose what someone else wrote, and refuses a file that is read-only or binary. */
 bool vela_usd_layer_save(vela_usd_layer *layer, const vela_usd_save_desc *desc, vela_error *error);
 /* Whether it has edits that are neither saved nor undone. */
 bool vela_usd_layer_is_edited(const vela_usd_layer *layer);

@@ -1,6 +1,7 @@
 /* Moving, copying and deleting, as the user calls them: what would break, and the graph after. */
 #include "assets/identity/project/project.h"
 #include "assets/identity/project/transfer.h"
+#include "assets/usd/links/project.h"
 #include "base/hash.h"
 
 typedef struct edit {
@@ -73,6 +74,15 @@ static void report_newly_broken(void *user, const vela_broken_link *link)
                          link->reference);
 }
 
+static void mend_layers(edit *work)
+{
+    vela_error cause;
+    vela_scan_desc *scan = &work->transfer.scan;
+    if (!vela_layer_links_tend(work->assets, scan, &work->transfer, &cause))
+        vela_scan_report(scan, VELA_FINDING_UNWRITABLE, work->transfer.from,
+                         "cannot give USD layers the new paths: %s", cause.message);
+}
+
 /* Once the disk has changed the call has succeeded, whatever becomes of the graph. */
 static void catch_up(edit *work, vela_vertex moved, vela_broken_function *broken)
 {
@@ -88,10 +98,13 @@ bool vela_asset_move(vela_assets *assets, vela_asset asset, const char *to,
 {
     edit work = {assets, .transfer.kind = VELA_TRANSFER_MOVE};
     bool ok = begin(&work, asset, to, desc, error) && update_links(&work, remember_broken, error) &&
-              (vela_transfer_run(&work.transfer, error) ||
+              ((vela_layer_links_hold(assets, &work.transfer, error) &&
+                vela_transfer_run(&work.transfer, error)) ||
                vela_error_prefix(error, "cannot move %s to %s", work.transfer.from, to));
-    if (ok)
+    if (ok) {
+        mend_layers(&work);
         catch_up(&work, vela_vertex_of(asset), report_newly_broken);
+    }
     vela_hash_index_free(&assets->allocator, &work.broken);
     return ok;
 }
@@ -105,6 +118,7 @@ vela_asset vela_asset_copy(vela_assets *assets, vela_asset asset, const char *to
     if (!vela_transfer_run(&work.transfer, error))
         return (vela_asset){
             vela_error_prefix(error, "cannot copy %s to %s", work.transfer.from, to)};
+    mend_layers(&work);
     return vela_asset_find(assets, work.transfer.to.text, error);
 }
 

@@ -1,10 +1,13 @@
 /* The links between files, as edges of the asset graph. */
 #include "assets/identity/project/project.h"
 #include "assets/loading/loader.h"
+#include "assets/usd/links/project.h"
 
 typedef struct linking {
     vela_assets *assets;
     vela_inventory inventory;
+    vela_layer_links layers;
+    uint32_t next_layer_link;
     vela_broken_function *broken;
     void *user;
     vela_error *error;
@@ -76,6 +79,13 @@ static bool is_one_of_several_tries(const linking *work, const vela_item *from,
     return false;
 }
 
+static bool add_edge(linking *work, const vela_item *from, vela_vertex to, bool hard)
+{
+    uint32_t kind = hard ? VELA_ASSET_HARD_LINK : VELA_ASSET_SOFT_LINK;
+    return vela_edge_exists(work->assets->graph, from->vertex, to, kind) ||
+           vela_edge_add(work->assets->graph, from->vertex, to, kind, NULL, work->error);
+}
+
 static bool add_link(linking *work, const vela_item *from, const char *reference, bool imports,
                      bool *is_broken)
 {
@@ -90,10 +100,8 @@ static bool add_link(linking *work, const vela_item *from, const char *reference
         to = follow_uuid(work, uuid, &cause);
     else if (vela_mounts_resolve(assets->mounts, from->path, reference, &found, &cause))
         to = vela_tree_add(assets, found.path.text, found.entry, &cause);
-    uint32_t kind = hard ? VELA_ASSET_HARD_LINK : VELA_ASSET_SOFT_LINK;
     if (to.id)
-        return vela_edge_exists(assets->graph, from->vertex, to, kind) ||
-               vela_edge_add(assets->graph, from->vertex, to, kind, NULL, work->error);
+        return add_edge(work, from, to, hard);
     if (cause.code == VELA_ERROR_MEMORY)
         return vela_fail_memory(work->error);
     if (imports && is_one_of_several_tries(work, from, reference))
@@ -115,13 +123,31 @@ static bool is_repeat(const char *notes, const char *note)
     return notes != note;
 }
 
+/* A layer's importer reads all that it composes, so its own links come from its text instead. */
+static bool add_layer_links(linking *work, const vela_item *item, bool *has_broken)
+{
+    for (; work->next_layer_link < work->layers.links.count; work->next_layer_link++) {
+        const vela_layer_link *link = &work->layers.links.items[work->next_layer_link];
+        if (link->from != item)
+            break;
+        if (!(link->to ? add_edge(work, item, link->to->vertex, link->is_hard)
+                       : !*link->text || add_link(work, item, link->text, false, has_broken)))
+            return false;
+        if (link->is_astray && work->broken)
+            work->broken(work->user, &(vela_broken_link){item, link->text, .moved = link->to});
+    }
+    return true;
+}
+
 static bool add_links(linking *work, const vela_item *item)
 {
     const char *failure = NULL;
     for (const char *note = item->notes; note && *note; note = vela_note_after(note))
         failure = *note == VELA_NOTE_FAILURE ? note + 1 : failure;
-    bool has_broken = false;
-    for (const char *note = item->notes; note && *note; note = vela_note_after(note))
+    bool has_broken = false, is_layer = vela_item_is_layer(item);
+    if (is_layer && !add_layer_links(work, item, &has_broken))
+        return false;
+    for (const char *note = item->notes; !is_layer && note && *note; note = vela_note_after(note))
         if (is_reference(note) && !is_repeat(item->notes, note) &&
             !add_link(work, item, note + 1, !failure, &has_broken))
             return false;
@@ -145,13 +171,15 @@ bool vela_links_update(vela_assets *assets, const vela_scan_desc *desc,
     linking work = {assets, .broken = broken, .user = user, .error = error};
     bool ok = vela_inventory_take(assets, &work.inventory, error) &&
               vela_inventory_enter(assets, &work.inventory, error) &&
-              vela_survey_all(assets, &work.inventory, desc, error);
+              vela_survey_all(assets, &work.inventory, desc, error) &&
+              vela_layer_links_gather(assets, &work.inventory, &work.layers, error);
     if (ok)
         remove_links(assets->graph, vela_tree_root(assets));
     for (uint32_t i = 0; ok && i < work.inventory.items.count; i++)
         ok = add_parts(&work, &work.inventory.items.items[i]);
     for (uint32_t i = 0; ok && i < work.inventory.items.count; i++)
         ok = add_links(&work, &work.inventory.items.items[i]);
+    vela_layer_links_free(&work.layers);
     vela_inventory_free(&work.inventory);
     return ok;
 }

@@ -1,5 +1,6 @@
 /* Mounting and scanning, as the user calls them. */
 #include "assets/identity/project/project.h"
+#include "assets/usd/links/project.h"
 
 bool vela_assets_mount(vela_assets *assets, const char *folder, vela_error *error)
 {
@@ -24,12 +25,30 @@ vela_scan_desc vela_scan_desc_complete(vela_assets *assets, const vela_scan_desc
     return complete;
 }
 
+static void report_change(void *user, const vela_finding *finding)
+{
+    const vela_scan_desc *desc = user;
+    if (finding->level == VELA_LOG_INFO)
+        desc->report(desc->report_user, finding);
+}
+
+vela_scan_desc vela_scan_desc_of_changes(vela_scan_desc *desc)
+{
+    vela_scan_desc changes = *desc;
+    changes.report = report_change;
+    changes.report_user = desc;
+    return changes;
+}
+
 /* A scan that was not asked about links speaks only of those to orphans, and as warnings. */
 static void report_broken(void *user, const vela_broken_link *link)
 {
     const vela_scan_desc *desc = user;
     const char *from = link->from->path;
-    if (link->orphan)
+    if (link->moved && desc->links)
+        vela_layer_link_report_moved(desc, VELA_FINDING_BROKEN_LINK, from, link->reference,
+                                     link->moved->path);
+    else if (link->orphan)
         vela_scan_report(desc, desc->links ? VELA_FINDING_BROKEN_LINK : VELA_FINDING_ORPHAN, from,
                          "%s refers to %s, of which only the sidecar %s.meta is left", from,
                          link->reference, link->orphan->path);
@@ -77,6 +96,8 @@ bool vela_assets_scan(vela_assets *assets, const vela_scan_desc *desc, vela_erro
             return false;
         orphans = orphans || has_orphans(mount);
     }
+    if (settings.mode != VELA_SCAN_READ && !vela_layer_links_tend(assets, &settings, NULL, error))
+        return false;
     if (settings.links || (orphans && hashes))
         return vela_links_update(assets, &settings, report_broken, &settings, error);
     /* With no handle given out yet, there is nothing in the graph to put right. */

@@ -66,6 +66,7 @@ typedef struct vela_broken_link {
     const char *reference; /* NULL if the importer failed for some other reason. */
     const char *cause;
     const vela_item *orphan; /* That it refers to, or NULL. */
+    const vela_item *moved;  /* Where a USD layer's link leads by its UUID, or NULL. */
 } vela_broken_link;
 
 typedef void vela_broken_function(void *user, const vela_broken_link *link);
@@ -77,5 +78,14 @@ bool vela_links_update(vela_assets *assets, const vela_scan_desc *desc,
 
 /* project.c: findings go to the logger where the user has no function for them. */
 vela_scan_desc vela_scan_desc_complete(vela_assets *assets, const vela_scan_desc *desc);
+/* One that passes on to `desc` only what it does, and no warnings or faults. */
+vela_scan_desc vela_scan_desc_of_changes(vela_scan_desc *desc);
+
+/* Of clean paths, as they are spelled. A path is within itself. */
+static inline bool vela_path_is_within(const char *path, const char *top)
+{
+    size_t length = strlen(top);
+    return strncmp(path, top, length) == 0 && (!path[length] || path[length] == '/');
+}
 
 #endif

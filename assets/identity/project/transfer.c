@@ -1,5 +1,5 @@
 #include "assets/identity/project/transfer.h"
-#include "assets/identity/scan/scan.h"
+#include "assets/identity/project/project.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -50,12 +50,6 @@ static bool put(const char *asset, const char *sidecar, const place *to, bool ke
     return false;
 }
 
-static bool is_within(const char *path, const char *top)
-{
-    size_t length = strlen(top);
-    return strncmp(path, top, length) == 0 && (!path[length] || path[length] == '/');
-}
-
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *where)
 {
     (void)status, (void)type, (void)where;
@@ -94,7 +88,7 @@ static bool copy(const vela_transfer *work, const place *from, const place *to, 
     bool ok = true;
     for (uint32_t i = 0; ok && i < catalog->entries.count; i++) {
         const vela_catalog_entry *entry = &catalog->entries.items[i];
-        if (entry->kind && is_within(vela_catalog_text(catalog, entry->path), work->from))
+        if (entry->kind && vela_path_is_within(vela_catalog_text(catalog, entry->path), work->from))
             ok = copy_entry(work, entry, stage.text, error);
     }
     ok = ok && put(stage.text, from->sidecar.text, to, true, error);
@@ -132,7 +126,7 @@ static bool choose_target(vela_transfer *work, size_t *existing, vela_error *err
     }
     if (!to->text[0])
         return vela_fail(error, VELA_ERROR_EXISTS, "/ exists");
-    return !is_within(to->text, work->from) ||
+    return !vela_path_is_within(to->text, work->from) ||
            vela_fail(error, VELA_ERROR_CYCLE, "a folder cannot go inside itself");
 }
 
@@ -206,20 +200,12 @@ static bool transfer(vela_transfer *work, vela_error *error)
     return ok;
 }
 
-/* Both scans would find the same warnings and faults, so the first reports only what it does. */
-static void report_changes(void *user, const vela_finding *finding)
-{
-    const vela_scan_desc *desc = user;
-    if (finding->level == VELA_LOG_INFO)
-        desc->report(desc->report_user, finding);
-}
-
 bool vela_transfer_run(vela_transfer *work, vela_error *error)
 {
     vela_mount *mount = work->mount;
     vela_catalog_desc before = {mount->folder, NULL, true, work->jobs, work->scan}, after = before;
-    before.scan.report = report_changes;
-    before.scan.report_user = &work->scan;
+    /* Both scans would find the same warnings and faults. */
+    before.scan = vela_scan_desc_of_changes(&work->scan);
     uv_mutex_lock(&mount->lock);
     int lock = vela_disk_lock(mount->folder, true, error);
     bool ok = lock >= 0 && vela_catalog_scan_locked(&mount->catalog, &before, error) &&

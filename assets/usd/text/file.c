@@ -1,10 +1,12 @@
 /* Layers from bytes and files, and back. */
 #include "assets/identity/disk.h"
+#include "assets/usd/links/links.h"
 #include "assets/usd/text/text.h"
 #include "jobs/replacement.h"
 
 #include <inttypes.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 /* Takes `bytes`, which are the layer's allocator's and have room for one more. */
 static bool adopt(vela_usd_layer *layer, char *bytes, size_t size, vela_error *error)
@@ -105,6 +107,13 @@ bool vela_usd_layer_is_outdated(const vela_usd_layer *layer)
     return layer->file && !holds_what_was_read(layer, layer->file);
 }
 
+bool vela_usd_check_writable(const char *file, vela_error *error)
+{
+    struct stat status;
+    return stat(file, &status) != 0 || status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ||
+           vela_fail(error, VELA_ERROR_IO, "the file is read-only");
+}
+
 static bool check_destination(const vela_usd_layer *layer, const char *file, bool overwrite,
                               vela_error *error)
 {
@@ -114,6 +123,8 @@ static bool check_destination(const vela_usd_layer *layer, const char *file, boo
         (is_own && layer->is_binary))
         return vela_fail(error, VELA_ERROR_UNSUPPORTED,
                          "Vela writes only text: save it as a .usda");
+    if (!vela_usd_check_writable(file, error))
+        return false;
     if (overwrite || vela_disk_look(file, NULL) == VELA_ENTRY_NONE ||
         holds_what_was_read(layer, file))
         return true;
@@ -146,10 +157,12 @@ bool vela_usd_layer_save(vela_usd_layer *layer, const vela_usd_save_desc *desc, 
     char *file = vela_copy_string(&layer->allocator, given);
     vela_text text = {layer->allocator};
     vela_usd_write(layer, &text);
-    bool ok = ((file && !text.failed) || vela_fail_memory(error)) &&
-              check_size(layer, text.length, error) &&
-              (replace(layer, file, desc && desc->overwrite, &text, error) ||
-               vela_error_prefix(error, "%s", file));
+    bool ok =
+        ((file && !text.failed) || vela_fail_memory(error)) &&
+        (!desc || !desc->assets || vela_usd_links_pin(desc->assets, layer, file, &text, error)) &&
+        check_size(layer, text.length, error) &&
+        (replace(layer, file, desc && desc->overwrite, &text, error) ||
+         vela_error_prefix(error, "%s", file));
     if (ok) {
         layer->file_hash = vela_hash_bytes_128(text.bytes, text.length, 0);
         layer->saved_serial = layer->serial;

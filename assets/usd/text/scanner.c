@@ -114,9 +114,9 @@ static char unescape(const char **at, const char *end)
     return (char)code;
 }
 
-static char *decode(vela_usd_scanner *self, quoted from, bool is_asset)
+static char *decode(vela_arena *arena, quoted from, bool is_asset)
 {
-    char *text = vela_arena_copy_text(&self->layer->arena, from.inside.text, from.inside.length);
+    char *text = vela_arena_copy_text(arena, from.inside.text, from.inside.length);
     if (!text || from.is_plain)
         return text;
     char *to = text;
@@ -130,6 +130,11 @@ static char *decode(vela_usd_scanner *self, quoted from, bool is_asset)
     return text;
 }
 
+char *vela_usd_unquote(vela_arena *arena, const char *at)
+{
+    return decode(arena, find_quoted(at), *at == '@');
+}
+
 bool vela_usd_scan_string(vela_usd_scanner *self, vela_usd_type type, const char **text)
 {
     if (*self->at != '"' && *self->at != '\'')
@@ -139,7 +144,7 @@ bool vela_usd_scan_string(vela_usd_scanner *self, vela_usd_type type, const char
         return vela_usd_scan_fail(self, self->at, "this string is not closed");
     self->at = found.end;
     if (type != VELA_USD_TOKEN || !found.is_plain) {
-        if (!(*text = decode(self, found, false)))
+        if (!(*text = decode(&self->layer->arena, found, false)))
             return vela_fail_memory(self->error);
         if (type != VELA_USD_TOKEN)
             return true;
@@ -160,7 +165,7 @@ bool vela_usd_scan_asset(vela_usd_scanner *self, const char **text)
     if (!found.end)
         return vela_usd_scan_fail(self, self->at, "this asset path is not closed");
     self->at = found.end;
-    return (*text = decode(self, found, true)) || vela_fail_memory(self->error);
+    return (*text = decode(&self->layer->arena, found, true)) || vela_fail_memory(self->error);
 }
 
 bool vela_usd_scan_path(vela_usd_scanner *self, bool is_arc, bool only_prims, const char **text)
@@ -184,8 +189,7 @@ bool vela_usd_scan_path(vela_usd_scanner *self, bool is_arc, bool only_prims, co
     return *text || vela_usd_scan_blame(self, start - 1);
 }
 
-/* Passes one string, path, comment or other character. NULL if it is not closed. */
-static const char *pass_piece(const char *at)
+const char *vela_usd_pass_piece(const char *at)
 {
     if (*at == '"' || *at == '\'' || *at == '@')
         return find_quoted(at).end;
@@ -214,7 +218,7 @@ static const char *find_unknown_end(const char *start)
         } else if (strchr(")]}", *at) && *at != closers[--depth]) {
             return NULL;
         }
-        end = pass_piece(at);
+        end = vela_usd_pass_piece(at);
     }
     return NULL;
 }
@@ -225,7 +229,7 @@ bool vela_usd_is_one_value(const char *text)
         if (!vela_character_length(at))
             return false;
     const char *end = find_unknown_end(text);
-    return end && end > text && !*end;
+    return end && end > text && !*end && vela_usd_skip(text, false) == text;
 }
 
 bool vela_usd_scan_unknown(vela_usd_scanner *self, vela_usd_value *value)

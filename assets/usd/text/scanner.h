@@ -88,6 +88,11 @@ static inline bool vela_usd_scan_intern(vela_usd_scanner *self, vela_usd_word wo
     return *token != VELA_USD_NO_TOKEN || vela_fail_memory(self->error);
 }
 
+/* Passes one string, path, comment or other character. NULL if it is not closed. */
+const char *vela_usd_pass_piece(const char *at);
+/* What a string or an asset path that is closed stands for. NULL if memory is short. */
+char *vela_usd_unquote(vela_arena *arena, const char *at);
+
 /* These three start at the opening mark. A text is interned if its type is VELA_USD_TOKEN. */
 bool vela_usd_scan_string(vela_usd_scanner *self, vela_usd_type type, const char **text);
 bool vela_usd_scan_asset(vela_usd_scanner *self, const char **text);

@@ -10,11 +10,15 @@
 /* Fills a new layer from its `source`, which ends with a zero. */
 bool vela_usd_read(vela_usd_layer *layer, vela_error *error);
 void vela_usd_write(const vela_usd_layer *layer, vela_text *out);
-/* With its @ signs. */
+/* With their quotes and @ signs. */
+void vela_usd_write_string(vela_text *out, const char *text);
 void vela_usd_write_asset(vela_text *out, const char *path);
 
 /* Whether the text is a value that would be read back whole, without being understood. */
 bool vela_usd_is_one_value(const char *text);
+
+/* Fails for a file that nobody may write: renaming over it would work all the same. */
+bool vela_usd_check_writable(const char *file, vela_error *error);
 
 bool vela_usd_is_binary(const void *bytes, size_t size);
 /* Has usdcat turn a .usdc or a .usdz into text. */

@@ -16,7 +16,6 @@ typedef struct vela_usd_writer {
 
 /* Ends the line, and indents the next. */
 void vela_usd_write_line(vela_usd_writer *self);
-void vela_usd_write_string(vela_text *out, const char *text);
 void vela_usd_write_value(vela_usd_writer *self, vela_usd_value value);
 /* What follows a field's equals sign. */
 void vela_usd_write_field(vela_usd_writer *self, const vela_usd_field *field);

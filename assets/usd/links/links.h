@@ -1,0 +1,23 @@
+/* The links of a layer that is being loaded or saved. docs/usd-layers.md has the rules. Any thread.
+ *
+ * A link is an asset path in a layer. It leads where its path does. Where that is nowhere, it leads
+ * to the UUID that the asset folder remembers for it, or else to its pin: a UUID in the layer. */
+#ifndef VELA_ASSETS_USD_LINKS_LINKS_H
+#define VELA_ASSETS_USD_LINKS_LINKS_H
+
+#include "base/text.h"
+
+#include <vela/importer.h>
+#include <vela/usd_layer.h>
+
+/* vela_usd_layer_parse, for a file that an import has read from a clean asset path. Links to what
+ * has moved get its new path, with a warning. */
+vela_usd_layer *vela_usd_layer_import(vela_import *import, const char *path,
+                                      const vela_source *file, const vela_usd_layer_desc *desc,
+                                      vela_error *error);
+
+/* Pins the new and edited links in `text`, which is the layer's, on its way to `file`. */
+bool vela_usd_links_pin(const vela_assets *assets, const vela_usd_layer *layer, const char *file,
+                        vela_text *text, vela_error *error);
+
+#endif

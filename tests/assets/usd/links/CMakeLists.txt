@@ -1,0 +1,1 @@
+vela_add_test(links USES test_assets_project test_usd_layers)
