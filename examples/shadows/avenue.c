@@ -31,6 +31,9 @@ static bool set_up(vela_app *app, vela_error *error)
             pillar.position = (vela_vec3){3 * (float)side, 1.5f, 2 - 3 * (float)row};
             ok = vela_node_create(scene, &pillar, error).id;
         }
+    vela_node_desc camera = {.position = {-1, 2.5f, 6.5f}, .camera = &(vela_camera){0}};
+    camera.rotation = vela_quat_look((vela_vec3){0.12f, -0.28f, -1}, (vela_vec3){0, 1, 0});
+    ok = ok && vela_node_create(scene, &camera, error).id;
     vela_node ghost = ok ? vela_node_create(scene, &ball, error) : (vela_node){0};
     return ghost.id &&
            vela_node_set_shadowing(scene, ghost, (vela_shadowing){.receives = true}, error) &&
