@@ -57,7 +57,7 @@ static void *create_deferred(vela_app *app, uint32_t size)
     return create_forward(app, size);
 }
 
-static void update(vela_frame *frame, void *state)
+static void update(const vela_frame *frame, void *state)
 {
     lights *self = state;
     self->time += frame->dt;
