@@ -100,19 +100,33 @@ static bool use_pipeline(vela_app *app, const char *name, vela_error *error)
     return file.id && vela_renderer_use_pipeline(vela_app_renderer(app), file, error);
 }
 
+/* An image brings its own sun, or is meant to have none. */
+static bool use_sky(vela_app *app, const char *name, vela_error *error)
+{
+    vela_view *view = vela_app_view(app);
+    if ((view->no_sky = !strcmp(name, "none")))
+        return true;
+    view->no_default_sun = true;
+    view->sky = vela_asset_load_file(vela_app_assets(app), name, error);
+    vela_asset_type type = vela_asset_type_of(vela_app_assets(app), view->sky);
+    return view->sky.id &&
+           (type == VELA_ASSET_SKY || type == VELA_ASSET_TEXTURE ||
+            vela_error_set(error, VELA_ERROR_ARGUMENT,
+                           "%s: --sky takes a .sky file, a panoramic image or 'none'", name));
+}
+
 bool cli_studio_open(cli_studio *studio, const cli_command *command,
                      const cli_studio_options *options, bool headless, vela_error *error)
 {
     vela_app_desc desc = {.title = options->file, .headless = headless, .hot_reload = !headless};
     if (options->size)
         read_size(command, options->size, &desc);
-    if (options->sky && strcmp(options->sky, "none") != 0)
-        cli_misuse(command, "--sky takes 'none', not '%s'", options->sky);
 
     *studio = (cli_studio){.app = vela_app_create(&desc, error), .camera = options->camera};
     if (!studio->app)
         return false;
-    vela_app_view(studio->app)->no_sky = options->sky;
+    if (options->sky && !use_sky(studio->app, options->sky, error))
+        return false;
     if (options->executors && !use_executor_file(studio->app, options->executors, error))
         return false;
     if (options->pipeline && !use_pipeline(studio->app, options->pipeline, error))

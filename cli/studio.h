@@ -19,7 +19,7 @@ typedef struct cli_studio_options {
     {"camera", "PATH", "a camera of the model, as 'vela inspect' lists them", &(options).camera},  \
     {"executors", "FILE", "an .executors file, to set the tier", &(options).executors},            \
     CLI_PIPELINE_OPTION(options),                                                                  \
-    {"sky", "none", "no sky behind the model, which it still lights", &(options).sky}
+    {"sky", "FILE|none", "a .sky file or a panorama; or none behind the model", &(options).sky}
 /* clang-format on */
 
 typedef struct cli_studio {

@@ -25,7 +25,6 @@ class Usage(Test):
             "render a": "-o OUT.png is missing",
             "render a -o": "-o needs a value",
             "render a.glb -o a.glb": "PNG",
-            "render a -o b.png --sky cloudy": "'cloudy'",
             **{f"view a --size {size}": f"'{size}'" for size in (
                 "0x5", "5", "5x", "5x5x5", "-5x5", "16385x1", "4294967297x1", "wide")},
         }.items():

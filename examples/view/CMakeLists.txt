@@ -1,0 +1,3 @@
+foreach(name cameras post sky)
+    vela_add_example(${name} USES Vela::vela)
+endforeach()
