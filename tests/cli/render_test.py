@@ -1,3 +1,4 @@
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -16,6 +17,19 @@ class Render(Test):
         picture = self.render(model(), "--sky", "none")
         self.assertEqual(picture.rgba[3], 0)
         self.assertIn((48, 32), picture.red)
+
+    def test_a_sky_from_a_file(self):
+        for name, size in ("green.png", "8x8"), ("small.png", "4x4"):
+            subprocess.check_call(["convert", "-size", size, "xc:#00c000", self.folder / name])
+        faces = "version: 1\nfaces: {+x: G, -x: G, +y: G, -y: G, +z: G, -z: %s}\n".replace("G", "green.png")
+        (self.folder / "good.sky").write_text(faces % "green.png")
+        (self.folder / "bad.sky").write_text(faces % "small.png")
+        for sky in "green.png", "good.sky":
+            red, green, blue, alpha = self.render(model(), "--sky", sky).rgba[:4]
+            self.assertEqual((red, blue, alpha), (0, 0, 255))
+            self.assertAlmostEqual(green, 192, delta=6)
+        for sky, words in ("bad.sky", "must be equal"), ("cloudy", "cloudy"), ("model.gltf", "--sky takes"):
+            self.vela("render", "model.gltf", "-o", "out.png", "--sky", sky, status=1, says=words)
 
     def test_a_pipeline_by_name_or_file(self):
         usual = self.render(model())
