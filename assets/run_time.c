@@ -65,6 +65,9 @@ static void *copy_content(vela_arena *arena, vela_asset_type type, const void *c
         copy = copy_skin(arena, content);
     } else if (type == VELA_ASSET_CLIP) {
         copy = copy_clip(arena, content);
+    } else if (type == VELA_ASSET_SKY) {
+        if ((copy = vela_arena_allocate(arena, 1, sizeof(vela_sky))))
+            memcpy(copy, content, sizeof(vela_sky));
     } else if (type == VELA_ASSET_EFFECT) {
         copy = vela_effect_copy(arena, content);
     } else {
@@ -148,6 +151,11 @@ vela_asset vela_clip_create(vela_assets *assets, const vela_clip *clip, vela_err
         return (vela_asset){vela_fail(error, VELA_ERROR_ARGUMENT,
                                       "the clip lacks its tracks, or a duration of zero or more")};
     return create(assets, VELA_ASSET_CLIP, clip, error);
+}
+
+vela_asset vela_sky_create(vela_assets *assets, const vela_sky *sky, vela_error *error)
+{
+    return create(assets, VELA_ASSET_SKY, sky, error);
 }
 
 bool vela_mesh_replace(vela_assets *assets, vela_asset asset, const vela_mesh *mesh,

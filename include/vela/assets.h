@@ -69,6 +69,7 @@ vela_asset vela_texture_create(vela_assets *assets, const vela_texture *texture,
 vela_asset vela_skin_create(vela_assets *assets, const vela_skin *skin, vela_error *error);
 /* With a duration of zero, it lasts until its last key. */
 vela_asset vela_clip_create(vela_assets *assets, const vela_clip *clip, vela_error *error);
+vela_asset vela_sky_create(vela_assets *assets, const vela_sky *sky, vela_error *error);
 
 /* New content for an asset that the matching function above made. Its handle holds. */
 bool vela_mesh_replace(vela_assets *assets, vela_asset asset, const vela_mesh *mesh,

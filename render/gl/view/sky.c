@@ -8,17 +8,21 @@
 
 enum {
     LEVELS = 6, /* Those that the pipeline blurs. */
-    HARMONICS = 9,
     /* The default sky is smooth, and is made again as the sun moves. An image may hold a sun. */
     DEFAULT_SIDE = 128,
     DEFAULT_RAYS = 8,
     BLURRED_IMAGE_SIDE = 256,
-    IMAGE_RAYS = 48,
+    IMAGE_RAYS = 96,
     LARGEST_SIDE = 2048,
 };
 
 /* The sun moves this far, in radians, before the default sky follows. Its disc always does. */
 #define SUN_STEP 0.005f
+
+/* As VelaHarmonics in frame.glsl. */
+typedef struct harmonics {
+    vela_vec4 mean, spot_direction, spot_light, factors[9];
+} harmonics;
 
 /* It must not move. */
 typedef struct vela_gl_made_sky {
@@ -103,11 +107,13 @@ static bool run(vela_gl *gl, made_sky *sky, vela_gl_frame frame, const vela_sky_
     vela_values *values = &gl->shading->values;
     float side = (float)resource_named(sky, VELA_PERSISTENT, "blurred")->shape.width;
     float rays = source->image_count ? IMAGE_RAYS : DEFAULT_RAYS;
+    float overlap = source->image_count ? 1 : 0.5f;
     frame.graph = &sky->graph;
     if (!vela_values_set(values, "/vela/sky/intensity", &source->intensity, 1, 0, error) ||
         !vela_values_set(values, "/vela/sky/side", &side, 1, 0, error) ||
         !vela_values_set(values, "/vela/sky/last_level", &(float){LEVELS - 1}, 1, 0, error) ||
         !vela_values_set(values, "/vela/sky/rays", &rays, 1, 0, error) ||
+        !vela_values_set(values, "/vela/sky/overlap", &overlap, 1, 0, error) ||
         !vela_gl_run_flow(gl, &frame, flow_of(sky), error))
         return false;
     /* The frame's own graph knows nothing of these writes. */
@@ -164,9 +170,10 @@ static bool replace(vela_gl *gl, const vela_gl_frame *frame, const vela_sky_sour
 
 static void fill_even_light(vela_gl *gl, vela_vec3 color)
 {
-    vela_vec4 harmonics[HARMONICS] = {{color.x, color.y, color.z, 1}};
-    gl->api.ClearTexImage(gl->sky.even_cube, 0, GL_RGBA, GL_FLOAT, harmonics);
-    gl->api.NamedBufferSubData(gl->sky.even_harmonics, 0, sizeof harmonics, harmonics);
+    vela_vec4 light = {color.x, color.y, color.z, 1};
+    harmonics even = {light, .factors = {light}};
+    gl->api.ClearTexImage(gl->sky.even_cube, 0, GL_RGBA, GL_FLOAT, &light);
+    gl->api.NamedBufferSubData(gl->sky.even_harmonics, 0, sizeof even, &even);
     gl->sky.even_color = color;
 }
 
@@ -186,8 +193,7 @@ static void make_tables(vela_gl *gl)
     api->CreateTextures(GL_TEXTURE_CUBE_MAP, 1, &sky->even_cube);
     api->TextureStorage2D(sky->even_cube, 1, GL_RGBA32F, 1, 1);
     api->CreateBuffers(1, &sky->even_harmonics);
-    api->NamedBufferStorage(sky->even_harmonics, HARMONICS * sizeof(vela_vec4), NULL,
-                            GL_DYNAMIC_STORAGE_BIT);
+    api->NamedBufferStorage(sky->even_harmonics, sizeof(harmonics), NULL, GL_DYNAMIC_STORAGE_BIT);
     fill_even_light(gl, (vela_vec3){0});
 }
 

@@ -12,8 +12,8 @@ frame uniform bool vela_overlay;    // The picture is laid over another, so it s
 frame uniform float vela_time, vela_sin_time, vela_cos_time;
 frame uniform vec4 vela_random; // From zero to one, and other numbers at each time.
 
-// The GPU works these out from the sky. The first is the mean of the light from all around.
+// The GPU works these out from the sky.
 frame layout(std140) uniform VelaHarmonics {
-    vec4 vela_harmonics[9];
+    vec4 vela_mean_light, vela_spot_direction, vela_spot_light, vela_harmonics[9];
 };
-#define vela_ambient (vela_harmonics[0].rgb)
+#define vela_ambient (vela_mean_light.rgb)

@@ -16,5 +16,5 @@ vec3 sky_irradiance(vec3 n)
                vela_harmonics[5] * (n.y * n.z) + vela_harmonics[6] * (n.z * n.x) +
                vela_harmonics[7] * (n.x * n.x - n.y * n.y) +
                vela_harmonics[8] * (3.0 * n.z * n.z - 1.0);
-    return max(sum.rgb, 0.0); // So few terms overshoot, opposite a bright sun.
+    return max(sum.rgb, 0.0) + vela_spot_light.rgb * max(dot(n, vela_spot_direction.xyz), 0.0);
 }

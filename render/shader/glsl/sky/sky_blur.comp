@@ -10,6 +10,7 @@ uniform samplerCube image;
 frame uniform float vela_sky_side;      // Of the first level.
 frame uniform float vela_sky_last_level;
 frame uniform int vela_sky_rays;        // For the second level; each after it takes twice as many.
+frame uniform float vela_sky_overlap;   // Mipmaps beyond that, to smooth out a sun.
 
 vec4 blur(ivec3 texel, int side)
 {
@@ -35,7 +36,7 @@ vec4 blur(ivec3 texel, int side)
         float spread = facet * (alpha_squared - 1.0) + 1.0;
         float ray_angle = 4.0 * pi * spread * spread / (alpha_squared * float(count));
         vec3 aside = (across * cos(angle) + along * sin(angle)) * sqrt(max(1.0 - rise * rise, 0.0));
-        float mipmap = 0.5 * log2(ray_angle / texel_angle) + 0.5;
+        float mipmap = 0.5 * log2(ray_angle / texel_angle) + vela_sky_overlap;
         sum += vec4(textureLod(image, normal * rise + aside, mipmap).rgb, 1.0) * rise;
     }
     return sum / sum.a;
