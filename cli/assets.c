@@ -285,10 +285,12 @@ const cli_command cli_assets = {
                "  ls DIR [PATH]       list a folder, or what matches *, ? and **\n"
                "  deps DIR ASSET      print what it uses\n"
                "  check DIR           name broken links and clashes\n"
-               "  mv DIR ASSET TO     move a file or a folder, keeping its UUIDs\n"
+               "  mv DIR ASSET TO     move a file or a folder, keeping its UUIDs, and mend the\n"
+               "                      paths in USD layers\n"
                "  cp DIR ASSET TO     copy it, with new UUIDs\n"
                "  rm DIR ASSET        move it to DIR/.vela/trash, unless others would break\n"
                "  repair DIR [PATH]   scan, and settle clashing UUIDs in favour of PATH, or else\n"
-               "                      of the oldest .meta",
+               "                      of the oldest .meta; mend the paths in USD layers to what\n"
+               "                      other programs have moved",
     .run = run_command,
 };

@@ -125,12 +125,33 @@ static int count_packaged_layers(const uint8_t *bytes, size_t size)
     return count;
 }
 
+/* Flattening spells the package's other files as FILE[NAME], with the path of our copy. They get
+ * ./NAME, as in a package that is not flattened. */
+static void forget_package(vela_text *text, const char *file)
+{
+    size_t length = strlen(file);
+    char *to = text->bytes;
+    const char *from = to;
+    for (const char *at, *end;
+         (at = strstr(from, file)) && at[length] == '[' && (end = strstr(at, "]@"));
+         from = end + 1) {
+        const char *name = at + length + 1;
+        to = (char *)memmove(to, from, (size_t)(at - from)) + (at - from);
+        to = mempcpy(to, "./", 2);
+        to = (char *)memmove(to, name, (size_t)(end - name)) + (end - name);
+    }
+    size_t rest = text->length - (size_t)(from - text->bytes);
+    memmove(to, from, rest + 1);
+    text->length = (size_t)(to - text->bytes) + rest;
+}
+
 static bool convert_file(char *file, const void *bytes, size_t size, vela_text *out,
                          vela_error *error)
 {
     /* Arcs between the layers of a package would lead nowhere outside it. */
-    char *arguments[] = {"usdcat", file,
-                         count_packaged_layers(bytes, size) > 1 ? "--flatten" : NULL, NULL};
+    bool flattens = count_packaged_layers(bytes, size) > 1;
+    char *arguments[] = {"usdcat", file, flattens ? "--flatten" : NULL, "--skipSourceFileComment",
+                         NULL};
     conversion self = {.text = out};
     int status = run(&self, arguments, BASE_MILLISECONDS + size / BYTES_PER_MILLISECOND);
     if (status == UV_ENOENT)
@@ -144,6 +165,8 @@ static bool convert_file(char *file, const void *bytes, size_t size, vela_text *
         return vela_fail_memory(error);
     if (self.stopped)
         return vela_fail(error, VELA_ERROR_LIMIT, "%s", self.stopped);
+    if (flattens && out->length)
+        forget_package(out, file);
     for (char *at = self.complaint; (at = strpbrk(at, "\t\r\n"));)
         *at = ' ';
     return (!self.has_failed && out->length) ||

@@ -83,9 +83,9 @@ static bool add_field(scanner *self, vela_usd_spec spec, vela_usd_field field)
     }
     is->fields = fields;
     is->field_count = vela_usd_fields_put(fields, count, field);
-    if (is->field_count < VELA_USD_MOST_FIELDS)
+    if (is->field_count <= VELA_USD_MOST_FIELDS)
         return true;
-    vela_error_set(self->error, VELA_ERROR_LIMIT, "a spec reaches the limit of %d fields",
+    vela_error_set(self->error, VELA_ERROR_LIMIT, "a spec is past the limit of %d fields",
                    VELA_USD_MOST_FIELDS);
     return vela_usd_scan_blame(self, self->at);
 }

@@ -46,6 +46,9 @@ bool vela_usd_scan_expected(vela_usd_scanner *self, const char *what)
             found = usual[i].found;
     if (found)
         return vela_usd_scan_fail(self, at, "expected %s, but found %s", what, found);
+    if ((unsigned char)*at < ' ')
+        return vela_usd_scan_fail(self, at, "expected %s, but found the control character 0x%02x",
+                                  what, *at);
     int length = 0;
     do
         length += vela_character_length(at + length);
@@ -124,7 +127,10 @@ static char *decode(vela_arena *arena, quoted from, bool is_asset)
         char next = *at++;
         if (is_asset ? next == '\\' && strncmp(at, "@@@", 3) == 0 : next == '\r' && *at == '\n')
             continue;
-        *to++ = (char)(next == '\\' && !is_asset && at < end ? unescape(&at, end) : next);
+        if (next == '\\' && !is_asset && at < end)
+            *to++ = unescape(&at, end);
+        else
+            *to++ = (char)(next == '\r' ? '\n' : next);
     }
     *to = 0;
     return text;

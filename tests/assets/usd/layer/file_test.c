@@ -80,7 +80,6 @@ static vela_usd_layer *open_binary(fixture *test, const char *script)
     const char *now = getenv("PATH");
     char *usual = strdup(now ? now : "");
     setenv("PATH", fixture_path(test, "bin"), true);
-    fixture_write(test, "b.usd", "PXR-USDC crate\n", 15);
     vela_usd_layer *layer = vela_usd_layer_open(NULL, fixture_path(test, "b.usd"), &test->error);
     setenv("PATH", usual, true);
     free(usual);
@@ -90,6 +89,7 @@ static vela_usd_layer *open_binary(fixture *test, const char *script)
 static void binary_layers_go_through_usdcat(void **state)
 {
     fixture *test = *state;
+    fixture_write(test, "b.usd", "PXR-USDC crate\n", 15);
     assert_null(open_binary(test, NULL));
     assert_error(test->error, VELA_ERROR_UNSUPPORTED, "b.usd: a binary USD file needs usdcat");
     assert_null(open_binary(test, "#!/bin/sh\necho '#usda 1.0'; echo 'bad crate' >&2; exit 1"));
@@ -102,12 +102,27 @@ static void binary_layers_go_through_usdcat(void **state)
     vela_usd_layer_destroy(layer);
 }
 
+static void a_package_of_several_layers_is_flattened(void **state)
+{
+    fixture *test = *state;
+    char package[2][36] = {"PK\3\4"};
+    package[0][26] = 6; /* The length of the name. */
+    memcpy(package[0] + 30, "a.usda", 6);
+    memcpy(package[1], package[0], sizeof package[0]);
+    fixture_write(test, "b.usd", package, sizeof package);
+    vela_usd_layer *layer = open_binary(
+        test, "#!/bin/sh\necho '#usda 1.0'; echo \"('$2'; t = [@$1[a.png]@, @$1[b/c.png]@])\"");
+    layers_assert_text(layer, "#usda 1.0\n('--flatten'; t = [@./a.png@, @./b/c.png@])\n");
+    vela_usd_layer_destroy(layer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(saving_never_loses_another_writers_work),
         fixture_test(a_failed_save_leaves_the_old_file),
         fixture_test(binary_layers_go_through_usdcat),
+        fixture_test(a_package_of_several_layers_is_flattened),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
