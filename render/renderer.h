@@ -55,8 +55,8 @@ struct vela_renderer {
     vela_view view;
     vela_shots shots;
     vela_sky_source sky;
-    uint32_t camera_in_hand; /* Whose values the GPU has, or VELA_NO_CAMERA. */
-    uint32_t shadow_conditions;
+    uint32_t camera_in_hand;   /* Whose values the GPU has, or VELA_NO_CAMERA. */
+    uint32_t scene_conditions; /* Those that its lights and surfaces make true. */
     vela_render_statistics statistics;
     vela_chores scheduled, needed; /* They differ if the frame's update changed the pipeline. */
     bool as_scheduled, drawing;

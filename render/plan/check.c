@@ -15,8 +15,9 @@ enum {
 };
 
 static const char *const condition_names[] = {
-    "sky",           "present",      "plain",        "post", "bloom",  "fxaa", "sun_shadows",
-    "local_shadows", "local_lights", "transmission", "low",  "medium", "high"};
+    "sky",          "present",     "plain",         "post",         "bloom",
+    "fxaa",         "sun_shadows", "local_shadows", "local_lights", "transmission",
+    "multisampled", "low",         "medium",        "high"};
 
 static const char *condition_name(const vela_pipeline *pipeline, uint32_t bit)
 {
@@ -51,8 +52,8 @@ static bool parse_test(const vela_pipeline *pipeline, const char *text, vela_tes
             return vela_fail(
                 error, VELA_ERROR_FORMAT,
                 "'%s' is not a condition: join sky, present, plain, post, bloom, fxaa, "
-                "sun_shadows, local_shadows, local_lights, transmission, low, medium, high or "
-                "switches, each once, with 'and' and 'not'",
+                "sun_shadows, local_shadows, local_lights, transmission, multisampled, low, "
+                "medium, high or switches, each once, with 'and' and 'not'",
                 text);
         test->asked |= 1u << bit;
         test->expected |= (uint32_t)!negated << bit;
@@ -344,7 +345,7 @@ static bool compiles(const vela_pipeline *pipeline, uint32_t conditions, vela_er
 static bool is_possible(uint32_t asked, uint32_t conditions)
 {
     bool without_post = asked & ~conditions & VELA_WHEN_POST;
-    if ((conditions & VELA_WHEN_BLOOM && conditions & VELA_WHEN_PLAIN) ||
+    if ((conditions & (VELA_WHEN_BLOOM | VELA_WHEN_MULTISAMPLED) && conditions & VELA_WHEN_PLAIN) ||
         (conditions & (VELA_WHEN_BLOOM | VELA_WHEN_FXAA) && without_post))
         return false;
     return !(asked & VELA_WHEN_TIERS) || __builtin_popcount(conditions & VELA_WHEN_TIERS) == 1;

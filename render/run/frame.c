@@ -51,8 +51,8 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
                             vela_gl_device_limits(renderer->gl).samples);
     view.pixel_scale = view.pixel_scale > 0 ? view.pixel_scale : 1;
     renderer->view = view;
-    renderer->shadow_conditions =
-        (renderer->shadow_conditions & VELA_WHEN_TRANSMISSION) |
+    renderer->scene_conditions =
+        (renderer->scene_conditions & VELA_WHEN_TRANSMISSION) |
         vela_shadow_conditions(renderer->light_query, &view) |
         (vela_lights_any_local(renderer->light_query) ? VELA_WHEN_LOCAL_LIGHTS : 0);
     return true;
@@ -101,7 +101,7 @@ static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
         .camera = camera,
         .features =
             shot->features |
-            (renderer->shadow_conditions & VELA_WHEN_LOCAL_LIGHTS ? VELA_FEATURE_LOCAL_LIGHTS : 0),
+            (renderer->scene_conditions & VELA_WHEN_LOCAL_LIGHTS ? VELA_FEATURE_LOCAL_LIGHTS : 0),
         .objects = &renderer->objects};
     for (uint64_t srgb = 0; shot->camera.target.id && srgb < 2; srgb++)
         frame.target_records[srgb] = vela_table_find(
@@ -204,9 +204,9 @@ static bool follow_transmission(vela_renderer *renderer, vela_error *error)
     do
         number = vela_table_next(&catalog->batches, number);
     while (number && !vela_catalog_batch(catalog, number)->key.state.transmits);
-    if (!number == !(renderer->shadow_conditions & VELA_WHEN_TRANSMISSION))
+    if (!number == !(renderer->scene_conditions & VELA_WHEN_TRANSMISSION))
         return true;
-    renderer->shadow_conditions ^= VELA_WHEN_TRANSMISSION;
+    renderer->scene_conditions ^= VELA_WHEN_TRANSMISSION;
     return vela_renderer_bind(renderer, error);
 }
 

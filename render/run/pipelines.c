@@ -306,9 +306,10 @@ static uint32_t conditions_of(const vela_renderer *renderer, const vela_shot *sh
                  view->bloom == 0;
     uint32_t conditions =
         (view->no_sky || view->background.enabled ? 0 : VELA_WHEN_SKY) |
-        renderer->shadow_conditions | (view->present ? VELA_WHEN_PRESENT : 0) |
+        renderer->scene_conditions | (view->present ? VELA_WHEN_PRESENT : 0) |
         (plain ? VELA_WHEN_PLAIN : 0) | (shot->camera.no_post ? 0 : VELA_WHEN_POST) |
         (view->bloom > 0 ? VELA_WHEN_BLOOM : 0) | (view->fxaa ? VELA_WHEN_FXAA : 0) |
+        (view->samples > 1 ? VELA_WHEN_MULTISAMPLED : 0) |
         VELA_WHEN_LOW << vela_renderer_tier(renderer);
     return (conditions | vela_pipeline_switched(pipeline)) & vela_pipeline_asked(pipeline);
 }

@@ -106,12 +106,27 @@ static void tone_mapping_spares_the_background(void **state)
     vela_material glowing = matte(0);
     glowing.emissive = (vela_vec3){4, 0, 0};
     vela_node_translate(s->scene, show(s, square(), glowing), (vela_vec3){-1, 0, 0});
-    vela_node_translate(s->scene, show(s, square(), unlit(0.54f, 0.34f, 0.14f, 1)),
-                        (vela_vec3){1, 0, 0});
+    glowing.emissive = (vela_vec3){0.54f, 0.34f, 0.14f};
+    vela_node_translate(s->scene, show(s, square(), glowing), (vela_vec3){1, 0, 0});
     draw(s);
     assert_color(s, 0, 1.5f, 1, 0.1f, 0.1f);
     assert_color(s, 1, 0, 0.5f, 0.3f, 0.1f);
     assert_color(s, -1, 0, 0.983f, 0.306f, 0.306f);
+}
+
+static void unlit_colours_are_shown_as_they_are(void **state)
+{
+    stage *s = *state;
+    s->view.tone_mapping = VELA_TONE_MAPPING_NEUTRAL;
+    vela_node_translate(s->scene, show(s, square(), unlit(1, 0.2f, 0.04f, 1)),
+                        (vela_vec3){-1, 0, 0});
+    vela_node_translate(s->scene, show(s, square(), unlit(4, 0, 0, 1)), (vela_vec3){1, 0, 0});
+    for (s->view.samples = 1; s->view.samples <= 4; s->view.samples *= 4) {
+        draw(s);
+        assert_color(s, -1, 0, 1, 0.2f, 0.04f);
+        assert_true(color_at(s, -1, 0).w == 1);
+        assert_color(s, 1, 0, 0.983f, 0.306f, 0.306f);
+    }
 }
 
 static void added_light_shows_over_a_flat_background(void **state)
@@ -252,6 +267,7 @@ int main(void)
         picture_test(with_no_settings_a_mirror_shows_the_sky),
         picture_test(a_transparent_background_gives_true_edges),
         picture_test(tone_mapping_spares_the_background),
+        picture_test(unlit_colours_are_shown_as_they_are),
         picture_test(added_light_shows_over_a_flat_background),
         picture_test(depth_has_no_limit_unless_one_is_set),
         picture_test(the_camera_is_the_first_enabled_or_else_faces_the_origin),

@@ -21,8 +21,6 @@ uvec4 texel_to_light()
 #if defined(MULTISAMPLED) && defined(EDGES)
     uvec4 own = texelFetch(gbuffer, pixel, gl_SampleID);
     return own == first ? uvec4(0u) : own;
-#elif defined(EDGES)
-    first = uvec4(0u);
 #elif defined(MULTISAMPLED)
     int alike = 1;
     for (int i = 1; i < vela_samples; i++)

@@ -50,3 +50,18 @@ void fade_in_fog(in vec3 eye_offset, inout vec4 fragment_color)
 {
     fragment_color *= fog_clearness(eye_offset);
 }
+
+#pragma module fragment UNLIT TONE_MAPPED !BLEND
+#include "fog.glsl"
+#include "material.glsl"
+
+// Alpha above one is the share that escapes the tone curve, and whatever is blended over it wears
+// that down. A colour beyond white is meant as light.
+void keep_true_color(in vec3 eye_offset, inout vec4 fragment_color)
+{
+    float share = all(lessThanEqual(vela_base_color.rgb, vec3(1.0))) ? 1.0 : 0.0;
+#ifdef FOG
+    share *= fog_clearness(eye_offset);
+#endif
+    fragment_color.a += share;
+}
