@@ -339,8 +339,17 @@ static bool is_resident(const vela_catalog *catalog, vela_content_kind kind, uin
     return item && item->resident;
 }
 
+static uint64_t sort_key_of(const vela_draw_state *state)
+{
+    return (uint64_t)state->effect << 48 |
+           (uint64_t)(vela_hash_integer(state->features) >> 16) << 32 |
+           (uint32_t)vela_hash_bytes(state, sizeof *state);
+}
+
 static void follow_mesh(const vela_catalog *catalog, vela_batch *batch)
 {
+    if (!batch->key.mesh)
+        return;
     const vela_mesh_version *version = &vela_catalog_mesh(catalog, batch->key.mesh)->drawn;
     if (batch->key.primitive >= version->piece_count)
         return; /* Its objects are about to be made again. */
@@ -369,9 +378,7 @@ uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t 
 
     vela_batch *batch = vela_catalog_batch(catalog, number);
     if (!batch->users++) {
-        batch->sort_key = (uint64_t)state.effect << 48 |
-                          (uint64_t)(vela_hash_integer(state.features) >> 16) << 32 |
-                          (uint32_t)vela_hash_bytes(&state, sizeof state);
+        batch->sort_key = sort_key_of(&state);
         follow_mesh(catalog, batch);
     }
     batch->bounds = piece->bounds; /* The batch may have outlived a change of its mesh. */
@@ -382,6 +389,43 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch)
 {
     if (!--vela_catalog_batch(catalog, batch)->users)
         vela_table_remove(&catalog->batches, batch);
+}
+
+uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
+                                const vela_draw_state *state, vela_part *part,
+                                vela_merged_words *merged, vela_error *error)
+{
+    const vela_allocator *allocator = &catalog->allocator;
+    uint32_t stride = vela_vertex_words(part->channels), number = 0;
+    uint64_t count = (part->vertex_count + UINT64_C(1)) * stride + part->index_count;
+    struct vela_batch_key key = {0, serial, *state};
+    if (!vela_array_reserve(allocator, &catalog->retired, catalog->geometry.taken + 1) ||
+        !vela_array_reserve(allocator, &catalog->merged, catalog->merged.count + 1))
+        return vela_fail_memory(error);
+    if (!vela_ranges_take(allocator, &catalog->geometry, count, &merged->range, error))
+        return 0;
+    if (!(merged->words = vela_allocate_zeroed(allocator, count, sizeof *merged->words)) ||
+        !(number = vela_table_add(allocator, &catalog->batches, &key))) {
+        vela_free(allocator, merged->words);
+        vela_ranges_release(&catalog->geometry, merged->range);
+        return vela_fail_memory(error);
+    }
+    vela_part_place(part, merged->range.first);
+    catalog->merged.items[catalog->merged.count++] = *merged;
+    *vela_catalog_batch(catalog, number) =
+        (vela_batch){key, .sort_key = sort_key_of(state), .part = *part, .words = merged->range};
+    return number;
+}
+
+void vela_catalog_drop_empty_chunks(vela_catalog *catalog)
+{
+    for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
+        const vela_batch *batch = vela_catalog_batch(catalog, number);
+        if (batch->key.mesh || batch->users)
+            continue;
+        catalog->retired.items[catalog->retired.count++] = batch->words;
+        vela_table_remove(&catalog->batches, number);
+    }
 }
 
 /* The whole */
@@ -424,6 +468,9 @@ void vela_catalog_end(vela_catalog *catalog)
     vela_table_free(allocator, &catalog->batches);
     vela_array_free(allocator, &catalog->geometry.holes);
 
+    for (uint32_t i = 0; i < catalog->merged.count; i++)
+        vela_free(allocator, catalog->merged.items[i].words);
+    vela_array_free(allocator, &catalog->merged);
     vela_array_free(allocator, &catalog->retired);
 }
 

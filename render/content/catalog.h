@@ -53,7 +53,8 @@ typedef struct vela_texture_record {
     vela_vertex vertex;
 } vela_texture_record;
 
-/* Objects that one command can draw: the same primitive, in the same state. */
+/* Objects that one command can draw: the same primitive, in the same state. With no mesh, it is a
+ * chunk of static objects (render/static/), each of which is a part of its indices. */
 typedef struct vela_batch {
     struct vela_batch_key {
         uint32_t mesh, primitive;
@@ -64,7 +65,13 @@ typedef struct vela_batch {
     uint64_t sort_key; /* Equal states have equal keys, and equal shaders near ones. */
     vela_part part;    /* It has no indices while its mesh or a texture is not resident. */
     vela_box bounds;
+    vela_range words; /* Of a chunk. */
 } vela_batch;
+
+typedef struct vela_merged_words {
+    vela_range range;
+    uint32_t *words;
+} vela_merged_words;
 
 typedef struct vela_catalog {
     vela_allocator allocator;
@@ -81,6 +88,7 @@ typedef struct vela_catalog {
 
     /* For the back end: geometry to release once no frame is drawing it. */
     VELA_ARRAY(vela_range) retired;
+    VELA_ARRAY(vela_merged_words) merged; /* Also for it: chunks to upload, and free. */
 } vela_catalog;
 
 /* `catalog` must not move, and is freed even if this fails. It borrows `shading`, and has the same
@@ -115,6 +123,13 @@ void vela_catalog_leave_material(vela_catalog *catalog, uint32_t material);
 uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t primitive,
                                  uint32_t material, uint64_t features, vela_error *error);
 void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch);
+
+/* A chunk with no users yet, under a `serial` that no other has had. It completes `part`, of which
+ * the counts and channels are given, and the caller writes the words before the frame uploads. */
+uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
+                                const vela_draw_state *state, vela_part *part,
+                                vela_merged_words *merged, vela_error *error);
+void vela_catalog_drop_empty_chunks(vela_catalog *catalog);
 
 static inline vela_mesh_record *vela_catalog_mesh(const vela_catalog *catalog, uint32_t number)
 {

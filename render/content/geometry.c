@@ -65,6 +65,13 @@ uint64_t vela_mesh_words(const vela_mesh *mesh)
     return words;
 }
 
+void vela_part_place(vela_part *part, uint32_t first)
+{
+    uint32_t vertex_words = vela_vertex_words(part->channels);
+    part->first_vertex = (first + vertex_words - 1) / vertex_words;
+    part->first_index = (part->first_vertex + part->vertex_count) * vertex_words;
+}
+
 vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_count,
                                uint32_t first)
 {
@@ -74,9 +81,7 @@ vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_
                       .more_influences = VELA_MAX(primitive->influence_count, 4) - 4,
                       .target_count = target_count,
                       .offset_words = offset_words(primitive, target_count)};
-    uint32_t vertex_words = vela_vertex_words(part.channels);
-    part.first_vertex = (first + vertex_words - 1) / vertex_words;
-    part.first_index = (part.first_vertex + primitive->vertex_count) * vertex_words;
+    vela_part_place(&part, first);
     return part;
 }
 
@@ -165,5 +170,48 @@ void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32
     for (uint32_t word = VELA_MAX(first, part.first_index); word < end; word++) {
         uint32_t at = word - part.first_index;
         words[word - first] = primitive->indices ? primitive->indices[at] : at;
+    }
+}
+
+/* As worlds.glsl turns normals: by the cofactors, which are there even if an axis is flattened. */
+static vela_vec3 turn_normal(const vela_vec3 cofactors[3], vela_vec3 normal)
+{
+    return vela_vec3_add(vela_vec3_add(vela_vec3_scale(cofactors[0], normal.x),
+                                       vela_vec3_scale(cofactors[1], normal.y)),
+                         vela_vec3_scale(cofactors[2], normal.z));
+}
+
+void vela_primitive_pack_moved(const vela_primitive *primitive, const vela_affine *world,
+                               bool mirrored, uint32_t base, uint32_t *vertices, uint32_t *indices)
+{
+    uint32_t channels = channels_of(primitive), stride = vela_vertex_words(channels);
+    float sign = mirrored ? -1 : 1;
+    vela_vec3 cofactors[3];
+    for (int axis = 0; axis < 3; axis++)
+        cofactors[axis] =
+            vela_vec3_scale(vela_vec3_cross(vela_affine_column(world, (axis + 1) % 3),
+                                            vela_affine_column(world, (axis + 2) % 3)),
+                            sign);
+    for (size_t i = 0; i < primitive->vertex_count; i++) {
+        vela_vec3 position = vela_affine_point(world, primitive->positions[i]);
+        uint32_t *to = memcpy(vertices + i * stride, &position, sizeof position);
+        to += vela_channel_words(VELA_CHANNEL_POSITION);
+        if (primitive->normals)
+            *to++ = pack_direction(turn_normal(cofactors, primitive->normals[i]), 1);
+        if (primitive->tangents) {
+            vela_vec4 tangent = primitive->tangents[i];
+            *to = pack_direction(
+                vela_affine_direction(world, (vela_vec3){tangent.x, tangent.y, tangent.z}),
+                tangent.w * sign);
+        }
+    }
+    for (vela_channel channel = VELA_CHANNEL_COLOR; channel < VELA_CHANNEL_COUNT; channel++)
+        if (channels >> channel & 1)
+            pack_channel(primitive, channel, 0, primitive->vertex_count,
+                         vertices + vela_vertex_words(channels & ((1u << channel) - 1)), stride);
+    bool turned = mirrored && primitive->topology == VELA_TRIANGLES;
+    for (uint32_t i = 0; i < index_count(primitive); i++) {
+        uint32_t from = turned ? i + 2 - i % 3 * 2 : i;
+        indices[i] = base + (primitive->indices ? primitive->indices[from] : from);
     }
 }

@@ -53,6 +53,8 @@ uint32_t vela_vertex_words(uint32_t channels);
 
 /* Enough for all of a mesh, wherever it starts. */
 uint64_t vela_mesh_words(const vela_mesh *mesh);
+/* Sets where its vertices and indices start, at word `first` or soon after. */
+void vela_part_place(vela_part *part, uint32_t first);
 /* Where a primitive lies if it may start at word `first`. */
 vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_count,
                                uint32_t first);
@@ -60,5 +62,9 @@ vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_
  * word `first`, and has room for one more vertex at each end. */
 void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32_t first,
                          uint32_t end, uint32_t *words);
+/* Writes all of a primitive's vertices as `world` moves them, and its indices plus `base`. If that
+ * is `mirrored`, its triangles are turned back. */
+void vela_primitive_pack_moved(const vela_primitive *primitive, const vela_affine *world,
+                               bool mirrored, uint32_t base, uint32_t *vertices, uint32_t *indices);
 
 #endif

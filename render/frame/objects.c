@@ -58,6 +58,8 @@ static void remove_objects(vela_objects *objects, vela_node_objects *node)
     vela_poses_remove(objects, (uint32_t)(node - objects->nodes.items));
     for (uint32_t number = node->first; number; number = objects->items[number].next) {
         const vela_object *object = &objects->items[number];
+        if (number < objects->statics.members.count)
+            vela_statics_leave(objects, number);
         vela_catalog_leave_batch(catalog, object->bucket / 2);
         vela_catalog_leave_material(catalog, object->material);
         release_object(objects, number);
@@ -108,6 +110,8 @@ static void place_objects(vela_objects *objects, uint32_t first, const vela_affi
 {
     bool drawn = vela_world_is_drawn(world), mirrored = vela_world_is_mirrored(world);
     for (uint32_t number = first; number; number = objects->items[number].next) {
+        if (number < objects->statics.members.count)
+            vela_statics_leave(objects, number);
         vela_box bounds = vela_objects_batch(objects, number)->bounds;
         vela_objects_place(objects, number,
                            drawn ? vela_box_transform(bounds, world) : vela_box_empty(), mirrored);
@@ -186,7 +190,8 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
             return false;
     }
     place_objects(objects, node->first, world);
-    return !posed || vela_poses_add(objects, vertex, error);
+    return (!posed || vela_poses_add(objects, vertex, error)) &&
+           vela_statics_add(objects, vertex, error);
 }
 
 static bool uses_replaced_asset(const vela_objects *objects, vela_node vertex)
@@ -254,7 +259,8 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
 
         !remake_nodes(objects, objects->changed_meshes, false, error) ||
         (afresh && !remake_nodes(objects, objects->all_meshes, false, error)) ||
-        !follow_uploads(objects, error);
+        !follow_uploads(objects, error) ||
+        !vela_statics_update(objects, jobs, upload_budget, error);
     if (!objects->interrupted)
         vela_poses_update(objects, jobs);
     return !objects->interrupted;
@@ -265,7 +271,15 @@ void vela_objects_read_worlds(const vela_objects *objects, vela_range range, voi
 {
     const vela_graph *graph = vela_scene_graph(objects->scene);
     vela_component world = vela_scene_builtins(objects->scene)->world;
+    const vela_statics *statics = &objects->statics;
     for (uint32_t i = 0; i < range.count; i++) {
+        if (range.first + i < statics->members.count &&
+            statics->members.items[range.first + i].own_batch) {
+            vela_vec3 at = statics->members.items[range.first + i].origin;
+            vela_affine moved = {{{1, 0, 0, at.x}, {0, 1, 0, at.y}, {0, 0, 1, at.z}}};
+            memcpy((char *)to + i * stride, &moved, sizeof moved);
+            continue;
+        }
         vela_node node = vela_graph_vertex_at(graph, objects->owners[range.first + i]);
         memcpy((char *)to + i * stride, vela_component_get(graph, node, world),
                sizeof(vela_affine));
@@ -298,6 +312,7 @@ bool vela_objects_start(vela_objects *objects, vela_scene *scene, vela_catalog *
            (objects->changed_meshes = query_meshes(scene, true, error)) &&
            (objects->all_meshes = query_meshes(scene, false, error)) &&
            vela_poses_start(objects, error) &&
+           (objects->statics.tag = vela_static_component(scene, error)).id &&
            vela_component_observe(graph, builtins->mesh, mesh_removed, objects, error);
 }
 
@@ -312,6 +327,7 @@ void vela_objects_free(vela_objects *objects)
     vela_query_destroy(objects->changed_meshes);
     vela_query_destroy(objects->all_meshes);
     const vela_allocator *allocator = allocator_of(objects);
+    vela_statics_free(allocator, &objects->statics);
     vela_array_free(allocator, &objects->nodes);
     vela_free(allocator, objects->items);
     vela_free(allocator, objects->boxes);

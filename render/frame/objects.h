@@ -8,6 +8,7 @@
 
 #include "render/content/catalog.h"
 #include "render/skin/poses.h"
+#include "render/static/statics.h"
 
 typedef struct vela_object {
     uint32_t bucket; /* Twice its batch, plus one if it is mirrored. */
@@ -36,11 +37,19 @@ typedef struct vela_objects {
     uint64_t *moved;  /* A bit for each whose transform the back end has yet to upload. */
 
     vela_poses poses;
+    vela_statics statics;
 } vela_objects;
 
 static inline const vela_batch *vela_objects_batch(const vela_objects *objects, uint32_t number)
 {
     return vela_catalog_batch(objects->catalog, objects->items[number].bucket / 2);
+}
+
+static inline vela_vec3 vela_objects_center(const vela_objects *objects, uint32_t number)
+{
+    const vela_box_block *block = &objects->boxes[number / VELA_BLOCK_BOXES];
+    uint32_t lane = number % VELA_BLOCK_BOXES;
+    return (vela_vec3){block->center[0][lane], block->center[1][lane], block->center[2][lane]};
 }
 
 /* Gives an object its bounds in the world, and its winding. Threads may place different ones. */
@@ -65,8 +74,8 @@ void vela_objects_free(vela_objects *objects);
 bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload_budget,
                          vela_error *error);
 
-/* Copies the transforms of objects that exist from the scene, to every `stride` bytes. Any thread.
- */
+/* Copies the transforms of objects that exist, to every `stride` bytes: their nodes', or else their
+ * chunks'. Any thread. */
 void vela_objects_read_worlds(const vela_objects *objects, vela_range range, void *to,
                               size_t stride);
 

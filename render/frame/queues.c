@@ -177,7 +177,8 @@ static bool make_room(const filling *f)
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
         const vela_batch *batch = vela_catalog_batch(catalog, number);
         uint8_t leaf = batch->queue;
-        keys[leaf] += f->leaves[leaf]->order == VELA_ORDER_BY_STATE ? 2 : batch->users;
+        keys[leaf] +=
+            f->leaves[leaf]->order == VELA_ORDER_BY_STATE && batch->key.mesh ? 2 : batch->users;
     }
     for (uint32_t leaf = 0; leaf < f->leaf_count; leaf++) {
         all_keys += keys[leaf];
@@ -193,10 +194,8 @@ static bool make_room(const filling *f)
 /* Rises as the centre of the object's bounds comes nearer. */
 static uint64_t depth_key(const filling *f, uint32_t object)
 {
-    const vela_box_block *block = &f->objects->boxes[object / VELA_BLOCK_BOXES];
-    uint32_t lane = object % VELA_BLOCK_BOXES, bits;
-    vela_vec3 center = {block->center[0][lane], block->center[1][lane], block->center[2][lane]};
-    float nearness = vela_vec3_dot(center, f->back);
+    uint32_t bits;
+    float nearness = vela_vec3_dot(vela_objects_center(f->objects, object), f->back);
     memcpy(&bits, &nearness, sizeof bits);
     return bits >> 31 ? ~bits : bits | 1u << 31;
 }
@@ -230,31 +229,64 @@ static bool continues_last_call(const vela_queue *queue, const vela_draw_state *
     return last->mirrored == mirrored && !memcmp(last->state, state, sizeof *state);
 }
 
+/* More instances of the same indices, or the next indices of the same chunk. */
+static bool extend_command(vela_draw_command *last, vela_draw_command next, bool merged)
+{
+    if (last->first_vertex != next.first_vertex)
+        return false;
+    if (merged && last->first_index + last->index_count == next.first_index)
+        last->index_count += next.index_count;
+    else if (last->first_index == next.first_index &&
+             last->first_instance + last->instance_count == next.first_instance)
+        last->instance_count += next.instance_count;
+    else
+        return false;
+    return true;
+}
+
 /* Joins the last call, and its last command, wherever that keeps the order. */
-static void append_draw(const filling *f, vela_queue *queue, uint32_t bucket, vela_range instances)
+static void append_draw(const filling *f, vela_queue *queue, uint32_t bucket, vela_range indices,
+                        vela_range instances)
 {
     vela_queues *queues = f->queues;
     const vela_batch *batch = vela_catalog_batch(f->objects->catalog, bucket / 2);
     const vela_draw_state *state = &batch->key.state;
+    vela_draw_command command = {indices.count, instances.count, indices.first,
+                                 batch->part.first_vertex, instances.first};
     if (state->topology == VELA_TRIANGLES)
-        queues->statistics.triangles += (uint64_t)(batch->part.index_count / 3) * instances.count;
+        queues->statistics.triangles += (uint64_t)(indices.count / 3) * instances.count;
 
     if (!continues_last_call(queue, state, bucket & 1)) {
         queue->calls.items[queue->calls.count++] =
             (vela_draw_call){state, bucket & 1, queues->commands.count, .queue = queue};
         queues->statistics.draw_calls++;
-    } else {
-        vela_draw_command *last = &queues->commands.items[queues->commands.count - 1];
-        if (last->first_index == batch->part.first_index &&
-            last->first_instance + last->instance_count == instances.first) {
-            last->instance_count += instances.count;
-            return;
-        }
+    } else if (extend_command(&queues->commands.items[queues->commands.count - 1], command,
+                              !batch->key.mesh)) {
+        return;
     }
-    queues->commands.items[queues->commands.count++] =
-        (vela_draw_command){batch->part.index_count, instances.count, batch->part.first_index,
-                            batch->part.first_vertex, instances.first};
+    queues->commands.items[queues->commands.count++] = command;
     queue->calls.items[queue->calls.count - 1].command_count++;
+}
+
+static void append_bucket(const filling *f, vela_queue *queue, uint32_t bucket,
+                          vela_range instances)
+{
+    const vela_batch *batch = vela_catalog_batch(f->objects->catalog, bucket / 2);
+    if (batch->key.mesh) {
+        append_draw(f, queue, bucket,
+                    (vela_range){batch->part.first_index, batch->part.index_count}, instances);
+        return;
+    }
+    /* Any member's instance serves for those that follow it: it is the chunk's transform. */
+    const vela_member *members = f->objects->statics.members.items;
+    const vela_instance *seen = f->visible->instances.items;
+    for (uint32_t at = instances.first, end = at + instances.count; at < end;) {
+        vela_range leader = {at, 1}, indices = members[seen[at].object].indices;
+        while (++at < end &&
+               members[seen[at].object].indices.first == indices.first + indices.count)
+            indices.count += members[seen[at].object].indices.count;
+        append_draw(f, queue, bucket, indices, leader);
+    }
 }
 
 static void make_calls(const filling *f, vela_queue *queue)
@@ -269,7 +301,7 @@ static void make_calls(const filling *f, vela_queue *queue)
             instances = (vela_range){visible->instances.count++, 1};
             visible->instances.items[instances.first] = visible->instances.items[first];
         }
-        append_draw(f, queue, bucket, instances);
+        append_bucket(f, queue, bucket, instances);
     }
 }
 

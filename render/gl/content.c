@@ -31,6 +31,19 @@ static bool upload_mesh(vela_gl *gl, const vela_catalog *catalog, vela_upload up
     return true;
 }
 
+static void upload_chunks(vela_gl *gl, vela_catalog *catalog)
+{
+    for (uint32_t i = 0; i < catalog->merged.count; i++) {
+        vela_merged_words merged = catalog->merged.items[i];
+        gl->api.NamedBufferSubData(gl->buffers[VELA_GL_GEOMETRY].name,
+                                   (GLintptr)(merged.range.first * sizeof *merged.words),
+                                   (GLsizeiptr)(merged.range.count * sizeof *merged.words),
+                                   merged.words);
+        vela_free(&catalog->allocator, merged.words);
+    }
+    catalog->merged.count = 0;
+}
+
 static bool retire_texture(vela_gl *gl, GLuint *name, vela_error *error)
 {
     if (*name && !vela_array_push(&gl->allocator, &gl->retired.textures, *name))
@@ -100,6 +113,7 @@ bool vela_gl_upload_content(vela_gl *gl, vela_catalog *catalog, vela_error *erro
             return vela_fail_memory(error);
     if (!vela_gl_reserve(gl, VELA_GL_GEOMETRY, catalog->geometry.end * sizeof(uint32_t), error))
         return false;
+    upload_chunks(gl, catalog);
     for (uint32_t i = 0; i < catalog->content.uploads.count; i++) {
         vela_upload upload = catalog->content.uploads.items[i];
         if (upload.kind == VELA_CONTENT_MESH && !upload_mesh(gl, catalog, upload, error))
