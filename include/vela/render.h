@@ -40,7 +40,7 @@ typedef struct vela_optional_color {
 /* Air that hides what is far away. It covers surfaces, and not the sky. */
 typedef struct vela_fog {
     float density;             /* For each metre. At 0.01, a third of the light lasts 100 metres. */
-    vela_optional_color color; /* Default: that of the sky behind it, or else the view's ambient. */
+    vela_optional_color color; /* Default: the view's background, or else its surroundings'. */
     float start;               /* Metres from the eye that are clear. */
     /* It has `density` at this height, and thins upwards by a factor of e^falloff each metre. */
     float height, falloff;

@@ -50,6 +50,7 @@ static void it_thickens_with_distance_and_thins_with_height(void **state)
 static void it_has_the_colour_of_the_surroundings_and_dims_what_is_added(void **state)
 {
     stage *s = *state;
+    s->view.background.enabled = false;
     s->view.ambient.color = (vela_vec3){0, 0, 0.8f};
     s->view.fog.density = logf(2) / 10;
     vela_material glow = unlit(0, 1, 0, 1);
@@ -60,6 +61,18 @@ static void it_has_the_colour_of_the_surroundings_and_dims_what_is_added(void **
     draw(s);
     assert_color(s, -0.5f, 0, 0.5f, 0, 0.4f);
     assert_color(s, 0.5f, 0, 0.5f, 0.5f, 0.4f);
+}
+
+static void far_things_melt_into_a_flat_background(void **state)
+{
+    stage *s = *state;
+    s->view.tone_mapping = VELA_TONE_MAPPING_NEUTRAL;
+    s->view.background.color = (vela_vec3){0.05f, 0.3f, 1};
+    s->view.fog.density = 1;
+    show(s, square(), matte(1));
+    draw(s);
+    assert_color(s, 0, 0, 0.05f, 0.3f, 1);
+    assert_color(s, 1.5f, 0, 0.05f, 0.3f, 1);
 }
 
 static void fog_that_makes_no_sense_is_refused(void **state)
@@ -79,6 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         picture_test(it_thickens_with_distance_and_thins_with_height),
         picture_test(it_has_the_colour_of_the_surroundings_and_dims_what_is_added),
+        picture_test(far_things_melt_into_a_flat_background),
         picture_test(fog_that_makes_no_sense_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

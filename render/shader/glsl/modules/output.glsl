@@ -52,16 +52,20 @@ void fade_in_fog(in vec3 eye_offset, inout vec4 fragment_color)
 }
 
 #pragma module fragment UNLIT TONE_MAPPED !BLEND
-#include "fog.glsl"
 #include "material.glsl"
 
 // Alpha above one is the share that escapes the tone curve, and whatever is blended over it wears
 // that down. A colour beyond white is meant as light.
-void keep_true_color(in vec3 eye_offset, inout vec4 fragment_color)
+void keep_true_color(inout vec4 fragment_color)
 {
-    float share = all(lessThanEqual(vela_base_color.rgb, vec3(1.0))) ? 1.0 : 0.0;
-#ifdef FOG
-    share *= fog_clearness(eye_offset);
-#endif
-    fragment_color.a += share;
+    fragment_color.a += all(lessThanEqual(vela_base_color.rgb, vec3(1.0))) ? 1.0 : 0.0;
+}
+
+#pragma module fragment FOG TONE_MAPPED !BLEND
+#include "fog.glsl"
+
+// Fog of a given colour escapes it too, and so matches a flat background.
+void keep_fog_color(in vec3 eye_offset, inout vec4 fragment_color)
+{
+    fragment_color.a = mix(1.0 + vela_fog_color.a, fragment_color.a, fog_clearness(eye_offset));
 }

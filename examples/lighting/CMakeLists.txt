@@ -1,0 +1,3 @@
+foreach(name lights materials)
+    vela_add_example(${name} USES Vela::vela)
+endforeach()
