@@ -141,8 +141,10 @@ static void check_frame(trial *t)
 {
     stage *s = t->s;
     vela_viewpoint viewpoint;
-    assert_true(vela_scene_update(s->scene, s->jobs, NULL) &&
-                vela_viewpoint_find(s->scene, NULL, &s->view, &viewpoint, NULL));
+    assert_true(vela_scene_update(s->scene, s->jobs, NULL));
+    vela_camera camera = *(const vela_camera *)vela_component_get(
+        vela_scene_graph(s->scene), s->view.camera, vela_scene_builtins(s->scene)->camera);
+    assert_null(vela_viewpoint_find(s->scene, s->view.camera, &camera, 1, &viewpoint));
     viewpoint.layers = SEEN_LAYERS;
     assert_true(vela_objects_update(&t->objects, s->jobs, UINT64_MAX, NULL) &&
                 vela_visible_find(&t->visible, &t->objects, &viewpoint, s->jobs, NULL) &&
