@@ -28,8 +28,8 @@ static bool read_body(int file, const header *head, size_t records_size, vela_st
     text->capacity = text->length + 2;
     text->bytes = vela_allocate(&text->allocator, text->capacity, 1);
     const struct iovec pieces[] = {{stored->records, records_size}, {text->bytes, text->length}};
-    if (!stored->records || !text->bytes ||
-        readv(file, pieces, 2) != (ssize_t)(records_size + text->length))
+    stored->lacks_memory = !stored->records || !text->bytes;
+    if (stored->lacks_memory || readv(file, pieces, 2) != (ssize_t)(records_size + text->length))
         return false;
     memset(text->bytes + text->length, 0, 2);
     header found = describe(&head->format, stored);
@@ -58,7 +58,7 @@ void vela_stored_free(vela_stored *stored)
 {
     vela_free(&stored->text.allocator, stored->records);
     vela_text_free(&stored->text);
-    *stored = (vela_stored){.text = stored->text};
+    *stored = (vela_stored){.text = stored->text, .lacks_memory = stored->lacks_memory};
 }
 
 bool vela_stored_write(const vela_stored_format *format, const char *file,

@@ -15,6 +15,7 @@ typedef struct vela_stored {
     void *records;
     uint32_t count;
     vela_text text;
+    bool lacks_memory; /* Why reading failed: the file itself may be sound. */
 } vela_stored;
 
 /* Allocates through the text's allocator. The text is followed by two zeroes. */

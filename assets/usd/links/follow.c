@@ -63,7 +63,7 @@ vela_usd_layer *vela_usd_layer_import(vela_import *import, const char *path,
     vela_text text = {import->allocator};
     bool ok = vela_mentions_find(&self.mentions, layer->source);
     for (uint32_t i = 0; ok && i < self.mentions.paths.count; i++)
-        ok = follow(&self, &self.mentions.paths.items[i]);
+        ok = follow(&self, &self.mentions.paths.items[i]) && !self.targets.lacks_memory;
     if (ok && self.has_moved)
         vela_mentions_replace(&self.mentions, layer->source, layer->source_size, &text);
     if (!ok || self.has_moved) {

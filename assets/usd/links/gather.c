@@ -63,8 +63,10 @@ static bool add_from_file(vela_layer_links *self, const vela_item *layer)
 static bool add_layer(vela_layer_links *self, const vela_item *layer, const vela_stored *targets)
 {
     const vela_target *known = vela_targets_seek(targets, layer->uuid, "");
+    /* One that cannot be read just now has no fingerprint, and keeps what is known of it. */
     if (!known || vela_uuid_is_null(layer->uuid) ||
-        !vela_uuid_equal(known->fingerprint, layer->fingerprint))
+        (!vela_uuid_is_null(layer->fingerprint) &&
+         !vela_uuid_equal(known->fingerprint, layer->fingerprint)))
         return add_from_file(self, layer);
     bool ok = true;
     for (const vela_target *end = (const vela_target *)targets->records + targets->count;
@@ -150,10 +152,10 @@ bool vela_layer_links_gather(const vela_assets *assets, const vela_inventory *in
             continue;
         if (item->mount != mount) {
             vela_stored_free(&targets);
-            vela_targets_read(mount = item->mount, &targets);
+            ok = vela_targets_read(mount = item->mount, &targets);
         }
         uint32_t next = links->links.count;
-        for (ok = add_layer(links, item, &targets); ok && next < links->links.count; next++)
+        for (ok = ok && add_layer(links, item, &targets); ok && next < links->links.count; next++)
             ok = !*links->links.items[next].text ||
                  resolve(links, assets->mounts, &links->links.items[next], &targets);
     }

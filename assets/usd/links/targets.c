@@ -6,12 +6,13 @@
 
 static const vela_stored_format format = {"VelaTrgt", 1, sizeof(vela_target)};
 
-void vela_targets_read(const vela_mount *mount, vela_stored *targets)
+bool vela_targets_read(const vela_mount *mount, vela_stored *targets)
 {
     vela_path file;
     *targets = (vela_stored){.text.allocator = mount->allocator};
     if (mount->folder && vela_path_format(&file, NULL, "%s" TARGETS, mount->folder))
         vela_stored_read(&format, file.text, targets);
+    return !targets->lacks_memory;
 }
 
 const char *vela_target_text(const vela_stored *targets, const vela_target *target)

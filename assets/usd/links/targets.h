@@ -13,8 +13,8 @@ typedef struct vela_target {
     uint32_t is_held; /* A move has begun, so `target` counts for more than the path. */
 } vela_target;
 
-/* Leaves them empty if there are none. */
-void vela_targets_read(const vela_mount *mount, vela_stored *targets);
+/* Leaves them empty if there are none. False if memory is short. */
+bool vela_targets_read(const vela_mount *mount, vela_stored *targets);
 /* Sorts and writes them. The caller has the folder's lock. */
 bool vela_targets_write(const vela_mount *mount, vela_stored *targets, vela_error *error);
 

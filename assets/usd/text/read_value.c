@@ -323,8 +323,8 @@ bool vela_usd_read_type(scanner *self, vela_usd_word word, vela_usd_shape *shape
 
 static bool read_entry(scanner *self, vela_usd_entry *entry)
 {
-    vela_usd_shape shape;
-    vela_usd_token token;
+    vela_usd_shape shape = {0};
+    vela_usd_token token = 0;
     vela_usd_word word = vela_usd_scan_word(self, VELA_USD_PRIM);
     if (!vela_usd_read_type(self, word, &shape, &token))
         return false;

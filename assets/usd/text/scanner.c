@@ -221,7 +221,7 @@ static const char *find_unknown_end(const char *start)
             if (depth == sizeof closers)
                 return NULL;
             closers[depth++] = (char)(*at == '(' ? ')' : *at + 2);
-        } else if (strchr(")]}", *at) && *at != closers[--depth]) {
+        } else if (depth && strchr(")]}", *at) && *at != closers[--depth]) {
             return NULL;
         }
         end = vela_usd_pass_piece(at);

@@ -20,7 +20,7 @@ static bool is_current(uint32_t origin)
 static void copy(writer *self, uint32_t from, uint32_t to)
 {
     if (to > from)
-        vela_text_append_bytes(self->out, self->layer->source + from, to - from);
+        vela_text_append_bytes(self->out, self->source + from, to - from);
 }
 
 static void append(writer *self, const char *text)
@@ -38,7 +38,7 @@ static void append_token(writer *self, vela_usd_token token, const char *after)
  * indented anew. */
 static void write_lead(writer *self, const vela_usd_origin *origin, bool has_moved)
 {
-    const char *source = self->layer->source;
+    const char *source = self->source;
     uint32_t from = origin->lead, to = origin->start;
     if (from < to && vela_usd_is_line_end(source[from]) && !has_moved) {
         copy(self, from, to);
@@ -104,7 +104,7 @@ static bool has_metadata(const vela_usd_state *is)
 
 static bool has_comments(const writer *self, uint32_t from, uint32_t to)
 {
-    return to > from && strspn(self->layer->source + from, " \t\r\n") < to - from;
+    return to > from && strspn(self->source + from, " \t\r\n") < to - from;
 }
 
 static void write_metadata(writer *self, const vela_usd_state *is, bool has_moved)
@@ -259,7 +259,7 @@ static void write_container(writer *self, const vela_usd_record *record, bool ha
     if (origin->braces && !has_moved)
         copy(self, open->lead, open->start);
     else if (is->kind == VELA_USD_PRIM ||
-             (open->lead < open->start && self->layer->source[open->lead] != ' '))
+             (open->lead < open->start && self->source[open->lead] != ' '))
         write_lead(self, open, true);
     else
         append(self, " ");
@@ -294,7 +294,7 @@ static void learn_habits(writer *self)
 
 void vela_usd_write(const vela_usd_layer *layer, vela_text *out)
 {
-    writer self = {layer, out, "\n", "    ", 4};
+    writer self = {layer, layer->source ? layer->source : "", out, "\n", "    ", 4};
     const vela_usd_record *root = vela_usd_record_of(layer, VELA_USD_ROOT);
     const vela_usd_origin *origin = origin_at(&self, root->is.origin);
     if (layer->source && !root->edits) {

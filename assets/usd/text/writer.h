@@ -7,6 +7,7 @@
 
 typedef struct vela_usd_writer {
     const vela_usd_layer *layer;
+    const char *source; /* Empty if it has none. */
     vela_text *out;
     /* The source's own habits. */
     const char *line_end, *indent;

@@ -177,6 +177,28 @@ static void a_read_only_layer_is_named_and_still_loads(void **state)
     assert_string_equal(project_read(test, "props/door.usda"), DOOR("../oak.png"));
 }
 
+static void a_move_that_lacks_memory_is_undone_or_finished_later(void **state)
+{
+    fixture *test = *state;
+    make_project(test);
+    project_scan(test, VELA_SCAN_WRITE);
+    for (long fail_after = 1, done = false; !done; fail_after++) {
+        findings found = {0};
+        bool is_wood = project_has(test, "wood.png");
+        project_reopen(test, NULL);
+        vela_asset image = project_find(test, is_wood ? "/wood.png" : "/oak.png");
+        test->memory.fail_at = test->memory.allocations + fail_after;
+        is_wood ^= vela_asset_move(
+            test->assets, image, is_wood ? "/oak.png" : "/wood.png",
+            &(vela_edit_desc){.report = project_keep_finding, .user = &found}, NULL);
+        done = !test_memory_failed(&test->memory);
+        test->memory.fail_at = 0;
+        assert_int_equal(project_scan(test, VELA_SCAN_WRITE).faults, 0);
+        assert_string_equal(project_read(test, "props/door.usda"),
+                            is_wood ? DOOR("../wood.png") : DOOR("../oak.png"));
+    }
+}
+
 enum {
     LAYERS = 4
 };
@@ -233,6 +255,7 @@ int main(void)
         project_test(an_outside_move_is_followed_and_mended_when_asked),
         project_test(a_saved_link_has_its_uuid),
         project_test(a_read_only_layer_is_named_and_still_loads),
+        project_test(a_move_that_lacks_memory_is_undone_or_finished_later),
         project_test(a_kill_at_random_leaves_no_link_wrong),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
