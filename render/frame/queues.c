@@ -209,9 +209,8 @@ static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *
         return;
     queue->object_count += end - first;
     if (queue->order == VELA_ORDER_BY_STATE) {
-        if (first < end)
-            queue->keys.items[queue->keys.count++] =
-                (vela_sort_item){batch->sort_key << 1 | (bucket & 1), payload | first};
+        queue->keys.items[queue->keys.count++] =
+            (vela_sort_item){batch->sort_key << 1 | (bucket & 1), payload | first};
         return;
     }
     uint64_t flip = queue->order == VELA_ORDER_FRONT_TO_BACK ? UINT32_MAX : 0;
@@ -313,38 +312,52 @@ bool vela_queues_hold(const vela_queues *queues, vela_vertex top, uint32_t numbe
     return at.id == top.id;
 }
 
-bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
-                      const vela_viewpoint *viewpoint, vela_error *error)
+static void find_leaves(filling *f)
 {
-    return vela_queues_fill_branch(queues, (vela_vertex){0}, visible, objects, viewpoint, error);
+    const vela_queues *queues = f->queues;
+    f->leaf_count = queues->by_number.count;
+    for (uint32_t leaf = 0; leaf < f->leaf_count; leaf++)
+        f->leaves[leaf] =
+            vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
 }
 
-bool vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
-                             const vela_objects *objects, const vela_viewpoint *viewpoint,
-                             vela_error *error)
+bool vela_queues_prepare(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
+                         vela_error *error)
 {
-    filling f = {queues, visible, objects, viewpoint->back, queues->by_number.count};
+    filling f = {queues, visible, objects};
+    find_leaves(&f);
+    check_candidates(queues, objects->catalog->shading);
+    return assign_queues(queues, objects->catalog, error) &&
+           (make_room(&f) || vela_fail_memory(error));
+}
+
+void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
+                             const vela_objects *objects, vela_vec3 back)
+{
+    filling f = {queues, visible, objects, back};
+    find_leaves(&f);
     queues->commands.count = 0;
     queues->statistics = (vela_render_statistics){.objects = objects->count,
                                                   .visible_objects = visible->instances.count};
     for (uint32_t leaf = 0; leaf < f.leaf_count; leaf++) {
-        vela_queue *queue = f.leaves[leaf] =
-            vela_component_edit(queues->graph, queues->by_number.items[leaf], queues->leaf);
+        vela_queue *queue = f.leaves[leaf];
         queue->keys.count = queue->calls.count = queue->object_count = 0;
         f.wanted[leaf] = vela_queues_hold(queues, top, leaf);
     }
-    check_candidates(queues, objects->catalog->shading);
-    if (!assign_queues(queues, objects->catalog, error))
-        return false;
-    if (!make_room(&f))
-        return vela_fail_memory(error);
-
-    const vela_catalog *catalog = objects->catalog;
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));)
-        for (uint32_t mirrored = 0; mirrored < 2; mirrored++)
-            enqueue_bucket(&f, 2 * number + mirrored, vela_catalog_batch(catalog, number));
+    for (uint32_t i = 0; i < visible->occupied.count; i++) {
+        uint32_t bucket = visible->occupied.items[i];
+        enqueue_bucket(&f, bucket, vela_catalog_batch(objects->catalog, bucket / 2));
+    }
     for (uint32_t leaf = 0; leaf < f.leaf_count; leaf++)
         make_calls(&f, f.leaves[leaf]);
+}
+
+bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
+                      const vela_viewpoint *viewpoint, vela_error *error)
+{
+    if (!vela_queues_prepare(queues, visible, objects, error))
+        return false;
+    vela_queues_fill_branch(queues, (vela_vertex){0}, visible, objects, viewpoint->back);
     return true;
 }
 

@@ -65,10 +65,13 @@ bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *numb
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error);
 
-/* The same, leaving empty all that are not at or below `top`, unless that is null. */
-bool vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
-                             const vela_objects *objects, const vela_viewpoint *viewpoint,
-                             vela_error *error);
+/* Its two halves, for many views of one frame. The first costs by the scene's batches, and the
+ * second only by what is visible. That leaves empty all that are not at or below `top`, unless it
+ * is null. */
+bool vela_queues_prepare(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
+                         vela_error *error);
+void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
+                             const vela_objects *objects, vela_vec3 back);
 /* Whether a queue lies at or below `top`. */
 bool vela_queues_hold(const vela_queues *queues, vela_vertex top, uint32_t number);
 

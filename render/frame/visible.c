@@ -43,6 +43,14 @@ static uint32_t keep_within(const vela_frustum *frustum, const vela_box_block *b
     return kept;
 }
 
+static uint32_t cull(vela_sight sight, const vela_box_block *boxes, uint32_t first, uint32_t end,
+                     uint32_t *list)
+{
+    uint32_t count = vela_cull_boxes(sight.frustum ? sight.frustum : &(vela_frustum){0}, boxes,
+                                     first, end, list);
+    return sight.hull ? keep_within(sight.hull, boxes, list, count) : count;
+}
+
 static void cull_share(void *user, uint32_t first, uint32_t end)
 {
     const search *s = user;
@@ -51,10 +59,7 @@ static void cull_share(void *user, uint32_t first, uint32_t end)
     const vela_object *objects = s->objects->items;
     memset(tally, 0, s->row_size * sizeof *tally);
 
-    const vela_frustum *frustum = s->sight.frustum ? s->sight.frustum : &(vela_frustum){0};
-    uint32_t in_view = vela_cull_boxes(frustum, s->objects->boxes, first, end, survivors);
-    if (s->sight.hull)
-        in_view = keep_within(s->sight.hull, s->objects->boxes, survivors, in_view);
+    uint32_t in_view = cull(s->sight, s->objects->boxes, first, end, survivors);
     uint32_t count = 0;
     for (uint32_t i = 0; i < in_view; i++) {
         const vela_object *object = &objects[survivors[i]];
@@ -70,7 +75,7 @@ static void cull_share(void *user, uint32_t first, uint32_t end)
 static void place_buckets(const search *s, uint32_t share_count, uint32_t bucket_count)
 {
     vela_visible *visible = s->visible;
-    uint32_t total = 0;
+    uint32_t total = visible->occupied.count = 0;
     for (uint32_t bucket = 0; bucket < bucket_count; bucket++) {
         visible->starts.items[bucket] = total;
         for (uint32_t share = 0; share < share_count; share++) {
@@ -78,6 +83,8 @@ static void place_buckets(const search *s, uint32_t share_count, uint32_t bucket
             *tally = total;
             total += count;
         }
+        if (total > visible->starts.items[bucket])
+            visible->occupied.items[visible->occupied.count++] = bucket;
     }
     visible->starts.items[bucket_count] = visible->instances.count = total;
 }
@@ -111,6 +118,7 @@ bool vela_visible_find_in(vela_visible *visible, const vela_objects *objects, ve
     if (!vela_array_reserve(allocator, &visible->survivors, objects->end) ||
         !vela_array_reserve(allocator, &visible->instances, objects->end) ||
         !vela_array_reserve(allocator, &visible->tallies, (size_t)share_count * s.row_size) ||
+        !vela_array_reserve(allocator, &visible->occupied, bucket_count) ||
         !vela_array_reserve(allocator, &visible->starts, bucket_count + 1))
         return vela_fail_memory(error);
 
@@ -127,9 +135,60 @@ bool vela_visible_find(vela_visible *visible, const vela_objects *objects,
     return vela_visible_find_in(visible, objects, sight, jobs, error);
 }
 
+bool vela_shortlist_fill(vela_shortlist *shortlist, const vela_visible *visible,
+                         const vela_objects *objects, vela_error *error)
+{
+    const vela_allocator *allocator = &objects->catalog->allocator;
+    uint32_t count = visible->instances.count;
+    size_t blocks = vela_box_block_count(count);
+    if (!vela_array_reserve(allocator, &shortlist->instances, count) ||
+        !vela_array_reserve(allocator, &shortlist->boxes, blocks))
+        return vela_fail_memory(error);
+    if (blocks)
+        shortlist->boxes.items[blocks - 1] = (vela_box_block){0};
+    shortlist->instances.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t object = (shortlist->instances.items[i] = visible->instances.items[i]).object;
+        const vela_box_block *from = &objects->boxes[object / VELA_BLOCK_BOXES];
+        vela_box_block *to = &shortlist->boxes.items[i / VELA_BLOCK_BOXES];
+        for (int axis = 0; axis < 3; axis++) {
+            to->center[axis][i % VELA_BLOCK_BOXES] = from->center[axis][object % VELA_BLOCK_BOXES];
+            to->half_size[axis][i % VELA_BLOCK_BOXES] =
+                from->half_size[axis][object % VELA_BLOCK_BOXES];
+        }
+    }
+    return true;
+}
+
+/* A shortlist is by bucket already, and so is what is left of it. */
+void vela_shortlist_find(const vela_shortlist *shortlist, vela_visible *visible,
+                         const vela_objects *objects, vela_sight sight)
+{
+    uint32_t *survivors = visible->survivors.items;
+    visible->instances.count =
+        cull(sight, shortlist->boxes.items, 0, shortlist->instances.count, survivors);
+    visible->occupied.count = 0;
+    for (uint32_t i = 0, last = UINT32_MAX; i < visible->instances.count; i++) {
+        visible->instances.items[i] = shortlist->instances.items[survivors[i]];
+        uint32_t bucket = objects->items[visible->instances.items[i].object].bucket;
+        if (bucket != last) {
+            visible->occupied.items[visible->occupied.count++] = last = bucket;
+            visible->starts.items[bucket] = i;
+        }
+        visible->starts.items[bucket + 1] = i + 1;
+    }
+}
+
+void vela_shortlist_free(const vela_allocator *allocator, vela_shortlist *shortlist)
+{
+    vela_array_free(allocator, &shortlist->instances);
+    vela_array_free(allocator, &shortlist->boxes);
+}
+
 void vela_visible_free(const vela_allocator *allocator, vela_visible *visible)
 {
     vela_array_free(allocator, &visible->instances);
+    vela_array_free(allocator, &visible->occupied);
     vela_array_free(allocator, &visible->starts);
     vela_array_free(allocator, &visible->survivors);
     vela_array_free(allocator, &visible->tallies);

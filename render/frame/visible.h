@@ -18,7 +18,8 @@ typedef struct vela_instance {
 /* A zeroed one is empty. */
 typedef struct vela_visible {
     VELA_ARRAY(vela_instance) instances; /* By bucket, and then by object. */
-    vela_indices starts;                 /* Where each bucket begins, and where the last ends. */
+    vela_indices occupied;               /* The buckets that have any, in order. */
+    vela_indices starts; /* Where each of those begins, and at the next number ends. */
 
     /* Each thread takes a share of the objects, with its part of `survivors` and row of `tallies`.
      */
@@ -37,6 +38,22 @@ bool vela_visible_find_in(vela_visible *visible, const vela_objects *objects, ve
 /* The same for what a camera sees. */
 bool vela_visible_find(vela_visible *visible, const vela_objects *objects,
                        const vela_viewpoint *viewpoint, vela_jobs *jobs, vela_error *error);
+
+/* Some of the objects, for many small views to cull at a cost that follows only these. A zeroed one
+ * is empty. */
+typedef struct vela_shortlist {
+    VELA_ARRAY(vela_instance) instances;
+    VELA_ARRAY(vela_box_block) boxes;
+} vela_shortlist;
+
+/* Keeps what was just found. */
+bool vela_shortlist_fill(vela_shortlist *shortlist, const vela_visible *visible,
+                         const vela_objects *objects, vela_error *error);
+/* As vela_visible_find_in, for the `visible` that filled it. Its layers stay as they were then. */
+void vela_shortlist_find(const vela_shortlist *shortlist, vela_visible *visible,
+                         const vela_objects *objects, vela_sight sight);
+void vela_shortlist_free(const vela_allocator *allocator, vela_shortlist *shortlist);
+
 void vela_visible_free(const vela_allocator *allocator, vela_visible *visible);
 
 #endif

@@ -12,6 +12,7 @@
 /* The farthest shadows, and the end of one cascade against that of the last, as multiples. */
 #define DISTANCE_OVER_NEAREST 512.0f
 #define LARGEST_RATIO 4.0f
+#define CHOSEN_RATIO 2.5f /* Where the view gives the distance. */
 
 /* Around a slice of the view. */
 typedef struct ball {
@@ -59,6 +60,10 @@ static uint32_t slice_perspective(const vela_shadow_setting *setting, const vela
     if (!(end > 0 && isfinite(end)))
         return 0;
     float start = fminf(fmaxf(nearest, end / powf(LARGEST_RATIO, VELA_MOST_CASCADES)), end / 2);
+    if (setting->distance > 0) { /* Then nothing that comes near changes the maps. */
+        start = end / powf(CHOSEN_RATIO, VELA_MOST_CASCADES);
+        clear = 0;
+    }
     uint32_t count = (uint32_t)fminf(ceilf(log2f(end / start)), VELA_MOST_CASCADES);
 
     float inner = fminf(clear, start);
@@ -138,6 +143,7 @@ static bool add_cascade(vela_shadows *shadows, const vela_shadow_setting *settin
     half /= USED_PART;
     float texel = 2 * half / (tile.side * (float)setting->atlas), deep = 2 * half_depth / USED_PART;
     tile.back = axes.back;
+    tile.bounds = vela_box_empty();
     tile.projection = vela_mat4_from_rows(
         (vela_vec4[]){snapped_row(axes.right, camera->eye, offset, half, texel),
                       snapped_row(axes.up, camera->eye, offset, half, texel),

@@ -110,13 +110,15 @@ static void add_map(vela_shadows *shadows, const vela_shadow_setting *setting, c
     /* Reversed floats are as precise however near this is. */
     float near = of->reach * 0x1p-14f, range = range_of(of->light), beyond = near / (range - near);
     float behind = vela_vec3_dot(back, from), texel = 2 * slope / texels;
+    float margin = VELA_SHADOW_REACH * texel * range, half = range + margin;
+    vela_vec3 middle = vela_vec3_add(from, setting->camera->eye), corner = {half, half, half};
+    tile.bounds = (vela_box){vela_vec3_subtract(middle, corner), vela_vec3_add(middle, corner)};
     tile.back = back;
     tile.projection = vela_mat4_from_rows((vela_vec4[]){
         vela_row(axes.right, 1 / slope, -vela_vec3_dot(axes.right, from) / slope),
         vela_row(axes.up, 1 / slope, -vela_vec3_dot(axes.up, from) / slope),
         vela_row(back, beyond, near * (1 + beyond) - beyond * behind), vela_row(back, -1, behind)});
-    vela_shadows_add(shadows, setting->camera, tile, texel, vela_row(from, 1, 1),
-                     VELA_SHADOW_REACH * texel * range);
+    vela_shadows_add(shadows, setting->camera, tile, texel, vela_row(from, 1, 1), margin);
 }
 
 void vela_shadows_add_local(vela_shadows *shadows, vela_lights *lights,

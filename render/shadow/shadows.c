@@ -55,29 +55,30 @@ static void move_to_world(vela_frustum *frustum, vela_vec3 eye)
         plane->w -= vela_vec3_dot(normal_of(*plane), eye);
 }
 
-/* Bounds all that lies between the light and what the camera sees: the view's sides that have the
- * light inside them, and planes through the light and each edge where those meet the others. */
+/* Bounds all that lies between the light and what the camera sees: the view's planes that have the
+ * light inside them, and planes through the light and each edge where those meet the others. Any
+ * that there is no room for only leave it looser. */
 static vela_frustum hull_of(const vela_viewpoint *camera, vela_vec4 light, float margin)
 {
-    static const int around[] = {0, 2, 1, 3, 0};
+    /* Round the sides, then the far plane alone, and where it meets each side. */
+    static const uint8_t edges[][2] = {{0, 2}, {2, 1}, {1, 3}, {3, 0}, {4, 4},
+                                       {4, 0}, {4, 1}, {4, 3}, {4, 2}};
     vela_frustum view = vela_frustum_from_matrix(&camera->projection, VELA_DEPTH_ZERO_TO_ONE);
     vela_frustum hull = {0};
-    if (!isfinite(margin))
-        return hull;
-    vela_vec4 *next = hull.planes;
-    for (int side = 0; side < 4; side++) {
-        vela_vec4 a = view.planes[around[side]], b = view.planes[around[side + 1]];
+    uint32_t count = 0;
+    for (size_t i = 0; i < VELA_COUNT_OF(edges) && count < 6 && isfinite(margin); i++) {
+        vela_vec4 a = view.planes[edges[i][0]], b = view.planes[edges[i][1]];
         a.w += margin;
         b.w += margin;
         float within_a = vela_vec3_dot(normal_of(a), normal_of(light)) + a.w * light.w;
         float within_b = vela_vec3_dot(normal_of(b), normal_of(light)) + b.w * light.w;
-        if (within_a >= 0)
-            *next++ = a;
-        if ((within_a >= 0) == (within_b >= 0))
+        if (within_a >= 0 && i <= 4)
+            hull.planes[count++] = a;
+        if ((within_a >= 0) == (within_b >= 0) || count == 6)
             continue;
         float t = within_a / (within_a - within_b);
-        *next++ = (vela_vec4){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t, a.z + (b.z - a.z) * t,
-                              a.w + (b.w - a.w) * t};
+        hull.planes[count++] = (vela_vec4){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t,
+                                           a.z + (b.z - a.z) * t, a.w + (b.w - a.w) * t};
     }
     return hull;
 }

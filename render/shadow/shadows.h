@@ -72,8 +72,9 @@ static inline vela_vec4 vela_row(vela_vec3 axis, float scale, float offset)
     return (vela_vec4){axis.x * scale, axis.y * scale, axis.z * scale, offset};
 }
 
-/* Takes the view's projection, `back` and tile. `light` is a direction, or with a `w` of one a
- * place from the eye. Casters are kept whose shadows may fall within `margin` of the camera's view.
+/* Takes the view's projection, `back`, bounds and tile. `light` is a direction, or with a `w` of
+ * one a place from the eye. Casters are kept whose shadows may fall within `margin` of the camera's
+ * view.
  */
 void vela_shadows_add(vela_shadows *shadows, const vela_viewpoint *camera, vela_side_view view,
                       float texel, vela_vec4 light, float margin);

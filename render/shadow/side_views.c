@@ -45,24 +45,42 @@ static bool keep(vela_side_views *side, vela_side_view *view, const vela_side_wo
     return true;
 }
 
+static bool shortlist_within(vela_side_views *side, vela_box box, const vela_side_work *work,
+                             vela_error *error)
+{
+    vela_frustum sides = {{{1, 0, 0, -box.min.x},
+                           {0, 1, 0, -box.min.y},
+                           {0, 0, 1, -box.min.z},
+                           {-1, 0, 0, box.max.x},
+                           {0, -1, 0, box.max.y},
+                           {0, 0, -1, box.max.z}}};
+    vela_sight sight = {&sides, .layers = work->camera->layers};
+    return vela_visible_find_in(work->visible, work->objects, sight, work->jobs, error) &&
+           vela_shortlist_fill(&side->shortlist, work->visible, work->objects, error);
+}
+
 bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_vertex top,
                           const vela_side_work *work, vela_error *error)
 {
-    vela_range range = side->sources[source];
-    vela_viewpoint viewpoint = *work->camera;
-    for (uint32_t i = range.first; i < range.first + range.count; i++) {
-        vela_side_view *view = &side->views.items[i];
-        view->calls = (vela_range){side->calls.count};
-        viewpoint.back = view->back;
+    vela_side_view *first = side->views.items + side->sources[source].first;
+    vela_side_view *end = first + side->sources[source].count;
+    vela_box bounds = vela_box_empty();
+    for (const vela_side_view *view = first; view < end; view++)
+        bounds = vela_box_union(bounds, view->bounds);
+    bool bounded = work->culls && !vela_box_is_empty(bounds);
+    if ((bounded && !shortlist_within(side, bounds, work, error)) ||
+        !vela_queues_prepare(work->queues, work->visible, work->objects, error))
+        return false;
+
+    for (vela_side_view *view = first; view < end; view++) {
         vela_sight sight = {work->culls ? &view->frustum : NULL, work->culls ? &view->hull : NULL,
-                            viewpoint.layers};
-        if (!vela_visible_find_in(work->visible, work->objects, sight, work->jobs, error))
+                            work->camera->layers};
+        if (bounded)
+            vela_shortlist_find(&side->shortlist, work->visible, work->objects, sight);
+        else if (!vela_visible_find_in(work->visible, work->objects, sight, work->jobs, error))
             return false;
-        if (!work->visible->instances.count)
-            continue;
-        if (!vela_queues_fill_branch(work->queues, top, work->visible, work->objects, &viewpoint,
-                                     error))
-            return false;
+        vela_queues_fill_branch(work->queues, top, work->visible, work->objects, view->back);
+        view->calls = (vela_range){side->calls.count};
         if (!keep(side, view, work))
             return vela_fail_memory(error);
     }
@@ -71,6 +89,7 @@ bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_v
 
 void vela_side_views_free(const vela_allocator *allocator, vela_side_views *side)
 {
+    vela_shortlist_free(allocator, &side->shortlist);
     vela_array_free(allocator, &side->views);
     vela_array_free(allocator, &side->instances);
     vela_array_free(allocator, &side->commands);

@@ -11,7 +11,8 @@ typedef struct vela_side_view {
     vela_mat4 projection; /* To clip space from world space less the camera's eye. */
     vela_vec3 back;
     vela_frustum frustum, hull; /* An object must reach into both. */
-    float x, y, side;           /* Of its tile, as fractions of the attachment. */
+    vela_box bounds;  /* Of all that matters to it, or empty for all the views of a source. */
+    float x, y, side; /* Of its tile, as fractions of the attachment. */
     vela_range calls;
 } vela_side_view;
 
@@ -23,6 +24,7 @@ typedef struct vela_side_views {
     VELA_ARRAY(vela_draw_command) commands;
     VELA_ARRAY(vela_draw_call) calls;
     uint32_t object_count;
+    vela_shortlist shortlist;
 } vela_side_views;
 
 /* What lists are made with. What `visible` and `queues` held is lost. */

@@ -1,6 +1,8 @@
 /* What casts and receives. A wall fills the picture, and a square a metre before it, at x = 1,
  * throws the sun's shadow on its middle. */
 #include <math.h>
+#include <vela/animation.h>
+#include <vela/batching.h>
 #include <vela/effect.h>
 #include <vela/executor.h>
 #include <vela/pipeline.h>
@@ -78,6 +80,13 @@ static void shadows_can_be_turned_off_at_each_level(void **state)
     expect(s, LIT);
 }
 
+static void deferred_heeds_the_same_settings(void **state)
+{
+    stage *s = *state;
+    must(use_builtin_pipeline, "deferred");
+    shadows_can_be_turned_off_at_each_level(state);
+}
+
 static void a_caster_out_of_view_still_casts(void **state)
 {
     stage *s = *state;
@@ -144,6 +153,63 @@ static void a_mirrored_copy_is_lit_and_casts(void **state)
     vela_node_set_scale(s->scene, parent, (vela_vec3){1, 1, -1}); /* Now it faces away. */
     expect(s, 0);
     assert_grey(s, 0, 1.4f, LIT);
+}
+
+/* As it was modelled it lies far away, and even as posed it is out of view. */
+static void a_shadow_follows_the_pose(void **state)
+{
+    stage *s = *state;
+    vela_node_destroy(s->scene, build(s, matte(1)).caster, NULL);
+    const vela_vec3 rise[] = {{0, 1, 0}, {0, 1, 0}, {0, 1, 0}, {0, 1, 0}};
+    vela_primitive bent = square();
+    bent.influence_count = 4;
+    bent.joints = (const uint16_t[16]){0};
+    bent.weights = (const float[16]){[0] = 1, [4] = 1, [8] = 1, [12] = 1};
+    bent.targets = &(vela_morph_target){rise};
+    vela_asset mesh = vela_mesh_create(s->assets, &(vela_mesh){&bent, 1, 1}, NULL);
+    vela_affine bind = vela_affine_identity();
+    vela_asset skin = vela_skin_create(s->assets, &(vela_skin){1, &(uint32_t){0}, &bind}, NULL);
+    vela_node node = add_node(s, (vela_node_desc){.position = {0, 90, 0}, .mesh = mesh});
+    vela_node bone = add_node(s, (vela_node_desc){.position = {0, 90, 0}});
+    assert_true(vela_node_set_skin(s->scene, node, skin, &bone, 1, NULL));
+    expect(s, LIT);
+    vela_node_set_position(s->scene, bone, (vela_vec3){5, 0, 5});
+    expect(s, 0);
+    assert_true(vela_node_set_weights(s->scene, node, &(float){1}, 1, NULL));
+    expect(s, LIT);
+    assert_grey(s, 0, 1, 0);
+}
+
+static void static_batching_changes_no_shadow(void **state)
+{
+    stage *s = *state;
+    build(s, matte(1));
+    add_light(s, (vela_light){VELA_LIGHT_POINT, {1, 1, 1}, 5, 9, .shadow = VELA_SHADOW_ON},
+              (vela_vec3){-1, 1, 4});
+    vela_node root = add_node(s, (vela_node_desc){0}), last = {0};
+    vela_asset grey = make_material(s, matte(0.5f));
+    uint64_t seed = 1;
+    for (int i = 0; i < 40; i++) {
+        vela_node_desc desc = {.parent = root,
+                               .scale = {i % 3 ? 0.5f : -0.5f, 0.5f, 1},
+                               .mesh = make_mesh(s, square()),
+                               .material = grey};
+        desc.position.x = random_between(&seed, -4, 4);
+        desc.position.y = random_between(&seed, -4, 4);
+        desc.position.z = random_between(&seed, 0.5f, 2);
+        last = add_node(s, desc);
+    }
+    assert_true(vela_node_set_shadowing(s->scene, last, (vela_shadowing){0}, NULL));
+    vela_node_set_position(s->scene, last, (vela_vec3){0, -1, 0.6f});
+    draw(s);
+    uint8_t apart[SIDE * SIDE * 4];
+    memcpy(apart, s->pixels, sizeof apart);
+    assert_true(vela_node_set_static(s->scene, root, true, NULL));
+    for (int frame = 0; frame < 3; frame++) {
+        draw(s);
+        for (size_t i = 0; i < sizeof apart; i++)
+            assert_true(abs(apart[i] - ((uint8_t *)s->pixels)[i]) <= 7);
+    }
 }
 
 static void two_suns_each_have_shadows(void **state)
@@ -244,6 +310,9 @@ int main(void)
         picture_test(a_mask_cuts_holes_and_glass_casts_nothing),
         picture_test(plain_glsl_casts_what_it_draws),
         picture_test(a_mirrored_copy_is_lit_and_casts),
+        picture_test(a_shadow_follows_the_pose),
+        picture_test(static_batching_changes_no_shadow),
+        picture_test(deferred_heeds_the_same_settings),
         picture_test(two_suns_each_have_shadows),
         picture_test(the_brightest_lights_get_the_maps),
         picture_test(faulty_nodes_and_settings_spoil_nothing),

@@ -1,5 +1,6 @@
 /* Compares shadows with rays traced through a field of random boxes. */
 #include <math.h>
+#include <vela/pipeline.h>
 #include <vela/shapes.h>
 
 #include "tests/render/stage.h"
@@ -21,6 +22,7 @@ typedef struct field {
     vela_light_type type;
     bool orthographic;
     uint64_t seed;
+    float far;
     vela_box boxes[BOXES];
     vela_quat facing;
     vela_node root, lamp;
@@ -72,7 +74,7 @@ static void build(field *f)
                                            .rotation = look(f->light),
                                            .light = &light});
     vela_camera camera = {field_of_view, f->orthographic ? view_height * f->scale : 0,
-                          0.1f * f->scale, f->orthographic ? 500 * f->scale : 0};
+                          0.1f * f->scale, f->orthographic ? 500 * f->scale : f->far * f->scale};
     f->facing = look(f->eye);
     s->view.camera = add_node(s, (vela_node_desc){.parent = f->root,
                                                   .position = place(f, f->eye),
@@ -187,6 +189,7 @@ static void the_sun_is_right_at_any_scale(void **state)
     compare((field){*state, 0.001f, {0}, eye, {1, 1, 0.2f}, .seed = 2}, 4);
     compare((field){*state, 5000, {0}, eye, {-0.3f, 1, -1}, .seed = 3}, 4);
     compare((field){*state, 1, {9000, 50, -7000}, eye, {1, 1, -1}, .seed = 4}, 4);
+    compare((field){*state, 1, {0}, eye, {0.5f, 0.7f, -1}, .seed = 14, .far = 22}, 4);
 }
 
 static void a_low_sun_leaves_no_acne(void **state)
@@ -206,6 +209,15 @@ static void spots_and_points_are_right_at_any_scale(void **state)
     compare((field){*state, 1, {0}, eye, {0, 5, -2}, VELA_LIGHT_POINT, .seed = 9}, 5);
     compare((field){*state, 0.01f, {0}, eye, {2, 5, 0}, VELA_LIGHT_POINT, .seed = 10}, 5);
     compare((field){*state, 300, {0}, eye, {7, 8, 1}, VELA_LIGHT_SPOT, .seed = 11}, 4);
+}
+
+static void deferred_has_the_same_shadows(void **state)
+{
+    stage *s = *state;
+    must(use_builtin_pipeline, "deferred");
+    s->view.shadow_distance = 60;
+    compare((field){s, 1, {0}, eye, {1, 0.8f, -0.4f}, .seed = 13}, 4);
+    compare((field){s, 1, {0}, eye, {0, 5, -2}, VELA_LIGHT_POINT, .seed = 9}, 5);
 }
 
 /* A parallel camera that moves by whole pixels must see the same picture, shifted. */
@@ -234,6 +246,7 @@ int main(void)
         picture_test(a_low_sun_leaves_no_acne),
         picture_test(parallel_views_have_shadows),
         picture_test(spots_and_points_are_right_at_any_scale),
+        picture_test(deferred_has_the_same_shadows),
         picture_test(edges_hold_still_as_the_camera_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
