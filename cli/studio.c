@@ -1,6 +1,8 @@
 #include "cli/studio.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <vela/executor.h>
 #include <vela/path.h>
@@ -8,6 +10,7 @@
 #include <vela/shapes.h>
 
 #include "cli/model.h"
+#include "cli/motion.h"
 
 static void read_size(const cli_command *command, const char *text, vela_app_desc *desc)
 {
@@ -17,6 +20,26 @@ static void read_size(const cli_command *command, const char *text, vela_app_des
         desc->height - 1 >= VELA_MAX_PICTURE_SIDE)
         cli_misuse(command, "--size takes WxH, each from 1 to %u, not '%s'", VELA_MAX_PICTURE_SIDE,
                    text);
+}
+
+static float read_time(const cli_command *command, const char *text)
+{
+    char *end;
+    float time = strtof(text, &end);
+    if (end == text || *end || !isfinite(time) || time < 0)
+        cli_misuse(command, "--time takes seconds, from zero up, not '%s'", text);
+    return time;
+}
+
+bool cli_studio_play(cli_studio *studio, vela_error *error)
+{
+    vela_scene *scene = vela_app_scene(studio->app);
+    studio->played = vela_assets_revision(vela_app_assets(studio->app));
+    if (!cli_play(scene, studio->model, studio->clip, error))
+        return false;
+    if (studio->holds)
+        cli_hold(scene, studio->model, studio->time);
+    return true;
 }
 
 bool cli_studio_find_camera(cli_studio *studio)
@@ -46,10 +69,12 @@ void cli_studio_frame(cli_studio *studio)
     float aspect = (float)view->width / (float)view->height;
     /* Floats are finest near zero: a survey a thousand kilometres out would shake and break up. */
     vela_node_set_position(scene, studio->model, (vela_vec3){0});
-    vela_box placed = vela_node_measure(scene, (vela_node){0}).bounds;
+    vela_box placed = cli_bounds_in_motion(scene, studio->model);
     vela_vec3 centre = vela_orbit_frame(placed, aspect).target;
     vela_node_set_position(scene, studio->model, vela_vec3_scale(centre, -1));
-    studio->orbit = vela_orbit_frame(vela_node_measure(scene, (vela_node){0}).bounds, aspect);
+    studio->orbit = vela_orbit_frame(cli_bounds_in_motion(scene, studio->model), aspect);
+    if (studio->holds)
+        cli_hold(scene, studio->model, studio->time);
 }
 
 /* A material or an effect is shown on a ball. */
@@ -121,8 +146,13 @@ bool cli_studio_open(cli_studio *studio, const cli_command *command,
     vela_app_desc desc = {.title = options->file, .headless = headless, .hot_reload = !headless};
     if (options->size)
         read_size(command, options->size, &desc);
+    float time = options->time ? read_time(command, options->time) : 0;
 
-    *studio = (cli_studio){.app = vela_app_create(&desc, error), .camera = options->camera};
+    *studio = (cli_studio){.app = vela_app_create(&desc, error),
+                           .camera = options->camera,
+                           .clip = options->clip,
+                           .holds = options->time || headless,
+                           .time = time};
     if (!studio->app)
         return false;
     if (options->sky && !use_sky(studio->app, options->sky, error))
@@ -133,6 +163,9 @@ bool cli_studio_open(cli_studio *studio, const cli_command *command,
         return false;
     if (options->file && !add_model(studio, options->file, error))
         return false;
+    vela_app_view(studio->app)->time = time;
+    if ((options->time || options->clip || !headless) && !cli_studio_play(studio, error))
+        return vela_error_prefix(error, "%s", options->file);
     return options->camera ? use_model_camera(studio, options, error)
                            : use_orbit_camera(studio, error);
 }

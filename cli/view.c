@@ -5,6 +5,8 @@ static void update(const vela_frame *frame, void *user)
     cli_studio *studio = user;
     if (vela_key_pressed(frame->input, VELA_KEY_ESCAPE))
         vela_app_quit(frame->app);
+    if (studio->played != vela_assets_revision(frame->assets))
+        cli_studio_play(studio, NULL); /* A reload may take the clip away, and bring it back. */
     if (studio->camera) {
         cli_studio_find_camera(studio); /* A reload may take it away, and bring it back. */
         return;
@@ -33,8 +35,9 @@ const cli_command cli_view = {
     .synopsis = "FILE [OPTION...]",
     .summary = "show a model in a window",
     .details =
-        "Shows a model in a window. Drag with the left button to orbit, and with the right\n"
-        "or middle one to pan. The wheel zooms, F frames the model again, and Escape quits.\n"
+        "Shows a model in a window, and plays its animation. Drag with the left button to\n"
+        "orbit, and with the right or middle one to pan. The wheel zooms, F frames the model\n"
+        "again, and Escape quits.\n"
         "Saving the model, or a file that it uses, shows the change at once.",
     .run = run,
 };

@@ -10,7 +10,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_PLAYING 8 /* Clips on one rig at once, those that are fading out included. */
+#define VELA_MAX_PLAYING 16 /* Clips on one rig at once, those that are fading out included. */
 
 /* Zero gives the default for each field. */
 typedef struct vela_play_desc {
@@ -58,6 +58,8 @@ void vela_scene_animate(vela_scene *scene, vela_jobs *jobs, float dt);
 
 /* Clips */
 
+/* Those of a rig's prefab, which owns the array. None if the node is no such rig. */
+const vela_asset *vela_animation_clips(const vela_scene *scene, vela_node rig, uint32_t *count);
 /* The assets own the name. It is empty for a clip that was made at run time. */
 const char *vela_clip_name(const vela_assets *assets, vela_asset clip);
 /* Writes the track's `width` floats at a time, which is clamped to its keys. Any thread. */

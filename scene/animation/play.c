@@ -51,14 +51,25 @@ static void send_away(vela_layer *layer, float seconds)
     layer->leaving = true;
 }
 
-static bool fail_on_name(const vela_scene *scene, vela_node node, const vela_prefab *prefab,
-                         const char *name, vela_error *error)
+const vela_asset *vela_animation_clips(const vela_scene *scene, vela_node rig, uint32_t *count)
 {
+    const vela_rig *bound = rig_of(scene, rig);
+    const vela_prefab *prefab =
+        bound && bound->prefab.id ? vela_asset_prefab(scene->assets, bound->prefab) : NULL;
+    *count = prefab ? prefab->clip_count : 0;
+    return prefab ? prefab->clips : NULL;
+}
+
+static bool fail_on_name(const vela_scene *scene, vela_node node, const char *name,
+                         vela_error *error)
+{
+    uint32_t count;
+    const vela_asset *clips = vela_animation_clips(scene, node, &count);
     char names[160] = "none";
     size_t length = 0;
-    for (uint32_t i = 0; prefab && i < prefab->clip_count && length < sizeof names; i++)
+    for (uint32_t i = 0; i < count && length < sizeof names; i++)
         length += snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
-                           vela_clip_name(scene->assets, prefab->clips[i]));
+                           vela_clip_name(scene->assets, clips[i]));
     return vela_fail(error, VELA_ERROR_NOT_FOUND, "%s has no clip%s%s%s; it has %s%s",
                      vela_label_of(scene->graph, node).text, name ? " named '" : " to play",
                      name ? name : "", name ? "'" : "", names, length < sizeof names ? "" : "...");
@@ -67,8 +78,7 @@ static bool fail_on_name(const vela_scene *scene, vela_node node, const vela_pre
 static bool find_clip(const vela_scene *scene, vela_node node, const vela_play_desc *desc,
                       vela_asset *clip, vela_error *error)
 {
-    const vela_rig *rig = rig_of(scene, node);
-    if (!rig)
+    if (!rig_of(scene, node))
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "%s is no rig: it was not made from a prefab with clips",
                          vela_label_of(scene->graph, node).text);
@@ -76,14 +86,14 @@ static bool find_clip(const vela_scene *scene, vela_node node, const vela_play_d
         return (scene->assets && vela_asset_clip(scene->assets, *clip)) ||
                vela_fail(error, VELA_ERROR_HANDLE,
                          "`clip` is not a loaded clip of the scene's assets");
-    const vela_prefab *prefab =
-        rig->prefab.id ? vela_asset_prefab(scene->assets, rig->prefab) : NULL;
-    for (uint32_t i = 0; prefab && i < prefab->clip_count; i++) {
-        *clip = prefab->clips[i];
+    uint32_t count;
+    const vela_asset *clips = vela_animation_clips(scene, node, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        *clip = clips[i];
         if (!desc->name || !strcmp(vela_clip_name(scene->assets, *clip), desc->name))
             return true;
     }
-    return fail_on_name(scene, node, prefab, desc->name, error);
+    return fail_on_name(scene, node, desc->name, error);
 }
 
 /* A frame cannot add them, as it animates on many threads. */

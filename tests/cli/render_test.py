@@ -1,4 +1,6 @@
 import subprocess
+import base64
+import struct
 import unittest
 from pathlib import Path
 
@@ -30,6 +32,27 @@ class Render(Test):
             self.assertAlmostEqual(green, 192, delta=6)
         for sky, words in ("bad.sky", "must be equal"), ("cloudy", "cloudy"), ("model.gltf", "--sky takes"):
             self.vela("render", "model.gltf", "-o", "out.png", "--sky", sky, status=1, says=words)
+
+    def test_time_chooses_a_pose_under_one_camera(self):
+        document = model()
+        keys = struct.pack("<8f", 0, 2, -4, 0, 0, 4, 0, 0)
+        document["buffers"].append({"byteLength": 32, "uri": "data:application/octet-stream;base64,"
+                                    + base64.b64encode(keys).decode()})
+        document["bufferViews"].append({"buffer": 1, "byteLength": 32})
+        floats = {"bufferView": 1, "componentType": 5126, "count": 2}
+        document["accessors"] += [floats | {"type": "SCALAR"},
+                                  floats | {"type": "VEC3", "byteOffset": 8}]
+        document["animations"] = [{
+            "name": "Slide", "samplers": [{"input": 1, "output": 2}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]
+        start, middle, end = (self.render(document, "--time", time) for time in "012")
+        self.assertLess(start.extent()[2], middle.extent()[0])
+        self.assertLess(middle.extent()[2], end.extent()[0])
+        self.assertEqual(self.render(document, "--time", "3", "--clip", "Slide").red, middle.red)
+        self.assertEqual(self.render(document).red, self.render(model()).red)
+        self.vela("render", self.write(document), "-o", "out.png", "--clip", "Run", status=1,
+                  says="no clip named 'Run'; it has Slide")
+        self.vela("render", "model.gltf", "-o", "out.png", "--time", "soon", status=2, says="--time")
 
     def test_a_pipeline_by_name_or_file(self):
         usual = self.render(model())

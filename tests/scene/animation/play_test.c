@@ -270,7 +270,7 @@ static void misuse_is_refused(void **state)
     for (int i = 0; i < VELA_MAX_PLAYING; i++)
         play(rig, .clip = slide(scene, 0, VELA_TRACK_SCALE, 2, 2), .mix = true);
     vela_asset another = slide(scene, 0, VELA_TRACK_POSITION, 1, 1);
-    refuses(rig, VELA_ERROR_LIMIT, "up to 8", .clip = another, .mix = true);
+    refuses(rig, VELA_ERROR_LIMIT, "up to 16", .clip = another, .mix = true);
     play(rig, .clip = another);
     assert_near(x_after(scene, bone, 0), 1);
     assert_near(vela_node_transform(scene, bone).scale.x, 1);
