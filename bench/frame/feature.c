@@ -9,6 +9,7 @@
 
 /* clang-format off */
 static const frame_feature *const features[] = {
+    &frame_crowd,
     &frame_lights,
     &frame_lights_deferred,
     NULL,
