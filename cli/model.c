@@ -67,5 +67,6 @@ bool cli_register_importers(vela_assets *assets, vela_error *error)
 {
     return vela_import_register_defaults(assets, error) && vela_effects_register(assets, error) &&
            vela_pipeline_importer_register(assets, error) &&
+           vela_2d_importers_register(assets, error) &&
            vela_executors_importer_register(assets, error);
 }

@@ -1,6 +1,8 @@
 /* Makes and destroys a renderer, and answers questions about it. */
 #include "render/renderer.h"
 
+#include "render/flat/flat.h"
+
 #include <string.h>
 
 static vela_query *query_enabled(vela_scene *scene, vela_component component, vela_error *error)
@@ -27,8 +29,9 @@ static bool start_graphs(vela_renderer *renderer, vela_error *error)
                                           .user = renderer->gl};
     return vela_resources_start(&renderer->resources, renderer->allocator, error) &&
            vela_render_graph_start(&renderer->graph, renderer->allocator, error) &&
-           (!assets || (vela_effects_register(assets, error) &&
-                        vela_pipeline_importer_register(assets, error))) &&
+           (!assets ||
+            (vela_effects_register(assets, error) && vela_2d_importers_register(assets, error) &&
+             vela_pipeline_importer_register(assets, error))) &&
            vela_renderer_use_builtin_pipeline(renderer, "forward", error);
 }
 
@@ -70,6 +73,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     if (!renderer)
         return;
     vela_allocator allocator = renderer->allocator;
+    vela_flat_destroy(renderer->flat);
     vela_hardware_free(&renderer->hardware);
     vela_renderer_free_pipeline(renderer);
     vela_render_graph_free(&renderer->graph);

@@ -47,12 +47,14 @@ struct vela_renderer {
     vela_render_graph graph;
     vela_events events;
     vela_gl *gl;
+    struct vela_flat *flat; /* NULL until something flat is drawn. */
     bool has_drawn;
 
     /* Of the frame in hand, or else the last. */
     vela_jobs *jobs;
     const vela_view *requested_view;
     vela_view view;
+    vela_view latest_view; /* Or, once one is scheduled, of the next. Canvases take its size. */
     vela_shots shots;
     vela_sky_source sky;
     uint32_t camera_in_hand;   /* Whose values the GPU has, or VELA_NO_CAMERA. */

@@ -199,6 +199,13 @@ typedef enum vela_pass_source {
     VELA_FROM_COUNT,
 } vela_pass_source;
 
+typedef enum vela_pass_drawing {
+    VELA_DRAW_NOTHING,
+    VELA_DRAW_SPRITES,  /* Those that the camera sees, and canvases that lie in the world. */
+    VELA_DRAW_LINES,    /* Of debug_draw.h. */
+    VELA_DRAW_CANVASES, /* Those that lie over the picture. */
+} vela_pass_drawing;
+
 /* What a hand-written pass is told. It lasts for the call. */
 typedef struct vela_pass_context {
     vela_node camera;
@@ -241,6 +248,7 @@ typedef struct vela_pass_desc {
     vela_depth_test depth_test;
     vela_depth_write depth_write;
     vela_pass_source from;
+    vela_pass_drawing draw; /* In place of a queue, a program or a function. */
 } vela_pass_desc;
 
 bool vela_renderer_add_flow(vela_renderer *renderer, const char *name, vela_cadence cadence,

@@ -74,12 +74,18 @@ static bool drop_texture(void *owner, uint32_t number)
     return true;
 }
 
+uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, bool srgb,
+                                   vela_error *error)
+{
+    return find_or_add(catalog, VELA_CONTENT_TEXTURE, &catalog->textures,
+                       &(vela_texture_record){asset, srgb}, error);
+}
+
 /* Links `user` to a texture, and sets `*number` to its record, or to zero if it has no content. */
 static bool need_texture(vela_catalog *catalog, vela_vertex user, vela_asset asset, bool srgb,
                          uint32_t *number, vela_error *error)
 {
-    uint32_t found = find_or_add(catalog, VELA_CONTENT_TEXTURE, &catalog->textures,
-                                 &(vela_texture_record){asset, srgb}, error);
+    uint32_t found = vela_catalog_find_texture(catalog, asset, srgb, error);
     *number = found && vela_catalog_texture_content(catalog, found) ? found : 0;
     return found && vela_content_graph_link(&catalog->content, user,
                                             vela_catalog_texture(catalog, found)->vertex, error);

@@ -111,6 +111,9 @@ bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset);
  * An asset with nothing to show gives a mesh without pieces, or the default material. */
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error);
+/* The same for a texture, which has no users to count. */
+uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, bool srgb,
+                                   vela_error *error);
 
 /* A copy of a material record for one object, with a node's values in it. */
 uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, uint32_t object,

@@ -31,7 +31,8 @@ typedef struct vela_gl_frame {
     uint32_t camera;
     uint32_t target_records[2]; /* The catalog's textures that the camera draws to, or zero. */
     uint64_t features;          /* Those of the view. */
-    vela_objects *objects; /* What it and its catalog have changed is uploaded, and forgotten. */
+    vela_objects *objects;  /* What it and its catalog have changed is uploaded, and forgotten. */
+    struct vela_flat *flat; /* May be NULL. */
 } vela_gl_frame;
 
 vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error);

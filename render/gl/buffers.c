@@ -20,11 +20,17 @@ static const struct {
     [VELA_GL_SIDE_INSTANCES] = {"the shadow casters", false, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_SIDE_COMMANDS] = {"the casters' draw commands", false, GL_DYNAMIC_STORAGE_BIT},
     [VELA_GL_COMMANDS] = {"the draw commands", false, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_QUADS] = {"the sprites and shapes", true, GL_DYNAMIC_STORAGE_BIT},
 };
 
 bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error)
 {
-    vela_gl_buffer *buffer = &gl->buffers[role];
+    return vela_gl_grow(gl, &gl->buffers[role], role, size, error);
+}
+
+bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role, size_t size,
+                  vela_error *error)
+{
     if (buffer->name && size <= buffer->size)
         return true;
     size_t limit = roles[role].storage ? gl->limits.storage_bytes : PTRDIFF_MAX;

@@ -26,6 +26,7 @@ typedef enum vela_gl_buffer_role {
     VELA_GL_SHADOW_MAPS,
     VELA_GL_SIDE_INSTANCES,
     VELA_GL_SIDE_COMMANDS,
+    VELA_GL_QUADS, /* Only for vela_gl_grow: each list has its own. */
 
     VELA_GL_BUFFER_COUNT,
 } vela_gl_buffer_role;
@@ -126,6 +127,9 @@ bool vela_gl_check_room(vela_gl *gl, const char *what, vela_error *error);
 
 /* Keeps what the buffer holds, though its name may change. */
 bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error);
+/* The same for a buffer of the caller's. */
+bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role, size_t size,
+                  vela_error *error);
 /* Replaces all that the buffer holds. */
 bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
                   vela_error *error);
@@ -164,6 +168,10 @@ bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *sourc
                           size_t first, size_t end, vela_error *error);
 /* Takes a record of the catalog, and a sampler from vela_sampler_pack. */
 void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler);
+
+/* quads.c */
+
+bool vela_gl_draw_flat(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 
 /* pipeline/targets.c */
 

@@ -307,11 +307,12 @@ static bool read_stage(const reader *r, const vela_yaml *node, const char *paren
     return vela_yaml_check_keys(node,
                                 "name when redundant always queue program compute copy color depth "
                                 "reads writes blend groups subpasses before after within "
-                                "defines only except depth_test depth_write from",
+                                "defines only except depth_test depth_write from draw",
                                 r->error) &&
            text(r, node, "redundant", &pass->redundant) && flag(r, node, "always", &pass->always) &&
            text(r, node, "queue", &pass->queue) && read_work(r, node, pass) &&
            read_attachments(r, node, pass) && read_variant(r, node, pass) &&
+           choice(r, node, "draw", "nothing sprites lines canvases", &pass->draw) &&
            choice(r, node, "blend", "replace cover add", &pass->blend) &&
            counts(r, vela_yaml_get(node, "groups"), 1, 3, pass->groups) &&
            add_entry(r, node, &entry, parent) &&

@@ -3,6 +3,7 @@
  * Tasks are added before the game's update has run, so they are a forecast. If the update changes
  * the flows or the cameras, they do nothing, and the last one does all the work instead. */
 #include "base/hash.h"
+#include "render/flat/flat.h"
 #include "render/renderer.h"
 #include "render/shader/builtin.h"
 
@@ -102,6 +103,7 @@ static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
         .features =
             shot->features |
             (renderer->scene_conditions & VELA_WHEN_LOCAL_LIGHTS ? VELA_FEATURE_LOCAL_LIGHTS : 0),
+        .flat = renderer->flat,
         .objects = &renderer->objects};
     for (uint64_t srgb = 0; shot->camera.target.id && srgb < 2; srgb++)
         frame.target_records[srgb] = vela_table_find(
@@ -367,8 +369,11 @@ static bool begin_frame(void *user, vela_error *error)
     vela_renderer *renderer = user;
     vela_renderer_follow_reload(renderer);
     send(renderer, VELA_FRAME_BEGIN, (vela_node){0});
+    renderer->latest_view = *renderer->requested_view;
+    vela_flat_spend_canvases(renderer->flat);
     if (!accept_view(renderer, error) || !find_shots(renderer, error) ||
-        !vela_renderer_bind(renderer, error) || !list_chores(renderer, &renderer->needed, error))
+        !vela_flat_begin_frame(renderer, error) || !vela_renderer_bind(renderer, error) ||
+        !list_chores(renderer, &renderer->needed, error))
         return false;
     renderer->as_scheduled = same_chores(&renderer->needed, &renderer->scheduled);
     renderer->camera_in_hand = VELA_NO_CAMERA;
@@ -412,6 +417,7 @@ vela_task vela_renderer_schedule(vela_renderer *renderer, vela_task_graph *tasks
         !list_chores(renderer, &renderer->scheduled, error))
         return (vela_task){0};
     vela_hardware_update(&renderer->hardware);
+    renderer->latest_view = *view;
     renderer->jobs = vela_task_graph_jobs(tasks);
     renderer->requested_view = view;
     vela_task_desc task = {"begin frame", begin_frame, renderer, after, .on_caller = true};

@@ -155,6 +155,8 @@ static bool do_work(vela_gl *gl, const vela_gl_step *s, GLuint framebuffer, vela
             vela_gl_zero_resource(gl, s->links.resources[port]);
     if (pass->run)
         return run_function(gl, s, framebuffer, error);
+    if (pass->draw)
+        return vela_gl_draw_flat(gl, s, error);
     if (pass->queue)
         return (pass->from ? vela_gl_draw_side_views : vela_gl_draw_queue)(gl, s, error);
     return !(pass->builtin_program || pass->program.id) || vela_gl_run_program(gl, s, error);
