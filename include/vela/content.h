@@ -236,7 +236,7 @@ typedef struct vela_camera {
     vela_vec2 design_size;
     vela_fit fit;
     float exposure; /* In stops, added to the view's. */
-    bool no_post;   /* Colours show as drawn: no exposure, tone mapping, bloom, MSAA or FXAA. */
+    bool no_post;   /* For interfaces: no post effects, MSAA, fog or shadows. */
 } vela_camera;
 
 typedef enum vela_light_type {

@@ -382,9 +382,14 @@ static uint32_t trial_conditions(uint32_t varied, uint32_t row)
     return conditions;
 }
 
+bool vela_pipeline_check_declarations(vela_pipeline *pipeline, vela_error *error)
+{
+    return check_resources(pipeline, error) && check_entries(pipeline, error);
+}
+
 bool vela_pipeline_check(vela_pipeline *pipeline, vela_error *error)
 {
-    if (!check_resources(pipeline, error) || !check_entries(pipeline, error))
+    if (!vela_pipeline_check_declarations(pipeline, error))
         return false;
     uint32_t asked = vela_pipeline_asked(pipeline), varied = asked & ~(uint32_t)VELA_WHEN_TIERS;
     uint32_t rows = 1u << VELA_MIN(__builtin_popcount(varied), TRIAL_BITS);

@@ -152,6 +152,8 @@ bool vela_entry_blame(const vela_pass_entry *entry, vela_error *error);
 /* Checks each declaration, works out its tests, and compiles the pipeline under sets of the
  * conditions that it asks about: all if there are up to six, and else each choice for any three. */
 bool vela_pipeline_check(vela_pipeline *pipeline, vela_error *error);
+/* The same with no compiling, which for a built-in pipeline is left to the tests. */
+bool vela_pipeline_check_declarations(vela_pipeline *pipeline, vela_error *error);
 /* The conditions that its tests ask about, and those that its switches make true. */
 uint32_t vela_pipeline_asked(const vela_pipeline *pipeline);
 uint32_t vela_pipeline_switched(const vela_pipeline *pipeline);

@@ -93,12 +93,13 @@ static bool check_passes(vela_renderer *renderer, const vela_pipeline *pipeline,
 }
 
 /* Takes `candidate` over if it was `made` and is sound, and otherwise frees it. */
-static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, vela_error *error)
+static bool adopt_checked(vela_renderer *renderer, vela_pipeline *candidate, bool made,
+                          vela_error *error)
 {
     vela_shading_reconsider(renderer->catalog.shading);
     vela_gl_set_pipeline(renderer->gl, candidate, true);
     bool ok = made && vela_renderer_require_idle(renderer, error) &&
-              vela_pipeline_check(candidate, error) && check_passes(renderer, candidate, error);
+              check_passes(renderer, candidate, error);
     vela_gl_set_pipeline(renderer->gl, &renderer->pipeline.declared, false);
     for (uint32_t i = 0; ok && i < candidate->queues.count; i++)
         ok = vela_queues_add(&renderer->queues, &candidate->queues.items[i], error);
@@ -111,13 +112,19 @@ static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, 
     return true;
 }
 
+static bool adopt(vela_renderer *renderer, vela_pipeline *candidate, bool made, vela_error *error)
+{
+    return adopt_checked(renderer, candidate, made && vela_pipeline_check(candidate, error), error);
+}
+
 bool vela_renderer_use_builtin_pipeline(vela_renderer *renderer, const char *name,
                                         vela_error *error)
 {
     vela_pipeline candidate;
     bool made = vela_pipeline_start(&candidate, renderer->allocator, error) &&
-                vela_pipeline_read_builtin(&candidate, name ? name : "", error);
-    if (!adopt(renderer, &candidate, made, error))
+                vela_pipeline_read_builtin(&candidate, name ? name : "", error) &&
+                vela_pipeline_check_declarations(&candidate, error);
+    if (!adopt_checked(renderer, &candidate, made, error))
         return false;
     follow(renderer, (vela_asset){0});
     return true;
@@ -311,6 +318,8 @@ static uint32_t conditions_of(const vela_renderer *renderer, const vela_shot *sh
         (view->bloom > 0 ? VELA_WHEN_BLOOM : 0) | (view->fxaa ? VELA_WHEN_FXAA : 0) |
         (view->samples > 1 ? VELA_WHEN_MULTISAMPLED : 0) |
         VELA_WHEN_LOW << vela_renderer_tier(renderer);
+    if (shot->camera.no_post)
+        conditions &= ~(uint32_t)(VELA_WHEN_SUN_SHADOWS | VELA_WHEN_LOCAL_SHADOWS);
     return (conditions | vela_pipeline_switched(pipeline)) & vela_pipeline_asked(pipeline);
 }
 

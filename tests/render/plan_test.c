@@ -56,6 +56,20 @@ static void assert_steps(const char *source, uint32_t conditions, const char *ex
     vela_pipeline_free(&pipeline);
 }
 
+/* A renderer takes these on trust, so as to start sooner. */
+static void the_built_in_pipelines_compile(void **state)
+{
+    (void)state;
+    const char *texts[] = {FORWARD, "version: 1\nextends: deferred\n"};
+    for (size_t i = 0; i < VELA_COUNT_OF(texts); i++) {
+        vela_pipeline pipeline;
+        vela_error error;
+        if (!read_text(&pipeline, texts[i], (vela_allocator){0}, &error))
+            fail_msg("%s", error.message);
+        vela_pipeline_free(&pipeline);
+    }
+}
+
 static void forward_follows_the_view(void **state)
 {
     (void)state;
@@ -189,7 +203,8 @@ static void faults_are_named_with_their_lines(void **state)
 static void survives_each_failed_allocation(void **state)
 {
     (void)state;
-    for (long fail_at = 1;; fail_at++) {
+    /* Each allocation at first, and then fewer, as it compiles much the same plan many times. */
+    for (long fail_at = 1;; fail_at += 1 + fail_at / 200) {
         test_memory memory = {.fail_at = fail_at};
         vela_pipeline pipeline;
         vela_error error = {0};
@@ -335,6 +350,7 @@ static void plans_do_what_the_passes_say(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_built_in_pipelines_compile),
         cmocka_unit_test(forward_follows_the_view),
         cmocka_unit_test(a_redundant_pass_runs_if_another_reads_its_input),
         cmocka_unit_test(orders_drops_and_reuses),

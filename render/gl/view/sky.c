@@ -78,7 +78,7 @@ static bool bind_graph(vela_gl *gl, made_sky *sky, const vela_sky_source *source
     if (!vela_pipeline_start(&sky->pipeline, gl->allocator, error) ||
         !vela_shader_files_read((void *)vela_builtin_files, name, &text, &size, error) ||
         !vela_pipeline_read(&sky->pipeline, text, size, name, NULL, error) ||
-        !vela_pipeline_check(&sky->pipeline, error))
+        !vela_pipeline_check_declarations(&sky->pipeline, error))
         return false;
     resize(sky, "image", side_for(source));
     resize(sky, "blurred", VELA_MIN(side_for(source), BLURRED_IMAGE_SIDE));

@@ -113,6 +113,42 @@ static void clear_flags_choose_what_is_kept(void **state)
     assert_color(s, 0, 0, 0, 1, 0);
 }
 
+/* Lit surfaces, so that they go through the G-buffer. */
+static void deferred_keeps_the_same(void **state)
+{
+    stage *s = *state;
+    must(use_builtin_pipeline, "deferred");
+    s->view.ambient.color = (vela_vec3){0.25f, 0.25f, 0.25f};
+    s->view.background.color.z = 1;
+    add_light(s, (vela_light){VELA_LIGHT_DIRECTIONAL, {1, 1, 1}, 0.75f * VELA_PI},
+              (vela_vec3){0, 0, 1});
+    camera_of(s, s->view.camera)->layers = 1;
+    show_at(s, (vela_vec3){-0.5f, 0, 0}, matte(0.2f));
+    vela_node_set_layers(s->scene, show_at(s, (vela_vec3){0.5f, 0, -1}, matte(0.6f)), 2, NULL);
+    vela_node upper = add_camera(s, 0, (vela_camera){.layers = 2, .no_post = true});
+    for (s->view.samples = 1; s->view.samples <= 4; s->view.samples *= 4)
+        for (vela_clear clear = VELA_CLEAR_DEPTH; clear <= VELA_CLEAR_NONE; clear++) {
+            camera_of(s, upper)->clear = clear;
+            draw(s);
+            assert_grey(s, -1, 0, 0.2f);
+            assert_grey(s, 0, 0, clear == VELA_CLEAR_NONE ? 0.2f : 0.6f);
+            assert_grey(s, 1, 0, 0.6f);
+            assert_color(s, 0, 1.5f, 0, 0, 1);
+        }
+}
+
+static void an_interface_costs_no_shadows(void **state)
+{
+    stage *s = *state;
+    s->view.no_default_sun = s->view.no_shadows = false;
+    show(s, square(), matte(1));
+    draw(s);
+    uint32_t maps = vela_renderer_statistics(s->renderer).shadow_maps;
+    add_camera(s, 0, (vela_camera){.clear = VELA_CLEAR_DEPTH, .no_post = true});
+    draw(s);
+    assert_true(maps && vela_renderer_statistics(s->renderer).shadow_maps == maps);
+}
+
 static void an_overlay_is_spared_post_and_blends_in_linear_light(void **state)
 {
     stage *s = *state;
@@ -249,6 +285,8 @@ int main(void)
         picture_test(any_number_of_viewports_lie_by_priority),
         picture_test(a_hidden_camera_is_not_drawn),
         picture_test(clear_flags_choose_what_is_kept),
+        picture_test(deferred_keeps_the_same),
+        picture_test(an_interface_costs_no_shadows),
         picture_test(an_overlay_is_spared_post_and_blends_in_linear_light),
         picture_test(materials_show_a_target_in_the_same_frame),
         picture_test(a_faulty_camera_is_skipped_with_one_warning),
