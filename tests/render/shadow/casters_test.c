@@ -274,6 +274,29 @@ static void steady_shadows_allocate_nothing(void **state)
     assert_int_equal(s->memory.allocations, before);
 }
 
+/* Programs and plans are there already, so what fails is the lists of casters as they grow. */
+static void shadows_catch_up_after_memory_was_short(void **state)
+{
+    stage *s = *state;
+    build(s, matte(1));
+    add_light(s, (vela_light){VELA_LIGHT_POINT, {1, 1, 1}, 1e-4f, 9, .shadow = VELA_SHADOW_ON},
+              (vela_vec3){0, 0, 3});
+    expect(s, 0);
+    vela_node_desc behind = {.position = {0, 0, -1}, .mesh = make_mesh(s, square())};
+    for (int i = 0; i < 500; i++)
+        add_node(s, behind);
+    int failures = 0;
+    for (vela_error error = {0};; failures++) {
+        s->memory.fail_at = s->memory.allocations + 1 + failures / 2;
+        if (try_to_draw(s, &error))
+            break;
+        assert_int_equal(error.code, VELA_ERROR_MEMORY);
+    }
+    s->memory.fail_at = 0;
+    assert_true(failures > 3);
+    expect(s, 0);
+}
+
 /* Scenario 14: panes go back to front by the middle of their bounds, whatever meshes they share. */
 static void glass_is_ordered_across_meshes(void **state)
 {
@@ -317,6 +340,7 @@ int main(void)
         picture_test(the_brightest_lights_get_the_maps),
         picture_test(faulty_nodes_and_settings_spoil_nothing),
         picture_test(steady_shadows_allocate_nothing),
+        picture_test(shadows_catch_up_after_memory_was_short),
         picture_test(glass_is_ordered_across_meshes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
