@@ -57,11 +57,15 @@
 #include <vela/system.h>
 
 /* Vela::render */
+#include <vela/canvas.h>
 #include <vela/cull.h>
+#include <vela/debug_draw.h>
 #include <vela/effect.h>
 #include <vela/executor.h>
+#include <vela/image.h>
 #include <vela/pipeline.h>
 #include <vela/render.h>
+#include <vela/sprite.h>
 
 /* Vela::app */
 #include <vela/app.h>
