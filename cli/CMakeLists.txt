@@ -1,4 +1,4 @@
-add_executable(vela_cli assets.c command.c cook.c graph.c inspect.c main.c model.c motion.c
+add_executable(vela_cli assets.c command.c compose.c cook.c graph.c inspect.c main.c model.c motion.c
                render.c studio.c view.c)
 set_target_properties(vela_cli PROPERTIES OUTPUT_NAME vela
                                           RUNTIME_OUTPUT_DIRECTORY ${Vela_BINARY_DIR})

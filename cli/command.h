@@ -15,7 +15,8 @@ typedef struct cli_command {
     bool (*run)(int argc, char **argv, vela_error *error);
 } cli_command;
 
-extern const cli_command cli_view, cli_render, cli_inspect, cli_assets, cli_graph, cli_cook;
+extern const cli_command cli_view, cli_render, cli_inspect, cli_compose, cli_assets, cli_graph,
+    cli_cook;
 
 typedef struct cli_option {
     const char *name;

@@ -7,7 +7,6 @@
 #ifndef VELA_STAGE_H
 #define VELA_STAGE_H
 
-#include <math.h>
 #include <vela/usd_layer.h>
 
 VELA_BEGIN_DECLARATIONS
@@ -136,7 +135,7 @@ vela_opinion vela_prim_opinion(const vela_stage *stage, vela_prim prim, const ch
                                uint32_t index);
 
 /* Asks for an attribute's default, whatever samples it has. Other times are in time codes. */
-#define VELA_DEFAULT_TIME ((double)NAN)
+#define VELA_DEFAULT_TIME (__builtin_nan(""))
 
 typedef struct vela_property {
     vela_usd_spec_desc desc; /* Of the strongest spec. The `name` is NULL if there is none. */
