@@ -17,7 +17,7 @@ enum {
 static const char *const condition_names[] = {
     "sky",          "present",     "plain",         "post",         "bloom",
     "fxaa",         "sun_shadows", "local_shadows", "local_lights", "transmission",
-    "multisampled", "low",         "medium",        "high"};
+    "multisampled", "flat",        "low",           "medium",       "high"};
 
 static const char *condition_name(const vela_pipeline *pipeline, uint32_t bit)
 {
@@ -52,7 +52,7 @@ static bool parse_test(const vela_pipeline *pipeline, const char *text, vela_tes
             return vela_fail(
                 error, VELA_ERROR_FORMAT,
                 "'%s' is not a condition: join sky, present, plain, post, bloom, fxaa, "
-                "sun_shadows, local_shadows, local_lights, transmission, multisampled, low, "
+                "sun_shadows, local_shadows, local_lights, transmission, multisampled, flat, low, "
                 "medium, high or switches, each once, with 'and' and 'not'",
                 text);
         test->asked |= 1u << bit;
@@ -228,7 +228,8 @@ static const char *fault_of_pass(const vela_pipeline *pipeline, const vela_pass_
     bool program = pass->builtin_program || pass->program.id;
     bool attached = pass->colors->resource || pass->depth.resource;
     bool holds = vela_entry_end(pipeline, entry) > entry + 1, within = entry->rank > VELA_RANK_PASS;
-    int works = !!pass->queue + !!pass->builtin_program + !!pass->program.id + !!pass->run;
+    int works =
+        !!pass->queue + !!pass->builtin_program + !!pass->program.id + !!pass->run + !!pass->draw;
     if (pass->kind > VELA_PASS_COPY || pass->blend > VELA_PASS_ADDS)
         return "its kind or blend is unknown";
     if (pass->depth_test > VELA_DEPTH_TEST_ALWAYS || pass->depth_write > VELA_DEPTH_WRITE_ALWAYS)
@@ -250,6 +251,11 @@ static const char *fault_of_pass(const vela_pipeline *pipeline, const vela_pass_
         return "its subpasses say what they read and write";
     if (!within && attached != (pass->kind == VELA_PASS_RASTER))
         return "a raster pass, and no other, has a colour or a depth attachment";
+    if (pass->draw &&
+        (pass->draw > VELA_DRAW_CANVASES || !(within || pass->colors->resource) ||
+         cadence > (pass->draw == VELA_DRAW_CANVASES ? VELA_EACH_FRAME : VELA_EACH_CAMERA)))
+        return "'draw' needs a colour, in a flow that runs for each camera or, for canvases, for "
+               "each frame";
     if (pass->queue && (cadence != VELA_EACH_CAMERA || pass->kind != VELA_PASS_RASTER))
         return "only a raster pass of a flow that runs for each camera can draw a queue";
     if (pass->redundant && (!pass->reads->resource || !pass->colors->resource))

@@ -36,10 +36,11 @@ typedef enum vela_condition {
     VELA_WHEN_LOCAL_LIGHTS = 1 << 8, /* The scene has one, in view or not. */
     VELA_WHEN_TRANSMISSION = 1 << 9, /* The same, of a surface that shows what is behind it. */
     VELA_WHEN_MULTISAMPLED = 1 << 10,
-    VELA_WHEN_LOW = 1 << 11, /* Exactly one of the three tiers holds. */
-    VELA_WHEN_MEDIUM = 1 << 12,
-    VELA_WHEN_HIGH = 1 << 13,
-    VELA_WHEN_SWITCH = 1 << 14, /* Then each other switch. */
+    VELA_WHEN_FLAT = 1 << 11, /* The game has used sprites, a canvas or debug lines. */
+    VELA_WHEN_LOW = 1 << 12,  /* Exactly one of the three tiers holds. */
+    VELA_WHEN_MEDIUM = 1 << 13,
+    VELA_WHEN_HIGH = 1 << 14,
+    VELA_WHEN_SWITCH = 1 << 15, /* Then each other switch. */
     VELA_WHEN_TIERS = VELA_WHEN_LOW | VELA_WHEN_MEDIUM | VELA_WHEN_HIGH,
 } vela_condition;
 

@@ -316,7 +316,7 @@ static uint32_t conditions_of(const vela_renderer *renderer, const vela_shot *sh
         renderer->scene_conditions | (view->present ? VELA_WHEN_PRESENT : 0) |
         (plain ? VELA_WHEN_PLAIN : 0) | (shot->camera.no_post ? 0 : VELA_WHEN_POST) |
         (view->bloom > 0 ? VELA_WHEN_BLOOM : 0) | (view->fxaa ? VELA_WHEN_FXAA : 0) |
-        (view->samples > 1 ? VELA_WHEN_MULTISAMPLED : 0) |
+        (view->samples > 1 ? VELA_WHEN_MULTISAMPLED : 0) | (renderer->flat ? VELA_WHEN_FLAT : 0) |
         VELA_WHEN_LOW << vela_renderer_tier(renderer);
     if (shot->camera.no_post)
         conditions &= ~(uint32_t)(VELA_WHEN_SUN_SHADOWS | VELA_WHEN_LOCAL_SHADOWS);
