@@ -49,6 +49,7 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
         return false;
     const vela_scene_components *builtins = vela_scene_builtins(desc->scene);
     return vela_objects_start(&renderer->objects, desc->scene, &renderer->catalog, error) &&
+           vela_terrain_drawing_start(&renderer->terrains, desc->scene, error) &&
            vela_queues_start(&renderer->queues, desc->allocator, error) &&
            (renderer->camera_query = query_enabled(desc->scene, builtins->camera, error)) &&
            (renderer->light_query = query_enabled(desc->scene, builtins->light, error)) &&
@@ -87,6 +88,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_side_views_free(&allocator, &renderer->shadows.side);
     vela_queues_free(&renderer->queues);
     vela_visible_free(&allocator, &renderer->visible);
+    vela_terrain_drawing_free(&renderer->terrains);
     vela_objects_free(&renderer->objects);
     vela_catalog_end(&renderer->catalog);
     vela_query_destroy(renderer->camera_query);

@@ -7,6 +7,7 @@
 #include "render/run/events.h"
 
 #define VELA_NO_CAMERA UINT32_MAX
+#include "render/terrain/terrain.h"
 
 /* A pipeline that has passed every check, and its plans for the conditions met so far. */
 typedef struct vela_live_pipeline {
@@ -37,6 +38,7 @@ struct vela_renderer {
     vela_query *camera_query, *light_query;
     vela_hardware hardware;
     vela_catalog catalog;
+    vela_terrain_drawing terrains;
     vela_objects objects;
     vela_visible visible;
     vela_queues queues;

@@ -35,15 +35,30 @@ static void add_posed_primitive(vela_scene_measure *measure, const vela_primitiv
     }
 }
 
+static void add_terrain(vela_scene_measure *measure, const vela_scene *scene, vela_node node)
+{
+    const vela_terrain *terrain = vela_component_get(scene->graph, node, scene->builtins.terrain);
+    const vela_relief *relief = vela_terrain_relief(scene, terrain);
+    if (!relief || !vela_node_is_enabled(scene, node))
+        return;
+    vela_affine world = vela_terrain_world(scene, node, terrain, relief);
+    vela_box box = vela_box_transform(vela_relief_box(relief, (vela_square){relief->top}), &world);
+    measure->triangles += (uint64_t)2 * relief->columns * relief->rows;
+    if (isfinite(vela_vec3_length(box.min) + vela_vec3_length(box.max)))
+        measure->bounds = vela_box_union(measure->bounds, box);
+}
+
 static vela_scene_measure measure_nodes(const vela_scene *scene, vela_node top, bool posed)
 {
     vela_scene_measure measure = {.bounds = vela_box_empty()};
     vela_node node = top.id ? top : vela_vertex_first_child(scene->graph, top);
     for (; node.id && scene->assets; node = vela_vertex_next_within(scene->graph, top, node)) {
+        add_terrain(&measure, scene, node);
         const vela_mesh_instance *instance =
             vela_component_get(scene->graph, node, scene->builtins.mesh);
         const vela_mesh *mesh = instance ? vela_asset_mesh(scene->assets, instance->mesh) : NULL;
-        if (!mesh || !vela_node_is_enabled(scene, node))
+        if (!mesh || !vela_node_is_enabled(scene, node) ||
+            vela_component_get(scene->graph, node, scene->builtins.generated))
             continue;
         vela_deformer deformer;
         bool deformed = vela_deformer_start(&deformer, scene, node, mesh) && posed;

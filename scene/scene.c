@@ -55,6 +55,7 @@ enum {
     VISIBILITY,
     DISABLED,
     LAYERS,
+    GENERATED,
     BUILTINS
 };
 
@@ -69,6 +70,7 @@ static const vela_component_desc COMPONENTS[BUILTINS] = {
     [LIGHT] = {"vela.light", sizeof(vela_light), DESCRIBED(LIGHT_FIELDS)},
     [VISIBILITY] = {"vela.visibility", sizeof(vela_visibility), DESCRIBED(VISIBILITY_FIELDS)},
     [DISABLED] = {"vela.disabled", 0},
+    [GENERATED] = {"vela.generated", 0},
     [LAYERS] = {"vela.layers", sizeof(vela_visibility)},
 };
 
@@ -89,6 +91,7 @@ static bool set_up(vela_scene *scene, vela_error *error)
         .camera = stores[CAMERA]->id,
         .light = stores[LIGHT]->id,
         .disabled = stores[DISABLED]->id,
+        .generated = stores[GENERATED]->id,
     };
     scene->transforms = stores[TRANSFORM];
     scene->worlds = stores[WORLD];
@@ -123,7 +126,7 @@ vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
     }
     *scene = (vela_scene){.graph = graph, .assets = desc->assets};
     if (set_up(scene, error) && vela_animation_start(scene, error) &&
-        vela_scene_join_assets(scene, error))
+        vela_terrains_start(scene, error) && vela_scene_join_assets(scene, error))
         return scene;
     vela_scene_destroy(scene);
     return NULL;
@@ -137,6 +140,7 @@ void vela_scene_destroy(vela_scene *scene)
     if (scene->assets)
         vela_assets_detach(scene->assets, scene->graph);
     vela_space_destroy(scene->space);
+    vela_terrains_free(scene);
     vela_scene_free_systems(scene);
     vela_spread_free(scene->graph, &scene->spread);
     vela_graph_destroy(scene->graph);
@@ -160,5 +164,6 @@ const vela_scene_components *vela_scene_builtins(const vela_scene *scene)
 
 bool vela_scene_update(vela_scene *scene, vela_jobs *jobs, vela_error *error)
 {
-    return vela_scene_inherit(scene, error) && vela_scene_propagate(scene, jobs, error);
+    return vela_scene_inherit(scene, error) && vela_scene_propagate(scene, jobs, error) &&
+           vela_terrains_update(scene, jobs, error);
 }

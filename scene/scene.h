@@ -7,6 +7,7 @@
 
 #include "graph/tree/spread.h"
 #include "scene/animation/rig.h"
+#include "scene/terrain/terrain.h"
 #include "scene/world_kernel.h"
 
 /* A node's own settings, held only by nodes that have any. */
@@ -32,7 +33,8 @@ struct vela_scene {
     vela_store *layers; /* vela_visibility, derived: where it has layers or rules for shadows. */
     vela_watch *moved;  /* Rows that may inherit differently. */
 
-    vela_store *instances;    /* On nodes made from a prefab. */
+    vela_store *instances; /* On nodes made from a prefab. */
+    vela_terrains terrains;
     struct vela_space *space; /* NULL until it is first asked for. */
     vela_animation_stores animation;
 

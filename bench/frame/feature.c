@@ -12,6 +12,7 @@ static const frame_feature *const features[] = {
     &frame_crowd,
     &frame_lights,
     &frame_lights_deferred,
+    &frame_terrain,
     NULL,
 };
 /* clang-format on */

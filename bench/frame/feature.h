@@ -18,7 +18,7 @@ typedef struct frame_feature {
 } frame_feature;
 
 extern const frame_feature frame_crowd;
-extern const frame_feature frame_lights, frame_lights_deferred;
+extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain;
 
 /* Reports each feature's median frame with glFinish, and as ID-p99 its 99th percentile. `folder`,
  * if not NULL, receives the last picture of each. */

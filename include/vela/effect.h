@@ -57,6 +57,12 @@ bool vela_renderer_use_values(vela_renderer *renderer, vela_asset values, vela_e
 bool vela_node_set_value(vela_scene *scene, vela_node node, const char *name, const float *numbers,
                          uint32_t count, vela_error *error);
 
+/* For an effect that moves vertices: the box, in the node's space, that they stay within. The node
+ * is culled by it in place of its mesh's bounds. NULL takes it away. This is a structural change.
+ * Fails on a node without a mesh, and a box that is empty or not finite. */
+bool vela_node_set_bounds(vela_scene *scene, vela_node node, const vela_box *bounds,
+                          vela_error *error);
+
 VELA_END_DECLARATIONS
 
 #endif

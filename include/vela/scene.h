@@ -37,6 +37,10 @@ typedef struct vela_scene_components {
     vela_component camera;   /* vela_camera. */
     vela_component light;    /* vela_light. */
     vela_component disabled; /* A tag on disabled nodes and all below them. Only read it. */
+    vela_component terrain;  /* vela_terrain (terrain.h). */
+    /* A tag on nodes that the engine makes and remakes from an ancestor's components. They are not
+     * saved, measured or found by spatial queries. */
+    vela_component generated;
 } vela_scene_components;
 
 /* The caller owns the scene, and destroys it before its assets, which both calls need to

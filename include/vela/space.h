@@ -1,6 +1,6 @@
 /* Spatial queries: what a ray hits, and what lies in a sphere, a box or a frustum.
  *
- * They see the enabled nodes that have a loaded mesh, in its resting shape. */
+ * They see the enabled nodes that have a loaded mesh, in its resting shape, or a terrain. */
 #ifndef VELA_SPACE_H
 #define VELA_SPACE_H
 

@@ -55,6 +55,7 @@
 #include <vela/scene.h>
 #include <vela/space.h>
 #include <vela/system.h>
+#include <vela/terrain.h>
 
 /* Vela::render */
 #include <vela/canvas.h>

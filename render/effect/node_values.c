@@ -27,20 +27,37 @@ static bool make_value(vela_node_value *value, const char *name, const float *nu
     return true;
 }
 
+static bool read_values(vela_scene *scene, vela_node node, vela_node_values *values,
+                        vela_error *error)
+{
+    vela_graph *graph = vela_scene_graph(scene);
+    if (!vela_component_get(graph, node, vela_scene_builtins(scene)->mesh))
+        return vela_fail(error, VELA_ERROR_HANDLE, "the node is gone, or has no mesh");
+    vela_component component = vela_node_values_component(scene, error);
+    const vela_node_values *held = vela_component_get(graph, node, component);
+    *values = held ? *held : (vela_node_values){0};
+    return component.id;
+}
+
+static bool write_values(vela_scene *scene, vela_node node, const vela_node_values *values,
+                         vela_error *error)
+{
+    vela_graph *graph = vela_scene_graph(scene);
+    vela_component component = vela_node_values_component(scene, error);
+    return (values->count || values->has_bounds
+                ? vela_component_set(graph, node, component, values, error) != NULL
+                : vela_component_remove(graph, node, component, error)) &&
+           vela_component_edit(graph, node, vela_scene_builtins(scene)->mesh);
+}
+
 bool vela_node_set_value(vela_scene *scene, vela_node node, const char *name, const float *numbers,
                          uint32_t count, vela_error *error)
 {
-    vela_graph *graph = vela_scene_graph(scene);
-    vela_component mesh = vela_scene_builtins(scene)->mesh, component;
+    vela_node_values values;
     vela_node_value value = {0};
-    if (!vela_component_get(graph, node, mesh))
-        return vela_fail(error, VELA_ERROR_HANDLE, "the node is gone, or has no mesh");
-    if (!make_value(&value, name, numbers, count, error) ||
-        !(component = vela_node_values_component(scene, error)).id)
+    if (!read_values(scene, node, &values, error) ||
+        !make_value(&value, name, numbers, count, error))
         return false;
-
-    const vela_node_values *held = vela_component_get(graph, node, component);
-    vela_node_values values = held ? *held : (vela_node_values){0};
     uint32_t position = 0;
     while (position < values.count && strcmp(values.items[position].name, name) != 0)
         position++;
@@ -53,7 +70,19 @@ bool vela_node_set_value(vela_scene *scene, vela_node node, const char *name, co
     } else if (position < values.count) {
         values.items[position] = values.items[--values.count];
     }
-    return (values.count ? vela_component_set(graph, node, component, &values, error) != NULL
-                         : vela_component_remove(graph, node, component, error)) &&
-           vela_component_edit(graph, node, mesh);
+    return write_values(scene, node, &values, error);
+}
+
+bool vela_node_set_bounds(vela_scene *scene, vela_node node, const vela_box *bounds,
+                          vela_error *error)
+{
+    vela_node_values values;
+    if (!read_values(scene, node, &values, error))
+        return false;
+    values.has_bounds = bounds;
+    values.bounds = bounds ? *bounds : (vela_box){0};
+    vela_vec3 size = vela_vec3_subtract(values.bounds.max, values.bounds.min);
+    if (!(size.x >= 0 && size.y >= 0 && size.z >= 0 && isfinite(size.x + size.y + size.z)))
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "a node's bounds are empty, or not finite");
+    return write_values(scene, node, &values, error);
 }

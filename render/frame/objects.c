@@ -106,13 +106,20 @@ bool vela_world_is_mirrored(const vela_affine *world)
 }
 
 /* Threads may place different nodes at once. */
-static void place_objects(vela_objects *objects, uint32_t first, const vela_affine *world)
+static void place_objects(vela_objects *objects, vela_node vertex, const vela_affine *world)
 {
+    vela_node_objects node = objects->nodes.items[vela_vertex_index(vertex)];
+    if (!node.first)
+        return;
+    const vela_node_values *own =
+        node.has_bounds
+            ? vela_component_get(vela_scene_graph(objects->scene), vertex, objects->node_values)
+            : NULL;
     bool drawn = vela_world_is_drawn(world), mirrored = vela_world_is_mirrored(world);
-    for (uint32_t number = first; number; number = objects->items[number].next) {
+    for (uint32_t number = node.first; number; number = objects->items[number].next) {
         if (number < objects->statics.members.count)
             vela_statics_leave(objects, number);
-        vela_box bounds = vela_objects_batch(objects, number)->bounds;
+        vela_box bounds = own ? own->bounds : vela_objects_batch(objects, number)->bounds;
         vela_objects_place(objects, number,
                            drawn ? vela_box_transform(bounds, world) : vela_box_empty(), mirrored);
         __atomic_fetch_or(&objects->moved[number / 64], UINT64_C(1) << number % 64,
@@ -124,11 +131,8 @@ static void move_nodes(void *user, const vela_run *run)
 {
     vela_objects *objects = user;
     const vela_affine *worlds = run->columns[0];
-    for (uint32_t i = 0; i < run->count; i++) {
-        uint32_t first = objects->nodes.items[vela_vertex_index(run->vertices[i])].first;
-        if (first)
-            place_objects(objects, first, &worlds[i]);
-    }
+    for (uint32_t i = 0; i < run->count; i++)
+        place_objects(objects, run->vertices[i], &worlds[i]);
     if (objects->poses.count)
         vela_poses_note_moves(&objects->poses, run->vertices, run->count);
 }
@@ -142,7 +146,7 @@ static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t 
     if (!number)
         return vela_fail_memory(error);
     uint32_t material = vela_catalog_find_material(catalog, material_asset, error);
-    if (material && values)
+    if (material && values && values->count)
         material = vela_catalog_copy_material(catalog, material, number, values, error);
     uint32_t batch = 0;
     if (material) {
@@ -189,7 +193,8 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
         if (!add_object(objects, node, i, material, values, layers, features | bent, error))
             return false;
     }
-    place_objects(objects, node->first, world);
+    node->has_bounds = values && values->has_bounds;
+    place_objects(objects, vertex, world);
     return (!posed || vela_poses_add(objects, vertex, error)) &&
            vela_statics_add(objects, vertex, error);
 }

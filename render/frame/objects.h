@@ -17,7 +17,9 @@ typedef struct vela_object {
 } vela_object;
 
 typedef struct vela_node_objects {
-    uint32_t mesh, first; /* A record of the catalog and an object, or zeroes. */
+    uint32_t mesh : 31;      /* A record of the catalog, or zero. */
+    uint32_t has_bounds : 1; /* Of its own, among its values. */
+    uint32_t first;          /* An object, or zero. */
 } vela_node_objects;
 
 typedef struct vela_objects {

@@ -372,6 +372,8 @@ static bool begin_frame(void *user, vela_error *error)
     renderer->latest_view = *renderer->requested_view;
     vela_flat_spend_canvases(renderer->flat);
     if (!accept_view(renderer, error) || !find_shots(renderer, error) ||
+        !vela_terrain_drawing_update(&renderer->terrains, renderer->scene, &renderer->shots,
+                                     renderer->jobs, error) ||
         !vela_flat_begin_frame(renderer, error) || !vela_renderer_bind(renderer, error) ||
         !list_chores(renderer, &renderer->needed, error))
         return false;

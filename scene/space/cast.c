@@ -19,7 +19,7 @@ typedef struct flight {
     vela_vec3 local_origin, local_direction;
 
     const vela_body *hit_body;
-    const vela_shape_triangle *hit_triangle;
+    vela_shape_triangle hit_triangle;
     float distance;
     vela_vec2 weights;
 } flight;
@@ -54,7 +54,7 @@ static float test_corners(flight *self, const vela_shape_triangle *triangle,
     if (!(distance >= 0 && distance <= reach && isfinite(distance)))
         return reach;
     self->hit_body = self->body;
-    self->hit_triangle = triangle;
+    self->hit_triangle = *triangle;
     self->distance = distance;
     self->weights = (vela_vec2){(float)(v / sum), (float)(w / sum)};
     return self->ray->any ? -1 : distance;
@@ -82,31 +82,62 @@ static float test_flattened(flight *self, float reach)
     return reach;
 }
 
-static float test_body(void *user, uint32_t index, float reach)
+static bool is_ignored(const flight *self, vela_node node)
 {
-    flight *self = user;
-    const vela_space *space = self->space;
-    const vela_body *body = self->body = &space->bodies.items[index];
     vela_node ignored = self->ray->ignore;
-    if (ignored.id &&
-        (ignored.id == body->node.id || vela_vertex_owns(space->scene->graph, ignored, body->node)))
-        return reach;
-    self->shape = &space->shapes.items[body->shape];
+    return ignored.id &&
+           (ignored.id == node.id || vela_vertex_owns(self->space->scene->graph, ignored, node));
+}
+
+/* Takes the ray into a body's space, unless that is flattened. */
+static bool enter_body(flight *self, const vela_body *body)
+{
+    self->body = body;
     vela_affine inverse;
     if (!vela_affine_invert(&body->world, &inverse))
-        return test_flattened(self, reach);
+        return false;
     /* Subtracting first keeps its precision far from the world's origin. */
     vela_vec3 offset = vela_vec3_subtract(self->ray->origin, vela_affine_column(&body->world, 3));
     self->local_origin = vela_affine_direction(&inverse, offset);
     self->local_direction = vela_affine_direction(&inverse, self->direction);
-    return space->cast(&self->shape->tree, self->local_origin, self->local_direction, reach,
-                       UINT32_MAX, test_triangle, self);
+    return true;
+}
+
+static float test_body(void *user, uint32_t index, float reach)
+{
+    flight *self = user;
+    const vela_body *body = &self->space->bodies.items[index];
+    if (is_ignored(self, body->node))
+        return reach;
+    self->shape = &self->space->shapes.items[body->shape];
+    if (!enter_body(self, body))
+        return test_flattened(self, reach);
+    return self->space->cast(&self->shape->tree, self->local_origin, self->local_direction, reach,
+                             UINT32_MAX, test_triangle, self);
+}
+
+static float test_ground(void *user, const vela_vec3 corners[3], uint32_t number, float reach)
+{
+    vela_shape_triangle triangle = {{corners[0], corners[1], corners[2]}, .number = number};
+    return test_corners(user, &triangle, corners, reach);
+}
+
+static void test_terrains(flight *self, uint32_t layers, float reach)
+{
+    for (uint32_t i = 0; i < self->space->terrains.count; i++) {
+        const vela_body *body = &self->space->terrains.items[i];
+        const vela_relief *relief = vela_space_relief(self->space, body->node);
+        if (relief && body->layers & layers && !is_ignored(self, body->node) &&
+            enter_body(self, body))
+            reach = vela_relief_cast(relief, self->local_origin, self->local_direction, reach,
+                                     test_ground, self);
+    }
 }
 
 static vela_hit describe_hit(const flight *self)
 {
     const vela_affine *world = &self->hit_body->world;
-    const vela_vec3 *corners = self->hit_triangle->corners;
+    const vela_vec3 *corners = self->hit_triangle.corners;
     vela_vec3 edges[2];
     for (int i = 0; i < 2; i++)
         edges[i] = vela_vec3_normalize(
@@ -117,8 +148,8 @@ static vela_hit describe_hit(const flight *self)
         .distance = self->distance,
         .point = vela_vec3_add(self->ray->origin, vela_vec3_scale(self->direction, self->distance)),
         .normal = vela_vec3_scale(normal, vela_vec3_dot(normal, self->direction) > 0 ? -1 : 1),
-        .primitive = self->hit_triangle->primitive,
-        .triangle = self->hit_triangle->number,
+        .primitive = self->hit_triangle.primitive,
+        .triangle = self->hit_triangle.number,
         .weights = self->weights,
     };
 }
@@ -131,8 +162,10 @@ vela_hit vela_space_cast(const vela_space *space, const vela_ray *ray)
     if (!space || !(vela_vec3_dot(self.direction, self.direction) > 0.5f) ||
         !isfinite(origin.x + origin.y + origin.z))
         return (vela_hit){0};
-    space->cast(&space->tree, origin, self.direction, ray->length ? ray->length : INFINITY,
-                ray->layers ? ray->layers : UINT32_MAX, test_body, &self);
+    uint32_t layers = ray->layers ? ray->layers : UINT32_MAX;
+    float reach = ray->length ? ray->length : INFINITY;
+    reach = space->cast(&space->tree, origin, self.direction, reach, layers, test_body, &self);
+    test_terrains(&self, layers, reach);
     return self.hit_body ? describe_hit(&self) : (vela_hit){0};
 }
 

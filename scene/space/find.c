@@ -21,14 +21,33 @@ static void take_bodies(void *user, const uint32_t *indices, uint64_t lanes)
         self->count += (uint32_t)__builtin_popcountll(lanes);
 }
 
+/* It is tested as a tree of one item. */
+static void find_terrain(const vela_space *space, const vela_body *body, const vela_region *region,
+                         uint32_t layers, finds *found)
+{
+    const vela_relief *relief = vela_space_relief(space, body->node);
+    if (!relief)
+        return;
+    vela_box box =
+        vela_box_transform(vela_relief_box(relief, (vela_square){relief->top}), &body->world);
+    vela_bounds_node nodes[2] = {
+        [1] = {{{{box.min.x}, {box.min.y}, {box.min.z}}, {{box.max.x}, {box.max.y}, {box.max.z}}},
+               {body->layers}}};
+    found->bodies = body;
+    space->find(&(vela_bounds_tree){{nodes}, .root = 1, .height = 1}, region, layers, take_bodies,
+                found);
+}
+
 uint32_t vela_space_find(const vela_space *space, const vela_region *region, vela_node *nodes,
                          uint32_t capacity)
 {
     if (!space || (region->type == VELA_REGION_BOX && vela_box_is_empty(region->box)))
         return 0;
     finds self = {space->bodies.items, nodes, .capacity = capacity};
-    space->find(&space->tree, region, region->layers ? region->layers : UINT32_MAX, take_bodies,
-                &self);
+    uint32_t layers = region->layers ? region->layers : UINT32_MAX;
+    space->find(&space->tree, region, layers, take_bodies, &self);
+    for (uint32_t i = 0; i < space->terrains.count; i++)
+        find_terrain(space, &space->terrains.items[i], region, layers, &self);
     return self.count;
 }
 

@@ -224,6 +224,31 @@ static bool place_bodies(vela_space *space)
     return true;
 }
 
+const vela_relief *vela_space_relief(const vela_space *space, vela_node node)
+{
+    const vela_scene *scene = space->scene;
+    return vela_terrain_relief(scene,
+                               vela_component_get(scene->graph, node, scene->builtins.terrain));
+}
+
+static bool list_terrains(vela_space *space)
+{
+    space->terrains.count = 0;
+    for (vela_run run = vela_query_begin(space->scene->terrains.all); vela_run_next(&run);)
+        for (uint32_t i = 0; i < run.count; i++) {
+            const vela_terrain *terrain = (const vela_terrain *)run.columns[0] + i;
+            const vela_relief *relief = vela_terrain_relief(space->scene, terrain);
+            vela_node node = run.vertices[i];
+            if (relief &&
+                !vela_array_push(
+                    &space->allocator, &space->terrains,
+                    (vela_body){vela_terrain_world(space->scene, node, terrain, relief), node,
+                                .layers = vela_node_visible_layers(space->scene, node)}))
+                return false;
+        }
+    return true;
+}
+
 static bool update(vela_space *space, vela_jobs *jobs)
 {
     bool afresh = space->interrupted;
@@ -234,15 +259,17 @@ static bool update(vela_space *space, vela_jobs *jobs)
     vela_parallel_query(jobs, space->moved_nodes, NULL, move_bodies, space);
     space->interrupted = !remake_bodies(space, space->changed_meshes) ||
                          (afresh && !remake_bodies(space, space->all_meshes)) ||
-                         !follow_meshes(space, jobs) || !place_bodies(space);
+                         !follow_meshes(space, jobs) || !place_bodies(space) ||
+                         !list_terrains(space);
     return !space->interrupted;
 }
 
 static vela_query *query_meshes(const vela_scene *scene, bool changed, vela_error *error)
 {
-    vela_query_desc desc = {
-        .terms = {{scene->builtins.mesh, .changed = changed}, {scene->builtins.world}},
-        .ungrouped = true};
+    vela_query_desc desc = {.terms = {{scene->builtins.mesh, .changed = changed},
+                                      {scene->builtins.world},
+                                      {scene->builtins.generated, VELA_WITHOUT}},
+                            .ungrouped = true};
     return vela_query_create(scene->graph, &desc, error);
 }
 
@@ -297,5 +324,6 @@ void vela_space_destroy(vela_space *space)
     vela_free(&allocator, space->tree.places);
     vela_free(&allocator, space->unplaced);
     vela_array_free(&allocator, &space->bodies);
+    vela_array_free(&allocator, &space->terrains);
     vela_free(&allocator, space);
 }

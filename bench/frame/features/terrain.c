@@ -1,0 +1,33 @@
+/* A flight 30 m over mountains of 4097 by 4097 samples, at 100 m/s, with every default: sky, sun
+ * shadows and 4x MSAA. Its size is the number of samples along a side. */
+#include "bench/frame/feature.h"
+#include "examples/terrain/landscape.h"
+
+typedef struct flight {
+    vela_node land, camera;
+    float radius;
+} flight;
+
+static void *create(vela_app *app, uint32_t size)
+{
+    vela_error error = {0};
+    flight *self = bench_allocate(1, sizeof *self);
+    self->land = add_landscape(app, size, &error);
+    self->camera = vela_node_create(vela_app_scene(app),
+                                    &(vela_node_desc){.camera = &(vela_camera){0}}, &error);
+    self->radius = (float)size * 0.4f;
+    bench_require(!error.code, &error);
+    return self;
+}
+
+static void fly(const vela_frame *frame, void *user)
+{
+    const flight *self = user;
+    float angle = 100 * (float)frame->time / self->radius;
+    vela_vec3 at = {self->radius * cosf(angle), 0, self->radius * sinf(angle)};
+    at.y = vela_terrain_height(frame->scene, self->land, at.x, at.z) + 30;
+    vela_node_set_position(frame->scene, self->camera, at);
+    vela_node_look_at(frame->scene, self->camera, (vela_vec3){0});
+}
+
+const frame_feature frame_terrain = {"frame-terrain", 4097, create, fly};

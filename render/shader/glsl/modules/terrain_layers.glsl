@@ -1,0 +1,119 @@
+// Finds a terrain's normal at each pixel, whatever the size of the chunk, and blends its layers.
+
+#pragma module vertex
+void find_terrain_axes(in mat3x4 world, out vec3 terrain_x, out vec3 terrain_y, out vec3 terrain_z)
+{
+    mat3 axes = transpose(mat3(world));
+    terrain_x = axes[0];
+    terrain_y = axes[1];
+    terrain_z = axes[2];
+}
+
+#pragma module fragment
+#include "direction.glsl"
+#include "terrain.glsl"
+
+// `terrain_relief` is the rise for each sample along X and Z, and then the height.
+void find_terrain_normal(in vec2 terrain_sample, in vec3 terrain_x, in vec3 terrain_y,
+                         in vec3 terrain_z, out vec3 terrain_relief, out mat2x3 tangents,
+                         out vec3 mesh_normal)
+{
+    vec2 samples = vec2(textureSize(terrain_heights, 0)), uv = (terrain_sample + 0.5) / samples;
+    vec2 footprint = fwidth(terrain_sample);
+    float level = log2(max(sqrt(footprint.x * footprint.y), 1.0)), reach = exp2(level);
+    vec2 from = max(terrain_sample - reach, 0.0), to = min(terrain_sample + reach, samples - 1.0);
+    vec2 before = (from + 0.5) / samples, after = (to + 0.5) / samples;
+    vec2 rise = vec2(textureLod(terrain_heights, vec2(after.x, uv.y), level).r -
+                         textureLod(terrain_heights, vec2(before.x, uv.y), level).r,
+                     textureLod(terrain_heights, vec2(uv.x, after.y), level).r -
+                         textureLod(terrain_heights, vec2(uv.x, before.y), level).r);
+    rise /= max(to - from, 1.0);
+    terrain_relief = vec3(rise, textureLod(terrain_heights, uv, level).r);
+
+    vec3 along_x = direction_of(terrain_x + terrain_y * rise.x);
+    vec3 along_z = direction_of(terrain_z + terrain_y * rise.y);
+    vec3 normal = direction_of(cross(along_z, along_x));
+    mesh_normal = dot(normal, terrain_y) < 0.0 ? -normal : normal;
+    tangents = mat2x3(along_x, -along_z);
+}
+
+#pragma module fragment
+#include "tangents.glsl"
+#include "terrain.glsl"
+
+material uniform sampler2D terrain_paint;
+// Its tint, and whether the layer is in use.
+material uniform vec4 terrain_color0, terrain_color1, terrain_color2, terrain_color3;
+// Metalness, roughness, specular, and the scale of its normal map.
+material uniform vec4 terrain_finish0, terrain_finish1, terrain_finish2, terrain_finish3;
+// Its lowest and highest, its least slope, and the repeats in a metre.
+material uniform vec4 terrain_place0, terrain_place1, terrain_place2, terrain_place3;
+material uniform sampler2D terrain_color_map0;
+material uniform sampler2D terrain_color_map1;
+material uniform sampler2D terrain_color_map2;
+material uniform sampler2D terrain_color_map3;
+material uniform sampler2D terrain_normal_map0;
+material uniform sampler2D terrain_normal_map1;
+material uniform sampler2D terrain_normal_map2;
+material uniform sampler2D terrain_normal_map3;
+
+struct Ground {
+    vec2 metres, across, down; // A place, and how it changes from pixel to pixel.
+    mat2x3 tangents;
+    vec3 normal;
+    vec3 color_sum, finish_sum, normal_sum;
+};
+
+float terrain_cover(vec4 color, vec4 place, float height, float slope)
+{
+    float soft = 0.02 * terrain_size.y;
+    return color.a * smoothstep(-soft, soft, height - place.x) *
+           smoothstep(-soft, soft, place.y - height) * smoothstep(-0.07, 0.07, slope - place.z);
+}
+
+void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish, vec4 place,
+                       sampler2D color_map, sampler2D normal_map)
+{
+    if (share <= 0.0)
+        return;
+    vec2 uv = ground.metres * place.w, across = ground.across * place.w, down = ground.down * place.w;
+    vec3 normal = ground.normal;
+    if (finish.w != 0.0)
+        normal = lean_normal(normal, ground.tangents, textureGrad(normal_map, uv, across, down), finish.w);
+    ground.color_sum += share * color.rgb * textureGrad(color_map, uv, across, down).rgb;
+    ground.finish_sum += share * finish.xyz;
+    ground.normal_sum += share * normal;
+}
+
+void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat2x3 tangents,
+                          in vec3 mesh_normal, out vec4 base_color, out vec3 surface_normal,
+                          out float metallic, out float roughness, out float specular,
+                          out vec3 emission)
+{
+    vec2 cells = vec2(textureSize(terrain_heights, 0) - 1), cell = terrain_size.xz / cells;
+    float height = terrain_relief.z * terrain_size.y;
+    float slope = atan(length(terrain_relief.xy * terrain_size.y / cell));
+    vec3 cover = texture(terrain_paint, terrain_sample / cells).rgb *
+                 vec3(terrain_cover(terrain_color1, terrain_place1, height, slope),
+                      terrain_cover(terrain_color2, terrain_place2, height, slope),
+                      terrain_cover(terrain_color3, terrain_place3, height, slope));
+    vec3 clear = 1.0 - cover;
+    vec4 shares = vec4(clear.x * clear.y * clear.z, cover.x * clear.y * clear.z, cover.y * clear.z, cover.z);
+
+    Ground ground = Ground(terrain_sample * cell, dFdx(terrain_sample) * cell,
+                           dFdy(terrain_sample) * cell, tangents, mesh_normal, vec3(0.0), vec3(0.0), vec3(0.0));
+    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, terrain_place0,
+                      terrain_color_map0, terrain_normal_map0);
+    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, terrain_place1,
+                      terrain_color_map1, terrain_normal_map1);
+    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, terrain_place2,
+                      terrain_color_map2, terrain_normal_map2);
+    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, terrain_place3,
+                      terrain_color_map3, terrain_normal_map3);
+    base_color = vec4(ground.color_sum, 1.0);
+    surface_normal = direction_of(ground.normal_sum);
+    metallic = ground.finish_sum.x;
+    roughness = ground.finish_sum.y;
+    specular = ground.finish_sum.z;
+    emission = vec3(0.0);
+}

@@ -1,0 +1,1 @@
+vela_extend_layer(render SOURCES chunks.c detail.c dressing.c)

@@ -1,0 +1,224 @@
+/* Keeps the nodes below each terrain in step with the squares that are chosen. */
+#include "render/terrain/terrain.h"
+
+#include "base/hash.h"
+#include "scene/scene.h"
+
+#include <vela/effect.h>
+
+/* What a quadrant's node is. A chunk is CHUNK plus its seams. */
+enum {
+    BLANK,
+    BRANCH,
+    CHUNK,
+};
+
+/* A component of terrains. Its assets are kept by the chunks that use them. */
+typedef struct chunk_set {
+    vela_quadtree tree;
+    vela_mesh_instance look;
+    vela_node root;
+    uint64_t source; /* A hash of all that it was made from. */
+} chunk_set;
+
+typedef struct fitting {
+    vela_scene *scene;
+    chunk_set *set;
+    bool changed;
+    vela_error *error;
+} fitting;
+
+static void free_set(void *graph, void *value)
+{
+    vela_free(&((vela_graph *)graph)->allocator, ((chunk_set *)value)->tree.quadrants);
+}
+
+/* A clone starts afresh. */
+static bool copy_set(void *graph, void *to, const void *from)
+{
+    (void)graph, (void)from;
+    *(chunk_set *)to = (chunk_set){0};
+    return true;
+}
+
+static void forget_children(const vela_quadtree *tree, vela_square square)
+{
+    for (uint32_t corner = 0; corner < 4 && square.tier > VELA_CHUNK_TIER; corner++) {
+        vela_square child = vela_square_child(square, corner);
+        if (vela_relief_has(tree->relief, child) && vela_quadtree_at(tree, child)->node.id) {
+            vela_quadtree_at(tree, child)->node = (vela_node){0};
+            forget_children(tree, child);
+        }
+    }
+}
+
+/* Those that a user has put there stay. */
+static bool destroy_generated_children(vela_scene *scene, vela_node parent, vela_error *error)
+{
+    for (vela_node child = vela_vertex_first_child(scene->graph, parent), next; child.id;
+         child = next) {
+        next = vela_vertex_next_sibling(scene->graph, child);
+        if (vela_component_get(scene->graph, child, scene->builtins.generated) &&
+            !vela_node_destroy(scene, child, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_chunk(const fitting *self, vela_node node, vela_square square, uint32_t seams)
+{
+    vela_scene *scene = self->scene;
+    vela_box bounds = vela_relief_box(self->set->tree.relief, square);
+    const float chunk[] = {bounds.min.x, bounds.min.z,
+                           (float)(1u << (square.tier - VELA_CHUNK_TIER)), (float)seams};
+    forget_children(&self->set->tree, square);
+    return destroy_generated_children(scene, node, self->error) &&
+           vela_component_set(scene->graph, node, scene->builtins.mesh, &self->set->look,
+                              self->error) &&
+           vela_node_set_value(scene, node, "terrain_chunk", chunk, 4, self->error) &&
+           vela_node_set_bounds(scene, node, &bounds, self->error);
+}
+
+static bool fit(fitting *self, vela_node parent, vela_square square)
+{
+    vela_scene *scene = self->scene;
+    const vela_quadtree *tree = &self->set->tree;
+    vela_quadrant *quadrant = vela_quadtree_at(tree, square);
+    if (vela_vertex_parent(scene->graph, quadrant->node).id != parent.id) {
+        vela_node_destroy(scene, quadrant->node, NULL);
+        quadrant->form = BLANK;
+        quadrant->node = vela_node_create(scene, &(vela_node_desc){.parent = parent}, self->error);
+        if (!quadrant->node.id)
+            return false;
+    }
+    bool is_split = vela_quadtree_is_split(tree, square);
+    uint32_t form = is_split ? BRANCH : CHUNK + vela_quadtree_seams(tree, square);
+    if (form != quadrant->form) {
+        self->changed = true;
+        quadrant->form = BLANK;
+        if (!vela_component_set(scene->graph, quadrant->node, scene->builtins.generated, NULL,
+                                self->error) ||
+            !(is_split ? vela_component_remove(scene->graph, quadrant->node, scene->builtins.mesh,
+                                               self->error)
+                       : make_chunk(self, quadrant->node, square, form - CHUNK)))
+            return false;
+        quadrant->form = (uint8_t)form;
+    }
+    for (uint32_t corner = 0; is_split && corner < 4; corner++)
+        if (vela_relief_has(tree->relief, vela_square_child(square, corner)) &&
+            !fit(self, quadrant->node, vela_square_child(square, corner)))
+            return false;
+    return true;
+}
+
+static uint64_t hash_of_source(const vela_assets *assets, const vela_terrain *terrain)
+{
+    uint64_t facts[3 + VELA_TERRAIN_LAYERS] = {
+        vela_hash_bytes(terrain, offsetof(vela_terrain, pixel_error)),
+        vela_asset_revision(assets, terrain->heights),
+        vela_asset_revision(assets, terrain->paint) != 0};
+    for (int i = 0; i < VELA_TERRAIN_LAYERS; i++)
+        facts[3 + i] = vela_asset_revision(assets, terrain->layers[i].material);
+    return vela_hash_bytes(facts, sizeof facts);
+}
+
+static bool start_afresh(const fitting *self, vela_node node, const vela_terrain *terrain)
+{
+    vela_scene *scene = self->scene;
+    chunk_set *set = self->set;
+    const vela_relief *relief = set->tree.relief;
+    if (!destroy_generated_children(scene, node, self->error))
+        return false;
+    free_set(scene->graph, set);
+    *set = (chunk_set){.tree.relief = relief};
+    if (!relief)
+        return true;
+
+    set->tree.quadrants = vela_allocate_zeroed(
+        &scene->graph->allocator, relief->starts[relief->top + 1] - relief->starts[VELA_CHUNK_TIER],
+        sizeof *set->tree.quadrants);
+    bool made =
+        (set->tree.quadrants || vela_fail_memory(self->error)) &&
+        (set->look.mesh = vela_terrain_make_grid(scene->assets, self->error)).id &&
+        (set->look.material = vela_terrain_make_material(scene->assets, terrain, self->error)).id;
+    vela_asset_release(scene->assets, set->look.mesh, NULL);
+    vela_asset_release(scene->assets, set->look.material, NULL);
+    set->source = made ? hash_of_source(scene->assets, terrain) : 0;
+    return made;
+}
+
+static bool fit_terrain(fitting *self, vela_node node, const vela_shots *shots)
+{
+    vela_scene *scene = self->scene;
+    chunk_set *set = self->set;
+    const vela_terrain *held = vela_component_get(scene->graph, node, scene->builtins.terrain);
+    const vela_terrain terrain = held ? *held : (vela_terrain){0};
+    const vela_relief *relief = set->tree.relief = vela_terrain_relief(scene, held);
+    bool current = relief ? set->source == hash_of_source(scene->assets, &terrain) &&
+                                vela_asset_mesh(scene->assets, set->look.mesh)
+                          : !set->tree.quadrants;
+    self->changed |= !current;
+    if (!current && !start_afresh(self, node, &terrain))
+        return false;
+    uint32_t layers = vela_node_visible_layers(scene, node);
+    if (!relief || !layers)
+        return true;
+
+    vela_affine world = vela_terrain_world(scene, node, &terrain, relief);
+    vela_quadtree_choose(&set->tree, &world, shots, layers,
+                         terrain.pixel_error > 0 ? terrain.pixel_error : 1);
+    vela_square top = {relief->top};
+    bool fitted = fit(self, node, top);
+    vela_node root = vela_quadtree_at(&set->tree, top)->node;
+    if (root.id != set->root.id) {
+        vela_transform placement = vela_terrain_placement(&terrain, relief);
+        vela_node_set_transform(scene, set->root = root, &placement);
+    }
+    return fitted;
+}
+
+/* Each step changes the graph, so it begins the query again. Terrains are few. */
+static vela_node nth_match(vela_query *query, uint32_t position)
+{
+    for (vela_run run = vela_query_begin(query); vela_run_next(&run); position -= run.count)
+        if (position < run.count)
+            return run.vertices[position];
+    return (vela_node){0};
+}
+
+bool vela_terrain_drawing_update(vela_terrain_drawing *drawing, vela_scene *scene,
+                                 const vela_shots *shots, vela_jobs *jobs, vela_error *error)
+{
+    for (vela_node node; (node = nth_match(drawing->new_terrains, 0)).id;)
+        if (!vela_component_set(scene->graph, node, drawing->chunks, NULL, error))
+            return false;
+    fitting self = {scene, .error = error};
+    vela_node node;
+    for (uint32_t i = 0; (node = nth_match(drawing->chunked, i)).id; i++) {
+        self.set = vela_component_edit(scene->graph, node, drawing->chunks);
+        if (!fit_terrain(&self, node, shots))
+            return false;
+    }
+    return !self.changed || vela_scene_update(scene, jobs, error);
+}
+
+bool vela_terrain_drawing_start(vela_terrain_drawing *drawing, vela_scene *scene, vela_error *error)
+{
+    vela_graph *graph = scene->graph;
+    vela_component_desc desc = {"vela.terrain_chunks", sizeof(chunk_set), .destroy = free_set,
+                                .copy = copy_set, .user = graph};
+    drawing->chunks = vela_component_find(graph, desc.name);
+    if (!drawing->chunks.id && !(drawing->chunks = vela_component_register(graph, &desc, error)).id)
+        return false;
+    vela_query_desc without = {{{scene->builtins.terrain}, {drawing->chunks, VELA_WITHOUT}},
+                               .ungrouped = true};
+    vela_query_desc with = {{{drawing->chunks}}, .ungrouped = true};
+    return (drawing->new_terrains = vela_query_create(graph, &without, error)) &&
+           (drawing->chunked = vela_query_create(graph, &with, error));
+}
+
+void vela_terrain_drawing_free(vela_terrain_drawing *drawing)
+{
+    vela_query_destroy(drawing->new_terrains);
+    vela_query_destroy(drawing->chunked);
+}

@@ -1,0 +1,102 @@
+/* Chooses which squares of a terrain to draw. It looks at distance and not direction, since shadows
+ * need what is out of view, and so that turning a camera changes nothing. */
+#include "render/terrain/terrain.h"
+
+#include <math.h>
+
+/* A square is joined again only when well within the bound, so that none flickers. */
+#define JOINING_SHARE 0.8f
+
+typedef struct choosing {
+    vela_quadtree *tree;
+    const vela_affine *world;
+    const vela_shots *shots;
+    uint32_t layers;
+    float pixel_error, metres_up;
+} choosing;
+
+static vela_square parent_of(vela_square square)
+{
+    return (vela_square){square.tier + 1, square.x / 2, square.z / 2};
+}
+
+/* Below zero it wraps round to a square that the relief does not have. */
+static vela_square neighbour(vela_square square, uint32_t side)
+{
+    uint32_t step = side % 2 ? 1 : UINT32_MAX;
+    return (vela_square){square.tier, square.x + (side < 2 ? step : 0),
+                         square.z + (side < 2 ? 0 : step)};
+}
+
+static float distance_to_box(vela_vec3 point, vela_box box)
+{
+    return vela_vec3_length((vela_vec3){fmaxf(fmaxf(box.min.x - point.x, point.x - box.max.x), 0),
+                                        fmaxf(fmaxf(box.min.y - point.y, point.y - box.max.y), 0),
+                                        fmaxf(fmaxf(box.min.z - point.z, point.z - box.max.z), 0)});
+}
+
+static bool is_too_coarse(const choosing *self, vela_square square, float share)
+{
+    const vela_relief *relief = self->tree->relief;
+    float error = relief->facts[vela_relief_index(relief, square)].error * self->metres_up;
+    vela_box box = vela_box_transform(vela_relief_box(relief, square), self->world);
+    for (uint32_t i = 0; i < self->shots->list.count; i++) {
+        const vela_shot *shot = &self->shots->list.items[i];
+        const vela_viewpoint *viewpoint = &shot->viewpoint;
+        if (shot->blank || !(viewpoint->layers & self->layers))
+            continue;
+        const float(*clip)[4] = viewpoint->projection.m;
+        float pixels_at_a_metre =
+            vela_vec3_length((vela_vec3){clip[0][1], clip[1][1], clip[2][1]}) *
+            (float)shot->view.height / 2;
+        float distance = viewpoint->orthographic ? 1 : distance_to_box(viewpoint->eye, box);
+        if (error * pixels_at_a_metre > self->pixel_error * share * distance)
+            return true;
+    }
+    return false;
+}
+
+/* Splits too whatever would otherwise lie two tiers above its children. */
+static void split(vela_quadtree *tree, vela_square square)
+{
+    if (vela_quadtree_is_split(tree, square))
+        return;
+    vela_quadtree_at(tree, square)->split_at = tree->round;
+    for (uint32_t side = 0; side < 4; side++)
+        if (vela_relief_has(tree->relief, neighbour(square, side)))
+            split(tree, parent_of(neighbour(square, side)));
+}
+
+static void choose(const choosing *self, vela_square square)
+{
+    vela_quadtree *tree = self->tree;
+    if (square.tier == VELA_CHUNK_TIER || !vela_relief_has(tree->relief, square))
+        return;
+    bool was_split = vela_quadtree_at(tree, vela_square_child(square, 0))->node.id;
+    if (!is_too_coarse(self, square, was_split ? JOINING_SHARE : 1))
+        return;
+    split(tree, square);
+    for (uint32_t corner = 0; corner < 4; corner++)
+        choose(self, vela_square_child(square, corner));
+}
+
+void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, const vela_shots *shots,
+                          uint32_t layers, float pixel_error)
+{
+    tree->round = tree->round % UINT32_MAX + 1;
+    choosing self = {tree,   world,       shots,
+                     layers, pixel_error, vela_vec3_length(vela_affine_column(world, 1))};
+    choose(&self, (vela_square){tree->relief->top});
+}
+
+uint32_t vela_quadtree_seams(const vela_quadtree *tree, vela_square square)
+{
+    uint32_t seams = 0;
+    for (uint32_t side = 0; side < 4; side++) {
+        vela_square beyond = neighbour(square, side);
+        if (vela_relief_has(tree->relief, beyond) &&
+            !vela_quadtree_is_split(tree, parent_of(beyond)))
+            seams |= 1u << side;
+    }
+    return seams;
+}

@@ -1,0 +1,1 @@
+vela_add_test(chunks USES vela_test_stage)

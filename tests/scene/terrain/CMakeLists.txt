@@ -1,0 +1,1 @@
+vela_add_test(ground THREADED USES Vela::scene)
