@@ -104,8 +104,8 @@ static void gather_share(void *user, uint32_t first, uint32_t end)
     }
 }
 
-bool vela_visible_find_in(vela_visible *visible, const vela_objects *objects, vela_sight sight,
-                          vela_jobs *jobs, vela_error *error)
+bool vela_visible_find(vela_visible *visible, const vela_objects *objects, vela_sight sight,
+                       vela_jobs *jobs, vela_error *error)
 {
     const vela_allocator *allocator = &objects->catalog->allocator;
     uint32_t bucket_count = 2 * (objects->catalog->batches.last + 1);
@@ -126,13 +126,6 @@ bool vela_visible_find_in(vela_visible *visible, const vela_objects *objects, ve
     place_buckets(&s, share_count, bucket_count);
     vela_parallel_for(jobs, objects->end, s.share_size, gather_share, &s);
     return true;
-}
-
-bool vela_visible_find(vela_visible *visible, const vela_objects *objects,
-                       const vela_viewpoint *viewpoint, vela_jobs *jobs, vela_error *error)
-{
-    vela_sight sight = {&viewpoint->frustum, .layers = viewpoint->layers};
-    return vela_visible_find_in(visible, objects, sight, jobs, error);
 }
 
 bool vela_shortlist_fill(vela_shortlist *shortlist, const vela_visible *visible,

@@ -33,11 +33,8 @@ typedef struct vela_sight {
     uint32_t layers;
 } vela_sight;
 
-bool vela_visible_find_in(vela_visible *visible, const vela_objects *objects, vela_sight sight,
-                          vela_jobs *jobs, vela_error *error);
-/* The same for what a camera sees. */
-bool vela_visible_find(vela_visible *visible, const vela_objects *objects,
-                       const vela_viewpoint *viewpoint, vela_jobs *jobs, vela_error *error);
+bool vela_visible_find(vela_visible *visible, const vela_objects *objects, vela_sight sight,
+                       vela_jobs *jobs, vela_error *error);
 
 /* Some of the objects, for many small views to cull at a cost that follows only these. A zeroed one
  * is empty. */
@@ -49,7 +46,7 @@ typedef struct vela_shortlist {
 /* Keeps what was just found. */
 bool vela_shortlist_fill(vela_shortlist *shortlist, const vela_visible *visible,
                          const vela_objects *objects, vela_error *error);
-/* As vela_visible_find_in, for the `visible` that filled it. Its layers stay as they were then. */
+/* As vela_visible_find, for the `visible` that filled it. Its layers stay as they were then. */
 void vela_shortlist_find(const vela_shortlist *shortlist, vela_visible *visible,
                          const vela_objects *objects, vela_sight sight);
 void vela_shortlist_free(const vela_allocator *allocator, vela_shortlist *shortlist);

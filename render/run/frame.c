@@ -245,8 +245,7 @@ static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *e
     return vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
                               viewpoint, !renderer->view.no_default_sun, error) &&
            cull_casters(renderer, chore->camera, error) &&
-           vela_visible_find_in(&renderer->visible, &renderer->objects, sight, renderer->jobs,
-                                error);
+           vela_visible_find(&renderer->visible, &renderer->objects, sight, renderer->jobs, error);
 }
 
 static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *error)

@@ -55,7 +55,7 @@ static bool shortlist_within(vela_side_views *side, vela_box box, const vela_sid
                            {0, -1, 0, box.max.y},
                            {0, 0, -1, box.max.z}}};
     vela_sight sight = {&sides, .layers = work->camera->layers};
-    return vela_visible_find_in(work->visible, work->objects, sight, work->jobs, error) &&
+    return vela_visible_find(work->visible, work->objects, sight, work->jobs, error) &&
            vela_shortlist_fill(&side->shortlist, work->visible, work->objects, error);
 }
 
@@ -77,7 +77,7 @@ bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_v
                             work->camera->layers};
         if (bounded)
             vela_shortlist_find(&side->shortlist, work->visible, work->objects, sight);
-        else if (!vela_visible_find_in(work->visible, work->objects, sight, work->jobs, error))
+        else if (!vela_visible_find(work->visible, work->objects, sight, work->jobs, error))
             return false;
         vela_queues_fill_branch(work->queues, top, work->visible, work->objects, view->back);
         view->calls = (vela_range){side->calls.count};

@@ -147,7 +147,9 @@ static void check_frame(trial *t)
     assert_null(vela_viewpoint_find(s->scene, s->view.camera, &camera, 1, &viewpoint));
     viewpoint.layers = SEEN_LAYERS;
     assert_true(vela_objects_update(&t->objects, s->jobs, UINT64_MAX, NULL) &&
-                vela_visible_find(&t->visible, &t->objects, &viewpoint, s->jobs, NULL) &&
+                vela_visible_find(&t->visible, &t->objects,
+                                  (vela_sight){&viewpoint.frustum, .layers = viewpoint.layers},
+                                  s->jobs, NULL) &&
                 vela_queues_fill(&t->queues, &t->visible, &t->objects, &viewpoint, NULL));
 
     memset(t->drawn, 0, sizeof t->drawn);
