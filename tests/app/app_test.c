@@ -79,6 +79,11 @@ static void the_default_camera_gives_way_to_the_games(void **state)
     assert_int_equal(vela_graph_vertex_count(vela_scene_graph(scene)), 2);
     vela_node_set_enabled(scene, camera, false, NULL);
     assert_int_equal(draw(app), RED);
+
+    looking_away.camera = &(vela_camera){.clear = VELA_CLEAR_DEPTH};
+    vela_node_create(scene, &looking_away, NULL);
+    assert_int_equal(draw(app), RED);
+    assert_int_equal(vela_graph_vertex_count(vela_scene_graph(scene)), 4);
 }
 
 static void lift_on_space(const vela_frame *frame, void *user)

@@ -82,6 +82,16 @@ class View(Test):
         (self.folder / self.write(model(), "saved.tmp")).rename(self.folder / "model.gltf")
         self.wait_for(lambda picture: picture.red == first.red)
 
+    def test_it_runs_on_while_hidden_or_tiny(self):
+        first = self.open_viewer(stderr=subprocess.PIPE)
+        self.xdotool(f"windowunmap --sync {self.window}")  # SDL takes that as minimized.
+        (self.folder / "model.gltf").write_text('{"asset": {"ver')
+        self.assertIn("the last good version stays", self.viewer.stderr.readline())
+        self.xdotool(f"windowsize {self.window} 1 1 windowmap --sync {self.window}")
+        self.wait_for(lambda picture: picture.width == 1 and picture.red)
+        self.xdotool(f"windowsize --sync {self.window} 200 160")
+        self.wait_for(lambda picture: picture.red == first.red)
+
     def test_escape_quits(self):
         self.open_viewer()
         self.xdotool("key Escape")
