@@ -13,6 +13,8 @@ static const frame_feature *const features[] = {
     &frame_lights,
     &frame_lights_deferred,
     &frame_terrain,
+    &frame_sprites,
+    &frame_canvas,
     NULL,
 };
 /* clang-format on */

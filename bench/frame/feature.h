@@ -17,7 +17,7 @@ typedef struct frame_feature {
     void (*destroy)(void *state); /* Before the app is destroyed. Default: free. */
 } frame_feature;
 
-extern const frame_feature frame_crowd;
+extern const frame_feature frame_crowd, frame_sprites, frame_canvas;
 extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain;
 
 /* Reports each feature's median frame with glFinish, and as ID-p99 its 99th percentile. `folder`,
