@@ -136,8 +136,9 @@ static void bind_texture(const painter *p, GLuint unit, GLuint name)
         gl->api.TextureStorage2D(*blank, 1, GL_RGBA8, 1, 1);
         gl->api.ClearTexImage(*blank, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     }
-    vela_gl_bind_texture(gl, unit, 0,
-                         vela_sampler_pack((vela_sampler){VELA_WRAP_CLAMP, VELA_WRAP_CLAMP}));
+    /* The shader magnifies by itself, and this sampler is not anisotropic. */
+    vela_sampler sampler = {VELA_WRAP_CLAMP, VELA_WRAP_CLAMP, VELA_FILTER_NEAREST};
+    vela_gl_bind_texture(gl, unit, 0, vela_sampler_pack(sampler));
     gl->api.BindTextureUnit(unit, name ? name : *blank);
 }
 
@@ -146,6 +147,7 @@ static void bind_need(const painter *p, const layer *l, const vela_quad_batch *b
 {
     if (!strcmp(need->name, "quad_glyphs")) {
         bind_texture(p, need->number, p->flat->sheet.texture);
+        p->gl->api.BindSampler(need->number, 0);
     } else if (need->kind == VELA_UNIFORM_TEXTURE) {
         uint32_t slot = (uint32_t)(need->name[strlen("quad_texture")] - '1');
         bind_texture(p, need->number,
