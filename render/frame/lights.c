@@ -1,5 +1,6 @@
 #include "render/frame/lights.h"
 
+#include "base/morton.h"
 #include "render/content/sky.h"
 
 #include <math.h>
@@ -95,20 +96,23 @@ static bool is_in_view(const vela_light_values *values, const vela_viewpoint *vi
     return true;
 }
 
-static void append_by_depth(vela_lights *lights, const waiting *local,
+/* Lights that share a word of the clusters are then near each other, so most words are empty. */
+static void append_in_order(vela_lights *lights, const waiting *local,
                             const vela_viewpoint *viewpoint)
 {
     uint32_t count = local->count;
     float nearest = INFINITY, farthest = 0;
+    vela_box all = vela_box_empty();
     for (uint32_t i = 0; i < count; i++) {
-        float depth = -vela_vec3_dot(ball_center(&local->values[i]), viewpoint->back);
-        depth = depth > 0 ? depth : 0;
-        nearest = VELA_MIN(nearest, depth);
+        vela_vec3 center = ball_center(&local->values[i]);
+        float depth = -vela_vec3_dot(center, viewpoint->back);
+        nearest = VELA_MIN(nearest, VELA_MAX(depth, 0));
         farthest = VELA_MAX(farthest, depth);
-        uint32_t bits;
-        memcpy(&bits, &depth, sizeof bits);
-        local->keys[i] = (vela_sort_item){bits >> 12, i}; /* A rough order will do. */
+        all = vela_box_add_point(all, center);
     }
+    for (uint32_t i = 0; i < count; i++)
+        local->keys[i] =
+            (vela_sort_item){vela_morton_code(&all, ball_center(&local->values[i])), i};
     nearest = VELA_MIN(nearest, farthest);
     lights->depths = (vela_vec2){nearest, VELA_MAX(farthest - nearest, 1e-6f)};
     vela_sort(local->keys, local->keys + count, count);
@@ -162,6 +166,6 @@ bool vela_lights_gather(const vela_allocator *allocator, vela_lights *lights, ve
         lights->values.items[lights->values.count++] = (vela_light_values){
             .back = vela_sun_direction(), .color = vela_sun_light(), .shadow = 1};
     lights->directional_count = lights->values.count;
-    append_by_depth(lights, &local, viewpoint);
+    append_in_order(lights, &local, viewpoint);
     return true;
 }

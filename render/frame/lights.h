@@ -22,7 +22,7 @@ typedef struct vela_light_values {
 } vela_light_values;
 
 typedef struct vela_lights {
-    VELA_ARRAY(vela_light_values) values; /* The directional ones, then the rest, nearest first. */
+    VELA_ARRAY(vela_light_values) values; /* The directional ones come first. */
     uint32_t directional_count;
     vela_vec2 depths; /* As vela_light_depths. */
 } vela_lights;

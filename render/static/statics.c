@@ -2,6 +2,7 @@
 
 #include "base/bitset.h"
 #include "base/hash.h"
+#include "base/morton.h"
 #include "render/frame/objects.h"
 
 enum {
@@ -11,7 +12,6 @@ enum {
     MOST_VERTICES = 65536,
     MOST_MEMBERS = 512,
     MEMBERS_PER_TASK = 32,
-    CELL_BITS = 10,
 };
 
 static const vela_allocator *allocator_of(const vela_objects *objects)
@@ -142,15 +142,6 @@ static bool make_chunk(vela_objects *objects, vela_jobs *jobs, vela_sort_item *m
 
 /* Choosing chunks */
 
-static uint32_t cell_along(float value, float low, float size)
-{
-    float place = (value - low) / size * ((1 << CELL_BITS) - 1);
-    uint32_t cell = place > 0 && place < 1 << CELL_BITS ? (uint32_t)place : 0, spread = 0;
-    for (int bit = 0; bit < CELL_BITS; bit++)
-        spread |= (cell >> bit & 1) << 3 * bit;
-    return spread;
-}
-
 /* By what must be the same, and then along a Morton curve, so that a chunk is mostly in view
  * together. */
 static void write_keys(const vela_objects *objects, vela_sort_item *items, uint32_t count)
@@ -158,16 +149,12 @@ static void write_keys(const vela_objects *objects, vela_sort_item *items, uint3
     vela_box all = vela_box_empty();
     for (uint32_t i = 0; i < count; i++)
         all = vela_box_add_point(all, vela_objects_center(objects, (uint32_t)items[i].payload));
-    vela_vec3 sides = vela_vec3_subtract(all.max, all.min);
-    float size = VELA_MAX(sides.x, VELA_MAX(sides.y, sides.z));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t number = (uint32_t)items[i].payload;
         vela_vec3 center = vela_objects_center(objects, number);
         uint64_t kind = vela_hash_integer(vela_objects_batch(objects, number)->sort_key +
                                           objects->items[number].material);
-        items[i].key = kind << 32 | cell_along(center.x, all.min.x, size) |
-                       cell_along(center.y, all.min.y, size) << 1 |
-                       cell_along(center.z, all.min.z, size) << 2;
+        items[i].key = kind << 32 | vela_morton_code(&all, center);
     }
 }
 

@@ -2,6 +2,8 @@
  * is cut into nodes where the curve jumps furthest. */
 #include "scene/space/tree.h"
 
+#include "base/morton.h"
+
 #include <vela/sort.h>
 
 enum {
@@ -18,14 +20,6 @@ typedef struct ordering {
     vela_sort_item *order, *scratch;
     uint8_t *jumps; /* For each place in the order: how far it is from the one before. */
 } ordering;
-
-static uint64_t spread_bits(uint32_t bits)
-{
-    bits = (bits | bits << 16) & 0x030000ff;
-    bits = (bits | bits << 8) & 0x0300f00f;
-    bits = (bits | bits << 4) & 0x030c30c3;
-    return (bits | bits << 2) & 0x09249249;
-}
 
 static void find_center(const vela_bounds_item *item, double center[3])
 {
@@ -57,7 +51,9 @@ static bool make_keys(const vela_bounds_item *items, vela_sort_item *order, uint
         find_center(&items[order[i].payload], center);
         order[i].key = 0;
         for (int axis = 0; axis < 3; axis++)
-            order[i].key |= spread_bits((uint32_t)((center[axis] - low[axis]) * scale)) << axis;
+            order[i].key |=
+                (uint64_t)vela_morton_spread((uint32_t)((center[axis] - low[axis]) * scale))
+                << axis;
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 #ifdef CLUSTERED
 pass layout(std430) restrict readonly buffer clusters {
-    uvec2 band_spans[CLUSTER_BANDS]; // The first word with any bit set, and one past the last.
+    uint band_summaries[CLUSTER_BANDS * SUMMARY_WORDS];
     uint band_words[];
 };
 #endif
@@ -23,13 +23,12 @@ struct LightWalk {
     vec3 light, to_light; // Of the one at hand.
     vec3 eye_offset, normal;
     uvec3 bands;
-    uint word, end_word, bits;
+    uint summaries_read, words_left, word, lights_left;
 };
 
 LightWalk walk_lights(vec3 eye_offset, vec3 normal)
 {
     uvec3 bands = uvec3(0u);
-    uvec2 span = uvec2(0u, words_per_band());
 #ifdef CLUSTERED
     vec4 clip = vela_eye_to_clip * vec4(eye_offset, 1.0);
     float depth = max(-dot(eye_offset, vela_back) - vela_light_depths.x, 0.0);
@@ -37,20 +36,40 @@ LightWalk walk_lights(vec3 eye_offset, vec3 normal)
     uvec3 counts = uvec3(CLUSTER_COLUMNS, CLUSTER_COLUMNS, CLUSTER_SLICES);
     bands = min(uvec3(clamp(place, 0.0, 1.0) * vec3(counts)), counts - 1u);
     bands += uvec3(0u, 1u, 2u) * CLUSTER_COLUMNS;
-    span = band_spans[bands.z]; // Lights are sorted by depth, so this is short.
 #endif
-    return LightWalk(vec3(0.0), vec3(0.0), eye_offset, normal, bands * words_per_band(), span.x,
-                     span.y, 0u);
+    return LightWalk(vec3(0.0), vec3(0.0), eye_offset, normal, bands, 0u, 0u, 0u, 0u);
 }
 
-uint candidates_in(uvec3 bands, uint word)
-{
 #ifdef CLUSTERED
-    return band_words[bands.x + word] & band_words[bands.y + word] & band_words[bands.z + word];
+uint candidate_words(uvec3 bands, uint summary)
+{
+    uvec3 at = bands * SUMMARY_WORDS + summary;
+    return band_summaries[at.x] & band_summaries[at.y] & band_summaries[at.z];
+}
+
+uint candidate_lights(uvec3 bands, uint word)
+{
+    uvec3 at = bands * words_per_band() + word;
+    return band_words[at.x] & band_words[at.y] & band_words[at.z];
+}
 #else
+uint candidate_words(uvec3 bands, uint summary)
+{
+    return 0xffffffffu >> (32u - min(words_per_band() - 32u * summary, 32u));
+}
+
+uint candidate_lights(uvec3 bands, uint word)
+{
     uint left = vela_light_count - vela_directional_light_count - 32u * word;
     return 0xffffffffu >> (32u - min(left, 32u));
+}
 #endif
+
+uint take_lowest(inout uint bits)
+{
+    uint position = uint(findLSB(bits));
+    bits &= bits - 1u;
+    return position;
 }
 
 // The falloffs are those that KHR_lights_punctual recommends.
@@ -60,12 +79,15 @@ bool next_light(inout LightWalk walk)
     vec3 offset = vec3(0.0);
     float reach = 1.0;
     while (reach >= 1.0) {
-        while (walk.bits == 0u && walk.word < walk.end_word)
-            walk.bits = candidates_in(walk.bands, walk.word++);
-        if (walk.bits == 0u)
-            return false;
-        number = vela_directional_light_count + 32u * (walk.word - 1u) + uint(findLSB(walk.bits));
-        walk.bits &= walk.bits - 1u;
+        while (walk.lights_left == 0u) {
+            while (walk.words_left == 0u && 32u * walk.summaries_read < words_per_band())
+                walk.words_left = candidate_words(walk.bands, walk.summaries_read++);
+            if (walk.words_left == 0u)
+                return false;
+            walk.word = 32u * (walk.summaries_read - 1u) + take_lowest(walk.words_left);
+            walk.lights_left = candidate_lights(walk.bands, walk.word);
+        }
+        number = vela_directional_light_count + 32u * walk.word + take_lowest(walk.lights_left);
         offset = vela_lights[number].position - walk.eye_offset;
         reach = dot(offset, offset) * vela_lights[number].inverse_range_squared;
     }

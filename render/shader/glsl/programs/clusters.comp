@@ -1,14 +1,14 @@
 // One group for each band of light_list.glsl, and one thread for each word.
 #include "light_list.glsl"
 
-layout(local_size_x = 32) in;
+layout(local_size_x = 32) in; // As SUMMARY_WORDS.
 
 layout(std430) restrict writeonly buffer clusters {
-    uvec2 band_spans[CLUSTER_BANDS];
+    uint band_summaries[CLUSTER_BANDS * SUMMARY_WORDS];
     uint band_words[];
 };
 
-shared uint first_word, end_word;
+shared uint summary[SUMMARY_WORDS];
 
 // It faces the bands that follow, and is scaled to give metres.
 vec4 plane_before(uint axis, uint position)
@@ -30,10 +30,7 @@ void main()
     // The outermost bands have no end.
     vec4 low = position > 0u ? plane_before(axis, position) : vec4(0.0);
     vec4 high = position < last ? -plane_before(axis, position + 1u) : vec4(0.0);
-    if (gl_LocalInvocationIndex == 0u) {
-        first_word = words;
-        end_word = 0u;
-    }
+    summary[gl_LocalInvocationIndex] = 0u;
     memoryBarrierShared();
     barrier();
 
@@ -46,13 +43,10 @@ void main()
                 bits |= 1u << (i - first);
         }
         band_words[band * words + word] = bits;
-        if (bits != 0u) {
-            atomicMin(first_word, word);
-            atomicMax(end_word, word + 1u);
-        }
+        if (bits != 0u)
+            atomicOr(summary[word / 32u], 1u << word % 32u);
     }
     memoryBarrierShared();
     barrier();
-    if (gl_LocalInvocationIndex == 0u)
-        band_spans[band] = uvec2(first_word, end_word);
+    band_summaries[band * SUMMARY_WORDS + gl_LocalInvocationIndex] = summary[gl_LocalInvocationIndex];
 }
