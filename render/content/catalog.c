@@ -393,8 +393,12 @@ uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t 
 
 void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch)
 {
-    if (!--vela_catalog_batch(catalog, batch)->users)
-        vela_table_remove(&catalog->batches, batch);
+    vela_batch *left = vela_catalog_batch(catalog, batch);
+    if (--left->users)
+        return;
+    if (left->words.count)
+        catalog->retired.items[catalog->retired.count++] = left->words;
+    vela_table_remove(&catalog->batches, batch);
 }
 
 uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
@@ -421,17 +425,6 @@ uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
     *vela_catalog_batch(catalog, number) =
         (vela_batch){key, .sort_key = sort_key_of(state), .part = *part, .words = merged->range};
     return number;
-}
-
-void vela_catalog_drop_empty_chunks(vela_catalog *catalog)
-{
-    for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
-        const vela_batch *batch = vela_catalog_batch(catalog, number);
-        if (batch->key.mesh || batch->users)
-            continue;
-        catalog->retired.items[catalog->retired.count++] = batch->words;
-        vela_table_remove(&catalog->batches, number);
-    }
 }
 
 /* The whole */

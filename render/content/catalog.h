@@ -132,7 +132,6 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch);
 uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
                                 const vela_draw_state *state, vela_part *part,
                                 vela_merged_words *merged, vela_error *error);
-void vela_catalog_drop_empty_chunks(vela_catalog *catalog);
 
 static inline vela_mesh_record *vela_catalog_mesh(const vela_catalog *catalog, uint32_t number)
 {

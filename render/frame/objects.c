@@ -58,8 +58,7 @@ static void remove_objects(vela_objects *objects, vela_node_objects *node)
     vela_poses_remove(objects, (uint32_t)(node - objects->nodes.items));
     for (uint32_t number = node->first; number; number = objects->items[number].next) {
         const vela_object *object = &objects->items[number];
-        if (number < objects->statics.members.count)
-            vela_statics_leave(objects, number);
+        vela_statics_forget(&objects->statics, number);
         vela_catalog_leave_batch(catalog, object->bucket / 2);
         vela_catalog_leave_material(catalog, object->material);
         release_object(objects, number);
@@ -117,8 +116,7 @@ static void place_objects(vela_objects *objects, vela_node vertex, const vela_af
             : NULL;
     bool drawn = vela_world_is_drawn(world), mirrored = vela_world_is_mirrored(world);
     for (uint32_t number = node.first; number; number = objects->items[number].next) {
-        if (number < objects->statics.members.count)
-            vela_statics_leave(objects, number);
+        vela_statics_note_move(&objects->statics, number);
         vela_box bounds = own ? own->bounds : vela_objects_batch(objects, number)->bounds;
         vela_objects_place(objects, number,
                            drawn ? vela_box_transform(bounds, world) : vela_box_empty(), mirrored);
@@ -195,8 +193,8 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
     }
     node->has_bounds = values && values->has_bounds;
     place_objects(objects, vertex, world);
-    return (!posed || vela_poses_add(objects, vertex, error)) &&
-           vela_statics_add(objects, vertex, error);
+    return posed ? vela_poses_add(objects, vertex, error)
+                 : vela_statics_add(objects, vertex, error);
 }
 
 static bool uses_replaced_asset(const vela_objects *objects, vela_node vertex)
@@ -222,6 +220,29 @@ static bool remake_nodes(vela_objects *objects, vela_query *query, bool only_rep
                 !remake_objects(objects, run.vertices[i], instances[i], &worlds[i], error))
                 return false;
     }
+    return true;
+}
+
+/* A node that has moved after all leaves its chunk for good. */
+static bool unmerge_moved(vela_objects *objects, vela_error *error)
+{
+    const vela_graph *graph = vela_scene_graph(objects->scene);
+    const vela_scene_components *builtins = vela_scene_builtins(objects->scene);
+    vela_statics *statics = &objects->statics;
+    for (uint32_t number = 0; statics->any_moved && number < objects->end; number++) {
+        number = vela_bits_find(objects->moved, true, number, objects->end);
+        if (!vela_statics_member(statics, number))
+            continue;
+        uint32_t owner = objects->owners[number];
+        vela_node node = vela_graph_vertex_at(graph, owner);
+        const vela_mesh_instance *instance = vela_component_get(graph, node, builtins->mesh);
+        if (!remake_objects(objects, node, *instance,
+                            vela_component_get(graph, node, builtins->world), error))
+            return false;
+        for (uint32_t at = objects->nodes.items[owner].first; at; at = objects->items[at].next)
+            vela_statics_note_move(statics, at);
+    }
+    statics->any_moved = false;
     return true;
 }
 
@@ -262,6 +283,7 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
         !vela_catalog_follow_effects(objects->catalog, error) ||
         !vela_content_graph_refresh(&objects->catalog->content, upload_budget, error) ||
 
+        !unmerge_moved(objects, error) ||
         !remake_nodes(objects, objects->changed_meshes, false, error) ||
         (afresh && !remake_nodes(objects, objects->all_meshes, false, error)) ||
         !follow_uploads(objects, error) ||
@@ -276,11 +298,10 @@ void vela_objects_read_worlds(const vela_objects *objects, vela_range range, voi
 {
     const vela_graph *graph = vela_scene_graph(objects->scene);
     vela_component world = vela_scene_builtins(objects->scene)->world;
-    const vela_statics *statics = &objects->statics;
     for (uint32_t i = 0; i < range.count; i++) {
-        if (range.first + i < statics->members.count &&
-            statics->members.items[range.first + i].own_batch) {
-            vela_vec3 at = statics->members.items[range.first + i].origin;
+        const vela_member *member = vela_statics_member(&objects->statics, range.first + i);
+        if (member) {
+            vela_vec3 at = member->origin;
             vela_affine moved = {{{1, 0, 0, at.x}, {0, 1, 0, at.y}, {0, 0, 1, at.z}}};
             memcpy((char *)to + i * stride, &moved, sizeof moved);
             continue;

@@ -1,5 +1,7 @@
 #include "render/frame/queues.h"
 
+#include "base/bitset.h"
+
 #include <string.h>
 #include <vela/graphviz.h>
 #include <vela/path.h>
@@ -276,15 +278,23 @@ static void append_bucket(const filling *f, vela_queue *queue, uint32_t bucket,
                     (vela_range){batch->part.first_index, batch->part.index_count}, instances);
         return;
     }
-    /* Any member's instance serves for those that follow it: it is the chunk's transform. */
+    /* In the chunk's order, in which neighbours in space are mostly neighbours. Any member's
+     * instance serves for those that follow it, as it has the chunk's transform. */
     const vela_member *members = f->objects->statics.members.items;
     const vela_instance *seen = f->visible->instances.items;
-    for (uint32_t at = instances.first, end = at + instances.count; at < end;) {
-        vela_range leader = {at, 1}, indices = members[seen[at].object].indices;
-        while (++at < end &&
-               members[seen[at].object].indices.first == indices.first + indices.count)
-            indices.count += members[seen[at].object].indices.count;
-        append_draw(f, queue, bucket, indices, leader);
+    uint64_t ranks[VELA_MOST_MEMBERS / 64] = {0};
+    uint32_t places[VELA_MOST_MEMBERS];
+    for (uint32_t at = instances.first; at < instances.first + instances.count; at++) {
+        vela_bits_set(ranks, members[seen[at].object].rank);
+        places[members[seen[at].object].rank] = at;
+    }
+    for (uint32_t first, end = 0;
+         (first = vela_bits_find(ranks, true, end, VELA_MOST_MEMBERS)) < VELA_MOST_MEMBERS;) {
+        end = vela_bits_find(ranks, false, first, VELA_MOST_MEMBERS);
+        vela_range from = members[seen[places[first]].object].indices;
+        vela_range to = members[seen[places[end - 1]].object].indices;
+        append_draw(f, queue, bucket, (vela_range){from.first, to.first + to.count - from.first},
+                    (vela_range){places[first], 1});
     }
 }
 

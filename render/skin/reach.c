@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "scene/animation/deform.h"
 
+#include <math.h>
+
 static uint32_t joint_limit(const vela_primitive *primitive)
 {
     uint32_t limit = 0;
@@ -70,10 +72,20 @@ vela_box vela_reach_offsets(const vela_reach *reach, const float *weights, uint3
 vela_box vela_reach_skinned(const vela_reach *reach, vela_box offsets, const vela_affine *palette,
                             uint32_t count)
 {
-    vela_box bounds = vela_box_empty();
-    for (const vela_joint_reach *at = reach->joints; at < reach->joints + reach->joint_count; at++)
-        bounds =
-            vela_box_union(bounds, vela_box_transform(vela_box_offset(at->box, offsets),
-                                                      &palette[VELA_MIN(at->joint, count - 1)]));
-    return bounds;
+    typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (const vela_joint_reach *at = reach->joints; at < reach->joints + reach->joint_count;
+         at++) {
+        vela_box box = vela_box_offset(at->box, offsets);
+        quad min = {box.min.x, box.min.y, box.min.z, 1}, max = {box.max.x, box.max.y, box.max.z, 1};
+        const quad *rows = (const quad *)palette[VELA_MIN(at->joint, count - 1)].m;
+        for (int axis = 0; axis < 3; axis++) {
+            quad center = rows[axis] * (min + max) * 0.5f, half = rows[axis] * (max - min) * 0.5f;
+            float middle = (center[0] + center[1]) + (center[2] + center[3]);
+            float reaches = fabsf(half[0]) + fabsf(half[1]) + fabsf(half[2]);
+            low[axis] = VELA_MIN(middle - reaches, low[axis]);
+            high[axis] = VELA_MAX(middle + reaches, high[axis]);
+        }
+    }
+    return (vela_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }

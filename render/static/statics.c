@@ -10,7 +10,6 @@ enum {
      * would only cost memory. */
     LARGEST_MEMBER = 4096,
     MOST_VERTICES = 65536,
-    MOST_MEMBERS = 512,
     MEMBERS_PER_TASK = 32,
 };
 
@@ -52,19 +51,6 @@ bool vela_statics_add(vela_objects *objects, vela_node node, vela_error *error)
     return true;
 }
 
-void vela_statics_leave(vela_objects *objects, uint32_t number)
-{
-    vela_member *member = &objects->statics.members.items[number];
-    member->wanted = false;
-    if (!member->own_batch)
-        return;
-    vela_batch *chunk = vela_catalog_batch(objects->catalog, objects->items[number].bucket / 2);
-    if (!__atomic_sub_fetch(&chunk->users, 1, __ATOMIC_RELAXED))
-        __atomic_store_n(&objects->statics.any_emptied, true, __ATOMIC_RELAXED);
-    objects->items[number].bucket = 2 * member->own_batch;
-    member->own_batch = 0;
-}
-
 /* Making a chunk */
 
 typedef struct chunking {
@@ -102,13 +88,11 @@ static void pack_members(void *user, uint32_t first, uint32_t end)
     }
 }
 
-/* Culling lists a bucket's objects by number, so that is the order in which ranges can join. */
 static bool make_chunk(vela_objects *objects, vela_jobs *jobs, vela_sort_item *members,
-                       vela_sort_item *scratch, uint32_t count, uint64_t *spent, vela_error *error)
+                       uint32_t count, uint64_t *spent, vela_error *error)
 {
     for (uint32_t i = 0; i < count; i++)
         members[i].key = members[i].payload;
-    vela_sort(members, scratch, count);
     vela_draw_state state = vela_objects_batch(objects, (uint32_t)members->key)->key.state;
     vela_vec3 origin = vela_objects_center(objects, (uint32_t)members->key);
     chunking c = {objects, members, {.channels = state.channels}};
@@ -117,6 +101,7 @@ static bool make_chunk(vela_objects *objects, vela_jobs *jobs, vela_sort_item *m
         vela_member *member = &objects->statics.members.items[members[i].key];
         member->indices = (vela_range){c.part.index_count, part->index_count};
         member->origin = origin;
+        member->rank = (uint16_t)i;
         members[i].payload = c.part.vertex_count;
         c.part.vertex_count += part->vertex_count;
         c.part.index_count += part->index_count;
@@ -131,7 +116,8 @@ static bool make_chunk(vela_objects *objects, vela_jobs *jobs, vela_sort_item *m
 
     for (uint32_t i = 0; i < count; i++) {
         vela_object *object = &objects->items[members[i].key];
-        objects->statics.members.items[members[i].key].own_batch = object->bucket / 2;
+        objects->statics.members.items[members[i].key].merged = true;
+        vela_catalog_leave_batch(objects->catalog, object->bucket / 2);
         object->bucket = 2 * chunk;
         vela_bits_set(objects->moved, (uint32_t)members[i].key);
     }
@@ -163,7 +149,7 @@ static uint32_t chunk_length(const vela_objects *objects, const vela_sort_item *
 {
     uint32_t first = (uint32_t)items->payload, length = 0, vertices = 0;
     const vela_draw_state *state = &vela_objects_batch(objects, first)->key.state;
-    for (; length < VELA_MIN(count, MOST_MEMBERS) && vertices < MOST_VERTICES; length++) {
+    for (; length < VELA_MIN(count, VELA_MOST_MEMBERS) && vertices < MOST_VERTICES; length++) {
         uint32_t number = (uint32_t)items[length].payload;
         const vela_batch *batch = vela_objects_batch(objects, number);
         if (objects->items[number].material != objects->items[first].material ||
@@ -187,7 +173,6 @@ static bool merge_waiting(vela_objects *objects, vela_jobs *jobs, uint64_t budge
                           vela_sort_item *items, vela_error *error)
 {
     vela_statics *statics = &objects->statics;
-    vela_sort_item *scratch = items + statics->waiting.count;
     uint32_t count = 0;
     for (uint32_t i = 0; i < statics->waiting.count; i++) {
         uint32_t number = statics->waiting.items[i];
@@ -195,13 +180,13 @@ static bool merge_waiting(vela_objects *objects, vela_jobs *jobs, uint64_t budge
             items[count++].payload = number;
     }
     write_keys(objects, items, count);
-    vela_sort(items, scratch, count);
+    vela_sort(items, items + statics->waiting.count, count);
     uint64_t spent = 0;
     for (uint32_t first = 0, length; first < count && spent <= budget; first += length) {
         length = chunk_length(objects, items + first, count - first);
         for (uint32_t i = first; i < first + length; i++)
             statics->members.items[items[i].payload].wanted = false;
-        if (length > 1 && !make_chunk(objects, jobs, items + first, scratch, length, &spent, error))
+        if (length > 1 && !make_chunk(objects, jobs, items + first, length, &spent, error))
             return false;
     }
     return true;
@@ -210,9 +195,6 @@ static bool merge_waiting(vela_objects *objects, vela_jobs *jobs, uint64_t budge
 bool vela_statics_update(vela_objects *objects, vela_jobs *jobs, uint64_t budget, vela_error *error)
 {
     vela_statics *statics = &objects->statics;
-    if (statics->any_emptied)
-        vela_catalog_drop_empty_chunks(objects->catalog);
-    statics->any_emptied = false;
     if (!statics->waiting.count)
         return true;
     vela_sort_item *items =

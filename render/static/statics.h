@@ -12,11 +12,15 @@
 
 typedef struct vela_objects vela_objects;
 
+enum {
+    VELA_MOST_MEMBERS = 512 /* Of a chunk. */
+};
+
 typedef struct vela_member {
-    uint32_t own_batch; /* Of which it stays a user, to go back to. Zero unless it is merged. */
     vela_range indices;
     vela_vec3 origin; /* The chunk's vertices are relative to it, and so as precise far out. */
-    bool wanted, listed;
+    uint16_t rank;    /* Its place in the chunk. */
+    bool wanted, listed, merged;
 } vela_member;
 
 /* A zeroed one is empty. */
@@ -25,7 +29,7 @@ typedef struct vela_statics {
     VELA_ARRAY(vela_member) members; /* By object, as far as any has been static. */
     vela_indices waiting;            /* The objects that are `listed`. */
     uint32_t chunks_made;
-    bool any_emptied;
+    bool any_moved; /* Of those that are merged. */
 } vela_statics;
 
 /* mark.c */
@@ -37,10 +41,32 @@ bool vela_is_tagged_above(const vela_graph *graph, vela_node node, vela_componen
 
 /* Lists those of a node's new objects that can be merged, if it is static. */
 bool vela_statics_add(vela_objects *objects, vela_node node, vela_error *error);
-/* Gives an object, which is among `members`, back to its own batch for good. Threads may call it at
- * once for different ones. */
-void vela_statics_leave(vela_objects *objects, uint32_t number);
-/* Frees empty chunks, and makes new ones until `budget` bytes are passed. */
+/* For an object that has moved, and so is not to be merged. If it already is, its node's objects
+ * must be made again. Threads may call it at once for different ones. */
+static inline void vela_statics_note_move(vela_statics *statics, uint32_t number)
+{
+    if (VELA_LIKELY(number >= statics->members.count))
+        return;
+    statics->members.items[number].wanted = false;
+    if (statics->members.items[number].merged)
+        __atomic_store_n(&statics->any_moved, true, __ATOMIC_RELAXED);
+}
+
+/* For an object that is gone. */
+static inline void vela_statics_forget(vela_statics *statics, uint32_t number)
+{
+    if (number < statics->members.count)
+        statics->members.items[number].wanted = statics->members.items[number].merged = false;
+}
+
+/* NULL unless the object is in a chunk. */
+static inline const vela_member *vela_statics_member(const vela_statics *statics, uint32_t number)
+{
+    bool merged = number < statics->members.count && statics->members.items[number].merged;
+    return merged ? &statics->members.items[number] : NULL;
+}
+
+/* Makes chunks until `budget` bytes are passed. */
 bool vela_statics_update(vela_objects *objects, vela_jobs *jobs, uint64_t budget,
                          vela_error *error);
 void vela_statics_free(const vela_allocator *allocator, vela_statics *statics);
