@@ -50,11 +50,14 @@ static void time_feature(bench_suite *suite, const frame_feature *feature, uint3
     for (size_t i = 0; i < frames; i++)
         times[i] = time_frame(app, feature, state);
 
-    char tail_id[64];
-    snprintf(tail_id, sizeof tail_id, "%s-p99", feature->id);
+    char id[64];
+    snprintf(id, sizeof id, "%s-p99", feature->id);
     bench_report(suite, feature->id, size, "ms",
                  &(bench_figure){"vela", bench_median(times, frames)}, 1);
-    bench_report(suite, tail_id, size, "ms", &(bench_figure){"vela", times[frames * 99 / 100]}, 1);
+    bench_report(suite, id, size, "ms", &(bench_figure){"vela", times[frames * 99 / 100]}, 1);
+    snprintf(id, sizeof id, "%s-triangles", feature->id);
+    double triangles = (double)vela_renderer_statistics(vela_app_renderer(app)).triangles;
+    bench_report(suite, id, size, "M", &(bench_figure){"vela", triangles / 1e6}, 1);
     if (folder) {
         const vela_texture *picture = vela_app_read_pixels(app, &error);
         bench_require(picture, &error);
