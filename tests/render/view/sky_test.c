@@ -247,6 +247,24 @@ static void the_default_follows_the_sun(void **state)
     assert_int_equal(s->memory.allocations, allocations);
 }
 
+static void a_swap_that_lacks_memory_is_tried_again(void **state)
+{
+    stage *s = *state;
+    draw(s);
+    s->view.sky = make_texture(s, 1, 1, (uint8_t[]){255, 0, 0, 255});
+    vela_error error;
+    long failures = 0;
+    for (long after = 1;; after += 1 + after / 8, failures++) {
+        s->memory.fail_at = s->memory.allocations + after;
+        if (try_to_draw(s, &error))
+            break;
+        assert_int_equal(error.code, VELA_ERROR_MEMORY);
+    }
+    s->memory.fail_at = 0;
+    assert_true(failures > 10);
+    assert_color(s, 0, 0, 1, 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +274,7 @@ int main(void)
         sky_test(a_sun_in_an_image_leaves_no_ring),
         sky_test(it_is_swapped_and_follows_its_images),
         sky_test(a_faulty_sky_is_logged_once_and_the_last_stays),
+        sky_test(a_swap_that_lacks_memory_is_tried_again),
         sky_test(the_default_follows_the_sun),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
