@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <vela/effect.h>
 #include <vela/executor.h>
+#include <vela/image.h>
 #include <vela/import.h>
 #include <vela/pack.h>
 #include <vela/pipeline.h>
