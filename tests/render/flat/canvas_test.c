@@ -321,7 +321,7 @@ static void misuse_fails_one_frame(void **state)
     assert_error(error, VELA_ERROR_ARGUMENT, "not negative");
     must_fail(VELA_ERROR_FORMAT, "'draw' needs", add_pass,
               &(vela_pass_desc){"late", .colors = {{"picture"}}, .draw = VELA_DRAW_SPRITES},
-              (vela_place){.within = "overlay"});
+              (vela_place){.within = "display"});
 }
 
 static bool draw_everything(stage *s, vela_error *error)
