@@ -258,6 +258,22 @@ static void bounds_follow_the_pose(void **state)
     assert_grey(s, 0, 0, 1);
 }
 
+/* The square is out of view, and only its shadow falls on the wall. */
+static void shadows_follow_the_pose(void **state)
+{
+    stage *s = *state;
+    puppet p = add_puppet(s, puppet_mesh(s), 0);
+    show(s, square(), matte(1));
+    add_light(s, (vela_light){.color = {1, 1, 1}, .intensity = 3}, (vela_vec3){1, 0, 1});
+    for (int side = -1; side <= 1; side += 2) {
+        float y = 0.55f * (float)side;
+        vela_node_set_position(s->scene, p.joint, (vela_vec3){3, y, 3});
+        draw(s);
+        assert_grey(s, 0, y, 0);
+        assert_true(color_at(s, 0, -y).x > 0.5f);
+    }
+}
+
 static void copies_share_a_draw_and_allocate_nothing(void **state)
 {
     stage *s = *state;
@@ -304,6 +320,7 @@ int main(void)
         picture_test(shader_graphs_bend_as_the_model_does),
         picture_test(plain_glsl_does_too),
         picture_test(bounds_follow_the_pose),
+        picture_test(shadows_follow_the_pose),
         picture_test(copies_share_a_draw_and_allocate_nothing),
         picture_test(a_frame_that_runs_out_of_memory_is_made_up),
     };

@@ -3,6 +3,7 @@
 
 #include <vela/batching.h>
 #include <vela/effect.h>
+#include <vela/pipeline.h>
 #include <vela/shapes.h>
 
 #include "render/renderer.h"
@@ -99,6 +100,10 @@ static void random_scenery_looks_the_same(void **state)
     }
     assert_true(vela_node_is_static(s->scene, props[0]));
     assert_true(assert_same_unmerged(s, top) > 0);
+    assert_true(vela_renderer_statistics(s->renderer).shadow_casters > 0);
+    must(use_builtin_pipeline, "deferred");
+    assert_same_unmerged(s, top);
+    must(use_builtin_pipeline, "forward");
 
     for (int round = 0; round < 6; round++) {
         for (int edit = 0; edit < 12; edit++) {
