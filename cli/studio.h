@@ -13,7 +13,7 @@ typedef struct cli_studio_options {
 
 /* clang-format off */
 #define CLI_PIPELINE_OPTION(options)                                                               \
-    {"pipeline", "NAME|FILE", "a .pipeline file, or forward (the default)", &(options).pipeline}
+    {"pipeline", "NAME|FILE", "forward (the default), deferred or a file", &(options).pipeline}
 #define CLI_STUDIO_OPTIONS(options)                                                                \
     {"size", "WxH", "the size in pixels (default: 1280x720)", &(options).size},                    \
     {"camera", "PATH", "a camera of the model, as 'vela inspect' lists them", &(options).camera},  \

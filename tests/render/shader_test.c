@@ -246,13 +246,20 @@ static void the_library_wires_in_any_variant(void **state)
     bench *b = *state;
     static const vela_effect_name names[] = {{.builtin = "vela/pbr.shader"},
                                              {.builtin = "vela/toon.shader"},
-                                             {.builtin = "vela/unlit.shader"}};
+                                             {.builtin = "vela/unlit.shader"},
+                                             {.builtin = "vela/layered.shader"}};
+    static const char *const named[] = {
+        "CLEARCOAT", "CLEARCOAT_NORMAL_MAP", "SHEEN", "TRANSMISSION", "FOG", "NO_COVER", "GBUFFER",
+        "LIT_LATER"};
     uint64_t random = 5;
     for (int i = 0; i < 300; i++) {
         uint64_t features = random_below(&random, 2 * VELA_FEATURE_TONE_MAPPED);
         if (!(features & VELA_FEATURE_NORMALS))
             features &= ~(uint64_t)VELA_FEATURE_TANGENTS;
-        if (!generate(b, names[i % 3], features))
+        for (size_t name = 0; name < VELA_COUNT_OF(named); name++)
+            if (random_below(&random, 2))
+                features |= vela_shading_feature(&b->shading, named[name], NULL);
+        if (!generate(b, names[i % 4], features))
             fail_msg("%s", b->error.message);
     }
     assert_true(generate(b, names[2], VELA_FEATURE_NORMALS));
