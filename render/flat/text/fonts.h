@@ -10,19 +10,20 @@
 
 #define VELA_FONT_TYPE "font"
 
+typedef struct vela_character {
+    uint32_t face, code; /* The key. */
+    uint32_t glyph;      /* Zero if the face lacks it. */
+    float advance;
+} vela_character;
+
 typedef struct vela_face {
     vela_asset asset; /* The key. Null for the built-in font. */
     uint64_t revision;
     struct FT_FaceRec_ *face;
     float em, ascent, descent, line_height; /* The first is in the font's units. */
     vela_kerning kerning;
+    vela_character ascii[128]; /* Those that have been met. The rest are in a table. */
 } vela_face;
-
-typedef struct vela_character {
-    uint32_t face, code; /* The key. */
-    uint32_t glyph;      /* Zero if the face lacks it. */
-    float advance;
-} vela_character;
 
 /* The faces to look in, in order. */
 typedef struct vela_face_chain {

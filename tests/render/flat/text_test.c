@@ -1,6 +1,8 @@
 /* Setting text, and drawing it. */
 #include <ft2build.h>
+#include <vela/cook.h>
 #include <vela/loading.h>
+#include <vela/project.h>
 #include FT_FREETYPE_H
 
 #include "render/flat/text/fonts.h"
@@ -244,6 +246,30 @@ static void a_freed_font_leaves_no_trace(void **state)
     assert_frame_fails(s, VELA_ERROR_ARGUMENT, "negative");
 }
 
+static void a_face_of_a_collection_comes_from_a_pack(void **state)
+{
+    stage *s = *state;
+    fixture *files;
+    char pack[256];
+    assert_false(fixture_set_up((void **)&files));
+    assert_true(vela_import_register_raw(files->assets, "ttc", NULL));
+    const vela_raw *raw =
+        vela_asset_raw(files->assets, vela_asset_load_file(files->assets, CHINESE_FONT, NULL));
+    assert_non_null(raw);
+    const char *sidecar = "guid: 0123456789abcdef0123456789abcdef\nvela: {version: 1, face: 1}\n";
+    fixture_write(files, "mono.ttc", raw->bytes, raw->size);
+    fixture_write(files, "mono.ttc.meta", sidecar, strlen(sidecar));
+    fixture_reopen(files, NULL);
+    snprintf(pack, sizeof pack, "%s", fixture_path(files, ".out/game.pack"));
+    if (!vela_2d_importers_register(files->assets, &files->error) ||
+        !vela_cook(files->assets, &(vela_cook_desc){pack}, NULL, &files->error) ||
+        !vela_assets_mount(s->assets, pack, &files->error))
+        fail_msg("%s", files->error.message);
+    vela_text_style mono = {vela_asset_load(s->assets, "/mono.ttc", NULL)};
+    assert_close(measure(s, mono, "ii中").width, measure(s, mono, "mm").width + 16);
+    assert_false(fixture_tear_down((void **)&files));
+}
+
 static void a_file_that_is_no_font_is_refused(void **state)
 {
     fixture *files = *state;
@@ -264,6 +290,7 @@ int main(void)
         picture_test(text_is_as_sharp_at_any_density),
         picture_test(a_full_sheet_starts_again),
         picture_test(a_freed_font_leaves_no_trace),
+        picture_test(a_face_of_a_collection_comes_from_a_pack),
         fixture_test(a_file_that_is_no_font_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
