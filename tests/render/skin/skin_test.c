@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <vela/animation.h>
+#include <vela/batching.h>
 #include <vela/effect.h>
 
 enum {
@@ -297,6 +298,42 @@ static void copies_share_a_draw_and_allocate_nothing(void **state)
     assert_grey(s, -1, 1, 0);
 }
 
+/* The new mesh has more targets than the node has weights, takes several uploads, and has a rigid
+ * part, which must not be merged although the node is static. */
+static void the_mesh_may_be_replaced(void **state)
+{
+    enum {
+        MANY = 30000
+    };
+    stage *s = *state;
+    vela_asset mesh = puppet_mesh(s);
+    puppet p = add_puppet(s, mesh, 1);
+    assert_true(vela_node_set_static(s->scene, p.node, true, NULL));
+    vela_node_set_position(s->scene, p.node, (vela_vec3){-1});
+    draw(s);
+
+    static vela_morph_target targets[MANY];
+    static float weights[MANY];
+    targets[MANY - 2].positions = (const vela_vec3[]){{0, 1}, {0, 1}, {0, 1}, {0, 1}};
+    weights[MANY - 2] = 1;
+    vela_primitive parts[3] = {*vela_asset_mesh(s->assets, mesh)->primitives, square(), square()};
+    for (int i = 0; i < 3; i++) {
+        parts[i].targets = targets;
+        parts[i].material = parts[0].material;
+    }
+    assert_true(vela_mesh_replace(s->assets, mesh, &(vela_mesh){parts, 3, MANY}, NULL));
+    assert_true(vela_node_set_weights(s->scene, p.node, weights, MANY - 1, NULL));
+    s->view.complete = true;
+    draw(s);
+    for (int side = -1; side <= 1; side += 2) {
+        assert_grey(s, (float)side, 1, 1);
+        assert_grey(s, (float)side, 0, 0);
+    }
+    vela_box bounds = vela_node_measure_posed(s->scene, p.node).bounds;
+    assert_float_equal(bounds.max.x, 1.5f, 1e-5f);
+    assert_float_equal(bounds.min.y, 0.5f, 1e-5f);
+}
+
 static void a_frame_that_runs_out_of_memory_is_made_up(void **state)
 {
     stage *s = *state;
@@ -322,6 +359,7 @@ int main(void)
         picture_test(bounds_follow_the_pose),
         picture_test(shadows_follow_the_pose),
         picture_test(copies_share_a_draw_and_allocate_nothing),
+        picture_test(the_mesh_may_be_replaced),
         picture_test(a_frame_that_runs_out_of_memory_is_made_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
