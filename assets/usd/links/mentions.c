@@ -7,6 +7,20 @@ static bool names_one_file(const char *path)
            !strstr(path, "##") && !strstr(path, ".usdz[");
 }
 
+size_t vela_link_file_length(const char *link)
+{
+    static const char word[] = "abcdefghijklmnopqrstuvwxyz_0123456789-";
+    bool has_extension = false;
+    const char *at = link;
+    for (; *at; at++) {
+        if (*at == '#' && has_extension && at[1 + strspn(at + 1, word)] == '/')
+            break;
+        if (*at == '.' || *at == '/' || *at == '\\')
+            has_extension = *at == '.' && (at[1] | 32) >= 'a' && (at[1] | 32) <= 'z';
+    }
+    return (size_t)(at - link);
+}
+
 /* Whether `= "uuid:..."` comes next. */
 static bool read_pin(const char *at, vela_uuid *pin)
 {
@@ -45,16 +59,21 @@ static bool add_place(vela_mentions *mentions, vela_hash_index *index, const cha
     bool is_link = *at == '@';
     if (!is_link && !(*at == '"' && read_pin(end, &pin)))
         return true;
-    const char *text = vela_usd_unquote(&mentions->memory, at);
-    if (text && !names_one_file(text))
+    char *text = vela_usd_unquote(&mentions->memory, at);
+    if (!text)
+        return false;
+    size_t length = vela_link_file_length(text);
+    const char *part = text[length] ? text + length + 1 : NULL;
+    text[length] = 0;
+    if (!names_one_file(text))
         return true;
-    vela_mention *mention = text ? mention_of(mentions, index, text) : NULL;
+    vela_mention *mention = mention_of(mentions, index, text);
     if (!mention)
         return false;
     mention->is_link |= is_link;
     mention->pin = is_link ? mention->pin : pin;
     vela_mention_place place = {(uint32_t)(at - source), (uint32_t)(end - source),
-                                (uint32_t)(mention - mentions->paths.items)};
+                                (uint32_t)(mention - mentions->paths.items), part};
     return vela_array_push(&mentions->memory.allocator, &mentions->places, place);
 }
 
@@ -93,6 +112,7 @@ bool vela_mention_redirect(vela_mentions *mentions, vela_mention *mention, const
 void vela_mentions_replace(const vela_mentions *mentions, const char *source, size_t size,
                            vela_text *out)
 {
+    vela_text link = {out->allocator};
     size_t done = 0;
     for (uint32_t i = 0; i < mentions->places.count; i++) {
         vela_mention_place place = mentions->places.items[i];
@@ -100,11 +120,16 @@ void vela_mentions_replace(const vela_mentions *mentions, const char *source, si
         if (!replacement)
             continue;
         vela_text_append_bytes(out, source + done, place.start - done);
-        (source[place.start] == '@' ? vela_usd_write_asset : vela_usd_write_string)(out,
-                                                                                    replacement);
+        link.length = 0;
+        vela_text_printf(&link, "%s%s%s", replacement, place.part ? "#" : "",
+                         place.part ? place.part : "");
+        if (!(out->failed |= link.failed))
+            (source[place.start] == '@' ? vela_usd_write_asset : vela_usd_write_string)(out,
+                                                                                        link.bytes);
         done = place.end;
     }
     vela_text_append_bytes(out, source + done, size - done);
+    vela_text_free(&link);
 }
 
 void vela_mentions_free(vela_mentions *mentions)

@@ -21,6 +21,7 @@ typedef struct vela_mention {
 
 typedef struct vela_mention_place {
     uint32_t start, end, mention;
+    const char *part; /* What follows the path's '#', or NULL. */
 } vela_mention_place;
 
 /* Start one as (vela_mentions){.memory.allocator = ...}. */
@@ -29,6 +30,9 @@ typedef struct vela_mentions {
     VELA_ARRAY(vela_mention) paths;
     VELA_ARRAY(vela_mention_place) places;
 } vela_mentions;
+
+/* Of the file's path in a link, which may go on to name a part: "./ship.glb#mesh/Hull". */
+size_t vela_link_file_length(const char *link);
 
 /* `source` ends with a zero. Paths that name no one file, such as URLs and patterns, are left out.
  * False if memory is short. */

@@ -47,7 +47,9 @@ static bool identify(pinning *self, const char *link, vela_usd_value *pin)
     vela_location found;
     vela_sidecar identity = {0};
     vela_error cause;
-    if (!vela_mounts_resolve(self->assets->mounts, self->path.text, link, &found, &cause) ||
+    vela_path file;
+    if (!vela_path_format(&file, &cause, "%.*s", (int)vela_link_file_length(link), link) ||
+        !vela_mounts_resolve(self->assets->mounts, self->path.text, file.text, &found, &cause) ||
         !vela_location_identify(&self->memory.allocator, &found, &identity, &cause))
         return cause.code != VELA_ERROR_MEMORY;
     vela_text_free(&identity.settings);

@@ -84,6 +84,16 @@ static void a_move_rewrites_just_the_paths(void **state)
     assert_says(test->error.message, "/level.usda would break");
 }
 
+static void a_link_to_a_part_keeps_the_part(void **state)
+{
+    fixture *test = *state;
+    project_write(test, "take#one/ship.raw", "");
+    project_write(test, "door.usda", DOOR("./take#one/ship.raw#mesh/Hull#2"));
+    assert_links(test, "/door.usda", "/take#one/ship.raw ");
+    move(test, "/take#one/ship.raw", "/boat.raw");
+    assert_string_equal(project_read(test, "door.usda"), DOOR("./boat.raw#mesh/Hull#2"));
+}
+
 static void a_copy_leads_where_its_original_does(void **state)
 {
     fixture *test = *state;
@@ -251,6 +261,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         project_test(a_move_rewrites_just_the_paths),
+        project_test(a_link_to_a_part_keeps_the_part),
         project_test(a_copy_leads_where_its_original_does),
         project_test(an_outside_move_is_followed_and_mended_when_asked),
         project_test(a_saved_link_has_its_uuid),
