@@ -12,10 +12,10 @@ enum {
     MOST_FRAMES = 1 << 16,
 };
 
-typedef struct atlas {
+typedef struct atlas_file {
     uint32_t count;
     vela_asset images[];
-} atlas;
+} atlas_file;
 
 static bool link_texture(vela_import *import, const vela_yaml *node, vela_asset *texture,
                          vela_error *error)
@@ -53,8 +53,8 @@ static bool read_part(const vela_yaml *node, vela_atlas_part *part, vela_error *
     return vela_yaml_integer(vela_yaml_get(map, "columns"), 1, MOST_FRAMES, &part->columns, error);
 }
 
-static atlas *read_atlas(vela_import *import, vela_asset_type part_type, const vela_yaml *root,
-                         vela_error *error)
+static atlas_file *read_atlas(vela_import *import, vela_asset_type part_type, const vela_yaml *root,
+                              vela_error *error)
 {
     const vela_yaml *images = vela_yaml_get(root, "images");
     vela_atlas_part shared = {0};
@@ -66,10 +66,10 @@ static atlas *read_atlas(vela_import *import, vela_asset_type part_type, const v
         vela_yaml_fail(root, error, "an atlas needs a 'texture' and 'images'");
         return NULL;
     }
-    size_t size = sizeof(atlas) + images->count * sizeof(vela_asset);
-    atlas *content = vela_yaml_expect(images, VELA_YAML_MAP, error)
-                         ? vela_import_allocate(import, 1, size, error)
-                         : NULL;
+    size_t size = sizeof(atlas_file) + images->count * sizeof(vela_asset);
+    atlas_file *content = vela_yaml_expect(images, VELA_YAML_MAP, error)
+                              ? vela_import_allocate(import, 1, size, error)
+                              : NULL;
     if (!content)
         return NULL;
     content->count = 0;
@@ -94,7 +94,7 @@ static void *import_atlas(void *part_type, vela_import *import, vela_source *fil
     vela_arena scratch = {.allocator = *vela_import_allocator(import)};
     const vela_yaml *root =
         vela_yaml_parse(&scratch, file->bytes, file->size, NEWEST_VERSION, error);
-    atlas *content = root ? read_atlas(import, (uintptr_t)part_type, root, error) : NULL;
+    atlas_file *content = root ? read_atlas(import, (uintptr_t)part_type, root, error) : NULL;
     vela_arena_free(&scratch);
     return content;
 }
@@ -102,7 +102,7 @@ static void *import_atlas(void *part_type, vela_import *import, vela_source *fil
 static bool visit_images(void *part_type, void *content, vela_reference_function *visit,
                          void *visitor)
 {
-    atlas *listed = content;
+    atlas_file *listed = content;
     for (uint32_t i = 0; i < listed->count; i++)
         if (!visit(visitor, &listed->images[i], (uintptr_t)part_type))
             return false;
@@ -139,11 +139,11 @@ bool vela_2d_importers_register(vela_assets *assets, vela_error *error)
            vela_importer_register(assets, &fonts, error);
 }
 
-vela_asset vela_atlas_image(const vela_assets *assets, vela_asset asset, const char *name,
+vela_asset vela_atlas_image(const vela_assets *assets, vela_asset atlas, const char *name,
                             vela_error *error)
 {
     vela_asset_type type = vela_asset_type_find(assets, ATLAS_TYPE);
-    const atlas *content = type ? vela_asset_content(assets, asset, type) : NULL;
+    const atlas_file *content = type ? vela_asset_content(assets, atlas, type) : NULL;
     if (!content) {
         vela_error_set(error, VELA_ERROR_HANDLE, "the asset is not a loaded atlas");
         return (vela_asset){0};
@@ -155,7 +155,7 @@ vela_asset vela_atlas_image(const vela_assets *assets, vela_asset asset, const c
             return content->images[i];
     }
     char path[256];
-    vela_asset_path(assets, asset, path, sizeof path);
+    vela_asset_path(assets, atlas, path, sizeof path);
     vela_error_set(error, VELA_ERROR_NOT_FOUND, "%s has no image '%s'", path, name ? name : "");
     return (vela_asset){0};
 }

@@ -267,9 +267,9 @@ bool vela_fonts_chain(vela_fonts *fonts, vela_asset first, vela_face_chain *chai
 static const vela_character *character_of(vela_fonts *fonts, uint32_t number, uint32_t code)
 {
     vela_face *face = vela_table_at(&fonts->faces, number);
-    vela_character *near = code < VELA_COUNT_OF(face->ascii) ? &face->ascii[code] : NULL;
-    if (near && near->face)
-        return near;
+    bool ascii = code < VELA_COUNT_OF(face->ascii);
+    if (ascii && face->ascii[code].face)
+        return &face->ascii[code];
     vela_character character = {number, code};
     uint32_t found = vela_table_find(&fonts->characters, &character);
     if (found)
@@ -278,8 +278,8 @@ static const vela_character *character_of(vela_fonts *fonts, uint32_t number, ui
     character.glyph = FT_Get_Char_Index(face->face, code);
     FT_Get_Advance(face->face, character.glyph, FT_LOAD_NO_SCALE, &advance);
     character.advance = (float)advance / face->em;
-    if (near)
-        return memcpy(near, &character, sizeof character);
+    if (ascii)
+        return memcpy(&face->ascii[code], &character, sizeof character);
     found = vela_table_add(&fonts->allocator, &fonts->characters, &character);
     return found ? memcpy(vela_table_at(&fonts->characters, found), &character, sizeof character)
                  : NULL;

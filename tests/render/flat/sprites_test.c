@@ -1,5 +1,6 @@
 /* Sprites and 2D lights as components of a scene. */
 #include <vela/camera.h>
+#include <vela/pipeline.h>
 
 #include "tests/render/flat/support.h"
 
@@ -73,7 +74,8 @@ static void random_edits_match_a_painter(void **state)
             edit_at_random(s, &model[random_below(&random, 40)], &random, &clock);
         draw(s);
         for (int i = 0; i < SIDE * SIDE; i++) {
-            float x = WORLD_X(i % SIDE), y = WORLD_Y(i / SIDE);
+            int row = i / SIDE;
+            float x = WORLD_X(i % SIDE), y = WORLD_Y(row);
             const model_sprite *best = NULL;
             for (const model_sprite *m = model; m < model + 40; m++)
                 if (m->node.id && !m->disabled && !m->elsewhere &&
@@ -193,7 +195,8 @@ static void lights_match_a_plain_sum(void **state)
         }
         draw(s);
         for (int i = 0; i < SIDE * SIDE; i++) {
-            vela_vec3 at = {WORLD_X(i % SIDE), WORLD_Y(i / SIDE)}, sum = {0.1f, 0.1f, 0.1f};
+            int row = i / SIDE;
+            vela_vec3 at = {WORLD_X(i % SIDE), WORLD_Y(row)}, sum = {0.1f, 0.1f, 0.1f};
             for (int j = 0; j < COUNT; j++) {
                 vela_vec3 way = vela_vec3_subtract(at, places[j]);
                 float away = vela_vec3_length(way);
@@ -261,6 +264,19 @@ static void a_sprite_shows_what_a_camera_drew(void **state)
     }
 }
 
+static void the_deferred_pipeline_draws_them_too(void **state)
+{
+    stage *s = *state;
+    must(use_builtin_pipeline, "deferred");
+    show(s, square(), matte(1));
+    add_sprite(s, (vela_vec3){1, 0, -1}, (vela_sprite){.color = RED});
+    vela_draw_rect(canvas_of(s), (vela_rect){14, 14, 2, 2}, GREEN);
+    draw(s);
+    assert_grey(s, 0.8f, 0, 0);
+    assert_color(s, 1.2f, 0, 1, 0, 0);
+    assert_pixel(s, 15, 15, 0, 1, 0);
+}
+
 static void bad_components_are_refused(void **state)
 {
     stage *s = *state;
@@ -297,6 +313,7 @@ int main(void)
         picture_test(normal_maps_turn_and_flip_with_their_sprites),
         picture_test(a_ui_camera_lies_over_the_world),
         picture_test(a_sprite_shows_what_a_camera_drew),
+        picture_test(the_deferred_pipeline_draws_them_too),
         picture_test(bad_components_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
