@@ -182,8 +182,8 @@ typedef struct vela_material {
     bool double_sided, unlit;
     vela_texture_slot slots[VELA_SLOT_COUNT];
     vela_asset effect; /* What draws it (effect.h). Null for that model itself. */
-    uint32_t value_count;
     const vela_material_value *values;
+    uint32_t value_count;
 
     /* The KHR_materials extensions. They cost nothing at their defaults. */
     float ior;                /* The index of refraction. Default: 1.5. */

@@ -37,7 +37,7 @@ static void compare_nodes(pair both, const vela_prefab *a, const vela_prefab *b)
         assert_same_asset(both, ours->mesh, theirs->mesh);
         assert_same_asset(both, ours->skin, theirs->skin);
         assert_same_array(ours->shear, theirs->shear, sizeof *ours->shear);
-        assert_same_array(ours->camera, theirs->camera, sizeof *ours->camera);
+        assert_same_array(ours->camera, theirs->camera, offsetof(vela_camera, no_post) + 1);
         assert_same_array(ours->light, theirs->light, sizeof *ours->light);
         assert_same_array(ours->weights, theirs->weights, sizeof(float));
     }
@@ -61,6 +61,7 @@ static void compare_clips(const vela_clip *a, const vela_clip *b)
 static void compare_materials(pair both, const vela_material *a, const vela_material *b)
 {
     assert_memory_equal(a, b, offsetof(vela_material, unlit) + sizeof a->unlit);
+    assert_memory_equal(&a->ior, &b->ior, sizeof *a - offsetof(vela_material, ior));
     for (int i = 0; i < VELA_SLOT_COUNT; i++) {
         assert_same_asset(both, a->slots[i].texture, b->slots[i].texture);
         assert_same(a, b, slots[i].sampler);
