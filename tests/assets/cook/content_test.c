@@ -142,7 +142,12 @@ static void check_coverage(const vela_schema *schema, size_t derived)
         covered += at->kind < VELA_MEMBER_ARRAY ? at->size : sizeof(void *);
         for (const vela_member *before = schema->members; before < at; before++)
             assert_true(before->tag != at->tag && before->offset != at->offset);
-        if (at->schema)
+        /* A camera's target is a texture that only a running game has. */
+        bool camera = at->schema && schema->size == sizeof(vela_prefab_node) &&
+                      at->offset == offsetof(vela_prefab_node, camera);
+        if (camera)
+            check_coverage(at->schema, sizeof(vela_asset));
+        else if (at->schema)
             check_coverage(at->schema,
                            schema == vela_schema_of(VELA_ASSET_MESH) ? sizeof(vela_box) + 8 : 0);
     }
