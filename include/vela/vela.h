@@ -58,6 +58,7 @@
 #include <vela/terrain.h>
 
 /* Vela::render */
+#include <vela/batching.h>
 #include <vela/canvas.h>
 #include <vela/cull.h>
 #include <vela/debug_draw.h>
