@@ -298,8 +298,8 @@ static void copies_share_a_draw_and_allocate_nothing(void **state)
     assert_grey(s, -1, 1, 0);
 }
 
-/* The new mesh has more targets than the node has weights, takes several uploads, and has a rigid
- * part, which must not be merged although the node is static. */
+/* The new mesh has more targets than the node has weights, takes several slices to upload, and has
+ * parts without joints, which stay with the node. */
 static void the_mesh_may_be_replaced(void **state)
 {
     enum {
