@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/frame/pictures.h"
+#include "bench/frame/profile.h"
 
 #define SETTLING_SECONDS 0.6
 
@@ -63,6 +64,7 @@ static void time_feature(bench_suite *suite, const frame_feature *feature, uint3
         bench_require(picture, &error);
         frame_picture_save(picture->pixels, folder, feature->id, size);
     }
+    frame_profile(app, feature->id, feature->update, state);
     free(times);
     (feature->destroy ? feature->destroy : free)(state);
     vela_app_destroy(app);

@@ -4,6 +4,7 @@
 #include <vela/vela.h>
 
 #include "bench/frame/player.h"
+#include "bench/frame/profile.h"
 #include "bench/frame/trees.h"
 #include "bench/harness/harness.h"
 
@@ -12,6 +13,7 @@ typedef struct vela_player {
     vela_app *app;
     frame_trees *trees;
     float angle;
+    bool spun;
 } vela_player;
 
 static void shade_as_peers_do(vela_app *app, const frame_workload *workload)
@@ -41,6 +43,7 @@ static void draw(frame_player *player, const frame_order *order)
     vela_player *self = (vela_player *)player;
     vela_error error;
     self->angle = order->angle;
+    self->spun |= order->spin;
     bench_require(vela_app_step(self->app, order->spin ? spin : NULL, self, &error), &error);
     if (order->finish)
         wait(player);
@@ -54,6 +57,8 @@ static void draw(frame_player *player, const frame_order *order)
 static void destroy(frame_player *player)
 {
     vela_player *self = (vela_player *)player;
+    frame_profile(self->app, self->spun ? "moving trees" : "still trees", self->spun ? spin : NULL,
+                  self);
     vela_app_destroy(self->app);
     free(self->trees);
     free(self);
