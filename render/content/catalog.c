@@ -352,8 +352,9 @@ static uint64_t sort_key_of(const vela_draw_state *state)
            (uint32_t)vela_hash_bytes(state, sizeof *state);
 }
 
-static void follow_mesh(const vela_catalog *catalog, vela_batch *batch)
+static void follow_mesh(vela_catalog *catalog, vela_batch *batch)
 {
+    catalog->revision++;
     if (!batch->key.mesh)
         return;
     const vela_mesh_version *version = &vela_catalog_mesh(catalog, batch->key.mesh)->drawn;
@@ -399,6 +400,7 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch)
     if (left->words.count)
         catalog->retired.items[catalog->retired.count++] = left->words;
     vela_table_remove(&catalog->batches, batch);
+    catalog->revision++;
 }
 
 uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
@@ -420,6 +422,7 @@ uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
         vela_ranges_release(&catalog->geometry, merged->range);
         return vela_fail_memory(error);
     }
+    catalog->revision++;
     vela_part_place(part, merged->range.first);
     catalog->merged.items[catalog->merged.count++] = *merged;
     *vela_catalog_batch(catalog, number) =

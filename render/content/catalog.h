@@ -82,6 +82,7 @@ typedef struct vela_catalog {
     vela_content_graph content;
     vela_table meshes, materials, textures, batches;
     vela_ranges geometry;
+    uint64_t revision; /* Changes when a batch comes or goes, or what it draws does. */
 
     bool replaced; /* Some record is so marked. */
     bool outdated; /* An effect has changed, and not every material has followed it yet. */
