@@ -66,7 +66,7 @@ bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *er
         bool surface = program->kind == VELA_PROGRAM_SURFACE, wired = program->modules.count;
         uint32_t richness = 1 + (uint32_t)__builtin_popcountll(variant.features) +
                             (2 * surface + wired) * (VELA_MOST_FEATURES + 1);
-        if (richness > best) {
+        if (richness > best && !(variant.features & VELA_FEATURE_DEPTH_ONLY)) {
             best = richness;
             richest = variant;
         }
