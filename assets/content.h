@@ -47,6 +47,13 @@ vela_effect *vela_effect_copy(vela_arena *arena, const vela_effect *effect);
 vela_mesh *vela_mesh_copy(vela_arena *arena, const vela_mesh *mesh);
 vela_texture *vela_texture_copy(vela_arena *arena, const vela_texture *texture);
 
+/* The same for any type that can be made at run time. */
+void *vela_content_copy(vela_arena *arena, vela_asset_type type, const void *content,
+                        vela_error *error);
+/* As vela_mesh_create, for any of those types. */
+vela_asset vela_asset_make(vela_assets *assets, vela_asset_type type, const void *content,
+                           vela_error *error);
+
 /* Makes an effect at run time if `*asset` is null, and otherwise replaces its content. */
 bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect *effect,
                        vela_error *error);

@@ -140,8 +140,9 @@ vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char
     return (vela_asset){item.name ? add_item(import, item, error) : 0};
 }
 
-static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_type type,
-                         const char *reference, const char *part, vela_error *error)
+static uint32_t add_file(vela_import *import, const char *from, vela_item_role role,
+                         vela_asset_type type, const char *reference, const char *part,
+                         vela_error *error)
 {
     vela_location found;
     const char *path = found.path.text;
@@ -150,7 +151,7 @@ static uint32_t add_file(vela_import *import, vela_item_role role, vela_asset_ty
                          0);
     if (import->trusts_links && role == VELA_ITEM_LINK) {
         path = reference;
-    } else if (!vela_mounts_resolve(import->mounts, import->path, reference, &found, error)) {
+    } else if (!vela_mounts_resolve(import->mounts, from, reference, &found, error)) {
         vela_text_append_bytes(&import->missed, reference, strlen(reference) + 1);
         return vela_error_prefix(error, "%s", reference);
     }
@@ -187,9 +188,10 @@ static vela_source *read_source(vela_import *import, const char *path, vela_side
     return vela_import_spend(import, item->source.size, 1, error) ? &item->source : NULL;
 }
 
-vela_source *vela_import_read(vela_import *import, const char *path, vela_error *error)
+static vela_source *read_from(vela_import *import, const char *from, const char *path,
+                              vela_error *error)
 {
-    uint32_t id = add_file(import, VELA_ITEM_READ, VELA_ASSET_NONE, path, NULL, error);
+    uint32_t id = add_file(import, from, VELA_ITEM_READ, VELA_ASSET_NONE, path, NULL, error);
     if (!id)
         return NULL;
     vela_import_item *item = &import->items.items[id - 1];
@@ -198,12 +200,30 @@ vela_source *vela_import_read(vela_import *import, const char *path, vela_error 
     return item->content;
 }
 
+vela_source *vela_import_read(vela_import *import, const char *path, vela_error *error)
+{
+    return read_from(import, import->path, path, error);
+}
+
+/* A clean path lies below its own root, which a reference from "/" takes from the file. */
+vela_source *vela_import_read_at(vela_import *import, const char *path, vela_error *error)
+{
+    return read_from(import, path, path + vela_path_root_length(path), error);
+}
+
+vela_asset vela_import_link_at(vela_import *import, vela_asset_type type, const char *path,
+                               const char *part, vela_error *error)
+{
+    return (vela_asset){add_file(import, path, VELA_ITEM_LINK, type,
+                                 path + vela_path_root_length(path), part, error)};
+}
+
 vela_asset vela_import_link(vela_import *import, vela_asset_type type, const char *path,
                             vela_error *error)
 {
     if (!vela_type_require(import->types, type, error))
         return (vela_asset){0};
-    return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, NULL, error)};
+    return (vela_asset){add_file(import, import->path, VELA_ITEM_LINK, type, path, NULL, error)};
 }
 
 vela_asset vela_import_link_part(vela_import *import, const char *path, const char *part,
@@ -211,7 +231,8 @@ vela_asset vela_import_link_part(vela_import *import, const char *path, const ch
 {
     vela_asset_type type = vela_type_named(import->types, part, strcspn(part, "/"));
     if (vela_type_has_content(import->types, type) && strchr(part, '/'))
-        return (vela_asset){add_file(import, VELA_ITEM_LINK, type, path, part, error)};
+        return (vela_asset){
+            add_file(import, import->path, VELA_ITEM_LINK, type, path, part, error)};
     vela_error_set(error, VELA_ERROR_FORMAT, "'%s' does not name a part, as 'mesh/Door' does",
                    part);
     return (vela_asset){0};
@@ -244,12 +265,25 @@ void vela_import_run(vela_import *import)
     }
 }
 
-void vela_import_free(vela_import *import)
+static void free_results(vela_import *import)
 {
     vela_content_memory_free(&import->memory);
     vela_array_free(&import->allocator, &import->items);
     vela_hash_index_free(&import->allocator, &import->by_name);
     vela_text_free(&import->missed);
+}
+
+void vela_import_restart(vela_import *import)
+{
+    free_results(import);
+    import->memory = (vela_content_memory){.arena.allocator = import->allocator};
+    import->missed = (vela_text){import->allocator};
+    import->budget->read = import->budget->spent = 0;
+}
+
+void vela_import_free(vela_import *import)
+{
+    free_results(import);
     vela_text_free(&import->identity.settings);
     vela_free(&import->allocator, import->importers);
     vela_free(&import->allocator, import->path);

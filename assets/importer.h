@@ -54,6 +54,7 @@ struct vela_import {
     /* Optional: gets each reference that is found and then the path it led to, with their zeros. */
     vela_text *routes;
     bool trusts_links;     /* They are not looked for, so that a broken one hides no other. */
+    bool skips_images;     /* Only a model's tree is wanted, so its pixels may be left unset. */
     atomic_bool cancelled; /* Any thread may set it, at any time. */
 
     /* Made. */
@@ -77,6 +78,13 @@ bool vela_import_start(const vela_assets *assets, const char *path, vela_importe
 
 /* The importer that would load the file at a clean path, for an import of a prefab. */
 vela_importer vela_import_importer_of(const vela_import *import, const char *path);
+
+/* As vela_import_read and vela_import_link, by a clean path. `part` may be NULL. */
+vela_source *vela_import_read_at(vela_import *import, const char *path, vela_error *error);
+vela_asset vela_import_link_at(vela_import *import, vela_asset_type type, const char *path,
+                               const char *part, vela_error *error);
+/* Frees all that was made or read, for an import that is never run and only lends its memory. */
+void vela_import_restart(vela_import *import);
 
 /* Any thread. */
 void vela_import_run(vela_import *import);

@@ -45,8 +45,8 @@ static vela_clip *copy_clip(vela_arena *arena, const vela_clip *clip)
     return ok ? copy : NULL;
 }
 
-static void *copy_content(vela_arena *arena, vela_asset_type type, const void *content,
-                          vela_error *error)
+void *vela_content_copy(vela_arena *arena, vela_asset_type type, const void *content,
+                        vela_error *error)
 {
     void *copy;
     if (!content) {
@@ -82,7 +82,7 @@ static bool store_copy(vela_assets *assets, vela_vertex vertex, vela_asset_type 
                        const void *content, vela_error *error)
 {
     vela_content_memory memory = {.arena.allocator = assets->allocator};
-    void *copy = copy_content(&memory.arena, type, content, error);
+    void *copy = vela_content_copy(&memory.arena, type, content, error);
     bool ok = copy && vela_content_check(type, copy, error) &&
               vela_content_visit(type, copy, check_reference, &(reference_check){assets, error}) &&
               vela_assets_store(assets, vertex, type, copy, &memory, error);
@@ -90,8 +90,8 @@ static bool store_copy(vela_assets *assets, vela_vertex vertex, vela_asset_type 
     return ok;
 }
 
-static vela_asset create(vela_assets *assets, vela_asset_type type, const void *content,
-                         vela_error *error)
+vela_asset vela_asset_make(vela_assets *assets, vela_asset_type type, const void *content,
+                           vela_error *error)
 {
     vela_vertex vertex = vela_vertex_add(assets->graph, NULL, error);
     if (vertex.id && vela_status_add(assets, vertex, error) &&
@@ -120,28 +120,28 @@ bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect
 {
     if (asset->id)
         return replace(assets, *asset, VELA_ASSET_EFFECT, effect, error);
-    return (*asset = create(assets, VELA_ASSET_EFFECT, effect, error)).id;
+    return (*asset = vela_asset_make(assets, VELA_ASSET_EFFECT, effect, error)).id;
 }
 
 vela_asset vela_mesh_create(vela_assets *assets, const vela_mesh *mesh, vela_error *error)
 {
-    return create(assets, VELA_ASSET_MESH, mesh, error);
+    return vela_asset_make(assets, VELA_ASSET_MESH, mesh, error);
 }
 
 vela_asset vela_material_create(vela_assets *assets, const vela_material *material,
                                 vela_error *error)
 {
-    return create(assets, VELA_ASSET_MATERIAL, material, error);
+    return vela_asset_make(assets, VELA_ASSET_MATERIAL, material, error);
 }
 
 vela_asset vela_texture_create(vela_assets *assets, const vela_texture *texture, vela_error *error)
 {
-    return create(assets, VELA_ASSET_TEXTURE, texture, error);
+    return vela_asset_make(assets, VELA_ASSET_TEXTURE, texture, error);
 }
 
 vela_asset vela_skin_create(vela_assets *assets, const vela_skin *skin, vela_error *error)
 {
-    return create(assets, VELA_ASSET_SKIN, skin, error);
+    return vela_asset_make(assets, VELA_ASSET_SKIN, skin, error);
 }
 
 vela_asset vela_clip_create(vela_assets *assets, const vela_clip *clip, vela_error *error)
@@ -150,12 +150,12 @@ vela_asset vela_clip_create(vela_assets *assets, const vela_clip *clip, vela_err
         ((clip->track_count && !clip->tracks) || !isfinite(clip->duration) || clip->duration < 0))
         return (vela_asset){vela_fail(error, VELA_ERROR_ARGUMENT,
                                       "the clip lacks its tracks, or a duration of zero or more")};
-    return create(assets, VELA_ASSET_CLIP, clip, error);
+    return vela_asset_make(assets, VELA_ASSET_CLIP, clip, error);
 }
 
 vela_asset vela_sky_create(vela_assets *assets, const vela_sky *sky, vela_error *error)
 {
-    return create(assets, VELA_ASSET_SKY, sky, error);
+    return vela_asset_make(assets, VELA_ASSET_SKY, sky, error);
 }
 
 bool vela_mesh_replace(vela_assets *assets, vela_asset asset, const vela_mesh *mesh,

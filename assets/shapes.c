@@ -1,22 +1,15 @@
 #include <vela/shapes.h>
 
+#include "assets/shapes.h"
 #include "base/memory.h"
 
 #include <math.h>
 
 enum {
-    SLICES = 48,        /* Around the axis. */
-    QUARTER_STEPS = 12, /* Along a quarter circle of a profile. */
-    MOST_RINGS = 2 * (QUARTER_STEPS + 1),
-    MOST_VERTICES = MOST_RINGS * (SLICES + 1),
+    SLICES = VELA_SHAPE_SLICES,
+    QUARTER_STEPS = VELA_SHAPE_STEPS,
+    MOST_RINGS = VELA_SHAPE_RINGS,
 };
-
-typedef struct shape {
-    vela_vec3 positions[MOST_VERTICES], normals[MOST_VERTICES];
-    vela_vec2 uvs[MOST_VERTICES];
-    uint32_t indices[MOST_VERTICES * 6];
-    uint32_t vertex_count, index_count;
-} shape;
 
 /* A point of the outline that is turned about Y. Outlines run from top to bottom. */
 typedef struct ring {
@@ -25,21 +18,14 @@ typedef struct ring {
     float v;
 } ring;
 
-static bool check_sizes(const char *name, float a, float b, float c, vela_error *error)
-{
-    return (a > 0 && b > 0 && c > 0 && isfinite(a + b + c)) ||
-           vela_fail(error, VELA_ERROR_ARGUMENT, "the sizes of a %s must be positive and finite",
-                     name);
-}
-
-static void add_vertex(shape *out, vela_vec3 position, vela_vec3 normal, vela_vec2 uv)
+static void add_vertex(vela_shape *out, vela_vec3 position, vela_vec3 normal, vela_vec2 uv)
 {
     out->positions[out->vertex_count] = position;
     out->normals[out->vertex_count] = normal;
     out->uvs[out->vertex_count++] = uv;
 }
 
-static void add_triangle(shape *out, uint32_t a, uint32_t b, uint32_t c)
+static void add_triangle(vela_shape *out, uint32_t a, uint32_t b, uint32_t c)
 {
     out->indices[out->index_count++] = a;
     out->indices[out->index_count++] = b;
@@ -47,7 +33,7 @@ static void add_triangle(shape *out, uint32_t a, uint32_t b, uint32_t c)
 }
 
 /* A rectangle that reaches `right` and `up` from its centre. */
-static void add_face(shape *out, vela_vec3 centre, vela_vec3 right, vela_vec3 up)
+static void add_face(vela_shape *out, vela_vec3 centre, vela_vec3 right, vela_vec3 up)
 {
     vela_vec3 normal = vela_vec3_cross(vela_vec3_normalize(right), vela_vec3_normalize(up));
     uint32_t first = out->vertex_count;
@@ -62,7 +48,7 @@ static void add_face(shape *out, vela_vec3 centre, vela_vec3 right, vela_vec3 up
 }
 
 /* A flat outline is a cap, and gets its picture as a disc; the others wrap theirs around. */
-static void add_turned(shape *out, const ring *rings, uint32_t count)
+static void add_turned(vela_shape *out, const ring *rings, uint32_t count)
 {
     uint32_t first = out->vertex_count;
     bool cap = count == 2 && rings[0].y == rings[1].y;
@@ -90,115 +76,55 @@ static void add_turned(shape *out, const ring *rings, uint32_t count)
     }
 }
 
-static void add_bottom(shape *out, float radius, float y)
+static void add_bottom(vela_shape *out, float radius, float y)
 {
     add_turned(out, (ring[]){{radius, y, {0, -1}}, {0, y, {0, -1}}}, 2);
 }
 
-static vela_asset finish(vela_assets *assets, const shape *made, vela_error *error)
+static void add_box(vela_shape *out, float x, float y, float z)
 {
-    vela_primitive primitive = {
-        .vertex_count = made->vertex_count,
-        .index_count = made->index_count,
-        .indices = made->indices,
-        .positions = made->positions,
-        .normals = made->normals,
-        .uvs = {made->uvs},
-    };
-    return vela_mesh_create(assets, &(vela_mesh){&primitive, 1}, error);
-}
-
-vela_asset vela_mesh_box(vela_assets *assets, float width, float height, float depth,
-                         vela_error *error)
-{
-    if (!check_sizes("box", width, height, depth, error))
-        return (vela_asset){0};
-    shape box = {0};
     for (int side = -1; side <= 1; side += 2) {
-        float x = width / 2, y = height / 2, z = depth / 2, sign = (float)side;
-        add_face(&box, (vela_vec3){sign * x, 0, 0}, (vela_vec3){0, 0, -sign * z},
+        float sign = (float)side;
+        add_face(out, (vela_vec3){sign * x, 0, 0}, (vela_vec3){0, 0, -sign * z},
                  (vela_vec3){0, y, 0});
-        add_face(&box, (vela_vec3){0, sign * y, 0}, (vela_vec3){x, 0, 0},
+        add_face(out, (vela_vec3){0, sign * y, 0}, (vela_vec3){x, 0, 0},
                  (vela_vec3){0, 0, -sign * z});
-        add_face(&box, (vela_vec3){0, 0, sign * z}, (vela_vec3){sign * x, 0, 0},
+        add_face(out, (vela_vec3){0, 0, sign * z}, (vela_vec3){sign * x, 0, 0},
                  (vela_vec3){0, y, 0});
     }
-    return finish(assets, &box, error);
 }
 
-vela_asset vela_mesh_plane(vela_assets *assets, float width, float depth, vela_error *error)
+static void add_cylinder(vela_shape *out, float radius, float top)
 {
-    if (!check_sizes("plane", width, depth, 1, error))
-        return (vela_asset){0};
-    shape plane = {0};
-    add_face(&plane, (vela_vec3){0}, (vela_vec3){width / 2, 0, 0}, (vela_vec3){0, 0, -depth / 2});
-    return finish(assets, &plane, error);
+    add_turned(out, (ring[]){{0, top, {0, 1}}, {radius, top, {0, 1}}}, 2);
+    add_turned(out, (ring[]){{radius, top, {1, 0}, 0}, {radius, -top, {1, 0}, 1}}, 2);
+    add_bottom(out, radius, -top);
 }
 
-vela_asset vela_mesh_cylinder(vela_assets *assets, float radius, float height, vela_error *error)
+static void add_cone(vela_shape *out, float radius, float height)
 {
-    if (!check_sizes("cylinder", radius, height, 1, error))
-        return (vela_asset){0};
-    shape cylinder = {0};
-    float top = height / 2;
-    add_turned(&cylinder, (ring[]){{0, top, {0, 1}}, {radius, top, {0, 1}}}, 2);
-    add_turned(&cylinder, (ring[]){{radius, top, {1, 0}, 0}, {radius, -top, {1, 0}, 1}}, 2);
-    add_bottom(&cylinder, radius, -top);
-    return finish(assets, &cylinder, error);
-}
-
-vela_asset vela_mesh_cone(vela_assets *assets, float radius, float height, vela_error *error)
-{
-    if (!check_sizes("cone", radius, height, 1, error))
-        return (vela_asset){0};
-    shape cone = {0};
     float slant = hypotf(radius, height);
     vela_vec2 normal = {height / slant, radius / slant};
-    add_turned(&cone, (ring[]){{0, height / 2, normal, 0}, {radius, -height / 2, normal, 1}}, 2);
-    add_bottom(&cone, radius, -height / 2);
-    return finish(assets, &cone, error);
+    add_turned(out, (ring[]){{0, height / 2, normal, 0}, {radius, -height / 2, normal, 1}}, 2);
+    add_bottom(out, radius, -height / 2);
 }
 
 /* Two half spheres with `straight` metres of tube between them. */
-static vela_asset make_rounded(vela_assets *assets, float radius, float straight, vela_error *error)
+static void add_rounded(vela_shape *out, float radius, float straight)
 {
     ring rings[MOST_RINGS];
     for (int i = 0; i <= QUARTER_STEPS; i++) {
         float angle = VELA_PI / 2 * (float)i / QUARTER_STEPS;
-        float out = sinf(angle), up = i == QUARTER_STEPS ? 0 : cosf(angle);
+        float away = sinf(angle), up = i == QUARTER_STEPS ? 0 : cosf(angle);
         float y = straight / 2 + radius * up, v = radius * angle / (radius * VELA_PI + straight);
-        rings[i] = (ring){radius * out, y, {out, up}, v};
-        rings[MOST_RINGS - 1 - i] = (ring){radius * out, -y, {out, -up}, 1 - v};
+        rings[i] = (ring){radius * away, y, {away, up}, v};
+        rings[MOST_RINGS - 1 - i] = (ring){radius * away, -y, {away, -up}, 1 - v};
     }
-    shape rounded = {0};
-    add_turned(&rounded, rings, MOST_RINGS);
-    return finish(assets, &rounded, error);
+    add_turned(out, rings, MOST_RINGS);
 }
 
-vela_asset vela_mesh_sphere(vela_assets *assets, float radius, vela_error *error)
+static void add_torus(vela_shape *out, float radius, float tube_radius)
 {
-    return check_sizes("sphere", radius, 1, 1, error) ? make_rounded(assets, radius, 0, error)
-                                                      : (vela_asset){0};
-}
-
-vela_asset vela_mesh_capsule(vela_assets *assets, float radius, float height, vela_error *error)
-{
-    if (!check_sizes("capsule", radius, height, 1, error))
-        return (vela_asset){0};
-    if (height >= 2 * radius)
-        return make_rounded(assets, radius, height - 2 * radius, error);
-    vela_error_set(error, VELA_ERROR_ARGUMENT, "a capsule's height is at least twice its radius");
-    return (vela_asset){0};
-}
-
-vela_asset vela_mesh_torus(vela_assets *assets, float radius, float tube_radius, vela_error *error)
-{
-    if (!check_sizes("torus", radius, tube_radius, 1, error))
-        return (vela_asset){0};
-    if (tube_radius > radius) {
-        vela_error_set(error, VELA_ERROR_ARGUMENT, "a torus's radius is at least that of its tube");
-        return (vela_asset){0};
-    }
     enum {
         STEPS = 2 * QUARTER_STEPS
     };
@@ -209,7 +135,92 @@ vela_asset vela_mesh_torus(vela_assets *assets, float radius, float tube_radius,
         rings[i] = (ring){radius + tube_radius * normal.x, tube_radius * normal.y, normal,
                           (float)i / STEPS};
     }
-    shape torus = {0};
-    add_turned(&torus, rings, STEPS + 1);
-    return finish(assets, &torus, error);
+    add_turned(out, rings, STEPS + 1);
+}
+
+bool vela_shape_make(vela_shape *out, vela_shape_kind kind, const float sizes[3], vela_error *error)
+{
+    static const char *const names[] = {"box",  "plane",   "sphere", "cylinder",
+                                        "cone", "capsule", "torus"};
+    float a = sizes[0], b = sizes[1], c = sizes[2];
+    if (!(a > 0 && b > 0 && c > 0 && isfinite(a + b + c)))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "the sizes of a %s must be positive and finite", names[kind]);
+    if (kind == VELA_SHAPE_CAPSULE && b < 2 * a)
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "a capsule's height is at least twice its radius");
+    if (kind == VELA_SHAPE_TORUS && b > a)
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "a torus's radius is at least that of its tube");
+    if (kind == VELA_SHAPE_BOX)
+        add_box(out, a / 2, b / 2, c / 2);
+    else if (kind == VELA_SHAPE_PLANE)
+        add_face(out, (vela_vec3){0}, (vela_vec3){a / 2, 0, 0}, (vela_vec3){0, 0, -b / 2});
+    else if (kind == VELA_SHAPE_CYLINDER)
+        add_cylinder(out, a, b / 2);
+    else if (kind == VELA_SHAPE_CONE)
+        add_cone(out, a, b);
+    else if (kind == VELA_SHAPE_TORUS)
+        add_torus(out, a, b);
+    else
+        add_rounded(out, a, kind == VELA_SHAPE_CAPSULE ? b - 2 * a : 0);
+    return true;
+}
+
+vela_primitive vela_shape_primitive(const vela_shape *made)
+{
+    return (vela_primitive){
+        .vertex_count = made->vertex_count,
+        .index_count = made->index_count,
+        .indices = made->indices,
+        .positions = made->positions,
+        .normals = made->normals,
+        .uvs = {made->uvs},
+    };
+}
+
+static vela_asset create(vela_assets *assets, vela_shape_kind kind, float a, float b, float c,
+                         vela_error *error)
+{
+    vela_shape made = {0};
+    if (!vela_shape_make(&made, kind, (float[]){a, b, c}, error))
+        return (vela_asset){0};
+    vela_primitive primitive = vela_shape_primitive(&made);
+    return vela_mesh_create(assets, &(vela_mesh){&primitive, 1}, error);
+}
+
+vela_asset vela_mesh_box(vela_assets *assets, float width, float height, float depth,
+                         vela_error *error)
+{
+    return create(assets, VELA_SHAPE_BOX, width, height, depth, error);
+}
+
+vela_asset vela_mesh_plane(vela_assets *assets, float width, float depth, vela_error *error)
+{
+    return create(assets, VELA_SHAPE_PLANE, width, depth, 1, error);
+}
+
+vela_asset vela_mesh_sphere(vela_assets *assets, float radius, vela_error *error)
+{
+    return create(assets, VELA_SHAPE_SPHERE, radius, 1, 1, error);
+}
+
+vela_asset vela_mesh_cylinder(vela_assets *assets, float radius, float height, vela_error *error)
+{
+    return create(assets, VELA_SHAPE_CYLINDER, radius, height, 1, error);
+}
+
+vela_asset vela_mesh_cone(vela_assets *assets, float radius, float height, vela_error *error)
+{
+    return create(assets, VELA_SHAPE_CONE, radius, height, 1, error);
+}
+
+vela_asset vela_mesh_capsule(vela_assets *assets, float radius, float height, vela_error *error)
+{
+    return create(assets, VELA_SHAPE_CAPSULE, radius, height, 1, error);
+}
+
+vela_asset vela_mesh_torus(vela_assets *assets, float radius, float tube_radius, vela_error *error)
+{
+    return create(assets, VELA_SHAPE_TORUS, radius, tube_radius, 1, error);
 }

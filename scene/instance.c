@@ -10,6 +10,9 @@ typedef struct instance {
     vela_node stand_in; /* Draws the placeholder, while it has none. */
 } instance;
 
+/* The revision of one that was not made by vela_scene_instantiate, and has its nodes already. */
+#define UNKNOWN_REVISION UINT64_MAX
+
 static instance *instance_of(vela_scene *scene, vela_node node)
 {
     return vela_component_edit(scene->graph, node, scene->instances->id);
@@ -40,6 +43,8 @@ static bool follow_prefab(vela_scene *scene, vela_node node, vela_error *error)
     instance had = *instance_of(scene, node);
     const vela_prefab *prefab = vela_asset_prefab(scene->assets, had.prefab);
     uint64_t revision = prefab ? vela_asset_revision(scene->assets, had.prefab) : 0;
+    if (!prefab && had.revision == UNKNOWN_REVISION)
+        return true;
     if (prefab && !had.revision) {
         if (!vela_scene_spawn(scene, had.prefab, node, error))
             return false;
@@ -76,6 +81,13 @@ bool vela_scene_instantiate(vela_scene *scene, vela_node node, vela_asset prefab
            follow_prefab(scene, node, error);
 }
 
+void vela_scene_adopt(vela_scene *scene, vela_node node)
+{
+    instance *held = instance_of(scene, node);
+    if (held && vela_asset_prefab(scene->assets, held->prefab))
+        held->revision = vela_asset_revision(scene->assets, held->prefab);
+}
+
 vela_asset vela_node_prefab(const vela_scene *scene, vela_node node)
 {
     const instance *held = vela_component_get(scene->graph, node, scene->instances->id);
@@ -88,8 +100,9 @@ bool vela_scene_join_assets(vela_scene *scene, vela_error *error)
         {"prefab", VELA_FIELD_ASSET, offsetof(instance, prefab)},
         {"stand_in", VELA_FIELD_VERTEX, offsetof(instance, stand_in)},
     };
-    vela_component_desc desc = {"vela.prefab", sizeof(instance), .fields = fields,
-                                .field_count = VELA_COUNT_OF(fields)};
+    vela_component_desc desc = {"vela.prefab", sizeof(instance),
+                                .initial = &(instance){.revision = UNKNOWN_REVISION},
+                                .fields = fields, .field_count = VELA_COUNT_OF(fields)};
     scene->instances = vela_store_of(&scene->graph->components,
                                      vela_component_register(scene->graph, &desc, error));
     vela_asset_client client = {scene->graph, follow_assets, scene};

@@ -3,7 +3,7 @@
  * It is a three-way merge: what the game has changed since differs from the old version, and stays.
  * Nodes are known by their path of names, so spawning and cloning need keep no record of them. */
 #include "base/hash.h"
-#include "scene/scene.h"
+#include "scene/prefab/values.h"
 
 typedef struct old_node {
     vela_node node;    /* Null if the game has destroyed, moved or renamed it. */
@@ -28,7 +28,14 @@ typedef struct merging {
     old_node *olds;
     new_node *news;
     vela_hash_index firsts; /* From a parent and a name to one more than the first such node. */
+    vela_arena memory, scratch;
 } merging;
+
+typedef struct version {
+    const vela_prefab *prefab;
+    vela_node_properties properties;
+    vela_node *nodes;
+} version;
 
 static const char *name_at(const vela_prefab *prefab, uint32_t position)
 {
@@ -104,17 +111,6 @@ static bool same(const void *a, const void *b, size_t size)
     return a && b ? memcmp(a, b, size) == 0 : a == b;
 }
 
-/* Any of the values may be NULL, for a node that lacks the component. */
-static bool merge_component(vela_graph *graph, vela_node node, vela_component component,
-                            const void *old, const void *next, vela_error *error)
-{
-    size_t size = vela_component_describe(graph, component)->size;
-    if (same(old, next, size) || !same(old, vela_component_get(graph, node, component), size))
-        return true;
-    return next ? vela_component_set(graph, node, component, next, error) != NULL
-                : vela_component_remove(graph, node, component, error);
-}
-
 static void merge_value(void *value, const void *old, const void *next, size_t size)
 {
     if (same(value, old, size))
@@ -141,42 +137,52 @@ static bool merge_pose(merging *work, vela_node node, uint32_t from, uint32_t to
     merge_value(&now.rotation, &old.rotation, &next.rotation, sizeof now.rotation);
     merge_value(&now.scale, &old.scale, &next.scale, sizeof now.scale);
     vela_node_set_transform(scene, node, &now);
+    bool ignores_parent = work->next->nodes[to].ignores_parent;
+    if (work->old->nodes[from].ignores_parent != ignores_parent)
+        vela_node_ignore_parent(scene, node, ignores_parent, NULL);
     const vela_affine *shear = vela_component_get(scene->graph, node, scene->shears->id);
     return !same(shear, old_shear, sizeof *shear) ||
            vela_scene_set_shear(scene, vela_row_of(scene->graph, node), new_shear, error);
 }
 
-/* A material that the game has put on the node stays, if a mesh does. */
-static bool merge_mesh(vela_scene *scene, vela_node node, vela_asset old, vela_asset next,
-                       vela_error *error)
+static bool make_state(merging *work, const version *of, uint32_t position, vela_node blamed,
+                       vela_node_state *state)
 {
-    const vela_mesh_instance *now = vela_component_get(scene->graph, node, scene->builtins.mesh);
-    vela_asset material = now ? now->material : (vela_asset){0};
-    return merge_component(scene->graph, node, scene->builtins.mesh,
-                           old.id ? &(vela_mesh_instance){old, material} : NULL,
-                           next.id ? &(vela_mesh_instance){next, material} : NULL, error);
+    const size_t *starts = of->properties.starts + position;
+    vela_state_source source = {&of->prefab->nodes[position], of->properties.items + starts[0],
+                                starts[1] - starts[0], of->nodes, blamed};
+    return vela_state_make(work->scene, &work->scratch, &source, state);
 }
 
-static bool merge_node(merging *work, vela_node node, uint32_t from, uint32_t to, vela_error *error)
+/* Once all nodes are there, as a value may link to any of them. */
+static bool merge_components(merging *work, const version *old, const version *next,
+                             vela_error *error)
 {
-    vela_scene *scene = work->scene;
-    const vela_prefab_node *old = &work->old->nodes[from], *next = &work->next->nodes[to];
-    return merge_pose(work, node, from, to, error) &&
-           merge_mesh(scene, node, old->mesh, next->mesh, error) &&
-           merge_component(scene->graph, node, scene->builtins.camera, old->camera, next->camera,
-                           error) &&
-           merge_component(scene->graph, node, scene->builtins.light, old->light, next->light,
-                           error);
+    for (uint32_t i = 0; i < work->next->node_count; i++) {
+        new_node now = work->news[i];
+        vela_node_state had = {0}, has;
+        if (!now.node.id)
+            continue;
+        vela_arena_reset(&work->scratch);
+        if (!make_state(work, next, i, now.node, &has) ||
+            (now.old != NO_MATCH &&
+             !make_state(work, old, (uint32_t)now.old, (vela_node){0}, &had)))
+            return vela_fail_memory(error);
+        if (!vela_state_merge(work->scene, now.node, &had, &has, error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_node(merging *work, vela_node parent, uint32_t position, vela_error *error)
 {
     vela_scene *scene = work->scene;
+    const vela_prefab_node *source = &work->next->nodes[position];
     vela_vertex_desc desc = {name_at(work->next, position), parent};
     vela_node node = work->news[position].node = vela_vertex_add(scene->graph, &desc, error);
     return vela_node_set_transform(scene, node, &work->next->transforms[position]) &&
-           vela_scene_furnish(scene, vela_row_of(scene->graph, node), &work->next->nodes[position],
-                              error);
+           (!source->shear || vela_node_set_matrix(scene, node, source->shear, error)) &&
+           vela_node_ignore_parent(scene, node, source->ignores_parent, error);
 }
 
 static bool apply_new_nodes(merging *work, vela_error *error)
@@ -194,7 +200,7 @@ static bool apply_new_nodes(merging *work, vela_error *error)
         }
         work->olds[old].survives = true;
         vela_node node = work->news[i].node = work->olds[old].node;
-        if (node.id && !merge_node(work, node, (uint32_t)old, i, error))
+        if (node.id && !merge_pose(work, node, (uint32_t)old, i, error))
             return false;
     }
     return true;
@@ -218,43 +224,47 @@ static bool remove_old_nodes(merging *work, vela_error *error)
     return true;
 }
 
-static bool rebind_rig(const merging *work, vela_error *error)
+static bool start_version(merging *work, version *of)
+{
+    of->nodes = vela_arena_allocate(&work->memory, of->prefab->node_count, sizeof *of->nodes);
+    return of->nodes && vela_properties_by_node(&work->memory, of->prefab, &of->properties);
+}
+
+static bool merge(merging *work, version *old, version *next, vela_error *error)
 {
     vela_scene *scene = work->scene;
-    vela_node *nodes =
-        vela_allocate(&scene->graph->allocator, work->next->node_count, sizeof *nodes);
-    if (!nodes)
-        return vela_fail_memory(error);
+    vela_rig_rest(scene, work->top);
+    index_old_nodes(work);
+    find_spawned_nodes(work);
+    for (uint32_t i = 0; i < work->old->node_count; i++)
+        old->nodes[i] = work->olds[i].node;
+    for (uint32_t i = 0; i < work->old->model_count; i++)
+        vela_rig_rest(scene, old->nodes[work->old->models[i].top]);
+    if (!apply_new_nodes(work, error))
+        return false;
     for (uint32_t i = 0; i < work->next->node_count; i++)
-        nodes[i] = work->news[i].node;
-    bool ok = vela_rig_furnish(scene, work->top, vela_node_prefab(scene, work->top), work->old,
-                               work->next, nodes, error);
-    vela_free(&scene->graph->allocator, nodes);
-    return ok;
+        next->nodes[i] = work->news[i].node;
+    return merge_components(work, old, next, error) && remove_old_nodes(work, error) &&
+           vela_rig_furnish(scene, work->top, vela_node_prefab(scene, work->top), work->old,
+                            work->next, next->nodes, error) &&
+           vela_scene_furnish_models(scene, work->next, next->nodes, true, error);
 }
 
 bool vela_scene_merge(vela_scene *scene, vela_node top, const vela_prefab *old,
                       const vela_prefab *next, vela_error *error)
 {
     const vela_allocator *allocator = &scene->graph->allocator;
-    merging work = {scene,
-                    top,
-                    old,
-                    next,
-                    vela_allocate(allocator, old->node_count, sizeof *work.olds),
-                    vela_allocate(allocator, next->node_count, sizeof *work.news)};
-    bool ok = (work.olds && work.news &&
-               vela_hash_index_reserve(allocator, &work.firsts, old->node_count)) ||
-              vela_fail_memory(error);
-    if (ok) {
-        vela_rig_rest(scene, top);
-        index_old_nodes(&work);
-        find_spawned_nodes(&work);
-        ok = apply_new_nodes(&work, error) && remove_old_nodes(&work, error) &&
-             rebind_rig(&work, error);
-    }
+    merging work = {scene, top, old, next, .memory = {*allocator}, .scratch = {*allocator}};
+    work.olds = vela_arena_allocate(&work.memory, old->node_count, sizeof *work.olds);
+    work.news = vela_arena_allocate(&work.memory, next->node_count, sizeof *work.news);
+    version before = {old}, after = {next};
+    bool ok = work.olds && work.news && start_version(&work, &before) &&
+                      start_version(&work, &after) &&
+                      vela_hash_index_reserve(allocator, &work.firsts, old->node_count)
+                  ? merge(&work, &before, &after, error)
+                  : vela_fail_memory(error);
     vela_hash_index_free(allocator, &work.firsts);
-    vela_free(allocator, work.news);
-    vela_free(allocator, work.olds);
+    vela_arena_free(&work.scratch);
+    vela_arena_free(&work.memory);
     return ok;
 }

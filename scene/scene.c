@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 
 #include "assets/loading/client.h"
+#include "scene/prefab/values.h"
 #include "scene/space/space.h"
 
 #define FIELD(type, member, kind)                                                                  \
@@ -126,7 +127,8 @@ vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
     }
     *scene = (vela_scene){.graph = graph, .assets = desc->assets};
     if (set_up(scene, error) && vela_animation_start(scene, error) &&
-        vela_terrains_start(scene, error) && vela_scene_join_assets(scene, error))
+        vela_terrains_start(scene, error) && (scene->extras = vela_extras_register(graph, error)) &&
+        vela_scene_join_assets(scene, error))
         return scene;
     vela_scene_destroy(scene);
     return NULL;

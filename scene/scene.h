@@ -35,6 +35,7 @@ struct vela_scene {
 
     vela_store *instances; /* On nodes made from a prefab. */
     vela_terrains terrains;
+    vela_store *extras;
     struct vela_space *space; /* NULL until it is first asked for. */
     vela_animation_stores animation;
 
@@ -51,6 +52,8 @@ bool vela_scene_propagate(vela_scene *scene, vela_jobs *jobs, vela_error *error)
 
 /* visibility.c: brings the derived components up to date for nodes that were added or moved. */
 bool vela_scene_inherit(vela_scene *scene, vela_error *error);
+/* For whoever sets `visibilities` as a plain component. */
+bool vela_scene_watch_visibility(vela_scene *scene, vela_error *error);
 
 /* transform.c */
 vela_affine vela_scene_local_matrix(const vela_scene *scene, uint32_t row);
@@ -60,9 +63,9 @@ bool vela_split_shear(const vela_affine *matrix, vela_transform *transform, vela
 bool vela_scene_set_shear(vela_scene *scene, uint32_t row, const vela_affine *remainder,
                           vela_error *error);
 
-/* spawn.c: gives a row, which has its transform, the rest of what a prefab's node has. */
-bool vela_scene_furnish(vela_scene *scene, uint32_t row, const vela_prefab_node *source,
-                        vela_error *error);
+/* spawn.c: makes the nodes of a prefab, as consecutive rows. `asset` may be null. */
+bool vela_scene_copy_prefab(vela_scene *scene, vela_asset asset, const vela_prefab *prefab,
+                            vela_node parent, vela_error *error);
 
 /* instance.c */
 /* Has the assets keep what the scene uses, and tell it of what loads. */
@@ -70,6 +73,8 @@ bool vela_scene_join_assets(vela_scene *scene, vela_error *error);
 /* Makes a new node an instance of a prefab, which may be loading. */
 bool vela_scene_instantiate(vela_scene *scene, vela_node node, vela_asset prefab,
                             vela_error *error);
+/* Has a node that was saved with the nodes of its prefab follow that prefab from now on. */
+void vela_scene_adopt(vela_scene *scene, vela_node node);
 
 /* merge.c: changes the nodes that `old` made under `top` into those of `next`. */
 bool vela_scene_merge(vela_scene *scene, vela_node top, const vela_prefab *old,

@@ -63,6 +63,11 @@ static bool start_watching(vela_scene *scene, vela_error *error)
     return scene->moved || vela_fail_memory(error);
 }
 
+bool vela_scene_watch_visibility(vela_scene *scene, vela_error *error)
+{
+    return scene->visibilities->end == 1 || start_watching(scene, error);
+}
+
 static bool set_own(vela_scene *scene, vela_node node, vela_visibility settings, vela_error *error)
 {
     vela_graph *graph = scene->graph;
@@ -129,7 +134,7 @@ bool vela_scene_inherit(vela_scene *scene, vela_error *error)
 {
     vela_graph *graph = scene->graph;
     uint64_t *rows = scene->spread.seeds; /* Clear between updates, and left so. */
-    if (scene->visibilities->end > 1 && !start_watching(scene, error))
+    if (!vela_scene_watch_visibility(scene, error))
         return false;
     if (!scene->moved || !vela_watch_collect(graph, scene->moved, rows))
         return true;

@@ -1,4 +1,5 @@
 #include <vela/import.h>
+#include <vela/usd_assets.h>
 
 #include "assets/import/child/child.h"
 #include "assets/import/child/protocol.h"
@@ -18,5 +19,6 @@ bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
     for (size_t i = 0; i < VELA_COUNT_OF(importers); i++)
         if (!vela_importer_register(assets, &importers[i], error))
             return false;
-    return vela_import_register_raw(assets, "bytes csv json txt xml", error);
+    return vela_usd_importer_register(assets, error) &&
+           vela_import_register_raw(assets, "bytes csv json txt xml", error);
 }

@@ -41,6 +41,7 @@
 #include <vela/project.h>
 #include <vela/shapes.h>
 #include <vela/stage.h>
+#include <vela/usd_assets.h>
 #include <vela/usd_layer.h>
 #include <vela/usd_value.h>
 
@@ -52,6 +53,7 @@
 
 /* Vela::scene */
 #include <vela/animation.h>
+#include <vela/prefab.h>
 #include <vela/scene.h>
 #include <vela/space.h>
 #include <vela/system.h>

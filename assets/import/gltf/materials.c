@@ -1,6 +1,7 @@
 /* Materials, with their textures, samplers and images. */
 #include "assets/import/gltf/gltf.h"
 #include "assets/import/image/image.h"
+#include "assets/importer.h"
 
 typedef struct image {
     const vela_json *json;
@@ -107,8 +108,9 @@ static void read_images(material_reader *reader)
             open_image(gltf, &reader->images.items[i]);
     if (gltf->failed)
         return;
-    vela_parallel_for(vela_import_jobs(gltf->import), reader->images.count, 1, decode_images,
-                      reader->images.items);
+    if (!gltf->import->skips_images)
+        vela_parallel_for(vela_import_jobs(gltf->import), reader->images.count, 1, decode_images,
+                          reader->images.items);
     for (uint32_t i = 0; i < reader->images.count; i++) {
         const image *item = &reader->images.items[i];
         if (item->error && item->error->code != VELA_OK)

@@ -1,0 +1,22 @@
+/* USD layers among the assets. docs/prefabs.md has the rules. Threads are as in assets.h. */
+#ifndef VELA_USD_ASSETS_H
+#define VELA_USD_ASSETS_H
+
+#include <vela/assets.h>
+#include <vela/stage.h>
+
+VELA_BEGIN_DECLARATIONS
+
+/* Makes .usda, .usd, .usdc and .usdz files load as prefabs. vela_import_register_defaults does this
+ * too. Fails only if memory is short. */
+bool vela_usd_importer_register(vela_assets *assets, vela_error *error);
+
+/* Opens a stage whose paths are those of assets, and which may reference any model that they can
+ * load. The `allocator` and `open` of `desc` are not used. The caller owns the stage, and destroys
+ * it first. Calls that open layers need the assets to themselves. Fails as vela_stage_open does. */
+vela_stage *vela_assets_open_stage(vela_assets *assets, const vela_stage_desc *desc,
+                                   vela_error *error);
+
+VELA_END_DECLARATIONS
+
+#endif
