@@ -57,6 +57,7 @@
 #include <vela/scene.h>
 #include <vela/space.h>
 #include <vela/system.h>
+#include <vela/usd_scene.h>
 #include <vela/terrain.h>
 
 /* Vela::render */

@@ -1,0 +1,55 @@
+/* Scenes as USD layers: saving one, loading it back, and keeping one in step with a stage.
+ * docs/saving.md has the rules. Calls that take a scene or a live stage as non-const need the scene
+ * and its assets to themselves. All need a scene that has assets. */
+#ifndef VELA_USD_SCENE_H
+#define VELA_USD_SCENE_H
+
+#include <vela/scene.h>
+#include <vela/usd_assets.h>
+
+VELA_BEGIN_DECLARATIONS
+
+/* Writes the nodes below `top`, or all if it is null, to a .usda `file` of the operating system.
+ * One that is there is replaced whole or, on failure, not at all. Fails on a prefab that is still
+ * loading, and on a text that is not UTF-8. */
+bool vela_scene_save(const vela_scene *scene, vela_node top, const char *file, vela_error *error);
+
+/* Makes the nodes of any layer under `parent`, which may be null, and loads what they use. It
+ * blocks. The file does not become an asset: its own meshes and materials are made as at run time,
+ * and are freed with the last node that uses them. Register components first. Fails if the layer,
+ * or one that it needs, is missing or damaged; any other file that is missing is logged. */
+bool vela_scene_load(vela_scene *scene, const char *file, vela_node parent, vela_error *error);
+
+/* A stage whose prims are nodes of a scene, as an editor needs. */
+typedef struct vela_live_stage vela_live_stage;
+
+/* Opens a stage as vela_assets_open_stage does, and makes its nodes under `parent`, which may be
+ * null. The caller owns it, and destroys it before the scene. */
+vela_live_stage *vela_live_stage_open(vela_scene *scene, vela_node parent,
+                                      const vela_stage_desc *desc, vela_error *error);
+/* Destroys the stage and its nodes, with all below them. NULL is ignored. */
+void vela_live_stage_destroy(vela_live_stage *live);
+
+/* To read and edit. The live stage owns it. */
+vela_stage *vela_live_stage_stage(const vela_live_stage *live);
+/* Null for a prim that has no node, and for a node that is no prim's. The instances of a
+ * PointInstancer give that. */
+vela_node vela_live_stage_node(const vela_live_stage *live, vela_prim prim);
+vela_prim vela_live_stage_prim(const vela_live_stage *live, vela_node node);
+
+/* Updates the stage, and then the nodes of the prims that changed, which lose what was done to
+ * them and not written. It is a structural change (component.h), and costs nothing if no prim did.
+ * If it fails, what is left is tried again by the next call. */
+bool vela_live_stage_sync(vela_live_stage *live, vela_error *error);
+/* The time code that transforms are read at, from the next sync on. At first VELA_DEFAULT_TIME. */
+void vela_live_stage_set_time(vela_live_stage *live, double time);
+
+/* Writes to the stage's edit target just what differs between a node and its prim: transform, mesh,
+ * material and components. A node that is no prim's gets one, if its parent is. Names and parents
+ * are not written. Fails, and writes nothing, on an asset that was made at run time, and where the
+ * stage refuses an override. Sync before you change the node, if the stage has changed. */
+bool vela_live_stage_write(vela_live_stage *live, vela_node node, vela_error *error);
+
+VELA_END_DECLARATIONS
+
+#endif
