@@ -81,6 +81,12 @@ bool vela_scene_instantiate(vela_scene *scene, vela_node node, vela_asset prefab
            follow_prefab(scene, node, error);
 }
 
+bool vela_scene_awaits_prefab(const vela_scene *scene, vela_node node)
+{
+    const instance *held = vela_component_get(scene->graph, node, scene->instances->id);
+    return held && !held->revision;
+}
+
 void vela_scene_adopt(vela_scene *scene, vela_node node)
 {
     instance *held = instance_of(scene, node);

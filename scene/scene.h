@@ -73,6 +73,8 @@ bool vela_scene_join_assets(vela_scene *scene, vela_error *error);
 /* Makes a new node an instance of a prefab, which may be loading. */
 bool vela_scene_instantiate(vela_scene *scene, vela_node node, vela_asset prefab,
                             vela_error *error);
+/* Whether a node was made from a prefab whose nodes it has yet to get. */
+bool vela_scene_awaits_prefab(const vela_scene *scene, vela_node node);
 /* Has a node that was saved with the nodes of its prefab follow that prefab from now on. */
 void vela_scene_adopt(vela_scene *scene, vela_node node);
 

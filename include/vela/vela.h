@@ -4,7 +4,6 @@
 
 /* Vela::base */
 #include <vela/allocator.h>
-#include <vela/camera.h>
 #include <vela/common.h>
 #include <vela/error.h>
 #include <vela/frustum.h>
@@ -57,11 +56,12 @@
 #include <vela/scene.h>
 #include <vela/space.h>
 #include <vela/system.h>
-#include <vela/usd_scene.h>
 #include <vela/terrain.h>
+#include <vela/usd_scene.h>
 
 /* Vela::render */
 #include <vela/batching.h>
+#include <vela/camera.h>
 #include <vela/canvas.h>
 #include <vela/cull.h>
 #include <vela/debug_draw.h>

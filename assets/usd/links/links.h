@@ -5,6 +5,7 @@
 #ifndef VELA_ASSETS_USD_LINKS_LINKS_H
 #define VELA_ASSETS_USD_LINKS_LINKS_H
 
+#include "assets/identity/path.h"
 #include "base/text.h"
 
 #include <vela/importer.h>
@@ -15,6 +16,11 @@
 vela_usd_layer *vela_usd_layer_import(vela_import *import, const char *path,
                                       const vela_source *file, const vela_usd_layer_desc *desc,
                                       vela_error *error);
+
+/* The asset path that a file of the system has, or would have: a "file:" one if no mounted folder
+ * holds it. Fails if its folder is missing. */
+bool vela_usd_path_of_file(const vela_assets *assets, const char *file, vela_path *path,
+                           vela_error *error);
 
 /* Pins the new and edited links in `text`, which is the layer's, on its way to `file`. */
 bool vela_usd_links_pin(const vela_assets *assets, const vela_usd_layer *layer, const char *file,

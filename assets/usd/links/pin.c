@@ -24,21 +24,23 @@ typedef struct pinning {
     vela_usd_value old_pins;
 } pinning;
 
-static bool find_asset_path(const vela_assets *assets, const char *file, vela_path *path)
+bool vela_usd_path_of_file(const vela_assets *assets, const char *file, vela_path *path,
+                           vela_error *error)
 {
     const char *slash = strrchr(file, '/');
     vela_path folder, real;
-    if (!vela_path_format(&folder, NULL, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file) ||
-        !vela_disk_real_path(folder.text, &real, NULL))
+    if (!vela_path_format(&folder, error, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file) ||
+        !vela_disk_real_path(folder.text, &real, error))
         return false;
     for (const vela_mount *mount = assets->mounts; mount; mount = mount->below) {
         size_t length = mount->folder ? strlen(mount->folder) : 0;
         if (length && strncmp(real.text, mount->folder, length) == 0 &&
             (!real.text[length] || real.text[length] == '/'))
-            return vela_path_format(path, NULL, "%s/%s", real.text + length,
+            return vela_path_format(path, error, "%s/%s", real.text + length,
                                     slash ? slash + 1 : file);
     }
-    return false;
+    return vela_path_format(path, error, VELA_FILE_SYSTEM_ROOT "%s/%s",
+                            real.text[1] ? real.text : "", slash ? slash + 1 : file);
 }
 
 /* False if memory is short. */
@@ -159,7 +161,8 @@ bool vela_usd_links_pin(const vela_assets *assets, const vela_usd_layer *layer, 
                         vela_text *text, vela_error *error)
 {
     pinning self = {assets, layer, text, error, .memory.allocator = layer->allocator};
-    bool ok = !find_asset_path(assets, file, &self.path) || pin_tree(&self, VELA_USD_ROOT);
+    bool ok = !vela_usd_path_of_file(assets, file, &self.path, NULL) ||
+              vela_path_root_length(self.path.text) || pin_tree(&self, VELA_USD_ROOT);
     if (ok && self.copy) {
         text->length = 0;
         vela_usd_write(self.copy, text);

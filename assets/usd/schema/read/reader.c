@@ -90,6 +90,32 @@ void vela_usd_reader_free(vela_usd_reader *reader)
     vela_arena_free(&reader->scratch);
 }
 
+bool vela_usd_session_start(vela_usd_session *session, vela_assets *assets, vela_stage *stage,
+                            const char *path, vela_error *error)
+{
+    *session = (vela_usd_session){0};
+    if (!vela_import_start(assets, path, (vela_importer){.type = VELA_ASSET_PREFAB},
+                           &session->import))
+        return vela_fail_memory(error);
+    session->import.budget = &session->budget;
+    vela_usd_reader_start(&session->reader, stage, &session->import, assets);
+    return vela_usd_reader_verdict(&session->reader, error);
+}
+
+void vela_usd_session_free(vela_usd_session *session)
+{
+    vela_usd_reader_free(&session->reader);
+    vela_import_free(&session->import);
+}
+
+vela_prim vela_usd_next_prim(const vela_stage *stage, vela_prim prim, vela_prim top)
+{
+    vela_prim next = vela_prim_first_child(stage, prim);
+    for (; !next.id && prim.id != top.id; prim = vela_prim_parent(stage, prim))
+        next = vela_prim_next_sibling(stage, prim);
+    return next;
+}
+
 static bool may_warn(vela_usd_reader *reader)
 {
     if (vela_usd_failed(reader) || reader->warnings > MOST_WARNINGS)
@@ -246,10 +272,11 @@ vela_prim vela_usd_prim_at(vela_usd_reader *reader, const char *path, const char
     size_t length = strcspn(path, ".");
     if (property)
         *property = path + length + (path[length] != 0);
-    if (!path[length])
-        return vela_stage_find(reader->stage, path);
     char *owner = vela_usd_scratch(reader, length + 1, 1);
-    return owner ? vela_stage_find(reader->stage, memcpy(owner, path, length)) : (vela_prim){0};
+    vela_prim prim =
+        owner ? vela_stage_find(reader->stage, memcpy(owner, path, length)) : (vela_prim){0};
+    reader->saw_nothing |= !prim.id;
+    return prim;
 }
 
 vela_prim vela_usd_target(vela_usd_reader *reader, vela_prim prim, const char *name,

@@ -50,6 +50,7 @@ typedef struct vela_usd_reader {
     vela_usd_memo seen;          /* Answers that hold only while the stage stays as it is. */
     VELA_ARRAY(vela_asset) held; /* The references that it has in `assets`. */
     uint32_t warnings, nesting;
+    bool saw_nothing;   /* Set when a path leads to no prim. */
     vela_arena scratch; /* Lasts until the next node is read. */
     vela_text text;
     VELA_ARRAY(vela_prefab_value) values;
@@ -64,6 +65,22 @@ void vela_usd_reader_start(vela_usd_reader *reader, vela_stage *stage, vela_impo
 void vela_usd_reader_restart(vela_usd_reader *reader);
 bool vela_usd_reader_verdict(const vela_usd_reader *reader, vela_error *error);
 void vela_usd_reader_free(vela_usd_reader *reader);
+
+/* A reader that makes assets at run time, with the import that lends it memory. It must not move.
+ */
+typedef struct vela_usd_session {
+    vela_usd_reader reader;
+    vela_import import;
+    vela_import_budget budget;
+} vela_usd_session;
+
+/* `path` is the root layer's. Free it even if this fails; a zeroed one may be freed too. */
+bool vela_usd_session_start(vela_usd_session *session, vela_assets *assets, vela_stage *stage,
+                            const char *path, vela_error *error);
+void vela_usd_session_free(vela_usd_session *session);
+
+/* As vela_prim_next, but through all prims, present or not. */
+vela_prim vela_usd_next_prim(const vela_stage *stage, vela_prim prim, vela_prim top);
 
 static inline bool vela_usd_failed(const vela_usd_reader *reader)
 {

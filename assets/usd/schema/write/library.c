@@ -200,12 +200,17 @@ static void put_content(vela_usd_writer *writer, vela_usd_library *library, vela
     vela_arena_free(&arena);
 }
 
+bool vela_usd_is_made(const vela_assets *assets, vela_asset asset)
+{
+    return vela_asset_type_of(assets, asset) &&
+           vela_tree_role(assets, vela_vertex_of(asset)) == VELA_ROLE_MADE;
+}
+
 vela_usd_spec vela_usd_shelve(vela_usd_writer *writer, vela_usd_library *library, vela_asset asset)
 {
     const vela_assets *assets = library->assets;
     uint32_t index = vela_vertex_index(vela_vertex_of(asset));
-    if (!vela_usd_writing(writer) || !assets || !vela_asset_type_of(assets, asset) ||
-        vela_tree_role(assets, vela_vertex_of(asset)) != VELA_ROLE_MADE)
+    if (!vela_usd_writing(writer) || !vela_usd_is_made(assets, asset))
         return 0;
     if (!library->parent)
         return vela_fail(&writer->failure, VELA_ERROR_UNSUPPORTED,
@@ -234,8 +239,12 @@ vela_usd_spec vela_usd_put_asset(vela_usd_writer *writer, vela_usd_library *libr
     vela_path path;
     if (made) {
         vela_usd_put_target(writer, attribute, vela_usd_path_of(writer, made));
-    } else if (!assets || !vela_asset_path(assets, asset, path.text, sizeof path.text)) {
+    } else if (!vela_asset_path(assets, asset, path.text, sizeof path.text)) {
         vela_usd_put_text(writer, attribute, VELA_USD_ASSET, "");
+    } else if (vela_path_root_length(path.text) > vela_path_root_length(library->path)) {
+        vela_error_set(vela_usd_writing(writer) ? &writer->failure : NULL, VELA_ERROR_UNSUPPORTED,
+                       "a layer in the asset folder cannot link to %s, which is outside it",
+                       vela_path_shown(path.text));
     } else {
         vela_vertex file = vela_vertex_of(asset);
         if (vela_tree_role(assets, file) == VELA_ROLE_PART)

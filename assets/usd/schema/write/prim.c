@@ -16,7 +16,8 @@ uint32_t vela_usd_ops_between(const vela_transform *a, const vela_transform *b)
            differ(&a->scale, &b->scale, sizeof a->scale) * VELA_USD_SCALE;
 }
 
-static const char *const OPS[] = {"xformOp:translate", "xformOp:orient", "xformOp:scale"};
+const char *const VELA_USD_OPS[] = {"xformOp:translate", "xformOp:orient", "xformOp:scale",
+                                    "xformOp:transform"};
 
 void vela_usd_put_ops(vela_usd_writer *writer, const vela_transform *transform, uint32_t ops)
 {
@@ -28,29 +29,33 @@ void vela_usd_put_ops(vela_usd_writer *writer, const vela_transform *transform, 
     };
     for (int i = 0; i < 3; i++)
         if (ops >> i & 1)
-            vela_usd_put(writer, OPS[i], values[i]);
+            vela_usd_put(writer, VELA_USD_OPS[i], values[i]);
+}
+
+void vela_usd_put_order(vela_usd_writer *writer, uint32_t ops, bool ignores_parent)
+{
+    const char *order[5] = {"!resetXformStack!"};
+    uint32_t count = ignores_parent;
+    for (int i = 0; i < 4; i++)
+        if (ops >> i & 1)
+            order[count++] = VELA_USD_OPS[i];
+    if (count || writer->stage)
+        vela_usd_put(writer, "xformOpOrder", vela_usd_array(VELA_USD_TOKEN, order, count));
 }
 
 void vela_usd_put_transform(vela_usd_writer *writer, const vela_transform *transform, uint32_t ops,
                             const vela_affine *shear, bool ignores_parent)
 {
-    const char *order[4] = {"!resetXformStack!"};
-    uint32_t count = ignores_parent;
     if (shear) {
         vela_usd_matrix matrix = {.m[3][3] = 1};
         for (int row = 0; row < 3; row++)
             for (int column = 0; column < 4; column++)
                 matrix.m[column][row] = shear->m[row][column];
-        order[count] = "xformOp:transform";
-        vela_usd_put(writer, order[count++], vela_usd_single(VELA_USD_MATRIX4D, &matrix));
+        vela_usd_put(writer, VELA_USD_OPS[3], vela_usd_single(VELA_USD_MATRIX4D, &matrix));
     } else {
         vela_usd_put_ops(writer, transform, ops);
-        for (int i = 0; i < 3; i++)
-            if (ops >> i & 1)
-                order[count++] = OPS[i];
     }
-    if (count)
-        vela_usd_put(writer, "xformOpOrder", vela_usd_array(VELA_USD_TOKEN, order, count));
+    vela_usd_put_order(writer, shear ? VELA_USD_MATRIX : ops, ignores_parent);
 }
 
 const char *vela_usd_type_for(const vela_camera *camera, const vela_light *light)

@@ -72,13 +72,19 @@ enum {
     VELA_USD_ROTATION = 2,
     VELA_USD_SCALE = 4,
     VELA_USD_ALL_OPS = 7,
+    VELA_USD_MATRIX = 8,
 };
+
+/* In the order of those flags. */
+extern const char *const VELA_USD_OPS[4];
 
 /* The parts of a transform that differ from another's. */
 uint32_t vela_usd_ops_between(const vela_transform *a, const vela_transform *b);
 /* The values of those ops. */
 void vela_usd_put_ops(vela_usd_writer *writer, const vela_transform *transform, uint32_t ops);
-/* Those, and their order; or, if `shear` is not NULL, that matrix. */
+/* xformOpOrder. VELA_USD_MATRIX stands alone. */
+void vela_usd_put_order(vela_usd_writer *writer, uint32_t ops, bool ignores_parent);
+/* Values and order; or, if `shear` is not NULL, that matrix. */
 void vela_usd_put_transform(vela_usd_writer *writer, const vela_transform *transform, uint32_t ops,
                             const vela_affine *shear, bool ignores_parent);
 /* The type of prim for a node that has these. */
@@ -121,6 +127,8 @@ vela_usd_spec vela_usd_put_asset(vela_usd_writer *writer, vela_usd_library *libr
                                  const char *attribute, vela_asset asset);
 /* The same without a link. Null for an asset that is a file's. */
 vela_usd_spec vela_usd_shelve(vela_usd_writer *writer, vela_usd_library *library, vela_asset asset);
+/* Whether an asset was made at run time. */
+bool vela_usd_is_made(const vela_assets *assets, vela_asset asset);
 void vela_usd_bind_material(vela_usd_writer *writer, vela_usd_spec material);
 
 #endif
