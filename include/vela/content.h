@@ -9,6 +9,7 @@
 VELA_BEGIN_DECLARATIONS
 
 #define VELA_UV_SETS 4
+#define VELA_MAX_LEVELS 8           /* Of detail, counting the full one. */
 #define VELA_MAX_VALUE_NAME 47      /* Bytes. */
 #define VELA_MAX_TEXTURE_SIZE 16384 /* Pixels along a side. */
 
@@ -43,6 +44,31 @@ typedef enum vela_topology {
 typedef struct vela_morph_target {
     const vela_vec3 *positions, *normals, *tangents;
 } vela_morph_target;
+
+/* One way to draw a primitive. Its indices are counted through the primitive's own, and on into
+ * those of its vela_detail. */
+typedef struct vela_level {
+    uint32_t first_index, index_count;
+    float error; /* How far what it shows may lie from the truth, in the mesh's units. */
+    uint32_t first_cluster, cluster_count; /* If it has any, they share out all its indices. */
+} vela_level;
+
+/* Neighbouring triangles of a level, which are culled together. */
+typedef struct vela_cluster {
+    vela_vec3 center; /* Of a sphere around them. */
+    float radius;
+    vela_vec3 axis; /* Of a cone around their normals. */
+    float cutoff;   /* The sine of that cone's half angle, or one if it is too wide to use. */
+    uint32_t first_index, index_count;
+} vela_cluster;
+
+/* Levels of detail over a primitive's own vertices. The first is all of it, and errors rise. */
+typedef struct vela_detail {
+    uint32_t level_count, cluster_count, index_count;
+    const vela_level *levels;
+    const vela_cluster *clusters;
+    const uint32_t *indices;
+} vela_detail;
 
 /* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`
  * may be NULL. */

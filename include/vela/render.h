@@ -76,6 +76,8 @@ typedef struct vela_view {
     float shadow_distance; /* Metres that the sun's shadows reach. Default: what suits the scene. */
     bool no_culling;       /* Draw what is out of view too, to see whether bounds are at fault. */
     vela_fog fog;
+    bool full_detail;   /* Draw every mesh with all its triangles, however small it looks. */
+    float detail_error; /* Pixels by which a level of detail may be wrong. Default: 1. */
 } vela_view;
 
 typedef struct vela_render_statistics {

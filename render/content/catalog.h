@@ -66,6 +66,11 @@ typedef struct vela_batch {
     vela_part part;    /* It has no indices while its mesh or a texture is not resident. */
     vela_box bounds;
     vela_range words; /* Of a chunk. */
+    /* With no levels, `part` is drawn whole. Otherwise one level is, which may have no indices.
+     * Here `first_index` is a word of the geometry buffer, in levels and in clusters. */
+    uint32_t level_count, cluster_count;
+    const vela_level *levels;
+    const vela_cluster *clusters;
 } vela_batch;
 
 typedef struct vela_merged_words {
@@ -83,6 +88,8 @@ typedef struct vela_catalog {
     vela_table meshes, materials, textures, batches;
     vela_ranges geometry;
     uint64_t revision; /* Changes when a batch comes or goes, or what it draws does. */
+
+    uint64_t levels_revision; /* Rises when the levels or clusters of any batch may have changed. */
 
     bool replaced; /* Some record is so marked. */
     bool outdated; /* An effect has changed, and not every material has followed it yet. */

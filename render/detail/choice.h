@@ -1,0 +1,51 @@
+/* The rule by which an object's level of detail is chosen. The culling shader has the same. */
+#ifndef VELA_RENDER_DETAIL_CHOICE_H
+#define VELA_RENDER_DETAIL_CHOICE_H
+
+#include <math.h>
+#include <vela/content.h>
+
+/* A coarser level is taken only once its error is within this share of what is allowed, and kept
+ * until it exceeds the whole. So an object that hovers at a threshold does not flicker. */
+#define VELA_LEVEL_HYSTERESIS 0.85f
+
+/* A camera allows an error of `constant + slope * distance` metres. Its shadow maps use the same
+ * gauge, so that a surface is shadowed by the very triangles that it is drawn with. A zeroed one
+ * allows nothing, and so gives level zero. */
+typedef struct vela_gauge {
+    vela_vec3 eye;
+    float constant, slope;
+} vela_gauge;
+
+/* In a mesh's own units, for an object that lies within a box of the world and is enlarged by at
+ * most `scale`. */
+static inline float vela_gauge_allowed(const vela_gauge *gauge, vela_vec3 center,
+                                       vela_vec3 half_size, float scale)
+{
+    vela_vec3 gap = {fmaxf(fabsf(center.x - gauge->eye.x) - half_size.x, 0),
+                     fmaxf(fabsf(center.y - gauge->eye.y) - half_size.y, 0),
+                     fmaxf(fabsf(center.z - gauge->eye.z) - half_size.z, 0)};
+    return (gauge->constant + gauge->slope * vela_vec3_length(gap)) / scale;
+}
+
+/* `last` is what was chosen for the object before, or zero. Choosing again changes nothing, so all
+ * the views of a frame may share it, in any order. */
+static inline uint32_t vela_level_choose(const vela_level *levels, uint32_t count, float allowed,
+                                         uint32_t last)
+{
+    uint32_t level = 0;
+    while (level + 1 < count &&
+           levels[level + 1].error < allowed * (level < last ? 1 : VELA_LEVEL_HYSTERESIS))
+        level++;
+    return level;
+}
+
+/* Whether every triangle of a cluster faces away from `eye`, which is in the mesh's own space. */
+static inline bool vela_cluster_faces_away(const vela_cluster *cluster, vela_vec3 eye)
+{
+    vela_vec3 to = vela_vec3_subtract(cluster->center, eye);
+    return vela_vec3_dot(to, cluster->axis) >
+           cluster->cutoff * vela_vec3_length(to) + cluster->radius;
+}
+
+#endif
