@@ -50,10 +50,9 @@ typedef struct vela_morph_target {
 typedef struct vela_level {
     uint32_t first_index, index_count;
     float error; /* How far what it shows may lie from the truth, in the mesh's units. */
-    uint32_t first_cluster, cluster_count; /* If it has any, they share out all its indices. */
 } vela_level;
 
-/* Neighbouring triangles of a level, which are culled together. */
+/* Neighbouring triangles at full detail, which are culled together. */
 typedef struct vela_cluster {
     vela_vec3 center; /* Of a sphere around them. */
     float radius;
@@ -66,7 +65,7 @@ typedef struct vela_cluster {
 typedef struct vela_detail {
     uint32_t level_count, cluster_count, index_count;
     const vela_level *levels;
-    const vela_cluster *clusters;
+    const vela_cluster *clusters; /* If any, they lie end to end and hold every triangle. */
     const uint32_t *indices;
 } vela_detail;
 

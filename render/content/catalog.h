@@ -89,7 +89,7 @@ typedef struct vela_catalog {
     vela_ranges geometry;
     uint64_t revision; /* Changes when a batch comes or goes, or what it draws does. */
 
-    uint64_t levels_revision; /* Rises when the levels or clusters of any batch may have changed. */
+    bool has_levels; /* Some batch has had them. */
 
     bool replaced; /* Some record is so marked. */
     bool outdated; /* An effect has changed, and not every material has followed it yet. */

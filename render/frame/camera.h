@@ -5,6 +5,8 @@
 #include <vela/cull.h>
 #include <vela/render.h>
 
+#include "render/detail/choice.h"
+
 typedef struct vela_viewpoint {
     vela_node node;                 /* Null for the fixed view. */
     vela_vec3 eye, right, up, back; /* The axes are of length one, whatever the node's scale. */
@@ -15,6 +17,7 @@ typedef struct vela_viewpoint {
     vela_mat4 projection;
     vela_frustum frustum;
     uint32_t layers;
+    vela_gauge gauge; /* Zero, until a shot knows the size of its pixels. */
 } vela_viewpoint;
 
 /* Fills in the camera's defaults. A null node is the fixed view. Returns why it cannot give a

@@ -1,6 +1,7 @@
 #include "render/frame/queues.h"
 
 #include "base/bitset.h"
+#include "render/detail/choose.h"
 
 #include <string.h>
 #include <vela/graphviz.h>
@@ -175,12 +176,13 @@ static bool make_room(const filling *f)
 {
     const vela_allocator *allocator = &f->queues->allocator;
     const vela_catalog *catalog = f->objects->catalog;
-    size_t keys[VELA_MOST_QUEUES] = {0}, all_keys = 0;
+    size_t keys[VELA_MOST_QUEUES] = {0}, all_keys = 0, more_commands = 0;
     for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
         const vela_batch *batch = vela_catalog_batch(catalog, number);
         uint8_t leaf = batch->queue;
         keys[leaf] +=
             f->leaves[leaf]->order == VELA_ORDER_BY_STATE && batch->key.mesh ? 2 : batch->users;
+        more_commands += VELA_MIN(batch->users, 2 * batch->level_count);
     }
     for (uint32_t leaf = 0; leaf < f->leaf_count; leaf++) {
         all_keys += keys[leaf];
@@ -189,7 +191,7 @@ static bool make_room(const filling *f)
             return false;
     }
     return vela_array_reserve(allocator, &f->queues->scratch, all_keys) &&
-           vela_array_reserve(allocator, &f->queues->commands, all_keys) &&
+           vela_array_reserve(allocator, &f->queues->commands, all_keys + more_commands) &&
            vela_array_reserve(allocator, &f->visible->instances, f->objects->end + all_keys);
 }
 
@@ -274,8 +276,14 @@ static void append_bucket(const filling *f, vela_queue *queue, uint32_t bucket,
 {
     const vela_batch *batch = vela_catalog_batch(f->objects->catalog, bucket / 2);
     if (batch->key.mesh) {
-        append_draw(f, queue, bucket,
-                    (vela_range){batch->part.first_index, batch->part.index_count}, instances);
+        for (vela_range run; instances.count;
+             instances.first += run.count, instances.count -= run.count) {
+            run = instances;
+            vela_level level = vela_visible_take_level(f->visible, batch, &run);
+            if (level.index_count || !batch->level_count)
+                append_draw(f, queue, bucket, (vela_range){level.first_index, level.index_count},
+                            run);
+        }
         return;
     }
     /* In the chunk's order, in which neighbours in space are mostly neighbours. Any member's

@@ -1,5 +1,7 @@
 #include "render/frame/visible.h"
 
+#include "render/detail/choose.h"
+
 #include <string.h>
 
 enum {
@@ -125,7 +127,7 @@ bool vela_visible_find(vela_visible *visible, const vela_objects *objects, vela_
     vela_parallel_for(jobs, objects->end, s.share_size, cull_share, &s);
     place_buckets(&s, share_count, bucket_count);
     vela_parallel_for(jobs, objects->end, s.share_size, gather_share, &s);
-    return true;
+    return vela_visible_choose_levels(visible, objects, sight.gauge, jobs, error);
 }
 
 bool vela_shortlist_fill(vela_shortlist *shortlist, const vela_visible *visible,
@@ -183,6 +185,7 @@ void vela_visible_free(const vela_allocator *allocator, vela_visible *visible)
     vela_array_free(allocator, &visible->instances);
     vela_array_free(allocator, &visible->occupied);
     vela_array_free(allocator, &visible->starts);
+    vela_array_free(allocator, &visible->levels);
     vela_array_free(allocator, &visible->survivors);
     vela_array_free(allocator, &visible->tallies);
 }

@@ -17,9 +17,11 @@ typedef struct vela_instance {
 
 /* A zeroed one is empty. */
 typedef struct vela_visible {
-    VELA_ARRAY(vela_instance) instances; /* By bucket, and then by object. */
+    VELA_ARRAY(vela_instance) instances; /* By bucket, then by level, then by object. */
     vela_indices occupied;               /* The buckets that have any, in order. */
     vela_indices starts; /* Where each of those begins, and at the next number ends. */
+    vela_indices levels; /* By object, and kept from frame to frame (render/detail/choose.h). */
+    bool has_levels;     /* Otherwise all are at level zero. */
 
     /* Each thread takes a share of the objects, with its part of `survivors` and row of `tallies`.
      */
@@ -31,6 +33,7 @@ typedef struct vela_visible {
 typedef struct vela_sight {
     const vela_frustum *frustum, *hull;
     uint32_t layers;
+    const vela_gauge *gauge; /* NULL for full detail. */
 } vela_sight;
 
 bool vela_visible_find(vela_visible *visible, const vela_objects *objects, vela_sight sight,

@@ -241,7 +241,7 @@ static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *e
 {
     const vela_viewpoint *viewpoint = &renderer->shots.list.items[chore->camera].viewpoint;
     vela_sight sight = {renderer->view.no_culling ? NULL : &viewpoint->frustum,
-                        .layers = viewpoint->layers};
+                        .layers = viewpoint->layers, .gauge = &viewpoint->gauge};
     return vela_lights_gather(&renderer->allocator, &renderer->lights, renderer->light_query,
                               viewpoint, !renderer->view.no_default_sun, error) &&
            cull_casters(renderer, chore->camera, error) &&

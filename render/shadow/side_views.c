@@ -54,7 +54,7 @@ static bool shortlist_within(vela_side_views *side, vela_box box, const vela_sid
                            {-1, 0, 0, box.max.x},
                            {0, -1, 0, box.max.y},
                            {0, 0, -1, box.max.z}}};
-    vela_sight sight = {&sides, .layers = work->camera->layers};
+    vela_sight sight = {&sides, .layers = work->camera->layers, .gauge = &work->camera->gauge};
     return vela_visible_find(work->visible, work->objects, sight, work->jobs, error) &&
            vela_shortlist_fill(&side->shortlist, work->visible, work->objects, error);
 }
@@ -74,7 +74,7 @@ bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_v
 
     for (vela_side_view *view = first; view < end; view++) {
         vela_sight sight = {work->culls ? &view->frustum : NULL, work->culls ? &view->hull : NULL,
-                            work->camera->layers};
+                            work->camera->layers, &work->camera->gauge};
         if (bounded)
             vela_shortlist_find(&side->shortlist, work->visible, work->objects, sight);
         else if (!vela_visible_find(work->visible, work->objects, sight, work->jobs, error))

@@ -104,6 +104,20 @@ static void take_settings(vela_view *view, const vela_camera *camera)
     }
 }
 
+static vela_gauge gauge_of(const vela_shot *shot)
+{
+    const vela_viewpoint *viewpoint = &shot->viewpoint;
+    float pixels = shot->view.detail_error > 0 ? shot->view.detail_error : 1;
+    float share = pixels / (float)VELA_MAX(shot->view.height, 1);
+    if (viewpoint->orthographic)
+        return (vela_gauge){viewpoint->eye, share * fabsf(shot->camera.orthographic_height)};
+    /* Going by distance, and not depth, keeps levels as they are while the camera turns. But a
+     * pixel then covers less in the corners, by the square of the cosine. */
+    vela_vec2 spread = viewpoint->spread;
+    float stretch = 1 + spread.x * spread.x + spread.y * spread.y;
+    return (vela_gauge){viewpoint->eye, .slope = share * 2 * spread.y / stretch};
+}
+
 static const char *frame_camera(const vela_scene *scene, vela_node node, vela_shot *shot)
 {
     const vela_camera *found =
@@ -126,7 +140,12 @@ static const char *frame_camera(const vela_scene *scene, vela_node node, vela_sh
     }
     take_settings(&shot->view, &shot->camera);
     float aspect = place(shot);
-    return vela_viewpoint_find(scene, node, &shot->camera, aspect, &shot->viewpoint);
+    if (!(shot->view.detail_error >= 0 && isfinite(shot->view.detail_error)))
+        return "the view's detail_error is not a number of pixels, from zero up";
+    fault = vela_viewpoint_find(scene, node, &shot->camera, aspect, &shot->viewpoint);
+    if (!fault && !shot->view.full_detail)
+        shot->viewpoint.gauge = gauge_of(shot);
+    return fault;
 }
 
 bool vela_shot_frame(const vela_scene *scene, vela_node node, const vela_view *view,
