@@ -42,6 +42,15 @@ static int compare_places(const vela_site_tree *tree, vela_site_index a, vela_si
     return 0;
 }
 
+/* As vela_site_is_within, but as if nothing had been lifted. */
+static bool came_through(const vela_site_tree *tree, vela_site_index site, vela_site_index top)
+{
+    while (site != top && site != VELA_NO_SITE)
+        site = vela_site_is_lifted(tree, site) ? tree->sites.items[site].origin
+                                               : tree->sites.items[site].parent;
+    return site == top;
+}
+
 /* A specializes arc under the root, and the written arc that it comes from. */
 typedef struct lineage {
     const vela_site *site;
@@ -73,8 +82,8 @@ static int compare_specializes(const vela_usd_names *names, const vela_site_tree
                                vela_site_index first, vela_site_index second)
 {
     lineage a = trace(tree, first), b = trace(tree, second);
-    bool are_nested = vela_site_is_within(tree, a.written, b.written) ||
-                      vela_site_is_within(tree, b.written, a.written);
+    bool are_nested = came_through(tree, a.written, b.written) ||
+                      came_through(tree, b.written, a.written);
     if (!are_nested && a.site->depth != b.site->depth)
         return b.site->depth - a.site->depth;
     if (a.site->origin == b.site->origin)
