@@ -23,8 +23,12 @@ typedef struct vela_stack_layer {
     vela_time_map time; /* To the stack's. */
 } vela_stack_layer;
 
+/* As in OpenUSD, a link to the root layer's file leads to a stack apart from the stage's own. */
+#define VELA_STAGE_STACK 0u
+
 /* A layer and its sublayers, strongest first. */
 typedef struct vela_layer_stack {
+    uint32_t number; /* VELA_STAGE_STACK, or one more than `source`. */
     uint32_t source, count;
     const vela_stack_layer *layers;
     const vela_stage_fault *faults; /* They become the stage's when something uses the stack. */
@@ -59,7 +63,7 @@ typedef struct vela_composer {
     size_t arena_bytes; /* Taken from it. */
     VELA_ARRAY(struct vela_interned *) interned;
     vela_hash_index interned_index;
-    VELA_ARRAY(const vela_layer_stack *) stacks; /* By the source of their root layer. */
+    VELA_ARRAY(const vela_layer_stack *) stacks; /* By number. */
     vela_path_marks targets;                     /* Where links lead into the root stack. */
 
     VELA_ARRAY(vela_stage_fault) faults;
@@ -143,8 +147,8 @@ uint32_t vela_path_prim_depth(const vela_usd_names *names, vela_usd_path path);
 
 /* stack.c */
 
-/* The source must have a layer. NULL on failure. */
-const vela_layer_stack *vela_composer_stack(vela_composer *composer, uint32_t source);
+/* Its source must have a layer. NULL on failure. */
+const vela_layer_stack *vela_composer_stack(vela_composer *composer, uint32_t number);
 double vela_layer_time_codes_per_second(const vela_usd_layer *layer);
 /* Zero if it names none. */
 vela_usd_path vela_layer_default_prim(vela_composer *composer, const vela_usd_layer *layer);

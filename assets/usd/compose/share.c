@@ -21,7 +21,7 @@ void vela_share_touch(vela_composer *composer, const vela_layer_stack *stack, ve
     if (!stack)
         path = vela_composer_strip(composer, path);
     vela_composer_push(composer, &composer->touches,
-                       (uint64_t)(stack ? stack->source : ANY_STACK) << 32 | path);
+                       (uint64_t)(stack ? stack->number : ANY_STACK) << 32 | path);
 }
 
 static bool has_children(const vela_site_tree *tree, const vela_site *site)
@@ -77,7 +77,7 @@ static void add_shape(vela_composer *composer, const vela_site_tree *tree, vela_
                       uint32_t parent)
 {
     const vela_site *site = &tree->sites.items[at];
-    uint32_t shape[] = {site->stack->source, parent,
+    uint32_t shape[] = {site->stack->number, parent,
                         (uint32_t)site->arc | (uint32_t)site->is_spent << 8 |
                             (uint32_t)(site->muted_from || site->is_outside) << 9 |
                             vela_site_age(composer->names, tree, at) << 16};
@@ -159,7 +159,7 @@ static bool meets_setting(vela_composer *composer, const vela_site_tree *tree,
             vela_usd_path path = (vela_usd_path)touches[i];
             if (stack == ANY_STACK ? (is_setting && vela_paths_overlap(names, path, own)) ||
                                          meets_mapping(names, site->mapping, path)
-                                   : is_setting && stack == site->stack->source &&
+                                   : is_setting && stack == site->stack->number &&
                                          vela_paths_overlap(names, path, site->path))
                 return true;
         }

@@ -132,17 +132,19 @@ static void *keep(vela_composer *composer, const void *items, size_t size)
     return copy ? memcpy(copy, items, size) : NULL;
 }
 
-const vela_layer_stack *vela_composer_stack(vela_composer *composer, uint32_t source)
+const vela_layer_stack *vela_composer_stack(vela_composer *composer, uint32_t number)
 {
-    while (composer->stacks.count <= source)
+    while (composer->stacks.count <= number)
         if (!vela_composer_push(composer, &composer->stacks, NULL))
             return NULL;
-    if (composer->stacks.items[source])
-        return composer->stacks.items[source];
+    if (composer->stacks.items[number])
+        return composer->stacks.items[number];
 
+    uint32_t source = number == VELA_STAGE_STACK ? 0 : number - 1;
     gathering gather = {composer};
     gather_layer(&gather, &(sublayer_chain){.source = source}, VELA_SAME_TIME);
     vela_layer_stack stack = {
+        number,
         source,
         gather.layers.count,
         keep(composer, gather.layers.items, gather.layers.count * sizeof *gather.layers.items),
@@ -152,6 +154,6 @@ const vela_layer_stack *vela_composer_stack(vela_composer *composer, uint32_t so
     vela_array_free(&composer->allocator, &gather.layers);
     vela_array_free(&composer->allocator, &gather.faults);
     if (!composer->failed)
-        composer->stacks.items[source] = keep(composer, &stack, sizeof stack);
-    return composer->stacks.items[source];
+        composer->stacks.items[number] = keep(composer, &stack, sizeof stack);
+    return composer->stacks.items[number];
 }

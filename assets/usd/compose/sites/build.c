@@ -104,19 +104,6 @@ static void start_tree(vela_composer *composer, vela_site_tree *tree, const vela
     vela_sites_add(composer, tree, stack, path);
 }
 
-/* A nested tree may lack the arcs that its outer one already has, so for a prim above the one being
- * composed, only the stage knows. */
-static bool is_nested_instance(const vela_site_builder *builder)
-{
-    const vela_composer *composer = builder->composer;
-    const vela_site *root = builder->tree->sites.items;
-    uint32_t depth = vela_usd_path_step(composer->names, root->path)->depth;
-    if (depth + 1 < composer->level_count &&
-        vela_sites_match(root, composer->levels[depth].sites.items))
-        return composer->levels[depth].is_instance;
-    return vela_sites_are_instance(builder->tree);
-}
-
 /* Builds down to `path` from the root, or from the last variant in it: what lies above that variant
  * was brought by the site that selected it. */
 static void build_nested(vela_site_builder *builder, vela_usd_path path)
@@ -129,7 +116,7 @@ static void build_nested(vela_site_builder *builder, vela_usd_path path)
         build_nested(builder, step.parent);
         if (composer->failed)
             return;
-        vela_sites_make_instance(builder->tree, is_nested_instance(builder));
+        vela_sites_make_instance(builder->tree, vela_sites_are_instance(builder->tree));
         vela_sites_step(composer, builder->tree, builder->tree, step.name);
     }
     /* No prim on the stage stands for those above, so nothing could load their payloads. */
@@ -221,7 +208,7 @@ vela_site_index vela_builder_add(vela_site_builder *builder, vela_new_arc arc)
     if (composer->failed)
         return VELA_NO_SITE;
     if (arc.kind != VELA_ARC_VARIANT) {
-        if (arc.stack->source == 0)
+        if (arc.stack->number == VELA_STAGE_STACK)
             mark_target(composer, arc.path);
         if (makes_cycle(builder, &arc)) {
             vela_builder_fault(builder, arc.parent, arc.kind,
@@ -297,7 +284,7 @@ vela_site_tree *vela_sites_seek(vela_composer *composer, vela_usd_path path)
                    ? vela_sites_descend(composer, step.depth - 1u, step.name)
                    : NULL;
 
-    const vela_layer_stack *stack = vela_composer_stack(composer, 0);
+    const vela_layer_stack *stack = vela_composer_stack(composer, VELA_STAGE_STACK);
     if (stack)
         start_tree(composer, composer->levels, stack, path);
     if (!stack || composer->failed)

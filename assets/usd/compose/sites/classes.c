@@ -103,6 +103,20 @@ static vela_site_index add_placeholder(vela_site_builder *builder, vela_new_arc 
     return lifted;
 }
 
+/* Mappings know nothing of variants, so those of the heir's path are put back afterwards. */
+static vela_usd_path class_path(vela_composer *composer, const vela_mapping *mapping,
+                                vela_usd_path heir)
+{
+    vela_usd_path path =
+        vela_mapping_apply(composer, mapping, vela_composer_strip(composer, heir), VELA_TO);
+    const vela_usd_step *step = vela_usd_path_step(composer->names, heir);
+    if (!step->has_variants)
+        return path;
+    while (step->kind != VELA_USD_VARIANT)
+        step = vela_usd_path_step(composer->names, heir = step->parent);
+    return vela_composer_rebase(composer, path, vela_composer_strip(composer, heir), heir);
+}
+
 /* Returns the site for the class, which may have been there already. */
 static vela_site_index add_class(vela_site_builder *builder, vela_new_arc arc)
 {
@@ -110,6 +124,8 @@ static vela_site_index add_class(vela_site_builder *builder, vela_new_arc arc)
     vela_site_tree *tree = builder->tree;
     bool is_implied = arc.origin != arc.parent;
     arc.stack = vela_builder_site(builder, arc.parent)->stack;
+    arc.path =
+        class_path(builder->composer, arc.mapping, vela_builder_site(builder, arc.parent)->path);
     vela_share_touch(builder->composer, NULL, arc.path);
     if (!arc.path)
         return VELA_NO_SITE;
@@ -158,42 +174,34 @@ void vela_builder_follow_classes(vela_site_builder *builder, vela_site_index at,
         }
         const vela_mapping *mapping = vela_mapping_create(
             composer, path, vela_composer_strip(composer, site.path), true, VELA_SAME_TIME);
-        add_class(builder, (vela_new_arc){kind, at, at, NULL, path, mapping, (uint16_t)rank});
+        add_class(builder,
+                  (vela_new_arc){kind, at, at, .mapping = mapping, .rank = (uint16_t)rank});
     }
-}
-
-/* Mappings know nothing of variants, so those of the new parent's path are put back afterwards. */
-static vela_usd_path implied_path(vela_composer *composer, const vela_mapping *transfer,
-                                  vela_usd_path class_path, vela_usd_path parent_path)
-{
-    vela_usd_path path = vela_mapping_apply(composer, transfer,
-                                            vela_composer_strip(composer, class_path), VELA_FROM);
-    const vela_usd_step *step = vela_usd_path_step(composer->names, parent_path);
-    if (!step->has_variants)
-        return path;
-    while (step->kind != VELA_USD_VARIANT)
-        step = vela_usd_path_step(composer->names, parent_path = step->parent);
-    return vela_composer_rebase(composer, path, vela_composer_strip(composer, parent_path),
-                                parent_path);
 }
 
 static vela_site_index imply_class(vela_site_builder *builder, vela_site_index class_site,
-                                   vela_site_index parent, const vela_mapping *transfer)
+                                   vela_site_index parent, const vela_mapping *mapping)
 {
-    vela_composer *composer = builder->composer;
     FOR_EACH_CHILD(builder, child, parent)
     {
-        if (vela_builder_site(builder, child)->origin == class_site &&
+        const vela_site *site = vela_builder_site(builder, child);
+        if (site->origin == class_site && site->mapping == mapping &&
             !vela_site_is_lifted(builder->tree, child))
             return child;
     }
-    vela_site site = *vela_builder_site(builder, class_site);
-    vela_usd_path path =
-        implied_path(composer, transfer, site.path, vela_builder_site(builder, parent)->path);
-    vela_share_touch(composer, NULL, site.path);
-    return add_class(builder, (vela_new_arc){site.arc, parent, class_site, NULL, path,
-                                             vela_mapping_imply(composer, transfer, site.mapping),
-                                             site.rank});
+    const vela_site *site = vela_builder_site(builder, class_site);
+    vela_share_touch(builder->composer, NULL, site->path);
+    return add_class(builder, (vela_new_arc){site->arc, parent, class_site, .mapping = mapping,
+                                             .rank = site->rank});
+}
+
+/* The mapping of a class arc, as it looks from the far side of `transfer`. */
+static const vela_mapping *implied_mapping(vela_composer *composer, const vela_mapping *transfer,
+                                           const vela_mapping *own)
+{
+    const vela_mapping *inward =
+        vela_mapping_compose(composer, own, vela_mapping_invert(composer, transfer));
+    return vela_mapping_keep_others(composer, vela_mapping_compose(composer, transfer, inward));
 }
 
 /* Gives `to` a counterpart of each class of `from`, and of their classes in turn. */
@@ -216,9 +224,15 @@ static void imply_below(vela_site_builder *builder, vela_site_index from, vela_s
         vela_composer_spend(composer, 1);
         if (composer->failed)
             return;
-        vela_site_index implied = imply_class(builder, child, to, transfer);
-        if (implied != VELA_NO_SITE && has_classes(builder, child))
-            imply_below(builder, child, working_site(builder, implied), transfer, false);
+        const vela_mapping *own = vela_builder_site(builder, child)->mapping;
+        const vela_mapping *mapping = implied_mapping(composer, transfer, own);
+        vela_site_index implied = imply_class(builder, child, to, mapping);
+        if (implied == VELA_NO_SITE || !has_classes(builder, child))
+            continue;
+        /* Up from the class, across, and down into its counterpart. */
+        const vela_mapping *across = vela_mapping_compose(composer, vela_mapping_invert(composer, mapping),
+                                 vela_mapping_compose(composer, transfer, own));
+        imply_below(builder, child, working_site(builder, implied), across, false);
     }
 }
 

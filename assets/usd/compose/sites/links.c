@@ -63,7 +63,7 @@ static const vela_layer_stack *open_stack(vela_site_builder *builder, const vela
                            vela_source_path(composer->sources, source), 0, found.failure);
     if (!found.layer || found.is_muted)
         return NULL;
-    const vela_layer_stack *stack = vela_composer_stack(composer, source);
+    const vela_layer_stack *stack = vela_composer_stack(composer, source + 1);
     if (stack)
         vela_builder_report_stack(builder, arc->parent, arc->kind, stack);
     return stack;
@@ -99,7 +99,7 @@ static void follow(vela_site_builder *builder, vela_new_arc arc, const vela_site
             builder, arc.parent, arc.kind, file, arc.path,
             (vela_stage_fault){VELA_ERROR_FORMAT, "its time scale is not a positive number"});
         time = VELA_SAME_TIME;
-    } else if (!is_internal) {
+    } else {
         time = vela_time_compose(author->time, time);
     }
     if (!is_internal)

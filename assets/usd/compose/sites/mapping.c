@@ -58,8 +58,12 @@ static void add_pair(vela_composer *composer, draft *made, vela_usd_path from, v
     if (mapping->count == MOST_PAIRS) {
         vela_composer_refuse(composer, MOST_PAIRS, "classes that lead one to another");
     } else if (from) {
-        mapping->pairs[mapping->count][VELA_FROM] = from;
-        mapping->pairs[mapping->count++][VELA_TO] = to;
+        /* In order, so that equal mappings are interned as one. A path's number is past its parent's. */
+        uint32_t at = mapping->count++;
+        for (; at && mapping->pairs[at - 1][VELA_FROM] > from; at--)
+            memcpy(mapping->pairs + at, mapping->pairs + at - 1, sizeof *mapping->pairs);
+        mapping->pairs[at][VELA_FROM] = from;
+        mapping->pairs[at][VELA_TO] = to;
     }
 }
 
@@ -120,16 +124,15 @@ const vela_mapping *vela_mapping_compose(vela_composer *composer, const vela_map
     return finish(composer, &made);
 }
 
-const vela_mapping *vela_mapping_imply(vela_composer *composer, const vela_mapping *transfer,
-                                       const vela_mapping *class_arc)
+const vela_mapping *vela_mapping_invert(vela_composer *composer, const vela_mapping *mapping)
 {
-    if (transfer == &vela_same_mapping)
-        return class_arc;
-    draft back;
-    vela_time_map time = transfer->time;
-    start_draft(&back, (vela_time_map){-time.offset / time.scale, 1 / time.scale}, true);
-    for (uint32_t i = 0; i < transfer->count; i++)
-        add_pair(composer, &back, transfer->pairs[i][VELA_TO], transfer->pairs[i][VELA_FROM]);
-    const vela_mapping *inward = vela_mapping_compose(composer, class_arc, finish(composer, &back));
-    return vela_mapping_keep_others(composer, vela_mapping_compose(composer, transfer, inward));
+    if (mapping == &vela_same_mapping)
+        return mapping;
+    draft made;
+    vela_time_map time = mapping->time;
+    start_draft(&made, (vela_time_map){0 - time.offset / time.scale, 1 / time.scale},
+                mapping->keeps_others);
+    for (uint32_t i = 0; i < mapping->count; i++)
+        add_pair(composer, &made, mapping->pairs[i][VELA_TO], mapping->pairs[i][VELA_FROM]);
+    return finish(composer, &made);
 }

@@ -82,8 +82,8 @@ static int compare_specializes(const vela_usd_names *names, const vela_site_tree
                                vela_site_index first, vela_site_index second)
 {
     lineage a = trace(tree, first), b = trace(tree, second);
-    bool are_nested = came_through(tree, a.written, b.written) ||
-                      came_through(tree, b.written, a.written);
+    bool are_nested =
+        came_through(tree, a.written, b.written) || came_through(tree, b.written, a.written);
     if (!are_nested && a.site->depth != b.site->depth)
         return b.site->depth - a.site->depth;
     if (a.site->origin == b.site->origin)

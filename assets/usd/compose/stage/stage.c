@@ -103,7 +103,7 @@ vela_stage_layer vela_stage_layer_at(const vela_stage *stage, uint32_t index)
 
 vela_usd_layer *vela_stage_local_layer(const vela_stage *stage, uint32_t index)
 {
-    const vela_layer_stack *stack = stage->composer->stacks.items[0];
+    const vela_layer_stack *stack = stage->composer->stacks.items[VELA_STAGE_STACK];
     return index < stack->count ? stack->layers[index].layer : NULL;
 }
 
