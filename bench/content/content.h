@@ -22,6 +22,8 @@ void content_measure_pack_open(bench_suite *suite);
 
 void content_measure_asset_rescan(bench_suite *suite);
 
+void content_measure_usd(bench_suite *suite);
+
 extern const bench_contender content_assimp;
 
 #endif

@@ -95,5 +95,6 @@ int main(int argc, char **argv)
     measure(&suite, "gltf-nodes", 40000, ".gltf", content_write_nodes);
     content_measure_asset_rescan(&suite);
     content_measure_pack_open(&suite);
+    content_measure_usd(&suite);
     return bench_end(&suite);
 }

@@ -230,7 +230,8 @@ static void imply_below(vela_site_builder *builder, vela_site_index from, vela_s
         if (implied == VELA_NO_SITE || !has_classes(builder, child))
             continue;
         /* Up from the class, across, and down into its counterpart. */
-        const vela_mapping *across = vela_mapping_compose(composer, vela_mapping_invert(composer, mapping),
+        const vela_mapping *across =
+            vela_mapping_compose(composer, vela_mapping_invert(composer, mapping),
                                  vela_mapping_compose(composer, transfer, own));
         imply_below(builder, child, working_site(builder, implied), across, false);
     }

@@ -58,7 +58,8 @@ static void add_pair(vela_composer *composer, draft *made, vela_usd_path from, v
     if (mapping->count == MOST_PAIRS) {
         vela_composer_refuse(composer, MOST_PAIRS, "classes that lead one to another");
     } else if (from) {
-        /* In order, so that equal mappings are interned as one. A path's number is past its parent's. */
+        /* In order, so that equal mappings are interned as one. A path's number is past its
+         * parent's. */
         uint32_t at = mapping->count++;
         for (; at && mapping->pairs[at - 1][VELA_FROM] > from; at--)
             memcpy(mapping->pairs + at, mapping->pairs + at - 1, sizeof *mapping->pairs);

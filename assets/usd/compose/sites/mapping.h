@@ -33,7 +33,8 @@ const vela_mapping *vela_mapping_keep_others(struct vela_composer *composer,
 /* Applies `inner`, then `outer`. */
 const vela_mapping *vela_mapping_compose(struct vela_composer *composer, const vela_mapping *outer,
                                          const vela_mapping *inner);
-const vela_mapping *vela_mapping_invert(struct vela_composer *composer, const vela_mapping *mapping);
+const vela_mapping *vela_mapping_invert(struct vela_composer *composer,
+                                        const vela_mapping *mapping);
 
 /* Takes a path that is on the side `start`, VELA_FROM or VELA_TO, to the other. Zero if it stops.
  */

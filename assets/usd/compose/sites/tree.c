@@ -200,11 +200,11 @@ bool vela_sites_flag(const vela_site_tree *tree, vela_usd_token key, bool otherw
     return otherwise;
 }
 
-/* What instances can have in common comes by an arc of the prim itself. */
+/* What instances can have in common comes by an arc of the prim itself, even a placeholder. */
 static bool is_common(const vela_site_tree *tree, vela_site_index at)
 {
     const vela_site *sites = tree->sites.items;
-    if (!vela_site_speaks(&sites[at]) || !sites[at].spec_count)
+    if (sites[at].is_spent || !sites[at].spec_count)
         return false;
     while (at && sites[at].is_ancestral)
         at = sites[at].parent;
@@ -253,7 +253,7 @@ static void choose_survivors(const vela_usd_names *names, vela_site_tree *tree, 
         vela_site *site = &sites[at];
         if (!site->is_spent && !places[at] && !(site->spec_count && vela_site_speaks(site)))
             site->is_spent = vela_site_age(names, tree, at) && !is_local_class(names, tree, at);
-        places[at] = !site->is_spent;
+        places[at] |= !site->is_spent;
         places[site->parent] |= places[at];
     }
     places[0] = 1;

@@ -47,14 +47,16 @@ static bool refuse(const editing *edit, vela_usd_path path, vela_error_code code
                      cause);
 }
 
-/* The root's stack can say anything of any prim. Elsewhere, a site that has the prim is better
- * than a stronger one where the edit would make a new class. */
-static bool choose_site(editing *edit, const vela_site_tree *tree, bool needs_specs)
+/* Finds the strongest site of the prim that has the target in its stack. A site is forgotten where
+ * it has no specs, so for a prim that is new to a referenced layer, that of an ancestor serves. */
+static bool choose_site(editing *edit, vela_usd_path path, bool is_for_child)
 {
     vela_composer *composer = edit->stage->composer;
-    for (vela_site_index at = 0; at < tree->sites.count; at++) {
+    const vela_site_tree *tree = vela_sites_seek(composer, path);
+    for (vela_site_index at = 0; tree && at < tree->sites.count; at++) {
         const vela_site *site = &tree->sites.items[at];
-        if (!vela_site_speaks(site) || (at && needs_specs && !site->spec_count))
+        if (!vela_site_speaks(site) || (at && !site->spec_count) ||
+            (is_for_child && site->is_outside))
             continue;
         for (const vela_stack_layer *layer = site->stack->layers;
              layer < site->stack->layers + site->stack->count; layer++) {
@@ -66,7 +68,12 @@ static bool choose_site(editing *edit, const vela_site_tree *tree, bool needs_sp
             return true;
         }
     }
-    return false;
+    vela_usd_step step = *vela_usd_path_step(composer->names, path);
+    if (!tree || !step.parent || (is_for_child && tree->is_instance) ||
+        !choose_site(edit, step.parent, true))
+        return false;
+    edit->path = vela_composer_append(composer, edit->path, VELA_USD_PRIM, step.name);
+    return true;
 }
 
 /* Finds where the prim at `path`, which need not exist, is written in the target. */
@@ -74,19 +81,19 @@ static bool locate(editing *edit, vela_usd_path path)
 {
     vela_composer *composer = edit->stage->composer;
     const vela_site_tree *tree = vela_sites_seek(composer, path);
-    bool found = tree && (choose_site(edit, tree, true) || choose_site(edit, tree, false));
+    bool is_in_instance = tree && tree->sites.items[0].muted_from;
+    bool found = choose_site(edit, path, false);
     vela_usd_path variant = edit->stage->target_variant;
     if (found && variant)
         edit->path = vela_composer_rebase(composer, edit->path,
                                           vela_composer_strip(composer, variant), variant);
-    if (!vela_composer_end(composer, edit->error) || !tree)
+    if (!vela_composer_end(composer, edit->error))
         return false;
     if (found)
         return true;
     return refuse(edit, path, VELA_ERROR_ARGUMENT,
-                  tree->sites.items[0].muted_from
-                      ? "is inside an instance, where overrides are ignored"
-                      : "takes no opinions from this layer, which is the edit target");
+                  is_in_instance ? "is inside an instance, where overrides are ignored"
+                                 : "takes no opinions from this layer, which is the edit target");
 }
 
 static bool begin(editing *edit, vela_stage *stage, vela_error *error)

@@ -1,7 +1,7 @@
 #include "tests/assets/usd/compose/stages.h"
 
 static layer_texts level = {{
-    "(subLayers = [@1.usda@ (offset = 10)])\n",
+    "(\n    subLayers = [@1.usda@ (offset = 10)]\n)\n",
     "def \"W\" { def \"A\" (references = @2.usda@) {}\n def \"B\" (payload = @2.usda@) {}\n"
     "def \"I\" (references = @2.usda@; instanceable = true) {} }",
     "(defaultPrim = \"Car\")\ndef \"Car\" (variantSets = \"paint\"; variants = { string paint = "

@@ -212,7 +212,7 @@ static void updates_match_a_fresh_stage(void **state)
         }
         run.stage = try_stage(&files, (vela_stage_desc){.most_prims = MOST_PRIMS}, NULL);
         if (run.stage) {
-            for (uint32_t i = 2; i < run.stage->records.count; i++)
+            for (uint32_t i = VELA_ROOT_RECORD; i < run.stage->records.count; i++)
                 run.known[i] = describe(run.stage, vela_stage_handle(run.stage, i));
             assert_true(vela_stage_listen(run.stage, learn, &run, NULL));
             shared += run.stage->composer->shared_form_count;
