@@ -193,6 +193,7 @@ static void spread_news(update *work)
     stage->list.count = 0;
     for (uint32_t i = 0; i < work->news.count; i++) {
         if (!work->news.items[i].index) {
+            work->composer->edit.count = 0;
             for (uint32_t index = VELA_ROOT_RECORD; index < stage->records.count; index++)
                 tell(work, index);
             return;
