@@ -77,6 +77,7 @@ typedef struct vela_composer {
     vela_sites spare_sites;
 
     VELA_ARRAY(uint64_t) touches; /* See share.h. */
+    uint32_t ignores_touches;
     vela_indices key;
     uint32_t shared_form_count;
 

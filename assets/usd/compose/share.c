@@ -4,13 +4,15 @@
 
 #include <stdlib.h>
 
+/* A touch is a stack's number and a path, or one of these and a path or a depth. */
 #define ANY_STACK UINT32_MAX
+#define INSIDE (UINT32_MAX - 1)
 #define IN_SETTING UINT32_MAX
 
 typedef struct kept_family {
     vela_family *family;
     uint32_t touch_count;
-    uint64_t touches[]; /* Sorted, so those of ANY_STACK come last. */
+    uint64_t touches[]; /* Sorted, so those of classes come last. */
 } kept_family;
 
 /* Stands under a key whose families are kept by the shape of the setting too. */
@@ -18,18 +20,29 @@ static const kept_family by_setting;
 
 void vela_share_touch(vela_composer *composer, const vela_layer_stack *stack, vela_usd_path path)
 {
+    if (composer->ignores_touches)
+        return;
     if (!stack)
         path = vela_composer_strip(composer, path);
     vela_composer_push(composer, &composer->touches,
                        (uint64_t)(stack ? stack->number : ANY_STACK) << 32 | path);
 }
 
+void vela_share_touch_inside(vela_composer *composer, uint32_t depth)
+{
+    vela_composer_push(composer, &composer->touches, (uint64_t)INSIDE << 32 | depth);
+}
+
+/* To reorder children counts as having some. */
 static bool has_children(const vela_site_tree *tree, const vela_site *site)
 {
     for (uint32_t i = 0; vela_site_speaks(site) && !site->is_outside && i < site->spec_count; i++) {
         const vela_usd_layer *layer =
             site->stack->layers[tree->specs.items[site->first_spec + i].layer].layer;
-        for (vela_usd_spec child = vela_site_record(tree, site, i)->first; child;
+        const vela_usd_record *record = vela_site_record(tree, site, i);
+        if (vela_usd_field_value(record, VELA_USD_KEY_NAME_CHILDREN, VELA_USD_REORDER))
+            return true;
+        for (vela_usd_spec child = record->first; child;
              child = vela_usd_record_of(layer, child)->next)
             if (vela_usd_record_of(layer, child)->is.kind == VELA_USD_PRIM)
                 return true;
@@ -116,6 +129,15 @@ static vela_interned *deciding_key(vela_composer *composer, const vela_site_tree
     return take_key(composer);
 }
 
+/* Such a class is at the same path wherever the prim is, so the key can hold that path. */
+static bool is_root_class(const vela_usd_names *names, const vela_site_tree *tree,
+                          vela_site_index at)
+{
+    const vela_site *site = &tree->sites.items[at];
+    return (site->arc == VELA_ARC_INHERIT || site->arc == VELA_ARC_SPECIALIZE) &&
+           vela_usd_path_step(names, vela_site_first_path(names, tree, at))->depth == 1;
+}
+
 static vela_interned *setting_key(vela_composer *composer, const vela_site_tree *tree,
                                   const vela_interned *deciding)
 {
@@ -126,7 +148,8 @@ static vela_interned *setting_key(vela_composer *composer, const vela_site_tree 
         uint32_t order[] = {(uint32_t)site->origin << 16 | site->rank,
                             (uint32_t)site->depth << 16 |
                                 vela_usd_path_step(composer->names, site->path)->depth,
-                            site->mapping->keeps_others, tree->list.items[at]};
+                            site->mapping->keeps_others, tree->list.items[at],
+                            is_root_class(composer->names, tree, at) ? site->path : 0};
         add_shape(composer, tree, at, site->parent);
         add_to_key(composer, order, sizeof order);
         add_to_key(composer, &site->mapping->time, sizeof(vela_time_map));
@@ -135,10 +158,10 @@ static vela_interned *setting_key(vela_composer *composer, const vela_site_tree 
 }
 
 static bool meets_mapping(const vela_usd_names *names, const vela_mapping *mapping,
-                          vela_usd_path path)
+                          vela_usd_path path, bool is_from_known)
 {
     for (uint32_t i = 0; i < mapping->count; i++)
-        if (vela_paths_overlap(names, path, mapping->pairs[i][VELA_FROM]) ||
+        if ((!is_from_known && vela_paths_overlap(names, path, mapping->pairs[i][VELA_FROM])) ||
             vela_paths_overlap(names, path, mapping->pairs[i][VELA_TO]))
             return true;
     return false;
@@ -148,19 +171,28 @@ static bool meets_setting(vela_composer *composer, const vela_site_tree *tree,
                           const uint64_t *touches, uint32_t count)
 {
     const vela_usd_names *names = composer->names;
+    uint32_t depth = (uint32_t)(tree - composer->levels);
     for (uint32_t at = 0; count && at < tree->sites.count; at++) {
         const vela_site *site = &tree->sites.items[at];
         bool is_setting = tree->list.items[at] == IN_SETTING;
         if (!is_setting && tree->list.items[site->parent] != IN_SETTING)
             continue;
-        vela_usd_path own = vela_composer_strip(composer, site->path);
+        bool is_keyed = is_root_class(names, tree, (vela_site_index)at);
+        vela_usd_path own = is_keyed ? 0 : vela_composer_strip(composer, site->path);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t stack = (uint32_t)(touches[i] >> 32);
             vela_usd_path path = (vela_usd_path)touches[i];
-            if (stack == ANY_STACK ? (is_setting && vela_paths_overlap(names, path, own)) ||
-                                         meets_mapping(names, site->mapping, path)
-                                   : is_setting && stack == site->stack->number &&
-                                         vela_paths_overlap(names, path, site->path))
+            bool meets;
+            if (stack == INSIDE) /* What an instance hides can still be reached as a class. */
+                meets = path < depth ||
+                        (is_setting && site->spec_count && (site->muted_from || site->is_outside));
+            else if (stack == ANY_STACK)
+                meets = (is_setting && vela_paths_overlap(names, path, own)) ||
+                        meets_mapping(names, site->mapping, path, is_keyed);
+            else
+                meets = is_setting && !is_keyed && stack == site->stack->number &&
+                        vela_paths_overlap(names, path, site->path);
+            if (meets)
                 return true;
         }
     }
@@ -188,7 +220,7 @@ static void keep(vela_composer *composer, vela_site_tree *tree, vela_interned *k
     /* Naming the children used the list. */
     if (split_sites(composer, tree) != SHAREABLE || meets_setting(composer, tree, touches, count))
         return;
-    if (key->value == &by_setting || (count && touches[count - 1] >> 32 == ANY_STACK)) {
+    if (key->value == &by_setting || (count && touches[count - 1] >> 32 >= INSIDE)) {
         key->value = &by_setting;
         key = setting_key(composer, tree, key);
     }

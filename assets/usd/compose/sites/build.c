@@ -121,8 +121,11 @@ static void build_nested(vela_site_builder *builder, vela_usd_path path)
     }
     /* No prim on the stage stands for those above, so nothing could load their payloads. */
     builder->loads_payloads = path != builder->arc->path || builder->outer->loads_payloads;
+    bool is_known = vela_path_prim_depth(composer->names, path) <= builder->arc->known_depth;
+    composer->ignores_touches += is_known;
     if (path != VELA_USD_ROOT_PATH)
         complete(builder);
+    composer->ignores_touches -= is_known;
 }
 
 /* A nested tree is built from an ancestor down. This is what a path in it will have become. */
@@ -137,7 +140,7 @@ static bool makes_cycle(const vela_site_builder *builder, const vela_new_arc *ar
     vela_composer *composer = builder->composer;
     vela_usd_path path = arc->path;
     for (vela_site_index at = arc->parent;; builder = builder->outer) {
-        if (!builder->outer)
+        if (!builder->outer && !arc->known_depth)
             vela_share_touch(composer, arc->stack, path);
         for (; at != VELA_NO_SITE; at = vela_builder_site(builder, at)->parent) {
             const vela_site *site = vela_builder_site(builder, at);

@@ -52,6 +52,7 @@ typedef struct vela_new_arc {
     vela_usd_path path;
     const vela_mapping *mapping;
     uint16_t rank, depth; /* A depth of zero means that of the parent's path. */
+    uint16_t known_depth; /* Of a class: down to here, its ancestors are the prim's own. */
     bool is_mute;         /* It only stands in the tree, so that classes can be implied from it. */
     bool is_placeholder;  /* And nothing is implied yet. */
     bool has_ancestry;    /* It needs a nested tree. */

@@ -66,6 +66,28 @@ void vela_builder_plan_implying(vela_site_builder *builder, vela_site_index site
     vela_builder_plan(builder, (vela_site_task){VELA_IMPLY_CLASSES, site});
 }
 
+/* If the class lies inside a prim above the heir, and every arc back to the root carries that prim,
+ * returns its depth in the heir's path. */
+static uint16_t touch_class(const vela_site_builder *builder, vela_site_index heir,
+                            vela_usd_path path)
+{
+    vela_composer *composer = builder->composer;
+    path = vela_composer_strip(composer, path);
+    vela_usd_path common = vela_composer_strip(composer, vela_builder_site(builder, heir)->path);
+    uint32_t steps = 0;
+    for (; path && common && !vela_usd_path_has_prefix(composer->names, path, common); steps++)
+        common = vela_usd_path_step(composer->names, common)->parent;
+    bool is_inside = !builder->outer && steps && common > VELA_USD_ROOT_PATH && common != path;
+    for (vela_site_index at = heir; is_inside && at; at = vela_builder_site(builder, at)->parent)
+        is_inside = steps <= vela_site_age(composer->names, builder->tree, at);
+    if (!is_inside) {
+        vela_share_touch(composer, NULL, path);
+        return 0;
+    }
+    vela_share_touch_inside(composer, composer->level_count - 1 - steps);
+    return vela_usd_path_step(composer->names, common)->depth;
+}
+
 static vela_site_index lift(vela_site_builder *builder, vela_site_index at)
 {
     vela_site site = *vela_builder_site(builder, at);
@@ -78,6 +100,7 @@ static vela_site_index lift(vela_site_builder *builder, vela_site_index at)
         (vela_new_arc){VELA_ARC_SPECIALIZE, 0, at, site.stack, site.path,
                        vela_site_mapping_to_root(composer, builder->tree, at), site.rank,
                        .has_ancestry = vela_usd_path_step(composer->names, site.path)->depth > 1,
+                       .known_depth = touch_class(builder, site.parent, site.path),
                        .skips_duplicates = true});
     if (lifted != VELA_NO_SITE)
         vela_builder_site(builder, lifted)->is_ancestral = site.is_ancestral;
@@ -126,7 +149,7 @@ static vela_site_index add_class(vela_site_builder *builder, vela_new_arc arc)
     arc.stack = vela_builder_site(builder, arc.parent)->stack;
     arc.path =
         class_path(builder->composer, arc.mapping, vela_builder_site(builder, arc.parent)->path);
-    vela_share_touch(builder->composer, NULL, arc.path);
+    arc.known_depth = touch_class(builder, arc.parent, arc.path);
     if (!arc.path)
         return VELA_NO_SITE;
 
@@ -190,7 +213,7 @@ static vela_site_index imply_class(vela_site_builder *builder, vela_site_index c
             return child;
     }
     const vela_site *site = vela_builder_site(builder, class_site);
-    vela_share_touch(builder->composer, NULL, site->path);
+    touch_class(builder, site->parent, site->path);
     return add_class(builder, (vela_new_arc){site->arc, parent, class_site, .mapping = mapping,
                                              .rank = site->rank});
 }

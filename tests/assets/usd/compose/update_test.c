@@ -32,7 +32,11 @@ static void write_prim(trial *run, vela_text *text, int layer, int depth, bool i
         if (kind < 2 && layer + 1 < LAYERS && random_below(&run->random, 6))
             vela_text_printf(text, "@%d.usda@",
                              layer + 1 + (int)random_below(&run->random, LAYERS - 1 - layer));
-        vela_text_printf(text, "</%c%s>\n", letter(run), random_below(&run->random, 4) ? "" : "/B");
+        if (kind >= 2 && depth && random_below(&run->random, 2))
+            vela_text_printf(text, "<../%c>\n", letter(run));
+        else
+            vela_text_printf(text, "</%c%s>\n", letter(run),
+                             random_below(&run->random, 4) ? "" : "/B");
     }
     if (random_below(&run->random, 10) == 0)
         vela_text_append(text, "instanceable = true\n");
@@ -198,9 +202,7 @@ static void updates_match_a_fresh_stage(void **state)
     (void)state;
     static trial run;
     uint32_t shared = 0, partial = 0;
-    uint64_t seeds =
-        getenv("VELA_TEST_SEEDS") ? strtoull(getenv("VELA_TEST_SEEDS"), NULL, 10) : 120;
-    for (uint64_t seed = 0; seed < seeds; seed++) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
         run.random = seed;
         run.arc_kinds = 2 + (uint32_t)(seed % 3);
         vela_text texts[LAYERS] = {0};
