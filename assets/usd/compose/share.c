@@ -135,7 +135,7 @@ static bool is_root_class(const vela_usd_names *names, const vela_site_tree *tre
 {
     const vela_site *site = &tree->sites.items[at];
     return (site->arc == VELA_ARC_INHERIT || site->arc == VELA_ARC_SPECIALIZE) &&
-           vela_usd_path_step(names, vela_site_first_path(names, tree, at))->depth == 1;
+           vela_usd_path_step(names, site->path)->depth == 1;
 }
 
 static vela_interned *setting_key(vela_composer *composer, const vela_site_tree *tree,

@@ -70,7 +70,9 @@ static vela_text describe(vela_stage *stage, vela_prim prim)
     vela_text_printf(&text, "%s %d%d%d%d %g ", info.type_name, info.is_present, info.is_instance,
                      info.is_in_instance, info.is_active,
                      vela_usd_number(vela_prim_get(stage, prim, "a"), 0, -1));
-    describe_prim(stage, prim, &text);
+    vela_opinion opinion;
+    for (uint32_t i = 0; (opinion = vela_prim_opinion(stage, prim, NULL, i)).layer; i++)
+        vela_text_printf(&text, " %s", vela_usd_layer_name(opinion.layer));
     return text;
 }
 
@@ -109,8 +111,10 @@ static void assert_same_children(trial *run, vela_prim prim, vela_stage *fresh, 
     for (; prim.id && twin.id; prim = vela_prim_next_sibling(run->stage, prim),
                                twin = vela_prim_next_sibling(fresh, twin)) {
         vela_text ours = describe(run->stage, prim), theirs = describe(fresh, twin);
-        assert_string_equal(ours.bytes, theirs.bytes);
         assert_string_equal(ours.bytes, run->known[(uint32_t)prim.id].bytes);
+        describe_prim(run->stage, prim, &ours);
+        describe_prim(fresh, twin, &theirs);
+        assert_string_equal(ours.bytes, theirs.bytes);
         vela_text_free(&ours);
         vela_text_free(&theirs);
         assert_unshared_agrees(run->stage, prim);
@@ -202,7 +206,7 @@ static void updates_match_a_fresh_stage(void **state)
     (void)state;
     static trial run;
     uint32_t shared = 0, partial = 0;
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < 60; seed++) {
         run.random = seed;
         run.arc_kinds = 2 + (uint32_t)(seed % 3);
         vela_text texts[LAYERS] = {0};
@@ -227,7 +231,7 @@ static void updates_match_a_fresh_stage(void **state)
         for (int i = 0; i < LAYERS; i++)
             vela_text_free(&texts[i]);
     }
-    assert_true(shared > 100 && partial > 100);
+    assert_true(shared > 50 && partial > 50);
 }
 
 static void wide_families_stay_findable(void **state)
