@@ -235,6 +235,10 @@ static bool refresh_stale(vela_live_stage *live, vela_error *error)
         if (!has_node(live, index))
             continue;
         bool ok = unrig(live, top);
+        if (live->prims.items[index].is_in_prototype && !live->prototypes_changed) {
+            live->prototypes_changed = true; /* By what it inherits. */
+            ok = ok && find_dependents(live);
+        }
         if (ok && !vela_live_refresh(live, index, &spreads, error))
             return false;
         ok = ok && (!live->prims.items[index].is_model || ENLIST(live, unrigged, index));

@@ -226,6 +226,8 @@ bool vela_live_stage_write(vela_live_stage *live, vela_node node, vela_error *er
         put_pose(&work);
         put_components(&work);
     }
+    if (read_prim(&work)) /* A mesh that is new may have come under a binding from above. */
+        put_components(&work);
     if (is_new && vela_usd_writing(writer))
         vela_live_attach(live, writer->prim, node, &writer->failure);
     vela_usd_reader_restart(&live->session.reader);

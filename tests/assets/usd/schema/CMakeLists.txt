@@ -1,0 +1,2 @@
+vela_add_test(naming USES Vela::assets)
+vela_add_test(polygon USES Vela::assets)

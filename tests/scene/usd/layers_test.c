@@ -1,0 +1,191 @@
+/* Layers as prefabs. */
+#include "tests/scene/usd/level.h"
+
+static vela_scene *spawn(fixture *test, const char *body)
+{
+    if (body)
+        write_layer(test, "level.usda", body);
+    vela_scene *scene = open_level(test);
+    OK(vela_node_create(scene, &(vela_node_desc){"L", .prefab = fixture_load(test, "/level.usda")},
+                        &test->error)
+           .id);
+    return scene;
+}
+
+#define QUADS                                                                                      \
+    "point3f[] points = [(0,0,0),(1,0,0),(1,1,0),(0,1,0),(2,0,0),(2,1,0)]\n"                       \
+    "int[] faceVertexCounts = [4,4]\nint[] faceVertexIndices = [0,1,2,3,1,4,5,2]\n"
+
+static void meshes_take_primvars_subsets_and_orientation(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = spawn(
+        test,
+        "def Mesh 'A' {\n" QUADS "uniform token orientation = 'leftHanded'\n}\n"
+        "def 'B' (references = </A>) {\ncolor3f[] primvars:displayColor = [(1,0,0)]\n}\n"
+        "def Mesh 'C' {\n" QUADS
+        "color3f[] primvars:displayColor = [(1,0,0),(0,1,0)] (interpolation = 'uniform')\n"
+        "texCoord2f[] primvars:st = [(0,0),(1,0.25)] (interpolation = 'faceVarying')\n"
+        "int[] primvars:st:indices = [1,0,0,0,0,0,0,0]\n}\n"
+        "def Mesh 'D' {\n" QUADS
+        "def GeomSubset 'S' {\nint[] indices = [1]\nrel material:binding = </M>\n}\n}\n"
+        "def Material 'M' {\ntoken outputs:surface.connect = </M/S.outputs:surface>\n"
+        "def Shader 'S' {\ntoken info:id = 'UsdPreviewSurface'\nfloat inputs:metallic = 1\n}\n}\n"
+        "def 'Bad' (references = </A>) {\nint[] faceVertexIndices = [0,1,2,3,1,4,5,9]\n}\n");
+    const vela_primitive *left = mesh_at(scene, "/L/A")->primitives,
+                         *rich = mesh_at(scene, "/L/C")->primitives;
+    assert_true(left->vertex_count == 6 && left->index_count == 12 && left->indices[1] == 2);
+    assert_vec3(left->normals[0], 0, 0, -1);
+    assert_ptr_equal(mesh_at(scene, "/L/A"), mesh_at(scene, "/L/B"));
+    assert_true(!material_at(scene, "/L/A") && material_at(scene, "/L/B")->base_color.y == 0);
+    assert_true(rich->vertex_count == 8 && rich->colors[0].x == 1 && rich->colors[7].y == 1);
+    assert_true(rich->uvs[0][0].y == 0.75f && rich->uvs[0][1].y == 1);
+    const vela_mesh *split = mesh_at(scene, "/L/D");
+    assert_true(split->primitive_count == 2 && split->primitives[1].bounds.min.x == 1);
+    assert_near(vela_asset_material(test->assets, split->primitives[1].material)->metallic, 1);
+    assert_false(component(scene, at(scene, "/L/Bad"), "vela.mesh"));
+    assert_non_null(strstr(test->warning, "/Bad: its mesh is left out: one of faceVertexIndices"));
+    vela_scene_destroy(scene);
+}
+
+static void channels_of_several_images_are_gathered(void **state)
+{
+    fixture *test = *state;
+    fixture_write_png(test, "a.png", 10);
+    fixture_write_png(test, "b.png", 200);
+    vela_scene *scene = spawn(
+        test,
+        "def Cube 'C' {\nrel material:binding = </M>\n}\n"
+        "def Material 'M' {\ntoken outputs:surface.connect = </M/S.outputs:surface>\n"
+        "def Shader 'S' {\ntoken info:id = 'UsdPreviewSurface'\n"
+        "color3f inputs:diffuseColor.connect = </M/A.outputs:rgb>\n"
+        "float inputs:roughness.connect = </M/A.outputs:r>\nfloat inputs:metallic.connect = "
+        "</M/B.outputs:r>\n}\n"
+        "def Shader 'A' {\ntoken info:id = 'UsdUVTexture'\nasset inputs:file = @.\\a.png@\n}\n"
+        "def Shader 'B' {\ntoken info:id = 'UsdUVTexture'\nasset inputs:file = @b.png@\n}\n}\n");
+    const vela_texture_slot *slots = material_at(scene, "/L/C")->slots;
+    assert_int_equal(slots[VELA_SLOT_BASE_COLOR].texture.id, fixture_load(test, "/a.png").id);
+    const uint8_t *pixel =
+        vela_asset_texture(test->assets, slots[VELA_SLOT_METALLIC_ROUGHNESS].texture)->pixels;
+    assert_true(pixel[1] == 10 && pixel[2] == 200);
+    vela_scene_destroy(scene);
+}
+
+static void axes_instances_lenses_and_time(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = spawn(
+        test, "(upAxis = 'Z'\nmetersPerUnit = 0.5\ntimeCodesPerSecond = 10)\n"
+              "def PointInstancer 'P' {\nrel prototypes = </P/C>\nint[] protoIndices = [0,0,0]\n"
+              "point3f[] positions = [(0,0,0),(0,0,10),(99,0,0)]\nint64[] invisibleIds = [2]\n"
+              "def Cylinder 'C' {\ndouble height = 4\n}\n}\n"
+              "def Camera 'Eye' {\nfloat focalLength = 10\nfloat verticalAperture = 20\n}\n"
+              "def SphereLight 'Spot' {\nfloat inputs:intensity = 16\nbool inputs:normalize = 1\n"
+              "float inputs:shaping:cone:angle = 45\ntoken visibility = 'invisible'\n}\n"
+              "def Scope 'S' {\ndef Xform 'Wheel' {\nfloat xformOp:rotateZ.timeSamples = {0: 0, "
+              "80: 720}\n"
+              "uniform token[] xformOpOrder = ['xformOp:rotateZ']\n}\n}\n");
+    vela_scene_measure measure = vela_node_measure(scene, at(scene, "/L/P"));
+    assert_vec3(measure.bounds.min, -0.5f, -1, -0.5f);
+    assert_vec3(measure.bounds.max, 0.5f, 6, 0.5f);
+    assert_near(
+        ((vela_camera *)component(scene, at(scene, "/L/Eye"), "vela.camera"))->field_of_view,
+        VELA_PI / 2);
+    const vela_light *spot = component(scene, at(scene, "/L/Spot"), "vela.light");
+    assert_true(spot->type == VELA_LIGHT_SPOT && spot->intensity == 1 &&
+                !vela_node_is_enabled(scene, at(scene, "/L/Spot")));
+    OK(vela_animation_play(scene, at(scene, "/L"), &(vela_play_desc){"timeline", .time = 1},
+                           &test->error));
+    vela_scene_animate(scene, NULL, 0);
+    assert_vec3(vela_quat_rotate(vela_node_transform(scene, at(scene, "/L/S/Wheel")).rotation,
+                                 (vela_vec3){1, 0, 0}),
+                0, 1, 0);
+    vela_scene_destroy(scene);
+}
+
+#define FLEET(points, more)                                                                        \
+    "def 'A' (references = @ship.gltf@) {\nover 'Hull_x2E_001' {\nint "                            \
+    "userProperties:health:lives = 5\n"                                                            \
+    "rel userProperties:health:friends = [</B>, </A>]\nfloat userProperties:health:points "        \
+    "= " points "\n" more "over 'Gun' {\ndouble3 xformOp:translate = (0,2,0)\n}\n}\n}\n"           \
+    "def 'B' (references = @ship.gltf@) {\nstring userProperties:health:title = 'far too "         \
+    "long'\n}\n"
+
+static void models_are_overridden_and_cooked(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    write_layer(test, "level.usda",
+                FLEET("9", "asset userProperties:health:badge = @ship.gltf#mesh/Hull@\n"));
+    for (int shipped = 0; shipped < 2; shipped++) {
+        vela_scene *scene = spawn(test, NULL);
+        const health *own = health_at(scene, "/L/A/Hull.001");
+        assert_true(own->points == 9 && own->lives == 5 &&
+                    health_at(scene, "/L/B/Hull.001")->points == 7);
+        assert_true(own->friends[0].id == at(scene, "/L/B").id &&
+                    own->friends[1].id == at(scene, "/L/A").id);
+        assert_int_equal(own->badge.id, fixture_load(test, "/ship.gltf#mesh/Hull").id);
+        assert_ptr_equal(mesh_at(scene, "/L/B/Hull.001"),
+                         vela_asset_mesh(test->assets, own->badge));
+        assert_vec3(vela_node_world_position(scene, at(scene, "/L/A/Hull.001/Gun")), 0, 2, 0);
+        assert_string_equal(vela_node_extra_text(scene, at(scene, "/L/B/Hull.001"), "note", ""),
+                            "hi");
+        assert_near(vela_node_extra_number(scene, at(scene, "/L/B/Hull.001"), "sizes", 1, 0), 2);
+        assert_string_equal(vela_node_extra_text(scene, at(scene, "/L/B"), "health.title", ""),
+                            "far too long");
+        assert_non_null(strstr(test->warning, "too long for the field"));
+        assert_aims(test, scene, at(scene, "/L/B"));
+        vela_scene_destroy(scene);
+        if (!shipped)
+            ship_it(test);
+    }
+}
+
+static void a_reload_keeps_what_the_game_changed(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    vela_scene *scene = spawn(test, FLEET("9", "bool userProperties:enemy = 1\n"));
+    vela_node hull = at(scene, "/L/A/Hull.001");
+    assert_non_null(component(scene, hull, "enemy"));
+    health_at(scene, "/L/A/Hull.001")->lives = 1;
+    write_layer(test, "level.usda", FLEET("4", "uint64 userProperties:health:seed = 8\n"));
+    vela_asset level = fixture_load(test, "/level.usda");
+    OK(vela_asset_reload(test->assets, level, &test->error) &&
+       vela_asset_wait(test->assets, level, &test->error));
+    OK(vela_assets_update(test->assets, &test->error));
+    const health *now = component(scene, hull, "health");
+    assert_true(now->points == 4 && now->lives == 1 && now->seed == 8 &&
+                !component(scene, hull, "enemy"));
+    assert_aims(test, scene, at(scene, "/L/A"));
+    vela_scene_destroy(scene);
+}
+
+static void faults_are_named(void **state)
+{
+    fixture *test = *state;
+    write_layer(test, "bad.usda", "def 'A' {\n  float = \n}");
+    assert_refused(test, vela_asset_load(test->assets, "/bad.usda", &test->error),
+                   VELA_ERROR_FORMAT, "3:");
+    write_layer(test, "ring.usda",
+                "def PointInstancer 'P' {\nrel prototypes = </P>\nint[] protoIndices = "
+                "[0]\npoint3f[] positions = [(0,0,0)]\n}");
+    assert_refused(test, vela_asset_load(test->assets, "/ring.usda", &test->error),
+                   VELA_ERROR_CYCLE, "its own prototype");
+    vela_scene *scene = spawn(test, "def 'A' (references = @gone.usda@) {}\ndef Sphere 'B' {}");
+    assert_true(strstr(test->warning, "gone.usda") && mesh_at(scene, "/L/B"));
+    vela_scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(meshes_take_primvars_subsets_and_orientation),
+        fixture_test(channels_of_several_images_are_gathered),
+        fixture_test(axes_instances_lenses_and_time),
+        fixture_test(models_are_overridden_and_cooked),
+        fixture_test(a_reload_keeps_what_the_game_changed),
+        fixture_test(faults_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,166 @@
+/* A scene that follows a stage must be what a fresh look at the stage gives. */
+#include "tests/scene/usd/level.h"
+
+#include <vela/shapes.h>
+
+static vela_live_stage *open_live(fixture *test, vela_scene *scene)
+{
+    write_ship(test);
+    write_layer(
+        test, "layout.usda",
+        "def Xform 'W' {\ndef 'Ship' (references = @ship.gltf@) {}\n"
+        "def Cube 'Box' {\nrel material:binding = </W/M>\ndouble3 xformOp:translate = (1,0,0)\n"
+        "float xformOp:rotateY = 30\nuniform token[] xformOpOrder = ['xformOp:translate', "
+        "'xformOp:rotateY']\n}\n"
+        "def Xform 'Group' {\ndef Sphere 'Ball' {}\ndef SphereLight 'Lamp' {}\n}\n"
+        "def PointInstancer 'P' {\nrel prototypes = </W/Group/Ball>\nint[] protoIndices = "
+        "[0]\npoint3f[] positions = [(0,9,0)]\n}\n"
+        "def Material 'M' {\ntoken outputs:surface.connect = </W/M/S.outputs:surface>\n"
+        "def Shader 'S' {\ntoken info:id = 'UsdPreviewSurface'\n}\n}\n}\n");
+    write_layer(test, "level.usda", "(subLayers = [@layout.usda@]\nupAxis = 'Z')\n");
+    vela_live_stage *live = vela_live_stage_open(
+        scene, (vela_node){0}, &(vela_stage_desc){.path = "/level.usda"}, &test->error);
+    OK(live);
+    return live;
+}
+
+static void assert_as_saved(fixture *test, vela_scene *scene, vela_live_stage *live)
+{
+    OK(vela_usd_layer_save(vela_stage_target(vela_live_stage_stage(live)), NULL, &test->error));
+    vela_scene *fresh = open_level(test);
+    vela_live_stage *other = vela_live_stage_open(
+        fresh, (vela_node){0}, &(vela_stage_desc){.path = "/level.usda"}, &test->error);
+    OK(other);
+    vela_graph *graph = vela_scene_graph(scene), *model = vela_scene_graph(fresh);
+    const vela_node top = {0};
+    assert_int_equal(vela_graph_vertex_count(graph), vela_graph_vertex_count(model));
+    for (vela_node a = vela_vertex_first_child(graph, top), b = vela_vertex_first_child(model, top);
+         a.id;
+         a = vela_vertex_next_within(graph, top, a), b = vela_vertex_next_within(model, top, b)) {
+        assert_string_equal(vela_vertex_name(graph, a), vela_vertex_name(model, b));
+        assert_affine_near(vela_node_world(scene, a), vela_node_world(fresh, b), 1e-4f);
+        assert_int_equal(vela_node_is_enabled(scene, a), vela_node_is_enabled(fresh, b));
+        const health *is = component(scene, a, "health"), *should = component(fresh, b, "health");
+        assert_true(!is == !should && (!is || is->points == should->points));
+        const vela_mesh_instance *drawn[2] = {component(scene, a, "vela.mesh"),
+                                              component(fresh, b, "vela.mesh")};
+        float looks[2] = {0};
+        for (int i = 0; i < 2; i++) {
+            const vela_mesh *mesh = drawn[i] ? vela_asset_mesh(test->assets, drawn[i]->mesh) : NULL;
+            const vela_material *material =
+                mesh ? vela_asset_material(test->assets, drawn[i]->material.id
+                                                             ? drawn[i]->material
+                                                             : mesh->primitives->material)
+                     : NULL;
+            looks[i] = (mesh ? 10 * mesh->bounds.max.x : 0) + (material ? material->roughness : 1);
+        }
+        if (fabsf(looks[0] - looks[1]) > 1e-5f)
+            fail_msg("%s looks like %g, not %g", vela_vertex_name(graph, a), looks[0], looks[1]);
+    }
+    vela_live_stage_destroy(other);
+    vela_scene_destroy(fresh);
+}
+
+static void edit_at_random(vela_stage *stage, uint64_t *random)
+{
+    static const char *const paths[] = {"/W",
+                                        "/W/Ship",
+                                        "/W/Box",
+                                        "/W/Group",
+                                        "/W/Group/Ball",
+                                        "/W/Group/New",
+                                        "/W/M",
+                                        "/W/Ship/Hull_x2E_001"};
+    const char *path = paths[random_below(random, VELA_COUNT_OF(paths))], *material = "/W/M";
+    vela_prim prim = vela_stage_find(stage, path);
+    vela_usd_value number =
+        vela_usd_single(VELA_USD_FLOAT, &(float){random_between(random, 0.1f, 1)});
+    uint32_t choice = random_below(random, 8);
+    if (choice == 0)
+        vela_stage_define(stage, path, "Cone", NULL);
+    else if (choice == 1)
+        vela_prim_set_field(stage, prim, "active",
+                            vela_usd_single(VELA_USD_BOOL, &(bool){random_below(random, 2)}), NULL);
+    else if (choice == 2)
+        vela_prim_set(stage, vela_stage_find(stage, "/W/M/S"), "inputs:roughness",
+                      VELA_DEFAULT_TIME, number, NULL);
+    else if (choice == 3)
+        vela_prim_set_targets(stage, prim, "material:binding", &material, 1, NULL);
+    else if (choice < 6)
+        vela_prim_set(stage, prim, choice == 4 ? "radius" : "userProperties:health:points",
+                      VELA_DEFAULT_TIME, number, NULL);
+    else
+        vela_prim_revert(stage, prim, NULL, NULL);
+}
+
+static void nodes_follow_random_edits(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = open_level(test);
+    vela_live_stage *live = open_live(test, scene);
+    vela_node lamp = at(scene, "/W/Group/Lamp");
+    assert_int_equal(vela_live_stage_node(live, vela_live_stage_prim(live, lamp)).id, lamp.id);
+    uint64_t random = 3;
+    for (int round = 0; round < 200; round++) {
+        for (uint32_t edits = 1 + random_below(&random, 3); edits--;)
+            edit_at_random(vela_live_stage_stage(live), &random);
+        OK(vela_live_stage_sync(live, &test->error) &&
+           vela_assets_update(test->assets, &test->error));
+        assert_as_saved(test, scene, live);
+    }
+    vela_live_stage_destroy(live);
+    assert_int_equal(vela_graph_vertex_count(vela_scene_graph(scene)), 0);
+    vela_scene_destroy(scene);
+}
+
+static void changes_to_nodes_become_overrides(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = open_level(test);
+    vela_live_stage *live = open_live(test, scene);
+    vela_usd_layer *target = vela_stage_target(vela_live_stage_stage(live));
+    vela_node box = at(scene, "/W/Box"), hull = at(scene, "/W/Ship/Hull.001"),
+              lamp = at(scene, "/W/Group/Lamp");
+    OK(vela_live_stage_write(live, box, &test->error) &&
+       vela_live_stage_write(live, hull, &test->error));
+    assert_false(vela_usd_layer_is_edited(target));
+
+    vela_node made = vela_node_create(
+        scene,
+        &(vela_node_desc){
+            "new one", box, {1, 2, 3}, .mesh = vela_mesh_sphere(test->assets, 1, NULL)},
+        NULL);
+    assert_false(vela_live_stage_write(live, made, &test->error));
+    assert_error(test->error, VELA_ERROR_UNSUPPORTED, "made at run time");
+    assert_false(vela_usd_layer_is_edited(target));
+    ((vela_mesh_instance *)component(scene, made, "vela.mesh"))->mesh =
+        fixture_load(test, "/ship.gltf#mesh/Hull");
+    vela_node_translate(scene, box, (vela_vec3){0, 5, 0});
+    vela_node_rotate(scene, at(scene, "/W"), (vela_vec3){1, 2, 0}, 1);
+    vela_node_set_enabled(scene, hull, false, NULL);
+    health_at(scene, "/W/Ship/Hull.001")->points = 1;
+    ((vela_light *)component(scene, lamp, "vela.light"))->intensity *= 3;
+    const vela_node changed[] = {made, box, hull, lamp, at(scene, "/W")};
+    for (size_t i = 0; i < VELA_COUNT_OF(changed); i++)
+        OK(vela_live_stage_write(live, changed[i], &test->error));
+    assert_as_saved(test, scene, live);
+    OK(vela_live_stage_sync(live, &test->error));
+    assert_int_equal(at(scene, "/W/Box/new one").id, made.id);
+    assert_true(vela_usd_spec_find(target, "/W/Box.xformOp:translate") &&
+                !vela_usd_spec_find(target, "/W/Box.xformOpOrder"));
+    assert_true(vela_usd_spec_find(target, "/W/Group/Lamp.inputs:intensity") &&
+                !vela_usd_spec_find(target, "/W/Group/Lamp.vela:light:intensity"));
+    vela_node_set_enabled(scene, hull, true, NULL);
+    assert_aims(test, scene, at(scene, "/W/Ship"));
+    vela_live_stage_destroy(live);
+    vela_scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        fixture_test(nodes_follow_random_edits),
+        fixture_test(changes_to_nodes_become_overrides),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
