@@ -1,5 +1,5 @@
 vela_add_layer(app
-    SOURCES app.c default_camera.c frame.c input.c orbit.c window.c
+    SOURCES app.c default_camera.c frame.c gamepads.c input.c orbit.c window.c
     USES render
     PACKAGES sdl2 libuv)
 

@@ -1,6 +1,7 @@
 #include "app/window.h"
 
 #include <SDL.h>
+#include <math.h>
 
 #include "base/memory.h"
 
@@ -21,6 +22,8 @@ static bool start_video(vela_window *window, vela_error *error)
 {
     bool first = !SDL_WasInit(SDL_INIT_VIDEO);
     SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_DEFAULT);
+    /* Or a composition comes in pieces of 32 bytes. */
+    SDL_SetHintWithPriority(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1", SDL_HINT_DEFAULT);
     if (window->headless)
         SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     window->has_video = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
@@ -28,6 +31,8 @@ static bool start_video(vela_window *window, vela_error *error)
         SDL_ResetHint(SDL_HINT_VIDEODRIVER);
     if (!window->has_video)
         return fail_in_sdl(error, "cannot start SDL's video");
+    if (first)
+        SDL_StopTextInput();
 
     /* With no display SDL falls back on this driver, whose windows nobody can see or close. */
     if (!window->headless && SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0)
@@ -62,6 +67,7 @@ static void measure(vela_window *window)
 bool vela_window_open(vela_window *window, const vela_app_desc *desc, vela_error *error)
 {
     window->headless = desc->headless;
+    window->allocator = desc->allocator;
     window->width = desc->width;
     window->height = desc->height;
     window->pixel_scale = 1;
@@ -93,12 +99,16 @@ bool vela_window_open(vela_window *window, const vela_app_desc *desc, vela_error
     if (!desc->headless) {
         SDL_GL_SetSwapInterval(desc->no_vsync ? 0 : 1);
         measure(window);
+        vela_gamepads_open(&window->gamepads, &window->input, &desc->logger);
     }
     return true;
 }
 
 void vela_window_close(vela_window *window)
 {
+    vela_window_stop_text_input(window);
+    vela_gamepads_close(&window->gamepads);
+    vela_free(&window->allocator, window->clipboard);
     if (window->context)
         SDL_GL_DeleteContext(window->context);
     if (window->handle)
@@ -137,6 +147,18 @@ static void take_motion(vela_window *window, const SDL_MouseMotionEvent *event)
                              (vela_vec2){scale * (float)event->xrel, scale * (float)event->yrel});
 }
 
+/* A layout without Latin letters has its shortcuts where the US one does. */
+static void take_key(vela_input *input, const SDL_KeyboardEvent *event)
+{
+    SDL_Keycode symbol = event->keysym.sym;
+    vela_key key = (vela_key)event->keysym.scancode;
+    bool down = event->state == SDL_PRESSED;
+    if (symbol > SDLK_DELETE)
+        vela_input_inject_key(input, key, down);
+    else
+        vela_input_take_key(input, key, down, (char)(symbol >= 'a' && symbol <= 'z' ? symbol : 0));
+}
+
 static void take_event(vela_window *window, const SDL_Event *event)
 {
     switch (event->type) {
@@ -145,8 +167,18 @@ static void take_event(vela_window *window, const SDL_Event *event)
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        vela_input_inject_key(&window->input, (vela_key)event->key.keysym.scancode,
-                              event->key.state == SDL_PRESSED);
+        take_key(&window->input, &event->key);
+        break;
+    case SDL_TEXTINPUT:
+        vela_input_inject_text(&window->input, event->text.text);
+        break;
+    case SDL_TEXTEDITING:
+        vela_input_inject_composition(&window->input, event->edit.text,
+                                      (uint32_t)VELA_MAX(event->edit.start, 0));
+        break;
+    case SDL_TEXTEDITING_EXT:
+        vela_input_inject_composition(&window->input, event->editExt.text,
+                                      (uint32_t)VELA_MAX(event->editExt.start, 0));
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
@@ -173,13 +205,16 @@ static void route(const SDL_Event *event)
     vela_window *owner = handle ? SDL_GetWindowData(handle, OWNER_KEY) : NULL;
     if (owner)
         take_event(owner, event);
+    if (event->type == SDL_TEXTEDITING_EXT)
+        SDL_free(event->editExt.text);
 }
 
 void vela_window_poll(vela_window *window)
 {
     if (!window->headless) {
-        for (SDL_Event event; SDL_PollEvent(&event);)
+        for (SDL_Event event; !vela_input_is_crowded(&window->input) && SDL_PollEvent(&event);)
             route(&event);
+        vela_gamepads_poll(&window->gamepads);
         measure(window);
     }
     vela_input_advance(&window->input);
@@ -192,4 +227,54 @@ void vela_window_present(vela_window *window)
         SDL_Delay(16);
     else
         SDL_GL_SwapWindow(window->handle);
+}
+
+static int to_points(const vela_window *window, float pixels)
+{
+    return (int)fminf(fmaxf(pixels / window->pixel_scale, 0), VELA_MAX_PICTURE_SIDE);
+}
+
+void vela_window_start_text_input(vela_window *window, vela_vec2 caret, float height)
+{
+    if (window->headless)
+        return;
+    if (!window->typing)
+        SDL_StartTextInput();
+    window->typing = true;
+    SDL_SetTextInputRect(&(SDL_Rect){to_points(window, caret.x), to_points(window, caret.y), 1,
+                                     to_points(window, height)});
+}
+
+void vela_window_stop_text_input(vela_window *window)
+{
+    if (window->typing)
+        SDL_StopTextInput();
+    window->typing = false;
+}
+
+static bool keep_clipboard(vela_window *window, const char *text, vela_error *error)
+{
+    char *copy = vela_copy_string(&window->allocator, text);
+    if (!copy)
+        return vela_fail_memory(error);
+    vela_free(&window->allocator, window->clipboard);
+    window->clipboard = copy;
+    return true;
+}
+
+const char *vela_window_clipboard(vela_window *window, vela_error *error)
+{
+    if (window->headless)
+        return window->clipboard ? window->clipboard : "";
+    char *text = SDL_GetClipboardText();
+    bool kept = text ? keep_clipboard(window, text, error) : vela_fail_memory(error);
+    SDL_free(text);
+    return kept ? window->clipboard : NULL;
+}
+
+bool vela_window_set_clipboard(vela_window *window, const char *text, vela_error *error)
+{
+    if (window->headless)
+        return keep_clipboard(window, text, error);
+    return SDL_SetClipboardText(text) == 0 || fail_in_sdl(error, "cannot set the clipboard");
 }

@@ -4,7 +4,7 @@
 
 #include <vela/app.h>
 
-#include "app/input.h"
+#include "app/gamepads.h"
 
 /* It must not move while open, as SDL's window points back at it. */
 typedef struct vela_window {
@@ -15,7 +15,11 @@ typedef struct vela_window {
     uint32_t width, height; /* In pixels, and never zero. */
     float pixel_scale;      /* Pixels to a point. */
     bool hidden;            /* Minimized, or with no pixels: its size is then the last it had. */
+    bool typing;
     vela_input input;
+    vela_gamepads gamepads;
+    vela_allocator allocator;
+    char *clipboard; /* As last read or set, or NULL. */
 } vela_window;
 
 /* `window` starts zeroed, and needs closing even if this fails. */
@@ -28,5 +32,11 @@ void vela_window_resize(vela_window *window, uint32_t width, uint32_t height);
 /* Brings the size, the input and `close_requested` up to date. */
 void vela_window_poll(vela_window *window);
 void vela_window_present(vela_window *window);
+
+/* As in <vela/app.h>. */
+void vela_window_start_text_input(vela_window *window, vela_vec2 caret, float height);
+void vela_window_stop_text_input(vela_window *window);
+const char *vela_window_clipboard(vela_window *window, vela_error *error);
+bool vela_window_set_clipboard(vela_window *window, const char *text, vela_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The keyboard and mouse, as they stand for one frame.
+/* The keyboard, the mouse and gamepads, as they stand for one frame.
  *
  * An app owns its input. Reading it is safe on any thread during a frame, systems included, and
  * cannot fail: a key or button that does not exist is never down. */
@@ -8,6 +8,10 @@
 #include <vela/math.h>
 
 VELA_BEGIN_DECLARATIONS
+
+#define VELA_MAX_GAMEPADS 8
+#define VELA_MAX_INPUT_EVENTS 256 /* In one frame. More from the user wait for the next. */
+#define VELA_MAX_INPUT_TEXT 4096  /* Bytes that those events hold, with their final zeros. */
 
 typedef struct vela_input vela_input;
 
@@ -58,6 +62,32 @@ typedef enum vela_mouse_button {
     VELA_MOUSE_BUTTON_COUNT,
 } vela_mouse_button;
 
+/* Places on a gamepad. South is A on an Xbox's, and the cross on a PlayStation's. */
+typedef enum vela_gamepad_button {
+    VELA_GAMEPAD_SOUTH,
+    VELA_GAMEPAD_EAST,
+    VELA_GAMEPAD_WEST,
+    VELA_GAMEPAD_NORTH,
+    VELA_GAMEPAD_BACK,
+    VELA_GAMEPAD_GUIDE,
+    VELA_GAMEPAD_START,
+    VELA_GAMEPAD_LEFT_STICK,
+    VELA_GAMEPAD_RIGHT_STICK,
+    VELA_GAMEPAD_LEFT_SHOULDER,
+    VELA_GAMEPAD_RIGHT_SHOULDER,
+    VELA_GAMEPAD_UP,
+    VELA_GAMEPAD_DOWN,
+    VELA_GAMEPAD_LEFT,
+    VELA_GAMEPAD_RIGHT,
+    VELA_GAMEPAD_BUTTON_COUNT,
+} vela_gamepad_button;
+
+typedef enum vela_gamepad_side {
+    VELA_SIDE_LEFT,
+    VELA_SIDE_RIGHT,
+    VELA_SIDE_COUNT,
+} vela_gamepad_side;
+
 /* "Pressed" and "released" mean since the last frame, so a quick tap is both, and is never lost.
  * A key's automatic repeat is neither. */
 bool vela_key_held(const vela_input *input, vela_key key);
@@ -78,11 +108,69 @@ vela_vec2 vela_mouse_drag(const vela_input *input, vela_mouse_button button);
 /* Notches turned since the last frame: y is positive away from the user, and x to the right. */
 vela_vec2 vela_mouse_wheel(const vela_input *input);
 
-/* Act as the user would, for tests and replays; the next frame sees it. The app's thread only. */
+/* A gamepad takes the lowest free number from zero when it is plugged in, and keeps it until it is
+ * pulled out, which releases its buttons. */
+bool vela_gamepad_connected(const vela_input *input, uint32_t gamepad);
+bool vela_gamepad_held(const vela_input *input, uint32_t gamepad, vela_gamepad_button button);
+bool vela_gamepad_pressed(const vela_input *input, uint32_t gamepad, vela_gamepad_button button);
+bool vela_gamepad_released(const vela_input *input, uint32_t gamepad, vela_gamepad_button button);
+/* At most one long, with y positive towards the user. It is zero in the inner fifth of the stick's
+ * reach, where worn sticks rest, and grows evenly from there. */
+vela_vec2 vela_gamepad_stick(const vela_input *input, uint32_t gamepad, vela_gamepad_side side);
+/* From zero to one. */
+float vela_gamepad_trigger(const vela_input *input, uint32_t gamepad, vela_gamepad_side side);
+
+/* Events, for what depends on order, such as editing text. */
+
+typedef enum vela_input_event_kind {
+    VELA_INPUT_KEY,
+    VELA_INPUT_MOUSE_BUTTON,
+    VELA_INPUT_GAMEPAD_BUTTON,
+    VELA_INPUT_GAMEPAD,     /* Plugged in if `down`, else pulled out. */
+    VELA_INPUT_TEXT,        /* Typed; it ends any composition. See vela_app_start_text_input. */
+    VELA_INPUT_COMPOSITION, /* All that an input method holds so far, or "" if it gave up. */
+} vela_input_event_kind;
+
+enum {
+    VELA_MODIFIER_CONTROL = 1 << 0,
+    VELA_MODIFIER_SHIFT = 1 << 1,
+    VELA_MODIFIER_ALT = 1 << 2,
+    VELA_MODIFIER_SUPER = 1 << 3,
+};
+
+typedef struct vela_input_event {
+    vela_input_event_kind kind;
+    uint32_t code; /* The key or button. For a composition: the characters before its caret. */
+    uint32_t gamepad;
+    uint32_t modifiers; /* Those held at the time, */
+    vela_vec2 position; /* and where the mouse was. */
+    bool down, repeat;
+    char letter;      /* For shortcuts: 'a' to 'z' if the user's layout has one on the key. */
+    const char *text; /* UTF-8, and never NULL. */
+} vela_input_event;
+
+/* Since the last frame, oldest first. They and their text last for the frame. */
+const vela_input_event *vela_input_events(const vela_input *input, uint32_t *count);
+
+/* Act as the user would, for tests and replays; the next frame sees it. The app's thread only.
+ * Past VELA_MAX_INPUT_EVENTS, keys and buttons still change, but make no event. */
+
+/* A key that is down already repeats. */
 void vela_input_inject_key(vela_input *input, vela_key key, bool down);
 void vela_input_inject_button(vela_input *input, vela_mouse_button button, bool down);
 void vela_input_inject_motion(vela_input *input, vela_vec2 position, vela_vec2 motion);
 void vela_input_inject_wheel(vela_input *input, vela_vec2 notches);
+/* These two copy the text. False if the frame has no room for it. */
+bool vela_input_inject_text(vela_input *input, const char *text);
+bool vela_input_inject_composition(vela_input *input, const char *text, uint32_t caret);
+/* The three after this one connect the gamepad too. Amounts are as the hardware gives them. */
+void vela_input_inject_gamepad(vela_input *input, uint32_t gamepad, bool connected);
+void vela_input_inject_gamepad_button(vela_input *input, uint32_t gamepad,
+                                      vela_gamepad_button button, bool down);
+void vela_input_inject_stick(vela_input *input, uint32_t gamepad, vela_gamepad_side side,
+                             vela_vec2 tilt);
+void vela_input_inject_trigger(vela_input *input, uint32_t gamepad, vela_gamepad_side side,
+                               float pull);
 
 VELA_END_DECLARATIONS
 

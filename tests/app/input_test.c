@@ -1,6 +1,9 @@
 #include "tests/support/test.h"
 
-#include "app/input.h"
+#include <SDL.h>
+#include <math.h>
+
+#include "app/gamepads.h"
 
 static void a_tap_within_one_frame_is_not_lost(void **state)
 {
@@ -80,6 +83,120 @@ static void unknown_keys_and_buttons_are_never_down(void **state)
     assert_false(vela_mouse_held(&input, VELA_MOUSE_LEFT));
 }
 
+static void events_keep_their_order_modifiers_and_text(void **state)
+{
+    (void)state;
+    vela_input input = {0};
+    vela_input_inject_key(&input, VELA_KEY_RIGHT_SHIFT, true);
+    vela_input_inject_key(&input, VELA_KEY_Z, true);
+    vela_input_inject_key(&input, VELA_KEY_Z, true);
+    vela_input_inject_key(&input, VELA_KEY_RIGHT_SHIFT, false);
+    vela_input_inject_composition(&input, "ni", 2);
+    vela_input_inject_text(&input, "你");
+    vela_input_inject_motion(&input, (vela_vec2){3, 4}, (vela_vec2){0});
+    vela_input_inject_button(&input, VELA_MOUSE_RIGHT, true);
+    vela_input_advance(&input);
+    vela_input_inject_text(&input, "for the next frame");
+
+    uint32_t count;
+    const vela_input_event *events = vela_input_events(&input, &count);
+    assert_int_equal(count, 7);
+    assert_true(events[1].letter == 'z' && !events[1].repeat && events[2].repeat);
+    assert_int_equal(events[2].modifiers, VELA_MODIFIER_SHIFT);
+    assert_true(events[4].kind == VELA_INPUT_COMPOSITION && events[4].code == 2);
+    assert_string_equal(events[4].text, "ni");
+    assert_string_equal(events[5].text, "你");
+    assert_true(events[6].position.y == 4 && !events[6].modifiers && !events[6].text[0]);
+    vela_input_advance(&input);
+    vela_input_events(&input, &count);
+    assert_int_equal(count, 1);
+}
+
+static void a_full_frame_refuses_text_and_loses_no_key(void **state)
+{
+    (void)state;
+    vela_input input = {0};
+    char text[VELA_MAX_INPUT_TEXT + 1] = {0};
+    memset(text, 'x', VELA_MAX_INPUT_TEXT);
+    assert_false(vela_input_inject_text(&input, text));
+    assert_true(vela_input_inject_text(&input, text + 1));
+    assert_false(vela_input_inject_text(&input, ""));
+    for (int i = 0; i < VELA_MAX_INPUT_EVENTS; i++)
+        vela_input_inject_key(&input, VELA_KEY_A, true);
+    vela_input_inject_key(&input, VELA_KEY_B, true);
+    vela_input_advance(&input);
+    assert_true(vela_key_pressed(&input, VELA_KEY_B));
+    assert_true(vela_input_inject_text(&input, "room again"));
+}
+
+static void sticks_have_a_round_dead_zone_and_reach(void **state)
+{
+    (void)state;
+    vela_input input = {0};
+    const float tilts[] = {0.19f, 0.6f, 1.4f, NAN}, lengths[] = {0, 0.5f, 1, 0};
+    for (int i = 0; i < 4; i++) {
+        vela_vec2 tilt = {0.6f * tilts[i], -0.8f * tilts[i]};
+        vela_input_inject_stick(&input, 3, VELA_SIDE_RIGHT, tilt);
+        vela_input_advance(&input);
+        vela_vec2 stick = vela_gamepad_stick(&input, 3, VELA_SIDE_RIGHT);
+        assert_true(hypotf(stick.x - 0.6f * lengths[i], stick.y + 0.8f * lengths[i]) < 1e-6f);
+    }
+    vela_input_inject_gamepad_button(&input, VELA_MAX_GAMEPADS, VELA_GAMEPAD_SOUTH, true);
+    vela_input_advance(&input);
+    assert_false(vela_gamepad_held(&input, VELA_MAX_GAMEPADS, VELA_GAMEPAD_SOUTH));
+}
+
+static SDL_Joystick *plug_in(vela_gamepads *gamepads)
+{
+    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          VELA_GAMEPAD_BUTTON_COUNT, 0);
+    assert_true(index >= 0);
+    vela_gamepads_poll(gamepads);
+    return SDL_JoystickOpen(index);
+}
+
+static void poll_gamepads(vela_gamepads *gamepads)
+{
+    SDL_PumpEvents();
+    vela_gamepads_poll(gamepads);
+    vela_input_advance(gamepads->input);
+}
+
+static void gamepads_keep_their_numbers_as_others_come_and_go(void **state)
+{
+    (void)state;
+    vela_input input = {0};
+    vela_gamepads gamepads = {0};
+    vela_gamepads_open(&gamepads, &input, &(vela_logger){0});
+    uint32_t first = 0; /* After any real ones. */
+    for (poll_gamepads(&gamepads); vela_gamepad_connected(&input, first);)
+        first++;
+    int first_index = SDL_NumJoysticks();
+    SDL_Joystick *one = plug_in(&gamepads), *two = plug_in(&gamepads);
+    SDL_JoystickSetVirtualButton(one, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 1);
+    SDL_JoystickSetVirtualButton(two, SDL_CONTROLLER_BUTTON_Y, 1);
+    SDL_JoystickSetVirtualAxis(two, SDL_CONTROLLER_AXIS_RIGHTY, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualAxis(two, SDL_CONTROLLER_AXIS_TRIGGERLEFT, SDL_JOYSTICK_AXIS_MAX);
+    poll_gamepads(&gamepads);
+    assert_true(vela_gamepad_pressed(&input, first, VELA_GAMEPAD_LEFT));
+    assert_true(vela_gamepad_pressed(&input, first + 1, VELA_GAMEPAD_NORTH));
+    assert_float_equal(vela_gamepad_stick(&input, first + 1, VELA_SIDE_RIGHT).y, -1, 1e-4);
+    assert_float_equal(vela_gamepad_trigger(&input, first + 1, VELA_SIDE_LEFT), 1, 1e-4);
+
+    SDL_JoystickDetachVirtual(first_index);
+    poll_gamepads(&gamepads);
+    assert_false(vela_gamepad_connected(&input, first));
+    assert_true(vela_gamepad_released(&input, first, VELA_GAMEPAD_LEFT));
+    assert_true(vela_gamepad_held(&input, first + 1, VELA_GAMEPAD_NORTH));
+
+    plug_in(&gamepads);
+    poll_gamepads(&gamepads);
+    assert_true(vela_gamepad_connected(&input, first));
+    assert_false(vela_gamepad_connected(&input, first + 2));
+    vela_gamepads_close(&gamepads);
+    SDL_Quit();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +204,10 @@ int main(void)
         cmocka_unit_test(random_events_agree_with_a_model),
         cmocka_unit_test(motion_adds_up_and_a_drag_is_the_part_with_the_button_down),
         cmocka_unit_test(unknown_keys_and_buttons_are_never_down),
+        cmocka_unit_test(events_keep_their_order_modifiers_and_text),
+        cmocka_unit_test(a_full_frame_refuses_text_and_loses_no_key),
+        cmocka_unit_test(sticks_have_a_round_dead_zone_and_reach),
+        cmocka_unit_test(gamepads_keep_their_numbers_as_others_come_and_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
