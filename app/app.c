@@ -164,6 +164,26 @@ bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error 
     return true;
 }
 
+void vela_app_start_text_input(vela_app *app, vela_vec2 caret, float height)
+{
+    vela_window_start_text_input(&app->window, caret, height);
+}
+
+void vela_app_stop_text_input(vela_app *app)
+{
+    vela_window_stop_text_input(&app->window);
+}
+
+const char *vela_app_clipboard(vela_app *app, vela_error *error)
+{
+    return vela_window_clipboard(&app->window, error);
+}
+
+bool vela_app_set_clipboard(vela_app *app, const char *text, vela_error *error)
+{
+    return vela_window_set_clipboard(&app->window, text ? text : "", error);
+}
+
 static bool read_picture(vela_app *app, vela_error *error)
 {
     if (!app->drawn_width)

@@ -87,6 +87,18 @@ bool vela_app_should_quit(const vela_app *app);
  * past VELA_MAX_PICTURE_SIDE. */
 bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error *error);
 
+/* Typing makes text events only between these two, so that an input method does not take a game's
+ * keys. Its candidates show beside the caret, whose top and height are in pixels of the picture;
+ * start again when that moves. */
+void vela_app_start_text_input(vela_app *app, vela_vec2 caret, float height);
+void vela_app_stop_text_input(vela_app *app);
+
+/* The desktop's clipboard as UTF-8, or "" if it holds no text. The app owns the text, until the
+ * next call of either function. A headless app has a clipboard of its own. They give NULL and false
+ * if memory is short or the desktop refuses. */
+const char *vela_app_clipboard(vela_app *app, vela_error *error);
+bool vela_app_set_clipboard(vela_app *app, const char *text, vela_error *error);
+
 /* The last frame's picture, as sRGB RGBA8. The app owns it, until the next call of this function.
  * NULL if no frame has been drawn, or memory is short. */
 const vela_texture *vela_app_read_pixels(vela_app *app, vela_error *error);
