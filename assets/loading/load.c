@@ -2,6 +2,8 @@
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
 
+#include <limits.h>
+
 static void unpin_links(vela_assets *assets, vela_load *load)
 {
     while (load->links.count) {
@@ -68,6 +70,7 @@ static bool begin(vela_assets *assets, vela_vertex file, int priority, const vel
     if (loader->progress.finished == loader->progress.total)
         loader->progress = (vela_load_progress){0};
     loader->progress.total++;
+    load->place = loader->loads.count;
     loader->loads.items[loader->loads.count++] = load;
 
     vela_status *status = vela_status_of(assets, file);
@@ -219,34 +222,108 @@ static void finish(vela_assets *assets, vela_load *load, bool quietly)
     vela_reload_after(assets, load->file);
     assets->loader->progress.finished++;
     vela_loader_announce(assets);
+    assets->loader->loads.items[load->place] = NULL;
+    assets->loader->gaps++;
+    vela_load_free(assets, load);
 }
 
-static bool is_due(const vela_assets *assets, const vela_load *load, bool walked)
-{
-    return load->entry.phase == VELA_IMPORT_OVER && !load->entry.import.cancelled &&
-           (!walked || vela_status_of(assets, load->file)->walk == assets->loader->walk);
-}
-
-void vela_loads_advance(vela_assets *assets, bool walked)
+/* Closes the gaps in the list, and frees the loads that were cancelled. */
+static void sweep(vela_assets *assets)
 {
     vela_loader *loader = assets->loader;
-    /* Following adds loads, which are left for the next time. */
-    for (uint32_t i = 0, count = loader->loads.count; i < count; i++)
-        if (!loader->loads.items[i]->followed && is_due(assets, loader->loads.items[i], walked))
-            follow(assets, loader->loads.items[i]);
-    find_blocked(assets);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < loader->loads.count; i++) {
         vela_load *load = loader->loads.items[i];
-        if (!load->blocked && is_due(assets, load, walked)) {
-            finish(assets, load, walked);
-        } else if (load->entry.import.cancelled && load->entry.phase == VELA_IMPORT_OVER) {
+        if (load && load->entry.import.cancelled && load->entry.phase == VELA_IMPORT_OVER) {
             loader->progress.total--;
-        } else {
+            vela_load_free(assets, load);
+        } else if (load) {
+            load->place = kept;
             loader->loads.items[kept++] = load;
-            continue;
         }
-        vela_load_free(assets, load);
     }
     loader->loads.count = kept;
+    loader->gaps = 0;
+}
+
+static void finish_steps(vela_assets *assets, bool quietly)
+{
+    for (uint32_t i = 0; i < assets->loader->steps.count; i++)
+        if (assets->loader->steps.items[i].load)
+            finish(assets, assets->loader->steps.items[i].load, quietly);
+}
+
+void vela_loads_follow_steps(vela_assets *assets)
+{
+    for (uint32_t i = 0; i < assets->loader->steps.count; i++) {
+        vela_load *load = assets->loader->steps.items[i].load;
+        if (load && !load->followed)
+            follow(assets, load);
+    }
+}
+
+void vela_loads_finish_steps(vela_assets *assets)
+{
+    finish_steps(assets, true);
+    /* Not every time, or waiting for each of many requests would cost their number squared. */
+    if (assets->loader->gaps >= assets->loader->loads.count / 4)
+        sweep(assets);
+}
+
+/* A file is never seen to be ready before what it links to. */
+static void finish_with_links(vela_assets *assets, vela_load *first)
+{
+    vela_walk_begin(assets, first->file);
+    for (uint32_t i = 0; i < assets->loader->steps.count; i++) {
+        const vela_load *load = assets->loader->steps.items[i].load;
+        for (uint32_t link = 0; link < load->links.count; link++) {
+            const vela_status *status = vela_status_of(assets, load->links.items[link]);
+            if (status && status->load && !status->load->blocked)
+                vela_walk_reach(assets, load->links.items[link], i);
+        }
+    }
+    finish_steps(assets, false);
+}
+
+/* Whether a load is ready for the next of its two stages. */
+static bool is_due(const vela_load *load, bool to_finish)
+{
+    return load && load->entry.phase == VELA_IMPORT_OVER && !load->entry.import.cancelled &&
+           (to_finish ? !load->blocked : !load->followed);
+}
+
+/* Takes at least one load through a stage, those of the highest priority first. Returns false if
+ * the time ran out. Following adds loads, which are left for the next update. */
+static bool run_stage(vela_assets *assets, bool to_finish, uint64_t deadline)
+{
+    vela_loader *loader = assets->loader;
+    uint32_t count = loader->loads.count;
+    int highest = INT_MIN;
+    for (uint32_t i = 0; i < count; i++)
+        if (is_due(loader->loads.items[i], to_finish))
+            highest = VELA_MAX(highest, loader->loads.items[i]->entry.priority);
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t i = 0; i < count; i++) {
+            vela_load *load = loader->loads.items[i];
+            if (!is_due(load, to_finish) || (!round && load->entry.priority < highest))
+                continue;
+            (to_finish ? finish_with_links : follow)(assets, load);
+            if (uv_hrtime() >= deadline)
+                return false;
+        }
+    }
+    return true;
+}
+
+bool vela_loads_advance(vela_assets *assets, uint64_t nanoseconds)
+{
+    uint64_t start = uv_hrtime();
+    bool followed = run_stage(assets, false, start + nanoseconds / 2);
+    sweep(assets);
+    find_blocked(assets);
+    /* It has its half even if the above overran, or a long list would starve it. */
+    bool finished =
+        run_stage(assets, true, VELA_MAX(start + nanoseconds, uv_hrtime() + nanoseconds / 2));
+    sweep(assets);
+    return followed && finished;
 }

@@ -20,6 +20,7 @@ bool vela_loader_create(vela_assets *assets, vela_error *error)
         return vela_fail_memory(error);
     assets->loader = loader;
     vela_import_queue_open(&loader->queue, assets->allocator, assets->jobs);
+    vela_assets_set_budget(assets, VELA_DEFAULT_UPDATE_BUDGET);
     loader->failed_material = vela_material_default();
     loader->failed_material.base_color = (vela_vec4){1, 0, 1, 1};
     vela_component_desc status = {"vela.status", sizeof(vela_status), .destroy = destroy_status,
@@ -37,7 +38,8 @@ void vela_loader_destroy(vela_assets *assets)
     vela_graph_clear(assets->graph); /* It cancels every load. */
     vela_import_queue_close(&loader->queue);
     for (uint32_t i = 0; i < loader->loads.count; i++)
-        vela_load_free(assets, loader->loads.items[i]);
+        if (loader->loads.items[i])
+            vela_load_free(assets, loader->loads.items[i]);
     vela_clients_free_retired(assets);
     vela_watcher_destroy(loader->watcher);
     vela_array_free(allocator, &loader->loads);

@@ -17,6 +17,7 @@ typedef struct vela_load {
     vela_queued_import entry;
     vela_vertex file;
     vela_units links; /* The units that it links to, each of which it pins. */
+    uint32_t place;   /* In the loader's list. */
     bool followed;    /* The import is over, and `links` is filled. */
     bool blocked;
 } vela_load;
@@ -63,7 +64,9 @@ typedef struct vela_retired {
 typedef struct vela_loader {
     vela_component status;
     vela_import_queue queue;
-    VELA_ARRAY(vela_load *) loads; /* In the order begun. */
+    VELA_ARRAY(vela_load *) loads; /* In the order begun, with NULL for some that have ended. */
+    uint32_t gaps;
+    uint64_t budget; /* Of an update, in nanoseconds. */
     uint64_t turns;
     vela_load_progress progress;
     uint32_t failures; /* Statuses that have one. */
@@ -129,9 +132,13 @@ bool vela_load_demand(vela_assets *assets, vela_vertex unit, int priority, vela_
 void vela_load_cancel(vela_assets *assets, vela_load *load);
 void vela_load_free(vela_assets *assets, vela_load *load);
 void vela_load_set_priority(vela_assets *assets, vela_vertex unit, int priority);
-/* Follows the links of finished imports, and publishes those that wait for nothing. With `walked`,
- * only of the units that the last walk reached, whose failures are then not logged. */
-void vela_loads_advance(vela_assets *assets, bool walked);
+/* Follows the links of finished imports, and publishes those that wait for nothing. Returns false
+ * if the time ran out. */
+bool vela_loads_advance(vela_assets *assets, uint64_t nanoseconds);
+/* The same two stages for the loads of the last walk, whose imports must be over. They can be
+ * finished once all have been followed, and their failures are not logged. */
+void vela_loads_follow_steps(vela_assets *assets);
+void vela_loads_finish_steps(vela_assets *assets);
 
 /* publish.c */
 /* Puts an import's content in the graph. On failure the file may have lost what it had. */

@@ -2,9 +2,6 @@
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
 
-/* How long an update goes on starting imports, when there is no worker to run them. */
-#define IMPORT_NANOSECONDS 4000000
-
 static bool add_reference(vela_assets *assets, vela_vertex unit, int priority, vela_error *error)
 {
     if (vela_tree_role(assets, unit) == VELA_ROLE_FOLDER) {
@@ -70,7 +67,7 @@ bool vela_asset_reload(vela_assets *assets, vela_asset asset, vela_error *error)
 }
 
 /* Walks to all that a unit needs, and says whether any is loading. Without `reloads`, what has
- * content counts as done: it is taken out of the walk, so that it is not published. */
+ * content counts as done: its step has no load, so that it is not published. */
 static bool walk_needs(vela_assets *assets, vela_vertex unit, bool reloads)
 {
     vela_loader *loader = assets->loader;
@@ -86,9 +83,6 @@ static bool walk_needs(vela_assets *assets, vela_vertex unit, bool reloads)
         for (uint32_t link = 0; step->load && link < step->load->links.count; link++)
             vela_walk_reach(assets, step->load->links.items[link], i);
     }
-    for (uint32_t i = 0; i < loader->steps.count; i++)
-        if (!loader->steps.items[i].load)
-            vela_status_of(assets, loader->steps.items[i].unit)->walk = 0;
     return loading;
 }
 
@@ -100,17 +94,29 @@ static void help_with_steps(void *user, uint32_t first, uint32_t end)
             vela_import_queue_help(&loader->queue, &loader->steps.items[i].load->entry);
 }
 
+static bool all_are_followed(const vela_loader *loader)
+{
+    for (uint32_t i = 0; i < loader->steps.count; i++)
+        if (loader->steps.items[i].load && !loader->steps.items[i].load->followed)
+            return false;
+    return true;
+}
+
 /* In waves: the file, then all that it links to at once, and so on. An import never waits for
  * another, so one that a worker has begun is sure to end. */
 static void finish_needs(vela_assets *assets, vela_vertex unit, bool reloads)
 {
     vela_loader *loader = assets->loader;
     while (loader->loads.count && walk_needs(assets, unit, reloads)) {
+        if (all_are_followed(loader)) {
+            vela_loads_finish_steps(assets);
+            continue;
+        }
         vela_parallel_for(assets->jobs, loader->steps.count, 1, help_with_steps, loader);
         for (uint32_t i = 0; i < loader->steps.count; i++)
             if (loader->steps.items[i].load)
                 vela_import_queue_wait(&loader->queue, &loader->steps.items[i].load->entry);
-        vela_loads_advance(assets, true);
+        vela_loads_follow_steps(assets);
     }
 }
 
@@ -216,6 +222,12 @@ vela_asset vela_asset_load_file(vela_assets *assets, const char *file, vela_erro
     return asset;
 }
 
+void vela_assets_set_budget(vela_assets *assets, double seconds)
+{
+    const double day = 86400; /* As good as none, and sums of it cannot overflow. */
+    assets->loader->budget = seconds > 0 ? (uint64_t)(VELA_MIN(seconds, day) * 1e9) : 0;
+}
+
 bool vela_assets_update(vela_assets *assets, vela_error *error)
 {
     vela_loader *loader = assets->loader;
@@ -224,12 +236,13 @@ bool vela_assets_update(vela_assets *assets, vela_error *error)
     if (loader->watcher)
         vela_reload_changed(assets, false);
     if (loader->loads.count && !vela_import_queue_dispatch(queue)) {
-        uint64_t end = uv_hrtime() + IMPORT_NANOSECONDS;
+        uint64_t end = uv_hrtime() + loader->budget;
         while (vela_import_queue_run_next(queue) && uv_hrtime() < end) {
         }
     }
     if (loader->loads.count && atomic_exchange(&queue->stirred, false)) {
-        vela_loads_advance(assets, false);
+        if (!vela_loads_advance(assets, loader->budget))
+            queue->stirred = true;
         vela_import_queue_dispatch(queue);
     }
     return vela_clients_follow(assets, error);

@@ -34,10 +34,18 @@ bool vela_asset_reload(vela_assets *assets, vela_asset asset, vela_error *error)
 bool vela_asset_wait(vela_assets *assets, vela_asset asset, vela_error *error);
 
 /* The sync point: frees what nothing uses, starts reloads, publishes what has loaded, and brings
- * the nodes of prefabs up to date. With no workers it also imports, for a few milliseconds or one
- * file. It needs `assets` and every scene that uses them to itself. A file's failure is logged,
- * once, and is not this call's, which fails only if a scene is short of memory. */
+ * the nodes of prefabs up to date. With no workers it also imports. What does not fit its budget
+ * waits for the next call. It needs `assets` and every scene that uses them to itself. A file's
+ * failure is logged, once, and is not this call's, which fails only if a scene is short of memory.
+ */
 bool vela_assets_update(vela_assets *assets, vela_error *error);
+
+#define VELA_DEFAULT_UPDATE_BUDGET 0.004
+
+/* How many seconds an update may spend on publishing and, with no workers, again on importing. It
+ * always does at least one file, with all that the file links to. Raise it behind a loading screen;
+ * INFINITY is no limit. Needs `assets` to itself. */
+void vela_assets_set_budget(vela_assets *assets, double seconds);
 
 /* Turns hot reload on: from now on vela_assets_update reloads each file when it, a file that it
  * read or its settings change. Fails, leaving it off, if the system has too few watches for the

@@ -58,6 +58,35 @@ static void a_file_is_ready_only_with_what_it_links_to(void **state)
     assert_error(test->error, VELA_ERROR_NOT_FOUND, "/a.note#note/Absent: the file has no such");
 }
 
+static void an_update_with_no_time_publishes_one_file_with_its_links(void **state)
+{
+    notes *test = *state;
+    notes_reopen(test, NO_POOL);
+    save(test, "ring.note", "7 >back.note");
+    save(test, "back.note", "8 >ring.note");
+    vela_asset files[6];
+    for (int i = 0; i < 6; i++) {
+        char path[32];
+        snprintf(path, sizeof path, "/%d.note", i);
+        save(test, path + 1, "%d >ring.note", i);
+        files[i] = request(test, path, 0);
+    }
+    /* Two rounds import all but the ring's second file, so nothing can be published yet. */
+    vela_assets_set_budget(test->assets, INFINITY);
+    frame(test);
+    frame(test);
+    assert_int_equal(vela_assets_progress(test->assets).finished, 0);
+
+    vela_assets_set_budget(test->assets, 0);
+    vela_asset_set_priority(test->assets, files[4], 1);
+    const int order[] = {4, 0, 1, 2, 3, 5};
+    for (int i = 0; i < 6; i++) {
+        frame(test);
+        assert_int_equal(vela_assets_progress(test->assets).finished, i + 3);
+        assert_int_equal(value_of(test, link_of(test, link_of(test, files[order[i]], 0), 0)), 8);
+    }
+}
+
 static void priorities_order_what_has_not_begun(void **state)
 {
     notes *test = *state;
@@ -254,6 +283,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         notes_test(many_files_that_share_one_load_it_once_on_any_pool),
         notes_test(a_file_is_ready_only_with_what_it_links_to),
+        notes_test(an_update_with_no_time_publishes_one_file_with_its_links),
         notes_test(priorities_order_what_has_not_begun),
         notes_test(releasing_cancels_a_running_import_but_not_a_shared_one),
         notes_test(one_bad_file_fails_alone_and_is_tried_once),
