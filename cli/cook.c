@@ -1,4 +1,6 @@
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 #include <vela/cook.h>
 #include <vela/project.h>
@@ -35,10 +37,21 @@ static int read_workers(const char *threads)
     return count == 1 ? VELA_NO_WORKERS : (int)count - 1;
 }
 
+static uint64_t read_cache_limit(const char *mebibytes)
+{
+    if (!mebibytes)
+        return 0;
+    size_t digits = strspn(mebibytes, "0123456789");
+    if (!digits || digits > 9 || mebibytes[digits])
+        cli_misuse(&cli_cook, "--cache-limit takes a whole number of MiB, not '%s'", mebibytes);
+    uint64_t bytes = (uint64_t)strtoul(mebibytes, NULL, 10) << 20;
+    return bytes ? bytes : 1; /* Zero would ask for the default. */
+}
+
 static bool run(int argc, char **argv, vela_error *error)
 {
     vela_cook_desc desc = {.progress = isatty(STDERR_FILENO) ? show_progress : NULL};
-    const char *json = NULL, *partial = NULL, *base = NULL, *threads = NULL;
+    const char *json = NULL, *partial = NULL, *base = NULL, *threads = NULL, *limit = NULL;
     cli_syntax syntax = {
         .command = &cli_cook,
         .least_operands = 1,
@@ -46,6 +59,7 @@ static bool run(int argc, char **argv, vela_error *error)
         .options = {{"output", "OUT.pack", "the pack to write", &desc.pack, 'o'},
                     {"cache", "DIR", "the cache; default: .vela-cache beside the pack",
                      &desc.cache},
+                    {"cache-limit", "MIB", "prune the cache to this; default: 4096", &limit},
                     {"over", "PACK|DIR", "what this will be mounted over, and may link to", &base},
                     {"keep", "'EXT...'", "also pack files with these extensions, as they are",
                      &desc.keep},
@@ -57,6 +71,7 @@ static bool run(int argc, char **argv, vela_error *error)
     if (!desc.pack)
         cli_misuse(&cli_cook, "-o OUT.pack is missing");
     desc.partial = partial;
+    desc.cache_limit = read_cache_limit(limit);
 
     vela_jobs *jobs = vela_jobs_create(&(vela_jobs_desc){read_workers(threads)}, error);
     vela_assets *assets =

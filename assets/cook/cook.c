@@ -42,9 +42,7 @@ static bool open_cache(vela_cooker *cooker, vela_error *error)
     if (!given && !vela_path_format(&usual, error, "%.*s/.vela-cache",
                                     (int)(strrchr(pack, '/') - pack), pack))
         return false;
-    return vela_cache_open(&cooker->cache, cooker->allocator, given ? given : usual.text, error) &&
-           (strcmp(cooker->cache.folder.text, cooker->mount->folder) != 0 ||
-            vela_fail(error, VELA_ERROR_ARGUMENT, "the cache cannot be the asset folder itself"));
+    return vela_cache_open(&cooker->cache, cooker->allocator, given ? given : usual.text, error);
 }
 
 static void log_warning(void *assets, const vela_finding *finding)
@@ -154,9 +152,9 @@ static void warn_of_left_out(const vela_cooker *cooker)
 static bool run(vela_cooker *cooker, vela_cook_counts *counts, vela_error *error)
 {
     const vela_cook_desc *desc = cooker->desc;
-    if (!place_pack(cooker, error))
-        return vela_error_prefix(error, "cannot write %s", desc->pack);
-    if (!open_cache(cooker, error) || !scan(cooker, error))
+    if (strcmp(cooker->cache.folder.text, cooker->mount->folder) == 0)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "the cache cannot be the asset folder itself");
+    if (!scan(cooker, error))
         return false;
     if (is_up_to_date(cooker, counts))
         return true;
@@ -202,7 +200,16 @@ bool vela_cook(vela_assets *assets, const vela_cook_desc *desc, vela_cook_counts
         .types_key = key_of_types(&assets->types),
         .catalog.text.allocator = assets->allocator,
     };
+    if (!place_pack(&cooker, error))
+        return vela_error_prefix(error, "cannot write %s", desc->pack);
+    if (!open_cache(&cooker, error))
+        return false;
     bool ok = run(&cooker, counts, error);
+    /* Only a cook that adds makes the cache grow, and only a whole one has used all it needs. */
+    if (counts->cooked && !cooker.halted)
+        vela_cache_prune(&cooker.cache,
+                         desc->cache_limit ? desc->cache_limit : VELA_DEFAULT_CACHE_LIMIT);
+    vela_cache_close(&cooker.cache);
     free_cooker(&cooker);
     return ok;
 }

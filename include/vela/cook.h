@@ -6,6 +6,8 @@
 
 VELA_BEGIN_DECLARATIONS
 
+#define VELA_DEFAULT_CACHE_LIMIT (UINT64_C(4) << 30)
+
 typedef struct vela_cook_desc {
     const char *pack;  /* The file to write. */
     const char *cache; /* A folder, made if need be. Default: ".vela-cache" beside the pack. */
@@ -16,6 +18,9 @@ typedef struct vela_cook_desc {
     /* Optional. It is called on the pool's threads, perhaps on several at once. */
     void (*progress)(void *user, uint32_t done, uint32_t total);
     void *user;
+    /* In bytes. Past it, a cook that adds to the cache removes what was used longest ago, but never
+     * what it used itself. Zero is the default. */
+    uint64_t cache_limit;
 } vela_cook_desc;
 
 /* Source files, by what became of them. */

@@ -1,7 +1,10 @@
 /* What is cooked again, and when; and that the bytes come out the same regardless. */
 #include "tests/assets/cook/cooking.h"
 
+#include <fcntl.h>
 #include <glob.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <vela/importer.h>
 
@@ -284,6 +287,64 @@ static void running_out_of_memory_gives_no_wrong_pack(void **state)
     vela_text_free(&expected);
 }
 
+/* Makes every entry a day older, and returns their size. */
+static uint64_t age_cache(fixture *test)
+{
+    glob_t found;
+    uint64_t size = 0;
+    assert_int_equal(glob(fixture_path(test, ".out/.vela-cache/*/*"), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct stat status;
+        assert_int_equal(stat(found.gl_pathv[i], &status), 0);
+        size += (uint64_t)status.st_size;
+        status.st_mtim.tv_sec -= 86400;
+        utimensat(AT_FDCWD, found.gl_pathv[i], (struct timespec[]){{0}, status.st_mtim}, 0);
+    }
+    globfree(&found);
+    return size;
+}
+
+/* Returns how many files had to be cooked. */
+static uint32_t cook_paint(fixture *test, uint8_t red, uint64_t limit)
+{
+    vela_cook_counts counts;
+    fixture_write_png(test, "paint.png", red);
+    vela_cook_desc desc = {fixture_path(test, PACK), .cache_limit = limit};
+    assert_true(vela_cook(test->assets, &desc, &counts, NULL));
+    return counts.cooked;
+}
+
+static void pruning_takes_what_was_used_longest_ago(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    const uint8_t reds[] = {1, 2, 3, 1};
+    uint64_t size = 0;
+    for (size_t i = 0; i < VELA_COUNT_OF(reds); i++) {
+        cook_paint(test, reds[i], 0);
+        size = age_cache(test);
+    }
+    /* There is room for the new one only if an image and a receipt go. */
+    assert_int_equal(cook_paint(test, 4, size), 1);
+    assert_true(age_cache(test) <= size);
+    assert_int_equal(cook_paint(test, 1, 0) + cook_paint(test, 3, 0), 0);
+    assert_int_equal(cook_paint(test, 2, 0), 1);
+
+    int other_cook = open(fixture_path(test, ".out/.vela-cache"), O_RDONLY);
+    assert_int_equal(flock(other_cook, LOCK_SH), 0);
+    age_cache(test);
+    assert_int_equal(cook_paint(test, 5, 1) + cook_paint(test, 1, 1), 1);
+    close(other_cook);
+
+    fixture_write(test, ".out/.vela-cache/ab/notes.txt", "mine", 4);
+    age_cache(test);
+    assert_int_equal(cook_paint(test, 6, 1), 1);
+    assert_int_equal(access(fixture_path(test, ".out/.vela-cache/ab/notes.txt"), F_OK), 0);
+    remove_tree(test, PACK);
+    assert_cooks(test, 0, 3);
+    assert_int_equal(cook_paint(test, 5, 0), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,6 +352,7 @@ int main(void)
         fixture_test(the_key_holds_use_settings_version_and_what_was_missing),
         fixture_test(a_link_to_a_folder_that_is_pointed_elsewhere_is_followed),
         fixture_test(a_missing_file_is_noticed_when_a_link_brings_it),
+        fixture_test(pruning_takes_what_was_used_longest_ago),
         fixture_test(a_file_that_moves_is_not_cooked_again),
         fixture_test(bytes_depend_on_no_worker_count_place_or_memory),
         fixture_test(a_damaged_cache_is_rebuilt_and_names_no_place),
