@@ -1,6 +1,6 @@
 vela_find_package(egl)
 
-add_library(vela_test_stage STATIC stage.c)
+add_library(vela_test_stage STATIC stage.c undefined.c)
 target_link_libraries(vela_test_stage PUBLIC vela_test_support Vela::render PkgConfig::vela_egl)
 
 foreach(name cull plan ranges shader)

@@ -1,5 +1,7 @@
 #include "tests/render/stage.h"
 
+#include "tests/render/undefined.h"
+
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <math.h>
@@ -26,11 +28,6 @@ static void need_context(void)
     assert_true(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
 }
 
-static void *load_function(const char *name)
-{
-    return (void *)eglGetProcAddress(name);
-}
-
 static void count_warning(void *user, vela_log_level level, const char *message)
 {
     stage *s = user;
@@ -42,7 +39,7 @@ vela_renderer *make_renderer(stage *s, vela_error *error)
 {
     need_context();
     vela_renderer_desc desc = {
-        s->scene, load_function, test_allocator(&s->memory), {count_warning, s}, s->jobs};
+        s->scene, load_strict_function, test_allocator(&s->memory), {count_warning, s}, s->jobs};
     return vela_renderer_create(&desc, error);
 }
 
