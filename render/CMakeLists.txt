@@ -40,7 +40,7 @@ vela_add_layer(render
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
             gl/blocks.c gl/compile.c gl/content.c gl/egl.c
             gl/buffers.c gl/device.c gl/programs.c gl/textures.c
-            gl/upload.c gl/worlds.c
+            gl/staging.c gl/upload.c gl/worlds.c
             gl/pipeline/choice.c gl/pipeline/side.c
             gl/pipeline/flows.c gl/pipeline/needs.c gl/pipeline/passes.c gl/pipeline/targets.c
             plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c

@@ -12,7 +12,8 @@ static bool grow(vela_gl *gl, vela_gl_block *held, vela_block *block, vela_error
     *held = (vela_gl_block){0};
     gl->api.CreateBuffers(1, &held->buffer);
     size_t room = VELA_MIN(block->bytes.capacity, limit);
-    gl->api.NamedBufferStorage(held->buffer, (GLsizeiptr)room, NULL, GL_DYNAMIC_STORAGE_BIT);
+    gl->api.NamedBufferStorage(held->buffer, (GLsizeiptr)room, NULL,
+                               block->rate == VELA_RATE_MATERIAL ? 0 : GL_DYNAMIC_STORAGE_BIT);
     if (!vela_gl_check_room(gl, "the values of shaders", error))
         return false;
     held->size = room;
@@ -37,12 +38,14 @@ bool vela_gl_bind_block(vela_gl *gl, uint32_t number, vela_error *error)
     vela_gl_block *held = &gl->programs.blocks.items[number];
     if (block->bytes.count > held->size && !grow(gl, held, block, error))
         return false;
-    if (block->end_changed && !rows) /* So that the driver need not wait for those who read it. */
-        gl->api.InvalidateBufferData(held->buffer);
-    if (block->end_changed)
-        gl->api.NamedBufferSubData(held->buffer, block->first_changed,
-                                   block->end_changed - block->first_changed,
-                                   block->bytes.items + block->first_changed);
+    const uint8_t *changed = block->bytes.items + block->first_changed;
+    uint32_t size = block->end_changed ? block->end_changed - block->first_changed : 0;
+    /* Uniforms change between draws, where drivers are made for this call and a copy would stall.
+     */
+    if (size && !rows)
+        gl->api.NamedBufferSubData(held->buffer, block->first_changed, size, changed);
+    else if (!vela_gl_write(gl, held->buffer, block->first_changed, changed, size, error))
+        return false;
     block->end_changed = 0;
     gl->api.BindBufferBase(rows ? GL_SHADER_STORAGE_BUFFER : GL_UNIFORM_BUFFER, block->binding,
                            held->buffer);

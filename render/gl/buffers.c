@@ -8,19 +8,18 @@ enum {
 static const struct {
     const char *contents;
     bool storage;
-    GLbitfield flags; /* A driver may keep a copy in memory of a buffer that is dynamic. */
 } roles[VELA_GL_BUFFER_COUNT] = {
-    [VELA_GL_GEOMETRY] = {"the meshes", false, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_GEOMETRY] = {"the meshes", false},
     [VELA_GL_WORLDS] = {"the objects' transforms", true},
-    [VELA_GL_LIGHTS] = {"the lights", true, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_POSES] = {"the poses", true, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_POSE_PLACES] = {"the places of poses", true, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_INSTANCES] = {"the visible objects", false, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_SHADOW_MAPS] = {"the shadow maps", false, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_SIDE_INSTANCES] = {"the shadow casters", false, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_SIDE_COMMANDS] = {"the casters' draw commands", false, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_COMMANDS] = {"the draw commands", false, GL_DYNAMIC_STORAGE_BIT},
-    [VELA_GL_QUADS] = {"the sprites and shapes", true, GL_DYNAMIC_STORAGE_BIT},
+    [VELA_GL_LIGHTS] = {"the lights", true},
+    [VELA_GL_POSES] = {"the poses", true},
+    [VELA_GL_POSE_PLACES] = {"the places of poses", true},
+    [VELA_GL_INSTANCES] = {"the visible objects", false},
+    [VELA_GL_SHADOW_MAPS] = {"the shadow maps", false},
+    [VELA_GL_SIDE_INSTANCES] = {"the shadow casters", false},
+    [VELA_GL_SIDE_COMMANDS] = {"the casters' draw commands", false},
+    [VELA_GL_COMMANDS] = {"the draw commands", false},
+    [VELA_GL_QUADS] = {"the sprites and shapes", true},
 };
 
 bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error)
@@ -42,7 +41,7 @@ bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role,
     size_t roomy = VELA_MAX(size + size / 2, SMALLEST_BUFFER);
     vela_gl_buffer grown = {.size = VELA_MIN(roomy, limit)};
     gl->api.CreateBuffers(1, &grown.name);
-    gl->api.NamedBufferStorage(grown.name, (GLsizeiptr)grown.size, NULL, roles[role].flags);
+    gl->api.NamedBufferStorage(grown.name, (GLsizeiptr)grown.size, NULL, 0);
     if (!vela_gl_check_room(gl, roles[role].contents, error)) {
         gl->api.DeleteBuffers(1, &grown.name);
         return false;
@@ -54,15 +53,17 @@ bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role,
     return true;
 }
 
+bool vela_gl_write(vela_gl *gl, GLuint buffer, size_t offset, const void *bytes, size_t size,
+                   vela_error *error)
+{
+    return vela_staging_write(&gl->api, &gl->staging, buffer, offset, bytes, size, error);
+}
+
 bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
                   vela_error *error)
 {
-    if (!vela_gl_reserve(gl, role, size, error))
-        return false;
-    /* So that the driver need not wait for the frame that is still reading it. */
-    gl->api.InvalidateBufferData(gl->buffers[role].name);
-    gl->api.NamedBufferSubData(gl->buffers[role].name, 0, (GLsizeiptr)size, bytes);
-    return true;
+    return vela_gl_reserve(gl, role, size, error) &&
+           vela_gl_write(gl, gl->buffers[role].name, 0, bytes, size, error);
 }
 
 void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role)

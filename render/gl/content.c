@@ -2,7 +2,7 @@
 #include "render/gl/gl.h"
 
 enum {
-    LARGEST_SLICE = 1 << 18 /* Words. Drivers keep as much memory as their largest upload took. */
+    LARGEST_SLICE = 1 << 18 /* Words. */
 };
 
 static bool upload_mesh(vela_gl *gl, const vela_catalog *catalog, vela_upload upload,
@@ -18,30 +18,31 @@ static bool upload_mesh(vela_gl *gl, const vela_catalog *catalog, vela_upload up
         &gl->allocator, VELA_MIN(end - first, LARGEST_SLICE) + 2 * margin, sizeof *room);
     if (!room)
         return vela_fail_memory(error);
-    for (; first < end; first += LARGEST_SLICE) {
+    bool ok = true;
+    for (; ok && first < end; first += LARGEST_SLICE) {
         uint32_t count = VELA_MIN(end - first, LARGEST_SLICE);
         for (uint32_t i = 0; i < version->piece_count; i++)
             vela_primitive_pack(&mesh->primitives[i], version->pieces[i].part, first, first + count,
                                 room + margin);
-        gl->api.NamedBufferSubData(gl->buffers[VELA_GL_GEOMETRY].name,
-                                   (GLintptr)(first * sizeof *room),
-                                   (GLsizeiptr)(count * sizeof *room), room + margin);
+        ok = vela_gl_write(gl, gl->buffers[VELA_GL_GEOMETRY].name, first * sizeof *room,
+                           room + margin, count * sizeof *room, error);
     }
     vela_free(&gl->allocator, room);
-    return true;
+    return ok;
 }
 
-static void upload_chunks(vela_gl *gl, vela_catalog *catalog)
+static bool upload_chunks(vela_gl *gl, vela_catalog *catalog, vela_error *error)
 {
     for (uint32_t i = 0; i < catalog->merged.count; i++) {
         vela_merged_words merged = catalog->merged.items[i];
-        gl->api.NamedBufferSubData(gl->buffers[VELA_GL_GEOMETRY].name,
-                                   (GLintptr)(merged.range.first * sizeof *merged.words),
-                                   (GLsizeiptr)(merged.range.count * sizeof *merged.words),
-                                   merged.words);
-        vela_free(&catalog->allocator, merged.words);
+        if (!vela_gl_write(gl, gl->buffers[VELA_GL_GEOMETRY].name,
+                           merged.range.first * sizeof *merged.words, merged.words,
+                           merged.range.count * sizeof *merged.words, error))
+            return false;
     }
-    catalog->merged.count = 0;
+    while (catalog->merged.count)
+        vela_free(&catalog->allocator, catalog->merged.items[--catalog->merged.count].words);
+    return true;
 }
 
 static bool retire_texture(vela_gl *gl, GLuint *name, vela_error *error)
@@ -111,9 +112,9 @@ bool vela_gl_upload_content(vela_gl *gl, vela_catalog *catalog, vela_error *erro
     while (gl->textures.count <= catalog->textures.last)
         if (!vela_array_push(&gl->allocator, &gl->textures, (vela_gl_texture){0}))
             return vela_fail_memory(error);
-    if (!vela_gl_reserve(gl, VELA_GL_GEOMETRY, catalog->geometry.end * sizeof(uint32_t), error))
+    if (!vela_gl_reserve(gl, VELA_GL_GEOMETRY, catalog->geometry.end * sizeof(uint32_t), error) ||
+        !upload_chunks(gl, catalog, error))
         return false;
-    upload_chunks(gl, catalog);
     for (uint32_t i = 0; i < catalog->content.uploads.count; i++) {
         vela_upload upload = catalog->content.uploads.items[i];
         if (upload.kind == VELA_CONTENT_MESH && !upload_mesh(gl, catalog, upload, error))

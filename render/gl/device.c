@@ -85,6 +85,7 @@ void vela_gl_destroy(vela_gl *gl)
     vela_gl_free_content(gl);
     for (int role = 0; role < VELA_GL_BUFFER_COUNT; role++)
         api->DeleteBuffers(1, &gl->buffers[role].name);
+    vela_staging_free(api, &gl->staging);
     vela_gl_free_programs(gl);
     api->DeleteBuffers(1, &gl->moves.buffer);
     api->DeleteSync(gl->moves.read);

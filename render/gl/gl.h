@@ -7,6 +7,7 @@
 #include "render/content/sky.h"
 #include "render/gl/backend.h"
 #include "render/gl/programs.h"
+#include "render/gl/staging.h"
 #include "render/gl/view/sky.h"
 
 typedef struct vela_gl_buffer {
@@ -99,6 +100,7 @@ struct vela_gl {
     bool debugging;
 
     vela_gl_buffer buffers[VELA_GL_BUFFER_COUNT];
+    vela_staging staging;
     vela_gl_moves moves;
     GLuint mesh_array, empty_array;
 
@@ -133,6 +135,8 @@ bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role,
 /* Replaces all that the buffer holds. */
 bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
                   vela_error *error);
+bool vela_gl_write(vela_gl *gl, GLuint buffer, size_t offset, const void *bytes, size_t size,
+                   vela_error *error);
 void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role);
 
 /* worlds.c */

@@ -17,9 +17,10 @@ static bool send(vela_gl *gl, vela_gl_buffer_role role, vela_mirror *mirror, vel
             continue;
         for (size_t page = end; page < mirror->page_count && page <= end + LONGEST_GAP; page++)
             end = mirror->changed[page] ? page + 1 : end;
-        gl->api.NamedBufferSubData(gl->buffers[role].name, (GLintptr)(first * VELA_MIRROR_PAGE),
-                                   (GLsizeiptr)((end - first) * VELA_MIRROR_PAGE),
-                                   mirror->bytes + first * VELA_MIRROR_PAGE);
+        if (!vela_gl_write(gl, gl->buffers[role].name, first * VELA_MIRROR_PAGE,
+                           mirror->bytes + first * VELA_MIRROR_PAGE,
+                           (end - first) * VELA_MIRROR_PAGE, error))
+            return false;
     }
     memset(mirror->changed, 0, mirror->page_count);
     mirror->any_changed = false;

@@ -35,25 +35,19 @@ static bool reserve(const painter *p, vela_flat_buffer *buffer, size_t size, vel
     return true;
 }
 
-static void send(const painter *p, const vela_flat_buffer *buffer, const void *bytes, size_t first,
-                 size_t end)
+static bool send(const painter *p, const vela_flat_buffer *buffer, const void *bytes, size_t first,
+                 size_t end, vela_error *error)
 {
-    p->gl->api.NamedBufferSubData(buffer->name, (GLintptr)first, (GLsizeiptr)(end - first),
-                                  (const char *)bytes + first);
     p->flat->statistics.uploaded_bytes += end - first;
+    return first == end || vela_gl_write(p->gl, buffer->name, first, (const char *)bytes + first,
+                                         end - first, error);
 }
 
 static bool fill(const painter *p, vela_flat_buffer *buffer, const void *bytes, size_t size,
                  vela_error *error)
 {
-    if (buffer->current)
-        return true;
-    if (!reserve(p, buffer, size, error))
-        return false;
-    p->gl->api.InvalidateBufferData(buffer->name);
-    if (size)
-        send(p, buffer, bytes, 0, size);
-    return buffer->current = true;
+    return buffer->current = buffer->current || (reserve(p, buffer, size, error) &&
+                                                 send(p, buffer, bytes, 0, size, error));
 }
 
 #define fill_from(p, buffer, array, error)                                                         \
@@ -67,13 +61,13 @@ static bool upload_quads(const painter *p, vela_quads *list, vela_error *error)
     if (!reserve(p, &list->quad_buffer, size, error))
         return false;
     for (size_t first = 0, end; first < pages; first = end + 1) {
-        for (end = first; end < pages && list->changed.items[end]; end++)
-            list->changed.items[end] = 0;
-        if (end - first == pages) /* The driver need not wait for a frame that still reads it. */
-            p->gl->api.InvalidateBufferData(list->quad_buffer.name);
-        if (end > first)
-            send(p, &list->quad_buffer, list->quads.items, first * page_size,
-                 VELA_MIN(end * page_size, size));
+        end = first;
+        while (end < pages && list->changed.items[end])
+            end++;
+        if (end > first && !send(p, &list->quad_buffer, list->quads.items, first * page_size,
+                                 VELA_MIN(end * page_size, size), error))
+            return false;
+        memset(list->changed.items + first, 0, (end - first) * sizeof *list->changed.items);
     }
     return true;
 }

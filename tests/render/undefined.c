@@ -83,7 +83,6 @@ void *load_strict_function(const char *name)
         void *function;
     } replaced[] = {
         {"glNamedBufferStorage", make_buffer},
-        {"glInvalidateBufferData", spoil_buffer},
         {"glTextureStorage2D", make_texture},
         {"glTextureStorage2DMultisample", make_multisampled},
         {"glInvalidateFramebuffer", discard_attachments},
