@@ -79,10 +79,10 @@ void vela_composer_refuse(vela_composer *composer, uint64_t limit, const char *w
 
 /* What is shared costs no work, so this stops only files that multiply in ways that defeat sharing.
  * The allowance grows with the input, so that large plain files never meet it. */
-void vela_composer_spend(vela_composer *composer, uint32_t sites)
+void vela_composer_spend(vela_composer *composer, uint32_t steps)
 {
     uint64_t limit = 2 * (uint64_t)composer->most_prims + 64 * composer->sources->spec_count;
-    composer->work += sites;
+    composer->work += steps;
     if (composer->work > limit)
         vela_composer_refuse(composer, limit, "steps of composition");
 }

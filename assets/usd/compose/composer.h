@@ -13,7 +13,8 @@
 
 enum {
     VELA_MOST_STACK_LAYERS = 4096,
-    VELA_MOST_SITES = 10000,     /* Of one prim. */
+    VELA_MOST_SITES = 10000, /* Of one prim. */
+    VELA_MOST_CHAINED_ARCS = 256,
     VELA_MOST_NESTED_TREES = 64, /* Links to sub-prims that are followed one inside another. */
 };
 
@@ -57,7 +58,7 @@ typedef struct vela_composer {
 
     bool failed;
     vela_error error;
-    uint64_t work; /* Sites made since the present operation began. */
+    uint64_t work; /* Steps since the present operation began. */
 
     vela_arena arena;   /* Of stacks, forms, faults and whatever is interned. */
     size_t arena_bytes; /* Taken from it. */
@@ -108,8 +109,8 @@ static inline bool vela_composer_check(vela_composer *composer, bool ok)
 
 /* Fails with "the stage has more than LIMIT WHAT", naming the prim being composed. */
 void vela_composer_refuse(vela_composer *composer, uint64_t limit, const char *what);
-/* Counts sites against the limit of work. */
-void vela_composer_spend(vela_composer *composer, uint32_t sites);
+/* Counts against the limit of work: a step is a site that is made, or sixteen that are searched. */
+void vela_composer_spend(vela_composer *composer, uint32_t steps);
 
 void *vela_composer_allocate(vela_composer *composer, size_t size);
 

@@ -41,7 +41,7 @@ static const vela_time_map *keep_time(vela_composer *composer, vela_time_map tim
 static void gather_opinions(vela_composer *composer, const vela_site_tree *tree, vela_form *form)
 {
     bool is_specified = false;
-    for (vela_site_index at = 0; at < tree->sites.count; at++) {
+    for (uint32_t at = 0; at < tree->sites.count; at++) {
         const vela_site *site = &tree->sites.items[at];
         if (!vela_site_speaks(site) || !site->spec_count)
             continue;

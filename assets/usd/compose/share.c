@@ -112,7 +112,7 @@ static vela_interned *deciding_key(vela_composer *composer, const vela_site_tree
     uint32_t loads = vela_load_rule(composer->loading, composer->names, tree->sites.items[0].path);
     add_to_key(composer, key_tags[0], sizeof key_tags[0]);
     add_to_key(composer, &loads, sizeof loads);
-    for (vela_site_index at = 1; at < tree->sites.count; at++) {
+    for (uint32_t at = 1; at < tree->sites.count; at++) {
         const vela_site *site = &tree->sites.items[at];
         if (tree->list.items[at] == IN_SETTING)
             continue;
@@ -143,7 +143,7 @@ static vela_interned *setting_key(vela_composer *composer, const vela_site_tree 
 {
     add_to_key(composer, key_tags[1], sizeof key_tags[1]);
     add_to_key(composer, &deciding, sizeof deciding);
-    for (vela_site_index at = 0; at < tree->sites.count; at++) {
+    for (uint32_t at = 0; at < tree->sites.count; at++) {
         const vela_site *site = &tree->sites.items[at];
         uint32_t order[] = {(uint32_t)site->origin << 16 | site->rank,
                             (uint32_t)site->depth << 16 |

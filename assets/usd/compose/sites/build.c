@@ -87,6 +87,7 @@ static void complete(vela_site_builder *builder)
             plan_written_arcs(builder, (vela_site_index)at);
     while (tree->tasks.count && !builder->composer->failed) {
         vela_site_task *tasks = tree->tasks.items, *first = tasks;
+        vela_composer_spend(builder->composer, tree->tasks.count / 16);
         for (uint32_t i = 1; i < tree->tasks.count; i++)
             if (comes_first(builder, &tasks[i], first))
                 first = &tasks[i];
@@ -139,11 +140,15 @@ static bool makes_cycle(const vela_site_builder *builder, const vela_new_arc *ar
 {
     vela_composer *composer = builder->composer;
     vela_usd_path path = arc->path;
+    uint32_t length = 0;
     for (vela_site_index at = arc->parent;; builder = builder->outer) {
         if (!builder->outer && !arc->known_depth)
             vela_share_touch(composer, arc->stack, path);
         for (; at != VELA_NO_SITE; at = vela_builder_site(builder, at)->parent) {
             const vela_site *site = vela_builder_site(builder, at);
+            if (++length > VELA_MOST_CHAINED_ARCS)
+                vela_composer_refuse(composer, VELA_MOST_CHAINED_ARCS, "arcs one after another");
+            vela_composer_spend(composer, length % 16 == 0);
             if (site->stack == arc->stack && vela_paths_overlap(composer->names, site->path, path))
                 return true;
         }
@@ -158,6 +163,7 @@ static bool is_duplicate(const vela_site_builder *builder, const vela_new_arc *a
 {
     for (vela_usd_path path = arc->path;; builder = builder->outer) {
         const vela_sites *sites = &builder->tree->sites;
+        vela_composer_spend(builder->composer, sites->count / 16);
         for (const vela_site *site = sites->items; site < sites->items + sites->count; site++)
             if (site->path == path && site->stack == arc->stack && vela_site_speaks(site))
                 return true;

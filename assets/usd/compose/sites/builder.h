@@ -118,30 +118,29 @@ void vela_builder_plan(vela_site_builder *builder, vela_site_task task);
 
 /* links.c */
 
-void vela_builder_follow_links(vela_site_builder *builder, vela_site_index site,
-                               vela_arc_kind kind);
+void vela_builder_follow_links(vela_site_builder *builder, vela_site_index at, vela_arc_kind kind);
 
 /* classes.c */
 
-void vela_builder_follow_classes(vela_site_builder *builder, vela_site_index site,
+void vela_builder_follow_classes(vela_site_builder *builder, vela_site_index at,
                                  vela_arc_kind kind);
 void vela_builder_plan_implying(vela_site_builder *builder, vela_site_index site);
-void vela_builder_imply_classes(vela_site_builder *builder, vela_site_index site);
+void vela_builder_imply_classes(vela_site_builder *builder, vela_site_index at);
 void vela_builder_lift_specializes(vela_site_builder *builder, vela_site_index top);
 
 /* variants.c */
 
-void vela_builder_plan_variants(vela_site_builder *builder, vela_site_index site, bool above_too);
+void vela_builder_plan_variants(vela_site_builder *builder, vela_site_index at, bool above_too);
 void vela_builder_choose_variant(vela_site_builder *builder, vela_site_task task);
 
 /* faults.c */
 
-/* Reports the chain of arcs to `site`, then the arc from there that is at fault unless its kind is
- * VELA_ARC_LOCAL, then the cause. `file` may be NULL, and `path` zero. */
-void vela_builder_fault(const vela_site_builder *builder, vela_site_index site, vela_arc_kind kind,
+/* Reports the chain of arcs to the site, then the arc from there that is at fault unless its kind
+ * is VELA_ARC_LOCAL, then the cause. `file` may be NULL, and `path` zero. */
+void vela_builder_fault(const vela_site_builder *builder, vela_site_index at, vela_arc_kind kind,
                         const char *file, vela_usd_path path, vela_stage_fault cause);
-/* Reports what is wrong in a stack that an arc of `site` leads to, or in the root's. */
-void vela_builder_report_stack(const vela_site_builder *builder, vela_site_index site,
+/* Reports what is wrong in a stack that an arc of the site leads to, or in the root's. */
+void vela_builder_report_stack(const vela_site_builder *builder, vela_site_index at,
                                vela_arc_kind kind, const vela_layer_stack *stack);
 /* Reports refused features, and links to no prim among the sites from `first_new` on. */
 void vela_builder_review(const vela_site_builder *builder, uint32_t first_new);

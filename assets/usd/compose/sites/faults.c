@@ -105,7 +105,7 @@ static bool finds_no_prim(const vela_site_builder *builder, vela_site_index top)
 
 void vela_builder_review(const vela_site_builder *builder, uint32_t first_new)
 {
-    for (vela_site_index at = 0; at < builder->tree->sites.count; at++) {
+    for (uint32_t at = 0; at < builder->tree->sites.count; at++) {
         const vela_site *site = vela_builder_site(builder, at);
         vela_stage_fault cause = {VELA_ERROR_UNSUPPORTED};
         if (site->fields & VELA_HAS_CLIPS && vela_site_speaks(site))

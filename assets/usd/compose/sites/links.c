@@ -30,6 +30,7 @@ static uint32_t number_link(vela_composer *composer, void *user, const vela_usd_
                                       link.arc->asset);
     }
     vela_site_tree *tree = where->tree;
+    vela_composer_spend(composer, tree->links.count / 16);
     if (tree->links.count == VELA_MOST_SITES)
         vela_composer_refuse(composer, VELA_MOST_SITES, "arcs for one prim");
     if (!vela_composer_check(composer, link.asset != VELA_USD_NO_TOKEN) || composer->failed)

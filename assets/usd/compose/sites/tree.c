@@ -257,7 +257,7 @@ static void choose_survivors(const vela_usd_names *names, vela_site_tree *tree, 
         places[site->parent] |= places[at];
     }
     places[0] = 1;
-    for (vela_site_index at = 1; at < tree->sites.count; at++) {
+    for (uint32_t at = 1; at < tree->sites.count; at++) {
         if (!places[at])
             continue;
         for (vela_site_index link = at; sites[link].origin != sites[link].parent;) {

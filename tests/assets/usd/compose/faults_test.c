@@ -120,6 +120,11 @@ static void what_multiplies_is_refused(void **state)
         for (int kind = 0; kind < 3; kind++)
             files[kind].texts[i] = texts[kind][i];
     }
+    vela_text chain = {0};
+    for (int i = 0; i < 300; i++)
+        vela_text_printf(&chain, "def \"P%d\" (references = </P%d>) {}\n", i, i + 1);
+    assert_refused(TEXTS(chain.bytes), 0, "arcs one after another");
+    vela_text_free(&chain);
     assert_refused(&files[0], 0, "sublayers");
     assert_refused(&files[1], 0, "arcs for one prim");
     assert_refused(&files[2], 0, "10000000 prims");
