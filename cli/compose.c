@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <vela/stage.h>
+#include <vela/import.h>
+#include <vela/usd_assets.h>
 
 #include "cli/command.h"
 
@@ -276,9 +277,14 @@ static bool run(int argc, char **argv, vela_error *error)
     if (getcwd(out.folder, sizeof out.folder - 1))
         out.folder[strlen(out.folder)] = '/';
 
-    out.stage = vela_stage_open(&desc, error);
-    if (!out.stage)
+    vela_assets *models = vela_assets_create(NULL, error);
+    desc.open = vela_assets_open_layer;
+    desc.user = models;
+    if (!models || !vela_import_register_defaults(models, error) ||
+        !(out.stage = vela_stage_open(&desc, error))) {
+        vela_assets_destroy(models);
         return false;
+    }
     if (json) {
         print_prims(&out, "{\"prims\":[\n", print_json, "\n]}\n");
     } else if (stacks) {
@@ -293,6 +299,7 @@ static bool run(int argc, char **argv, vela_error *error)
     }
     bool done = !out.failed && report_faults(out.stage, error);
     vela_stage_destroy(out.stage);
+    vela_assets_destroy(models);
     return done;
 }
 

@@ -5,6 +5,9 @@
 #include "bench/harness/harness.h"
 
 #include <stdio.h>
+#include <vela/content.h>
+
+VELA_BEGIN_DECLARATIONS
 
 /* A .glb of rolling ground in one mesh, with normals, UVs and at least `triangles` triangles. */
 void content_write_geometry(FILE *file, uint32_t triangles);
@@ -24,6 +27,18 @@ void content_measure_asset_rescan(bench_suite *suite);
 
 void content_measure_usd(bench_suite *suite);
 
-extern const bench_contender content_assimp;
+void content_measure_prefab_spawn(bench_suite *suite);
+
+typedef struct content_spawn_input {
+    const vela_prefab *prefab;
+    uint32_t copies;
+} content_spawn_input;
+
+/* With all that is in it. */
+void content_remove_folder(const char *folder);
+
+extern const bench_contender content_assimp, content_entt;
+
+VELA_END_DECLARATIONS
 
 #endif

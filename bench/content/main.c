@@ -93,6 +93,7 @@ int main(int argc, char **argv)
     bench_suite suite = bench_begin(argc, argv);
     measure(&suite, "gltf-geometry", 1000000, ".glb", content_write_geometry);
     measure(&suite, "gltf-nodes", 40000, ".gltf", content_write_nodes);
+    content_measure_prefab_spawn(&suite);
     content_measure_asset_rescan(&suite);
     content_measure_pack_open(&suite);
     content_measure_usd(&suite);

@@ -72,6 +72,11 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+void content_remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 static void measure(bench_suite *suite, uint32_t count)
 {
     state ours = {P_tmpdir "/vela-bench-XXXXXX", .count = count};
@@ -81,7 +86,7 @@ static void measure(bench_suite *suite, uint32_t count)
     row.contenders[0] = (bench_contender){"vela", .prepare = prepare, .run = run};
     bench_measure(suite, &row);
     vela_assets_destroy(ours.assets);
-    nftw(ours.folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    content_remove_folder(ours.folder);
     free(ours.uuids);
 }
 

@@ -17,6 +17,11 @@ bool vela_usd_importer_register(vela_assets *assets, vela_error *error);
 vela_stage *vela_assets_open_stage(vela_assets *assets, const vela_stage_desc *desc,
                                    vela_error *error);
 
+/* A vela_stage_open_function for a stage of the system's files, whose `user` is a vela_assets: it
+ * opens layers as the default does, and gives any model that the assets can load as a layer. */
+vela_usd_layer *vela_assets_open_layer(void *assets, const char *file,
+                                       const vela_usd_layer_desc *desc, vela_error *error);
+
 VELA_END_DECLARATIONS
 
 #endif

@@ -1,6 +1,7 @@
 #include "assets/usd/schema/files.h"
 
 #include "assets/pack/cooked.h"
+#include "assets/usd/links/links.h"
 #include "assets/usd/schema/conventions.h"
 #include "assets/usd/schema/write/writer.h"
 
@@ -107,6 +108,18 @@ static vela_usd_layer *open_model(vela_assets *assets, const char *path,
     if (model.id)
         vela_asset_release(assets, model, NULL);
     return layer;
+}
+
+vela_usd_layer *vela_assets_open_layer(void *assets, const char *file,
+                                       const vela_usd_layer_desc *desc, vela_error *error)
+{
+    vela_path path;
+    bool is_model =
+        vela_usd_path_of_file(assets, file, &path, NULL) &&
+        !vela_has_extension(path.text, VELA_USD_EXTENSIONS) &&
+        vela_importer_choose(assets, path.text, VELA_ASSET_NONE).type == VELA_ASSET_PREFAB;
+    return is_model ? open_model(assets, path.text, desc, error)
+                    : vela_usd_layer_open(desc, file, error);
 }
 
 static vela_usd_layer *open_located(vela_assets *assets, const vela_location *found,
