@@ -4,7 +4,7 @@ vela_add_layer(assets
             identity/tree.c identity/uuids.c identity/write.c
             identity/project/edit.c identity/project/inventory.c identity/project/links.c
             identity/project/project.c identity/project/search.c identity/project/survey.c
-            identity/project/transfer.c
+            identity/project/relink.c identity/project/transfer.c
             identity/scan/catalog.c identity/scan/identify.c identity/scan/inspect.c
             identity/scan/review.c identity/scan/scan.c identity/scan/settle.c
             identity/scan/stored.c identity/scan/walk.c
@@ -12,7 +12,7 @@ vela_add_layer(assets
             loading/publish.c loading/queue.c loading/reload.c loading/request.c loading/state.c
             loading/types.c loading/watcher.c
             pack/cooked.c pack/decode.c pack/encode.c pack/pack.c pack/packed.c pack/schema.c
-            yaml/parse.c yaml/values.c
+            yaml/parse.c yaml/relink.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs
     PACKAGES libuv libutf8proc libzstd yaml-0.1)

@@ -63,6 +63,18 @@ bool vela_path_append(vela_path *path, const char *steps, size_t length, vela_er
     return true;
 }
 
+void vela_path_append_relative(vela_text *text, const char *from, const char *to, bool dotted)
+{
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    if (dotted && !strchr(from + shared, '/'))
+        vela_text_append(text, "./");
+    for (const char *at = from + shared; (at = strchr(at, '/')); at++)
+        vela_text_append(text, "../");
+    vela_text_append(text, to + shared);
+}
+
 bool vela_path_resolve(const char *from, const char *reference, vela_path *path, vela_error *error)
 {
     vela_path steps;

@@ -6,7 +6,7 @@
 #ifndef VELA_ASSETS_IDENTITY_PATH_H
 #define VELA_ASSETS_IDENTITY_PATH_H
 
-#include "base/memory.h"
+#include "base/text.h"
 
 #include <vela/uuid.h>
 
@@ -35,6 +35,10 @@ bool vela_path_append(vela_path *path, const char *steps, size_t length, vela_er
 /* The clean path that the file at `from` means by `reference`, in which backslashes count as
  * slashes. */
 bool vela_path_resolve(const char *from, const char *reference, vela_path *path, vela_error *error);
+/* The reverse: appends how the file at `from` refers to `to`. With `dotted`, that starts with "./"
+ * or
+ * "../". */
+void vela_path_append_relative(vela_text *text, const char *from, const char *to, bool dotted);
 
 /* The one case rule: two names or paths are the same if their keys are. A key is the text with its
  * case folded, in NFC. Returns `key->text`. */

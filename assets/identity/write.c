@@ -36,18 +36,27 @@ bool vela_disk_rename(const char *from, const char *to, vela_error *error)
     return !status || vela_disk_fail(status, error);
 }
 
+bool vela_disk_check_writable(const char *file, vela_error *error)
+{
+    struct stat status;
+    return stat(file, &status) != 0 || status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ||
+           vela_fail(error, VELA_ERROR_IO, "the file is read-only");
+}
+
 bool vela_disk_write(const char *path, const vela_bytes *pieces, size_t count, vela_write_mode mode,
                      vela_error *error)
 {
     vela_replacement file;
-    int status = vela_replacement_begin(
-        &file, path, mode == VELA_WRITE_SHARED ? VELA_TURNS_LOCKED : VELA_TURNS_CALLERS);
+    int status = vela_replacement_begin(&file, path,
+                                        mode == VELA_WRITE_SHARED   ? VELA_TURNS_LOCKED
+                                        : mode == VELA_WRITE_SOURCE ? VELA_TURNS_NONE
+                                                                    : VELA_TURNS_CALLERS);
     if (status)
         return vela_disk_fail(status, error);
     file.move = mode == VELA_WRITE_NEW ? rename_unless_taken : NULL;
     for (size_t i = 0; i < count; i++)
         vela_replacement_write(&file, pieces[i].bytes, pieces[i].size);
-    status = vela_replacement_end(&file, mode == VELA_WRITE_REPLACE);
+    status = vela_replacement_end(&file, mode == VELA_WRITE_REPLACE || mode == VELA_WRITE_SOURCE);
     return !status || vela_disk_fail(status, error);
 }
 

@@ -10,6 +10,7 @@ typedef enum vela_write_mode {
     VELA_WRITE_REPLACE, /* On the disk before it takes the old one's place. */
     VELA_WRITE_CACHE,   /* Replaces, without waiting for the disk. */
     VELA_WRITE_SHARED,  /* The same, and any number of threads and processes may try at once. */
+    VELA_WRITE_SOURCE,  /* As VELA_WRITE_REPLACE, for a user's file, which keeps its permissions. */
 } vela_write_mode;
 
 typedef struct vela_bytes {
@@ -20,6 +21,8 @@ typedef struct vela_bytes {
 /* Writes the pieces, one after another, to a hidden file, and renames that. */
 bool vela_disk_write(const char *path, const vela_bytes *pieces, size_t count, vela_write_mode mode,
                      vela_error *error);
+/* Fails for a file that nobody may write: renaming over it would work all the same. */
+bool vela_disk_check_writable(const char *file, vela_error *error);
 /* Fails with VELA_ERROR_EXISTS if `to` is taken. */
 bool vela_disk_rename(const char *from, const char *to, vela_error *error);
 /* Whether two paths are names for one file. */

@@ -89,7 +89,12 @@ static bool fill_node(reader *in, vela_yaml *node, uint32_t depth)
 /* Reads the value that starts at the current event. */
 static vela_yaml *read_node(reader *in, const char *key, uint32_t depth)
 {
-    vela_yaml start = {.line = (uint32_t)in->event.start_mark.line + 1, .key = key, .text = ""};
+    yaml_mark_t first = in->event.start_mark, last = in->event.end_mark;
+    vela_yaml start = {.line = (uint32_t)first.line + 1,
+                       .column = (uint32_t)first.column,
+                       .end_column = last.line == first.line ? (uint32_t)last.column : 0,
+                       .key = key,
+                       .text = ""};
     vela_yaml *node = vela_arena_copy(in->arena, &start, 1, sizeof start);
     return (node ? fill_node(in, node, depth) : vela_fail_memory(in->error)) ? node : NULL;
 }

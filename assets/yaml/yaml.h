@@ -7,6 +7,8 @@
 
 #include "base/arena.h"
 
+#include <vela/importer.h>
+
 enum {
     VELA_YAML_MOST_BYTES = 1 << 20,
     VELA_YAML_MOST_DEPTH = 32,
@@ -22,6 +24,7 @@ typedef enum vela_yaml_kind {
 typedef struct vela_yaml {
     vela_yaml_kind kind;
     uint32_t line, count;
+    uint32_t column, end_column; /* In characters, from zero. The end is zero if on another line. */
     const char *key;  /* Within a mapping, and otherwise that of the list that holds it. */
     const char *text; /* "" unless it is text. */
     const struct vela_yaml *first, *next;
@@ -31,6 +34,9 @@ typedef struct vela_yaml {
  * aliases and a second document are refused. */
 const vela_yaml *vela_yaml_parse(vela_arena *arena, const void *bytes, size_t size,
                                  uint32_t newest_version, vela_error *error);
+
+/* The `relink` of an importer of such files. Values that span lines are left as they are. */
+bool vela_yaml_relink(void *user, vela_relink *relink, const vela_source *file, vela_error *error);
 
 /* Fails with VELA_ERROR_FORMAT at the node's line. Returns false. */
 bool vela_yaml_fail(const vela_yaml *node, vela_error *error, const char *format, ...)

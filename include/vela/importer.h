@@ -24,6 +24,8 @@ typedef struct vela_source {
     bool keep; /* Set it if content points into `bytes`. Otherwise they go when the import ends. */
 } vela_source;
 
+typedef struct vela_relink vela_relink;
+
 /* The strings are borrowed for the life of the vela_assets. */
 typedef struct vela_importer {
     const char *extensions; /* In lower case, with spaces between: "gltf glb". */
@@ -33,6 +35,10 @@ typedef struct vela_importer {
     void *(*run)(void *user, vela_import *import, vela_source *file, vela_error *error);
     void *user;
     uint32_t version; /* Raise it when the same file would give other content. */
+    /* Optional: lets a move or a copy mend the paths in a file. It asks vela_relink_path about
+     * each, and gives the whole new file to vela_relink_write. If it fails, the file stays as it
+     * was. */
+    bool (*relink)(void *user, vela_relink *relink, const vela_source *file, vela_error *error);
 } vela_importer;
 
 /* Of two importers for one extension, the later wins. Needs `assets` to itself. */
@@ -76,6 +82,15 @@ bool vela_import_cancelled(const vela_import *import);
 
 /* Logs a warning under the name of the file. */
 void vela_import_warn(const vela_import *import, const char *format, ...) VELA_PRINTF(2, 3);
+
+/* For `relink`, on its thread, while it runs. */
+
+/* What to write in place of a path that `run` would read or link to, valid until the next call.
+ * NULL if it can stay, or is no such path. If every answer is NULL, the file is not replaced. */
+const char *vela_relink_path(vela_relink *relink, const char *path);
+/* Appends to the new file. A lack of memory is noticed afterwards. */
+void vela_relink_write(vela_relink *relink, const void *bytes, size_t size);
+const vela_allocator *vela_relink_allocator(const vela_relink *relink);
 
 VELA_END_DECLARATIONS
 

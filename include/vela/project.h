@@ -22,7 +22,7 @@ typedef enum vela_finding_kind {
     VELA_FINDING_FOLLOWED,   /* A sidecar was brought along after its file. */
     VELA_FINDING_RENUMBERED, /* A copy was given a UUID of its own. */
     VELA_FINDING_DELETED,    /* An asset was put in the trash. */
-    VELA_FINDING_RELINKED,   /* A USD layer was given the new path of what it refers to. */
+    VELA_FINDING_RELINKED,   /* A file was given the new path of what it refers to. */
     /* Warnings. */
     VELA_FINDING_PENDING, /* A copy or a move waits for a scan that writes. */
     VELA_FINDING_ORPHAN,  /* A sidecar has no file. */
@@ -106,12 +106,14 @@ typedef struct vela_edit_desc {
  * `to` is the whole new path, whose folders are made. They fail if it is taken, in any letter case,
  * and on a part or what is in a pack. */
 
-/* Handles and UUIDs hold. USD layers get the new paths; if it is killed first, the next scan that
- * writes does that. Each other link by path that it breaks is reported. */
+/* Handles and UUIDs hold. Then USD layers, and files whose importer has `relink`, get the new
+ * paths, one file at a time. If it is killed first, the next scan that writes does that for layers,
+ * and moving it back mends the others. Each link by path that stays broken is reported. */
 bool vela_asset_move(vela_assets *assets, vela_asset asset, const char *to,
                      const vela_edit_desc *desc, vela_error *error);
-/* The copy has the same settings and new UUIDs. Hard links in it, and those of USD layers, lead
- * where they did. If memory runs out at the very end, this fails although the copy is there. */
+/* The copy has the same settings and new UUIDs. Its paths are mended and reported as in a move, so
+ * that they lead where they did, or to the copy of that. If memory runs out at the very end, this
+ * fails although the copy is there. */
 vela_asset vela_asset_copy(vela_assets *assets, vela_asset asset, const char *to,
                            const vela_edit_desc *desc, vela_error *error);
 /* Reports each file that would break and, if there is one, fails unless forced. The asset goes to

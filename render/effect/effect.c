@@ -94,8 +94,9 @@ bool vela_effects_register(vela_assets *assets, vela_error *error)
     if (vela_asset_type_find(assets, VELA_VALUES_TYPE))
         return true;
     vela_importer effects = {"effect shader frag comp", VELA_ASSET_EFFECT, import_effect,
-                             .version = 1};
-    vela_importer materials = {"material", VELA_ASSET_MATERIAL, vela_material_import, .version = 1};
+                             .version = 1, .relink = vela_yaml_relink};
+    vela_importer materials = {"material", VELA_ASSET_MATERIAL, vela_material_import, .version = 1,
+                               .relink = vela_yaml_relink};
     return vela_importer_register(assets, &effects, error) &&
            vela_importer_register(assets, &materials, error) &&
            vela_values_file_register(assets, error);

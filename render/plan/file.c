@@ -1,4 +1,5 @@
 #include "render/plan/file.h"
+#include "assets/yaml/yaml.h"
 
 #include "render/shader/builtin.h"
 
@@ -61,7 +62,7 @@ bool vela_pipeline_importer_register(vela_assets *assets, vela_error *error)
         return true;
     vela_asset_type_desc type = {TYPE_NAME, .visit = visit_programs};
     vela_importer importer = {"pipeline", vela_asset_type_register(assets, &type, error),
-                              import_pipeline, .version = 1};
+                              import_pipeline, .version = 1, .relink = vela_yaml_relink};
     return importer.type && vela_effects_register(assets, error) &&
            vela_importer_register(assets, &importer, error);
 }

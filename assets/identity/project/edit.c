@@ -1,6 +1,6 @@
 /* Moving, copying and deleting, as the user calls them: what would break, and the graph after. */
 #include "assets/identity/project/project.h"
-#include "assets/identity/project/transfer.h"
+#include "assets/identity/project/relink.h"
 #include "assets/usd/links/project.h"
 #include "base/hash.h"
 
@@ -74,10 +74,14 @@ static void report_newly_broken(void *user, const vela_broken_link *link)
                          link->reference);
 }
 
-static void mend_layers(edit *work)
+static void mend_paths(edit *work)
 {
     vela_error cause;
     vela_scan_desc *scan = &work->transfer.scan;
+    if (vela_relink_files(work->assets, &work->transfer) &&
+        !vela_mounts_refresh(work->assets, true, &cause))
+        vela_scan_report(scan, VELA_FINDING_UNREADABLE, work->transfer.from,
+                         "cannot scan the files that were given new paths: %s", cause.message);
     if (!vela_layer_links_tend(work->assets, scan, &work->transfer, &cause))
         vela_scan_report(scan, VELA_FINDING_UNWRITABLE, work->transfer.from,
                          "cannot give USD layers the new paths: %s", cause.message);
@@ -102,7 +106,7 @@ bool vela_asset_move(vela_assets *assets, vela_asset asset, const char *to,
                 vela_transfer_run(&work.transfer, error)) ||
                vela_error_prefix(error, "cannot move %s to %s", work.transfer.from, to));
     if (ok) {
-        mend_layers(&work);
+        mend_paths(&work);
         catch_up(&work, vela_vertex_of(asset), report_newly_broken);
     }
     vela_hash_index_free(&assets->allocator, &work.broken);
@@ -113,13 +117,15 @@ vela_asset vela_asset_copy(vela_assets *assets, vela_asset asset, const char *to
                            const vela_edit_desc *desc, vela_error *error)
 {
     edit work = {assets, .transfer.kind = VELA_TRANSFER_COPY};
-    if (!begin(&work, asset, to, desc, error))
-        return (vela_asset){0};
-    if (!vela_transfer_run(&work.transfer, error))
-        return (vela_asset){
-            vela_error_prefix(error, "cannot copy %s to %s", work.transfer.from, to)};
-    mend_layers(&work);
-    return vela_asset_find(assets, work.transfer.to.text, error);
+    bool ok = begin(&work, asset, to, desc, error) && update_links(&work, remember_broken, error) &&
+              (vela_transfer_run(&work.transfer, error) ||
+               vela_error_prefix(error, "cannot copy %s to %s", work.transfer.from, to));
+    if (ok) {
+        mend_paths(&work);
+        catch_up(&work, (vela_vertex){0}, report_newly_broken);
+    }
+    vela_hash_index_free(&assets->allocator, &work.broken);
+    return ok ? vela_asset_find(assets, work.transfer.to.text, error) : (vela_asset){0};
 }
 
 static void report_user(void *user, const vela_link *link)

@@ -4,23 +4,13 @@
 
 #include <stdio.h>
 
-enum {
-    GLB_HEADER_SIZE = 12,
-    CHUNK_HEADER_SIZE = 8,
-};
-
-static uint32_t read_word(const uint8_t *bytes)
-{
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 /* Finds the JSON and the binary chunk of a .glb. Chunks of other types are skipped. */
 static bool read_container(vela_gltf *gltf, vela_source *file, vela_gltf_bytes *json)
 {
-    if (file->size < GLB_HEADER_SIZE)
+    if (file->size < VELA_GLB_HEADER_SIZE)
         return vela_gltf_fail(gltf, NULL, "the file is cut short inside its header");
-    uint32_t version = read_word(file->bytes + 4);
-    size_t size = read_word(file->bytes + 8);
+    uint32_t version = vela_gltf_word(file->bytes + 4);
+    size_t size = vela_gltf_word(file->bytes + 8);
     if (version != 2)
         return vela_gltf_fail_as(gltf, NULL, VELA_ERROR_UNSUPPORTED,
                                  "it is a version %u GLB, and only version 2 is read", version);
@@ -28,16 +18,16 @@ static bool read_container(vela_gltf *gltf, vela_source *file, vela_gltf_bytes *
         return vela_gltf_fail(gltf, NULL, "the file is cut short: it has %zu of its %zu bytes",
                               file->size, size);
     *json = (vela_gltf_bytes){0};
-    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size;) {
+    for (size_t at = VELA_GLB_HEADER_SIZE; at + VELA_GLB_CHUNK_HEADER_SIZE <= size;) {
         const uint8_t *header = file->bytes + at;
-        vela_gltf_bytes chunk = {header + CHUNK_HEADER_SIZE, read_word(header), file};
-        if (chunk.size > size - at - CHUNK_HEADER_SIZE)
+        vela_gltf_bytes chunk = {header + VELA_GLB_CHUNK_HEADER_SIZE, vela_gltf_word(header), file};
+        if (chunk.size > size - at - VELA_GLB_CHUNK_HEADER_SIZE)
             return vela_gltf_fail(gltf, NULL, "the chunk at byte %zu runs past the file's end", at);
-        if (at == GLB_HEADER_SIZE && memcmp(header + 4, "JSON", 4) == 0)
+        if (at == VELA_GLB_HEADER_SIZE && memcmp(header + 4, "JSON", 4) == 0)
             *json = chunk;
         else if (!gltf->binary_chunk.bytes && memcmp(header + 4, "BIN", 4) == 0)
             gltf->binary_chunk = chunk;
-        at += CHUNK_HEADER_SIZE + chunk.size;
+        at += VELA_GLB_CHUNK_HEADER_SIZE + chunk.size;
     }
     if (!json->bytes)
         return vela_gltf_fail(gltf, NULL, "the GLB does not start with a JSON chunk");
@@ -46,14 +36,15 @@ static bool read_container(vela_gltf *gltf, vela_source *file, vela_gltf_bytes *
     return true;
 }
 
-static bool read_document(vela_gltf *gltf, vela_source *file)
+bool vela_gltf_read_document(vela_gltf *gltf, vela_source *file, vela_gltf_bytes *json)
 {
-    vela_gltf_bytes json = {file->bytes, file->size};
+    *json = (vela_gltf_bytes){file->bytes, file->size};
     if (!vela_check_has_content(file->bytes, file->size, gltf->error))
         return false;
-    if (vela_starts_with(file->bytes, file->size, "glTF") && !read_container(gltf, file, &json))
+    if (vela_starts_with(file->bytes, file->size, "glTF") && !read_container(gltf, file, json))
         return false;
-    gltf->root = vela_json_parse(&gltf->scratch, (const char *)json.bytes, json.size, gltf->error);
+    gltf->root =
+        vela_json_parse(&gltf->scratch, (const char *)json->bytes, json->size, gltf->error);
     return gltf->root && (gltf->root->type == VELA_JSON_OBJECT ||
                           vela_gltf_fail(gltf, NULL, "it is not glTF: the JSON is not an object"));
 }
@@ -122,7 +113,7 @@ void *vela_gltf_import(void *user, vela_import *import, vela_source *file, vela_
         vela_gltf_read_animations,
     };
     vela_gltf gltf = {import, {.allocator = *vela_import_allocator(import)}, .error = error};
-    gltf.failed = !read_document(&gltf, file);
+    gltf.failed = !vela_gltf_read_document(&gltf, file, &(vela_gltf_bytes){0});
     for (size_t i = 0; i < VELA_COUNT_OF(steps) && !gltf.failed; i++)
         steps[i](&gltf);
     vela_prefab *prefab = gltf.failed ? NULL : vela_gltf_read_scenes(&gltf);

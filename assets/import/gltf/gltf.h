@@ -132,7 +132,20 @@ typedef struct vela_gltf {
     VELA_GLTF_TABLE(vela_gltf_animation) animations;
 } vela_gltf;
 
+enum {
+    VELA_GLB_HEADER_SIZE = 12,
+    VELA_GLB_CHUNK_HEADER_SIZE = 8,
+};
+
+static inline uint32_t vela_gltf_word(const uint8_t *bytes)
+{
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 void *vela_gltf_import(void *user, vela_import *import, vela_source *file, vela_error *error);
+bool vela_gltf_relink(void *user, vela_relink *relink, const vela_source *file, vela_error *error);
+/* Fills `root`, and tells where in the file its text is. It needs no import. */
+bool vela_gltf_read_document(vela_gltf *gltf, vela_source *file, vela_gltf_bytes *json);
 
 /* fields.c: faults and memory. Those that return bool for a fault return false. */
 
@@ -187,6 +200,8 @@ uint32_t vela_gltf_required_index(vela_gltf *gltf, const vela_json *object, cons
 /* uri.c */
 
 bool vela_gltf_is_data_uri(const vela_json *uri);
+/* Returns the size, which is at most `length`. */
+size_t vela_gltf_decode_percents(const char *text, size_t length, uint8_t *out);
 /* The bytes of a data URI, in the import's memory if `lasting`. */
 vela_gltf_bytes vela_gltf_uri_data(vela_gltf *gltf, const vela_json *uri, bool lasting);
 /* The path that any other URI gives. Schemes are refused. */

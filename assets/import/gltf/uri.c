@@ -15,7 +15,7 @@ static int hex_value(char digit)
 }
 
 /* A percent sign that two hex digits do not follow is taken as itself, as browsers do. */
-static size_t decode_percents(const char *text, size_t length, uint8_t *out)
+size_t vela_gltf_decode_percents(const char *text, size_t length, uint8_t *out)
 {
     size_t size = 0;
     for (size_t i = 0; i < length; i++) {
@@ -70,7 +70,7 @@ vela_gltf_bytes vela_gltf_uri_data(vela_gltf *gltf, const vela_json *uri, bool l
     if (!out)
         return (vela_gltf_bytes){0};
     if (escaped)
-        size = decode_percents(text, size, out);
+        size = vela_gltf_decode_percents(text, size, out);
     if (base64)
         size = decode_base64(escaped ? out : (const uint8_t *)text, size, out);
     if (size != SIZE_MAX)
@@ -99,7 +99,7 @@ const char *vela_gltf_uri_path(vela_gltf *gltf, const vela_json *uri)
     char *path = vela_gltf_scratch(gltf, uri, (size_t)uri->count + 1, 1);
     if (!path || !check_local(gltf, uri, memcpy(path, uri->text, uri->count)))
         return NULL;
-    size_t length = decode_percents(uri->text, uri->count, (uint8_t *)path);
+    size_t length = vela_gltf_decode_percents(uri->text, uri->count, (uint8_t *)path);
     path[length] = 0;
     return strlen(path) == length || vela_gltf_fail(gltf, uri, "the URI holds a zero byte") ? path
                                                                                             : NULL;

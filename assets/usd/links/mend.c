@@ -6,7 +6,6 @@
 #include "assets/usd/links/project.h"
 #include "assets/usd/links/targets.h"
 #include "assets/usd/text/text.h"
-#include "jobs/replacement.h"
 
 typedef struct mending {
     vela_assets *assets;
@@ -144,17 +143,6 @@ static bool is_due(const mending *self, const vela_layer_link *link)
     return link->is_astray && (link->is_held || self->desc->mode == VELA_SCAN_REPAIR);
 }
 
-static bool replace(const char *file, const vela_text *text, vela_error *error)
-{
-    vela_replacement replacement;
-    int status = vela_replacement_begin(&replacement, file, VELA_TURNS_NONE);
-    if (!status) {
-        vela_replacement_write(&replacement, text->bytes, text->length);
-        status = vela_replacement_end(&replacement, true);
-    }
-    return !status || vela_disk_fail(status, error);
-}
-
 static bool redirect(const mending *self, vela_mentions *mentions, const vela_layer_link *link)
 {
     for (uint32_t i = 0; is_due(self, link) && i < mentions->paths.count; i++)
@@ -173,7 +161,7 @@ static bool rewrite(const mending *self, const vela_layer_link *first, const vel
     vela_mentions mentions = {.memory.allocator = before.allocator};
     int lock = vela_disk_lock(first->from->mount->folder, true, error);
     bool ok = lock >= 0 && vela_layer_read(first->from, &file, &before, error) &&
-              vela_usd_check_writable(file.text, error) &&
+              vela_disk_check_writable(file.text, error) &&
               (!vela_usd_is_binary(before.bytes, before.length) ||
                vela_fail(error, VELA_ERROR_UNSUPPORTED, "it is binary, and Vela writes only text"));
     if (ok) {
@@ -181,7 +169,10 @@ static bool rewrite(const mending *self, const vela_layer_link *first, const vel
         for (const vela_layer_link *link = first; ok && link < end; link++)
             ok = redirect(self, &mentions, link);
         vela_mentions_replace(&mentions, before.bytes, before.length, &after);
-        ok = ok && !after.failed ? replace(file.text, &after, error) : vela_fail_memory(error);
+        ok = ok && !after.failed
+                 ? vela_disk_write(file.text, &(vela_bytes){after.bytes, after.length}, 1,
+                                   VELA_WRITE_SOURCE, error)
+                 : vela_fail_memory(error);
     }
     if (lock >= 0)
         vela_disk_unlock(lock);

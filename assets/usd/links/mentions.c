@@ -92,17 +92,10 @@ bool vela_mention_redirect(vela_mentions *mentions, vela_mention *mention, const
                            const char *to)
 {
     vela_text path = {mentions->memory.allocator};
-    if (*mention->text != '/') {
-        size_t shared = 0;
-        for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-            shared = from[i] == '/' ? i + 1 : shared;
-        for (const char *at = from + shared; (at = strchr(at, '/')); at++)
-            vela_text_append(&path, "../");
-        /* Without the dot, other tools would search for it. */
-        vela_text_append(&path, path.length ? "" : "./");
-        to += shared;
-    }
-    vela_text_append(&path, to);
+    if (*mention->text == '/')
+        vela_text_append(&path, to);
+    else /* Without the dot, other tools would search for it. */
+        vela_path_append_relative(&path, from, to, true);
     mention->replacement =
         path.failed ? NULL : vela_arena_copy_text(&mentions->memory, path.bytes, path.length);
     vela_text_free(&path);

@@ -1,5 +1,6 @@
 /* Layers from bytes and files, and back. */
 #include "assets/identity/disk.h"
+#include "assets/identity/write.h"
 #include "assets/usd/links/links.h"
 #include "assets/usd/text/text.h"
 #include "jobs/replacement.h"
@@ -107,13 +108,6 @@ bool vela_usd_layer_is_outdated(const vela_usd_layer *layer)
     return layer->file && !holds_what_was_read(layer, layer->file);
 }
 
-bool vela_usd_check_writable(const char *file, vela_error *error)
-{
-    struct stat status;
-    return stat(file, &status) != 0 || status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ||
-           vela_fail(error, VELA_ERROR_IO, "the file is read-only");
-}
-
 static bool check_destination(const vela_usd_layer *layer, const char *file, bool overwrite,
                               vela_error *error)
 {
@@ -123,7 +117,7 @@ static bool check_destination(const vela_usd_layer *layer, const char *file, boo
         (is_own && layer->is_binary))
         return vela_fail(error, VELA_ERROR_UNSUPPORTED,
                          "Vela writes only text: save it as a .usda");
-    if (!vela_usd_check_writable(file, error))
+    if (!vela_disk_check_writable(file, error))
         return false;
     if (overwrite || vela_disk_look(file, NULL) == VELA_ENTRY_NONE ||
         holds_what_was_read(layer, file))

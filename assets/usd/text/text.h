@@ -17,9 +17,6 @@ void vela_usd_write_asset(vela_text *out, const char *path);
 /* Whether the text is a value that would be read back whole, without being understood. */
 bool vela_usd_is_one_value(const char *text);
 
-/* Fails for a file that nobody may write: renaming over it would work all the same. */
-bool vela_usd_check_writable(const char *file, vela_error *error);
-
 bool vela_usd_is_binary(const void *bytes, size_t size);
 /* Has usdcat turn a .usdc or a .usdz into text. */
 bool vela_usd_convert(const void *bytes, size_t size, vela_text *out, vela_error *error);

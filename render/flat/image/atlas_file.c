@@ -131,7 +131,8 @@ bool vela_2d_importers_register(vela_assets *assets, vela_error *error)
         need_type(assets, (vela_asset_type_desc){VELA_IMAGE_TYPE, .visit = visit_textures}, error);
     void *user = (void *)part; /* NOLINT(performance-no-int-to-ptr): a number, and no address. */
     vela_asset_type_desc whole = {ATLAS_TYPE, .visit = visit_images, .user = user};
-    vela_importer atlases = {"atlas", .run = import_atlas, .user = user, .version = 1};
+    vela_importer atlases = {"atlas", .run = import_atlas, .user = user, .version = 1,
+                             .relink = vela_yaml_relink};
     vela_importer fonts = {"ttf otf ttc", .run = vela_font_import, .version = 1};
     return part && (atlases.type = need_type(assets, whole, error)) &&
            vela_importer_register(assets, &atlases, error) &&
