@@ -40,7 +40,12 @@ int bench_end(bench_suite *suite)
 
 bool bench_wants(const bench_suite *suite, const char *id)
 {
-    return strncmp(id, suite->only, strlen(suite->only)) == 0;
+    for (const char *start = suite->only;; start += strcspn(start, ",") + 1) {
+        if (strncmp(id, start, strcspn(start, ",")) == 0)
+            return true;
+        if (!strchr(start, ','))
+            return false;
+    }
 }
 
 double bench_seconds(void)

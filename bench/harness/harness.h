@@ -12,7 +12,7 @@ VELA_BEGIN_DECLARATIONS
 
 typedef struct bench_suite {
     bool json;        /* --json */
-    const char *only; /* --only ID: just the rows whose id starts with this. */
+    const char *only; /* --only A,B: just the rows whose id starts with one of these. */
     uint32_t size;    /* --n N: this size in place of the usual ones. */
     int rounds;       /* --rounds N: in place of each row's own number. */
     int rows;
