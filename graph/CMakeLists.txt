@@ -1,5 +1,5 @@
 vela_add_layer(graph
-    SOURCES clone.c edits.c graph.c graphviz.c label.c names.c rows.c uuids.c vertex.c
+    SOURCES clone.c edits.c graph.c graphviz.c label.c names.c rows.c stencil.c uuids.c vertex.c
             algorithm/links.c algorithm/shortest.c algorithm/strong.c algorithm/topological.c
             algorithm/traverse.c
             component/component.c component/group.c component/kind.c component/query.c

@@ -143,6 +143,23 @@ static inline uint32_t vela_parent_slot(const vela_graph *graph, uint32_t row)
     return graph->tree.parents ? vela_slot_at(graph, graph->tree.parents[row]) : 0;
 }
 
+bool vela_graph_make_room(vela_graph *graph, uint32_t more, vela_error *error);
+
+/* Takes a slot and the next row, where there is room, and leaves the traits to the caller. */
+VELA_ALWAYS_INLINE uint32_t vela_graph_append_row(vela_graph *graph)
+{
+    uint32_t slot = graph->free_slot, row = graph->row_count++;
+    if (slot) {
+        graph->free_slot = graph->slots[slot].row & ~VELA_SLOT_IS_FREE;
+    } else {
+        slot = graph->slot_count++;
+        graph->slots[slot].generation = graph->salt;
+    }
+    graph->slots[slot].row = row;
+    graph->vertices[row] = vela_vertex_in(graph, slot);
+    return row;
+}
+
 /* Ends every handle to the slot, and offers it for reuse. */
 static inline void vela_release_slot(vela_graph *graph, uint32_t slot)
 {

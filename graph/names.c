@@ -96,9 +96,14 @@ uint32_t vela_names_intern(vela_graph *graph, const char *text, size_t length, u
 
 void vela_names_release(vela_graph *graph, uint32_t slot)
 {
+    vela_name_ref held = graph->names.of_slot[slot];
+    graph->names.of_slot[slot] = (vela_name_ref){0};
+    vela_names_drop(graph, held);
+}
+
+void vela_names_drop(vela_graph *graph, vela_name_ref held)
+{
     vela_names *names = &graph->names;
-    vela_name_ref held = names->of_slot[slot];
-    names->of_slot[slot] = (vela_name_ref){0};
     vela_name *name = held.id ? vela_name_at(names, held.id) : NULL;
     if (!name || --name->references > 0)
         return;

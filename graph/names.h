@@ -75,6 +75,8 @@ void vela_names_free(vela_graph *graph);
 
 /* Takes a reference to a name that is not empty, and returns its id; or zero if memory is short. */
 uint32_t vela_names_intern(vela_graph *graph, const char *text, size_t length, uint32_t hash);
+/* Gives back a reference. The id may be zero. */
+void vela_names_drop(vela_graph *graph, vela_name_ref held);
 /* Takes the slot's name away. */
 void vela_names_release(vela_graph *graph, uint32_t slot);
 

@@ -12,18 +12,15 @@ static bool make_room(vela_graph *graph, uint32_t more, vela_error *error)
     return vela_graph_reserve(graph, (uint32_t)VELA_MIN(total, UINT32_MAX), error);
 }
 
+bool vela_graph_make_room(vela_graph *graph, uint32_t more, vela_error *error)
+{
+    return make_room(graph, more, error);
+}
+
 /* Adds a vertex with no name, id or kind, and returns its row. */
 VELA_ALWAYS_INLINE uint32_t append(vela_graph *graph, uint32_t parent)
 {
-    uint32_t slot = graph->free_slot, row = graph->row_count++;
-    if (slot) {
-        graph->free_slot = graph->slots[slot].row & ~VELA_SLOT_IS_FREE;
-    } else {
-        slot = graph->slot_count++;
-        graph->slots[slot].generation = graph->salt;
-    }
-    graph->slots[slot].row = row;
-    graph->vertices[row] = vela_vertex_in(graph, slot);
+    uint32_t row = vela_graph_append_row(graph);
     if (graph->traits & VELA_TRAIT_OWNERSHIP)
         vela_tree_append(graph, row, parent);
     if (graph->components.all.count)

@@ -36,7 +36,8 @@ struct vela_scene {
     vela_store *instances; /* On nodes made from a prefab. */
     vela_terrains terrains;
     vela_store *extras;
-    struct vela_space *space; /* NULL until it is first asked for. */
+    struct vela_mould *moulds; /* Of prefabs that are spawned again and again; or NULL. */
+    struct vela_space *space;  /* NULL until it is first asked for. */
     vela_animation_stores animation;
 
     VELA_ARRAY(vela_system *) systems;
@@ -63,9 +64,11 @@ bool vela_split_shear(const vela_affine *matrix, vela_transform *transform, vela
 bool vela_scene_set_shear(vela_scene *scene, uint32_t row, const vela_affine *remainder,
                           vela_error *error);
 
-/* spawn.c: makes the nodes of a prefab, as consecutive rows. `asset` may be null. */
-bool vela_scene_copy_prefab(vela_scene *scene, vela_asset asset, const vela_prefab *prefab,
-                            vela_node parent, vela_error *error);
+/* spawn.c: makes the nodes of a prefab, as consecutive rows. */
+bool vela_scene_copy_prefab(vela_scene *scene, const vela_prefab *prefab, vela_node parent,
+                            vela_error *error);
+
+void vela_scene_free_moulds(vela_scene *scene);
 
 /* instance.c */
 /* Has the assets keep what the scene uses, and tell it of what loads. */

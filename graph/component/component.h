@@ -114,6 +114,12 @@ void vela_store_replace_references(const vela_store *store, void *value,
 
 /* values.c */
 void vela_components_append(vela_graph *graph, uint32_t row);
+/* The same for all rows from `first` on, but for the values of `unset`. */
+void vela_components_append_range(vela_graph *graph, uint32_t first, const vela_store *unset);
+/* Gives a sparse store's values to the new rows `first + positions[i]`. False if memory is short.
+ */
+bool vela_store_insert_rows(vela_graph *graph, vela_store *store, uint32_t first,
+                            const uint32_t *positions, const void *values, uint32_t count);
 void vela_components_remove_all(vela_graph *graph, uint32_t row);
 void vela_components_clear(vela_graph *graph);
 /* Makes room in a sparse store. `*source` is followed if it points into the store. */

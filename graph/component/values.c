@@ -287,6 +287,49 @@ void vela_components_append(vela_graph *graph, uint32_t row)
             vela_watch_mark(components->watches.items[i], row);
 }
 
+void vela_components_append_range(vela_graph *graph, uint32_t first, const vela_store *unset)
+{
+    const vela_components *components = &graph->components;
+    for (uint32_t i = 0; i < components->dense.count && first < graph->row_count; i++) {
+        const vela_store *store = components->dense.items[i];
+        size_t size = store == unset ? 0 : store->desc.size,
+               total = size * (graph->row_count - first);
+        char *values = vela_store_value(store, first);
+        vela_copy_value(values, store->desc.initial, size);
+        for (size_t done = size; done < total; done *= 2)
+            memcpy(values + done, values, VELA_MIN(done, total - done));
+    }
+    for (uint32_t i = 0; i < components->watches.count && first < graph->row_count; i++)
+        if (components->watches.items[i]->sees_new_vertices)
+            vela_watch_mark_range(components->watches.items[i], first, graph->row_count);
+}
+
+bool vela_store_insert_rows(vela_graph *graph, vela_store *store, uint32_t first,
+                            const uint32_t *positions, const void *values, uint32_t count)
+{
+    if (!count || !vela_store_reserve(graph, store, count, &values))
+        return !count;
+    const vela_vertex *vertices = graph->vertices + first;
+    uint32_t end = store->end, *by_slot = store->positions;
+    vela_vertex *owners = store->owners;
+    memcpy(vela_store_value(store, end), values, count * store->desc.size);
+    store->end += count;
+    for (uint32_t i = 0; i < count; i++) {
+        owners[end + i] = vertices[positions[i]];
+        by_slot[vela_vertex_index(owners[end + i])] = end + i;
+    }
+    bool is_heard =
+        store->watches.count || store->gates.count || store->mixed_queries || store->group;
+    for (uint32_t i = 0; is_heard && i < count; i++) {
+        uint32_t slot = vela_vertex_index(vertices[positions[i]]);
+        vela_store_changed(store, first + positions[i]);
+        note_membership(graph, store, slot, false);
+        if (store->group)
+            vela_group_admit(store->group, slot);
+    }
+    return true;
+}
+
 void vela_components_remove_all(vela_graph *graph, uint32_t row)
 {
     vela_vertex vertex = graph->vertices[row];

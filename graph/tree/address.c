@@ -38,6 +38,16 @@ uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const 
     return 0;
 }
 
+bool vela_address_is_alone(const vela_graph *graph, uint32_t slot)
+{
+    vela_hash_probe probe =
+        vela_hash_table_probe(&graph->addresses, graph->names.of_slot[slot].address);
+    for (size_t place; vela_hash_table_next(&graph->addresses, &probe, &place);)
+        if (entry_at(graph, place)->slot == slot)
+            return !entry_at(graph, place)->has_namesakes;
+    return false;
+}
+
 static bool is_namesake(const vela_graph *graph, uint32_t row, uint32_t slot)
 {
     const vela_names *names = &graph->names;

@@ -120,6 +120,8 @@ bool vela_address_grow(vela_graph *graph, uint32_t more);
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot);
 /* With `siblings_stay`, the next sibling of the same name takes its place. */
 void vela_address_erase(vela_graph *graph, uint32_t slot, bool siblings_stay);
+/* Whether a vertex with a name is known to have no sibling of that name. */
+bool vela_address_is_alone(const vela_graph *graph, uint32_t slot);
 /* The slot of the first child with this name, or zero. */
 uint32_t vela_address_find(const vela_graph *graph, uint32_t parent_slot, const char *name,
                            size_t length);

@@ -16,7 +16,7 @@ static bool make_nodes(vela_scene *scene, vela_stage *stage, const char *path, v
     bool ok = vela_usd_session_start(&session, scene->assets, stage, path, error);
     const vela_prefab *prefab = ok ? vela_usd_read_prefab(&session.reader) : NULL;
     ok = ok && vela_usd_reader_verdict(&session.reader, error) &&
-         vela_scene_copy_prefab(scene, (vela_asset){0}, prefab, parent, error);
+         vela_scene_copy_prefab(scene, prefab, parent, error);
     vela_usd_session_free(&session);
     return ok || vela_error_prefix(error, "%s", vela_path_shown(path));
 }

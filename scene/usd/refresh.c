@@ -82,7 +82,7 @@ static bool make_instances(vela_live_stage *live, vela_live_prim *entry, vela_no
     return vela_usd_reader_verdict(reader, error) &&
            (entry->instances = vela_node_create(scene, &(vela_node_desc){.parent = node}, error))
                .id &&
-           vela_scene_copy_prefab(scene, (vela_asset){0}, prefab, entry->instances, error);
+           vela_scene_copy_prefab(scene, prefab, entry->instances, error);
 }
 
 static uint32_t hash_legacy(vela_live_stage *live, const vela_live_prim *entry)

@@ -1,6 +1,8 @@
 /* Layers as prefabs. */
 #include "tests/scene/usd/level.h"
 
+#include <vela/path.h>
+
 static vela_scene *spawn(fixture *test, const char *body)
 {
     if (body)
@@ -161,6 +163,43 @@ static void a_reload_keeps_what_the_game_changed(void **state)
     vela_scene_destroy(scene);
 }
 
+/* From the third on they come from a mould. The first, which does not, is the model. */
+static void later_spawns_equal_the_first(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    write_layer(test, "level.usda",
+                FLEET("9", "def Camera 'Eye' {}\ndef '_n1_' {}\n") "def 'A_n2_' {}\n");
+    vela_asset level = fixture_load(test, "/level.usda");
+    vela_scene *scene = open_level(test);
+    vela_graph *graph = vela_scene_graph(scene);
+    vela_node tops[4] = {0};
+    uint64_t random = 5;
+    for (int round = 0; round < 600; round++) {
+        if (round % 250 == 0)
+            vela_graph_clear(graph);
+        uint32_t which = round % 250 ? 1 + random_below(&random, 3) : 0;
+        if (round % 5 == 0)
+            vela_node_destroy(scene, tops[which], NULL);
+        vela_node top = tops[which] = vela_node_create(scene, NULL, NULL), b = top;
+        OK(vela_scene_spawn(scene, level, top, &test->error) &&
+           (round % 3 || vela_scene_update(scene, NULL, &test->error)));
+        for (vela_node a = tops[0]; (a = vela_vertex_next_within(graph, tops[0], a)).id;) {
+            b = vela_vertex_next_within(graph, top, b);
+            const char *name = vela_vertex_name(graph, a);
+            assert_string_equal(vela_vertex_name(graph, b), name);
+            assert_affine_near(vela_node_world(scene, b), vela_node_world(scene, a), 1e-6f);
+            assert_int_equal(!component(scene, a, "vela.mesh"), !component(scene, b, "vela.mesh"));
+            assert_int_equal(!component(scene, a, "vela.camera"),
+                             !component(scene, b, "vela.camera"));
+            assert_int_equal(vela_graph_find(graph, vela_vertex_parent(graph, a), name).id == a.id,
+                             vela_graph_find(graph, vela_vertex_parent(graph, b), name).id == b.id);
+        }
+        assert_false(vela_vertex_next_within(graph, top, b).id);
+    }
+    vela_scene_destroy(scene);
+}
+
 static void faults_are_named(void **state)
 {
     fixture *test = *state;
@@ -185,6 +224,7 @@ int main(void)
         fixture_test(axes_instances_lenses_and_time),
         fixture_test(models_are_overridden_and_cooked),
         fixture_test(a_reload_keeps_what_the_game_changed),
+        fixture_test(later_spawns_equal_the_first),
         fixture_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
