@@ -7,7 +7,7 @@ if(NOT VELA_GLAD)
 endif()
 add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
     COMMAND ${VELA_GLAD} --quiet --reproducible --api gl:core=4.5
-            --extensions GL_EXT_texture_filter_anisotropic,GL_EXT_texture_compression_s3tc,GL_EXT_texture_sRGB,GL_NVX_gpu_memory_info
+            --extensions GL_ARB_indirect_parameters,GL_EXT_texture_filter_anisotropic,GL_EXT_texture_compression_s3tc,GL_EXT_texture_sRGB,GL_NVX_gpu_memory_info
             --out-path ${generated} c --mx
     COMMENT "Generating the OpenGL loader" VERBATIM)
 

@@ -43,6 +43,7 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
     if (!(renderer->gl = vela_gl_create(desc, error)))
         return false;
     vela_device_facts facts = vela_gl_device_facts(renderer->gl);
+    renderer->software = facts.device.software;
     if (!vela_hardware_start(&renderer->hardware, desc, &facts, &renderer->catalog, error) ||
         !vela_catalog_start(&renderer->catalog, vela_gl_shading(renderer->gl),
                             vela_gl_device_limits(renderer->gl).texture_size, error))
@@ -86,6 +87,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_array_free(&allocator, &renderer->shots.list);
     vela_array_free(&allocator, &renderer->lights.values);
     vela_side_views_free(&allocator, &renderer->shadows.side);
+    vela_menu_free(&allocator, &renderer->culler.menu);
     vela_queues_free(&renderer->queues);
     vela_visible_free(&allocator, &renderer->visible);
     vela_terrain_drawing_free(&renderer->terrains);
@@ -104,6 +106,7 @@ vela_hardware *vela_renderer_hardware(const vela_renderer *renderer)
 void vela_renderer_finish(vela_renderer *renderer)
 {
     vela_gl_finish(renderer->gl);
+    vela_gl_receive_totals(renderer->gl, &renderer->culler);
 }
 
 bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t size,
@@ -112,12 +115,22 @@ bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t siz
     const vela_resource *picture = vela_resource_at(&renderer->resources, renderer->picture);
     if (!picture)
         return vela_fail(error, VELA_ERROR_NOT_FOUND, "there is no picture: no frame was drawn");
-    return vela_gl_read_picture(renderer->gl, picture, pixels, size, error);
+    if (!vela_gl_read_picture(renderer->gl, picture, pixels, size, error))
+        return false;
+    vela_renderer_finish(renderer);
+    return true;
 }
 
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer)
 {
     vela_render_statistics statistics = renderer->statistics;
+    if (statistics.culled_on_gpu) {
+        const vela_cull_totals *totals = &renderer->culler.totals;
+        statistics.visible_objects += totals->objects;
+        statistics.hidden_objects = totals->hidden_objects;
+        statistics.shadow_casters += totals->casters;
+        statistics.triangles += totals->triangles;
+    }
     statistics.uploaded_bytes = renderer->catalog.content.spent;
     statistics.waiting_uploads = renderer->catalog.content.waiting.count;
     vela_gl_count_programs(renderer->gl, &statistics);

@@ -42,6 +42,7 @@ struct vela_renderer {
     vela_objects objects;
     vela_visible visible;
     vela_queues queues;
+    vela_culler culler;
     vela_lights lights;
     vela_shadows shadows;
     vela_live_pipeline pipeline;
@@ -50,7 +51,8 @@ struct vela_renderer {
     vela_events events;
     vela_gl *gl;
     struct vela_flat *flat; /* NULL until something flat is drawn. */
-    bool has_drawn;
+    bool has_drawn, software;
+    uint64_t transmission_revision; /* Of the catalog, when it was last searched for that. */
 
     /* Of the frame in hand, or else the last. */
     vela_jobs *jobs;

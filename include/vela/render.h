@@ -47,6 +47,20 @@ typedef struct vela_fog {
 } vela_fog;
 
 /* How one frame is drawn. Zero gives the default for each field but the size. */
+/* Where solid objects are culled. The picture is the same. */
+typedef enum vela_culling {
+    VELA_CULLING_AUTOMATIC, /* On the GPU, but for a small scene, the low tier and software. */
+    VELA_CULLING_CPU,
+    VELA_CULLING_GPU, /* The frame fails if the device cannot. */
+} vela_culling;
+
+/* Whether the GPU, when it culls, also leaves out what is hidden. The picture is the same. */
+typedef enum vela_occlusion {
+    VELA_OCCLUSION_AUTOMATIC, /* While enough is hidden to pay for it. */
+    VELA_OCCLUSION_NEVER,
+    VELA_OCCLUSION_ALWAYS,
+} vela_occlusion;
+
 typedef struct vela_view {
     uint32_t width, height;
     /* Every enabled camera of the scene is drawn. This one, if set, takes the place of those that
@@ -78,6 +92,8 @@ typedef struct vela_view {
     vela_fog fog;
     bool full_detail;   /* Draw every mesh with all its triangles, however small it looks. */
     float detail_error; /* Pixels by which a level of detail may be wrong. Default: 1. */
+    vela_culling culling;
+    vela_occlusion occlusion;
 } vela_view;
 
 typedef struct vela_render_statistics {
@@ -89,6 +105,10 @@ typedef struct vela_render_statistics {
     uint32_t compiled_programs, cached_programs; /* Since the renderer was made. */
     /* Shadows are counted apart. A caster counts once for each map that it is in. */
     uint32_t shadow_maps, shadow_casters, shadow_draw_calls;
+    uint32_t hidden_objects; /* In view, but left out as others cover them. */
+    /* Then the counts of what is visible, hidden and cast, and of triangles, are the latest that
+     * the GPU has reported: the last frame's once it is finished or its pixels are read. */
+    bool culled_on_gpu;
 } vela_render_statistics;
 
 /* The caller owns it. Fails, saying what was found, without OpenGL 4.5. */

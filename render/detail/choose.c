@@ -15,37 +15,20 @@ typedef struct choosing {
     const vela_gauge *gauge;
 } choosing;
 
-/* Joints may scale a mesh as its node does not, which only its posed bounds show. */
-static float scale_of(const vela_objects *objects, uint32_t number, const vela_batch *batch,
-                      vela_vec3 half_size)
-{
-    if (batch->key.state.features & VELA_FEATURE_SKINNED)
-        return 2 * vela_vec3_length(half_size) /
-               vela_vec3_length(vela_vec3_subtract(batch->bounds.max, batch->bounds.min));
-    vela_affine world;
-    vela_objects_read_worlds(objects, (vela_range){number, 1}, &world, sizeof world);
-    float longest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        vela_vec3 column = vela_affine_column(&world, axis);
-        longest = VELA_MAX(longest, vela_vec3_dot(column, column));
-    }
-    return sqrtf(longest);
-}
-
 static void choose_some(void *user, uint32_t first, uint32_t end)
 {
     const choosing *c = user;
     const vela_objects *objects = c->objects;
     for (uint32_t i = first; i < end; i++) {
-        uint32_t number = c->visible->instances.items[i].object, lane = number % VELA_BLOCK_BOXES;
+        uint32_t number = c->visible->instances.items[i].object;
         const vela_batch *batch = vela_objects_batch(objects, number);
         if (batch->level_count < 2)
             continue;
-        const vela_box_block *block = &objects->boxes[number / VELA_BLOCK_BOXES];
-        vela_vec3 half_size = {block->half_size[0][lane], block->half_size[1][lane],
-                               block->half_size[2][lane]};
+        vela_affine world;
+        vela_objects_read_worlds(objects, (vela_range){number, 1}, &world, sizeof world);
+        vela_vec3 half_size = vela_objects_half_size(objects, number);
         float allowed = vela_gauge_allowed(c->gauge, vela_objects_center(objects, number),
-                                           half_size, scale_of(objects, number, batch, half_size));
+                                           half_size, vela_detail_scale(batch, &world, half_size));
         /* The stamp keeps a new object from taking up the level of the last with its number. */
         uint32_t stamp =
             VELA_MAX_LEVELS * vela_hash_integer((uint64_t)objects->owners[number] << 32 |

@@ -11,6 +11,22 @@ bool vela_visible_choose_levels(vela_visible *visible, const vela_objects *objec
 vela_level vela_visible_take_level(const vela_visible *visible, const vela_batch *batch,
                                    vela_range *instances);
 
+/* How much an object is enlarged. Joints may scale a mesh as its node does not, which only its
+ * posed bounds show. */
+static inline float vela_detail_scale(const vela_batch *batch, const vela_affine *world,
+                                      vela_vec3 half_size)
+{
+    if (batch->key.state.features & VELA_FEATURE_SKINNED)
+        return 2 * vela_vec3_length(half_size) /
+               vela_vec3_length(vela_vec3_subtract(batch->bounds.max, batch->bounds.min));
+    float longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        vela_vec3 column = vela_affine_column(world, axis);
+        longest = VELA_MAX(longest, vela_vec3_dot(column, column));
+    }
+    return sqrtf(longest);
+}
+
 static inline uint32_t vela_visible_level(const vela_visible *visible, uint32_t object)
 {
     return visible->levels.items[object] % VELA_MAX_LEVELS;

@@ -1,7 +1,5 @@
 #include "render/frame/objects.h"
 
-#include "base/bitset.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -20,6 +18,7 @@ static bool grow(vela_objects *objects)
         !vela_resize(allocator, &objects->owners, capacity, sizeof *objects->owners) ||
         !vela_resize(allocator, &objects->boxes, blocks, sizeof *objects->boxes) ||
         !vela_bits_grow(allocator, &objects->taken, objects->capacity, capacity) ||
+        !vela_bits_grow(allocator, &objects->regrouped, objects->capacity, capacity) ||
         !vela_bits_grow(allocator, &objects->moved, objects->capacity, capacity))
         return false;
     memset(objects->boxes + old_blocks, 0, (blocks - old_blocks) * sizeof *objects->boxes);
@@ -46,6 +45,7 @@ static void release_object(vela_objects *objects, uint32_t number)
     vela_box_blocks_set(objects->boxes, number, vela_box_empty());
     vela_bits_clear(objects->taken, number);
     vela_bits_clear(objects->moved, number);
+    vela_bits_clear(objects->regrouped, number);
     objects->search_from = VELA_MIN(objects->search_from, number);
     while (!vela_bits_test(objects->taken, objects->end - 1))
         objects->end--;
@@ -58,6 +58,7 @@ static void remove_objects(vela_objects *objects, vela_node_objects *node)
     vela_poses_remove(objects, (uint32_t)(node - objects->nodes.items));
     for (uint32_t number = node->first; number; number = objects->items[number].next) {
         const vela_object *object = &objects->items[number];
+        vela_roster_leave(objects, number);
         vela_statics_forget(&objects->statics, number);
         vela_catalog_leave_batch(catalog, object->bucket / 2);
         vela_catalog_leave_material(catalog, object->material);
@@ -120,8 +121,6 @@ static void place_objects(vela_objects *objects, vela_node vertex, const vela_af
         vela_box bounds = own ? own->bounds : vela_objects_batch(objects, number)->bounds;
         vela_objects_place(objects, number,
                            drawn ? vela_box_transform(bounds, world) : vela_box_empty(), mirrored);
-        __atomic_fetch_or(&objects->moved[number / 64], UINT64_C(1) << number % 64,
-                          __ATOMIC_RELAXED);
     }
 }
 
@@ -157,7 +156,10 @@ static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t 
         release_object(objects, number);
         return false;
     }
-    objects->items[number] = (vela_object){2 * batch, layers, material, node->first};
+    objects->items[number] = (vela_object){0, layers, material, node->first};
+    vela_objects_set_bucket(objects, number, 2 * batch);
+    vela_bits_set(objects->moved, number);
+    objects->revision++;
     objects->owners[number] = (uint32_t)(node - objects->nodes.items);
     node->first = number;
     return true;
@@ -360,4 +362,6 @@ void vela_objects_free(vela_objects *objects)
     vela_free(allocator, objects->owners);
     vela_free(allocator, objects->taken);
     vela_free(allocator, objects->moved);
+    vela_free(allocator, objects->regrouped);
+    vela_roster_free(allocator, &objects->roster);
 }

@@ -6,7 +6,9 @@
 #include <vela/cull.h>
 #include <vela/scene.h>
 
+#include "base/bitset.h"
 #include "render/content/catalog.h"
+#include "render/cull/roster.h"
 #include "render/skin/poses.h"
 #include "render/static/statics.h"
 
@@ -35,11 +37,15 @@ typedef struct vela_objects {
     uint64_t *taken;
     vela_object *items;
     vela_box_block *boxes;
-    uint32_t *owners; /* The vela_vertex_index of each one's node. */
-    uint64_t *moved;  /* A bit for each whose transform the back end has yet to upload. */
+    uint32_t *owners;    /* The vela_vertex_index of each one's node. */
+    uint64_t *moved;     /* A bit for each that the back end has yet to upload. */
+    uint64_t *regrouped; /* And for each that is new to its bucket, until the roster knows. */
+    bool any_regrouped;
+    uint64_t revision; /* Changes when one joins a batch. */
 
     vela_poses poses;
     vela_statics statics;
+    vela_roster roster;
 } vela_objects;
 
 static inline const vela_batch *vela_objects_batch(const vela_objects *objects, uint32_t number)
@@ -54,12 +60,30 @@ static inline vela_vec3 vela_objects_center(const vela_objects *objects, uint32_
     return (vela_vec3){block->center[0][lane], block->center[1][lane], block->center[2][lane]};
 }
 
+static inline vela_vec3 vela_objects_half_size(const vela_objects *objects, uint32_t number)
+{
+    const vela_box_block *block = &objects->boxes[number / VELA_BLOCK_BOXES];
+    uint32_t lane = number % VELA_BLOCK_BOXES;
+    return (vela_vec3){block->half_size[0][lane], block->half_size[1][lane],
+                       block->half_size[2][lane]};
+}
+
+/* Threads may call it at once for different objects. */
+static inline void vela_objects_set_bucket(vela_objects *objects, uint32_t number, uint32_t bucket)
+{
+    objects->items[number].bucket = bucket;
+    vela_bits_set_shared(objects->regrouped, number);
+    __atomic_store_n(&objects->any_regrouped, true, __ATOMIC_RELAXED);
+}
+
 /* Gives an object its bounds in the world, and its winding. Threads may place different ones. */
 static inline void vela_objects_place(vela_objects *objects, uint32_t number, vela_box bounds,
                                       bool mirrored)
 {
-    objects->items[number].bucket = (objects->items[number].bucket & ~1u) | mirrored;
+    if ((objects->items[number].bucket & 1) != mirrored)
+        vela_objects_set_bucket(objects, number, objects->items[number].bucket ^ 1);
     vela_box_blocks_set(objects->boxes, number, bounds);
+    vela_bits_set_shared(objects->moved, number);
 }
 
 /* Whether a transform is finite and leaves a surface, and whether it turns it inside out. */

@@ -1,6 +1,7 @@
 #include "render/frame/queues.h"
 
 #include "base/bitset.h"
+#include "base/hash.h"
 #include "render/detail/choose.h"
 
 #include <string.h>
@@ -91,6 +92,7 @@ bool vela_queues_add(vela_queues *queues, const vela_queue_desc *desc, vela_erro
     const char *name = desc->signature ? desc->signature : desc->path + 1;
     snprintf(queue->signature, sizeof queue->signature, "%.*s", (int)strcspn(name, "/"), name);
     queue->order = desc->order;
+    queues->revision++;
     return true;
 }
 
@@ -134,6 +136,30 @@ static bool assign_queues(const vela_queues *queues, const vela_catalog *catalog
             vela_log(&catalog->logger, VELA_LOG_ERROR, "%s: %s", program->name, fault.message);
         record->current.astray = true;
     }
+    return true;
+}
+
+static uint64_t hash_of_assignment(const vela_queues *queues, const vela_catalog *catalog)
+{
+    const vela_shading *shading = catalog->shading;
+    uint64_t hash = vela_hash_bytes((uint64_t[]){queues->revision, catalog->revision}, 16);
+    for (uint32_t number = 0; (number = vela_table_next(&shading->effects, number));) {
+        const vela_effect_record *record = vela_shading_effect(shading, number);
+        if (record->users)
+            hash = vela_hash_bytes((uint64_t[]){hash, number, record->generation}, 24);
+    }
+    return hash;
+}
+
+bool vela_queues_assign(vela_queues *queues, const vela_catalog *catalog, vela_error *error)
+{
+    check_candidates(queues, catalog->shading);
+    if (queues->assigned == hash_of_assignment(queues, catalog))
+        return true;
+    queues->revision++;
+    if (!assign_queues(queues, catalog, error))
+        return false;
+    queues->assigned = hash_of_assignment(queues, catalog);
     return true;
 }
 
@@ -223,15 +249,6 @@ static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *
             depth_key(f, f->visible->instances.items[place].object) ^ flip, payload | place};
 }
 
-static bool continues_last_call(const vela_queue *queue, const vela_draw_state *state,
-                                bool mirrored)
-{
-    if (!queue->calls.count)
-        return false;
-    const vela_draw_call *last = &queue->calls.items[queue->calls.count - 1];
-    return last->mirrored == mirrored && !memcmp(last->state, state, sizeof *state);
-}
-
 /* More instances of the same indices, or the next indices of the same chunk. */
 static bool extend_command(vela_draw_command *last, vela_draw_command next, bool merged)
 {
@@ -259,7 +276,8 @@ static void append_draw(const filling *f, vela_queue *queue, uint32_t bucket, ve
     if (state->topology == VELA_TRIANGLES)
         queues->statistics.triangles += (uint64_t)(indices.count / 3) * instances.count;
 
-    if (!continues_last_call(queue, state, bucket & 1)) {
+    if (!queue->calls.count ||
+        !vela_call_serves(&queue->calls.items[queue->calls.count - 1], state, bucket & 1)) {
         queue->calls.items[queue->calls.count++] =
             (vela_draw_call){state, bucket & 1, queues->commands.count, .queue = queue};
         queues->statistics.draw_calls++;
@@ -344,9 +362,15 @@ bool vela_queues_prepare(vela_queues *queues, vela_visible *visible, const vela_
 {
     filling f = {queues, visible, objects};
     find_leaves(&f);
-    check_candidates(queues, objects->catalog->shading);
-    return assign_queues(queues, objects->catalog, error) &&
-           (make_room(&f) || vela_fail_memory(error));
+    if (!vela_queues_assign(queues, objects->catalog, error))
+        return false;
+    uint64_t wanted = vela_hash_bytes((uint64_t[]){queues->revision, objects->revision}, 16);
+    if (queues->room_made == wanted || (objects->roster.active && !objects->roster.cpu_objects))
+        return true;
+    if (!make_room(&f))
+        return vela_fail_memory(error);
+    queues->room_made = wanted;
+    return true;
 }
 
 void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
@@ -389,6 +413,9 @@ bool vela_queues_draw(const vela_queues *queues, vela_vertex top,
         for (uint32_t i = 0; queue && i < queue->calls.count; i++)
             if (!draw(user, &queue->calls.items[i], error))
                 return false;
+        for (uint32_t i = 0; queue && queues->built && i < queue->built.count; i++)
+            if (!draw(user, &queues->built[queue->built.first + i], error))
+                return false;
     }
     return true;
 }
@@ -398,7 +425,10 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     static const char *const orders[] = {"by state", "back to front", "front to back"};
     const vela_queues *queues = user;
     const vela_queue *queue = vela_component_get(queues->graph, vertex, queues->leaf);
-    if (queue)
+    if (queue && queues->built && queue->built.count)
+        snprintf(text, size, "by state, on the GPU\nsignature: %s\ndraw calls: %u",
+                 queue->signature, queue->built.count);
+    else if (queue)
         snprintf(text, size, "%s\nsignature: %s\nobjects: %u\nsort keys: %u\ndraw calls: %u",
                  orders[queue->order], queue->signature, queue->object_count, queue->keys.count,
                  queue->calls.count);

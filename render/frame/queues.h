@@ -19,7 +19,14 @@ typedef struct vela_draw_call {
     bool mirrored;
     uint32_t first_command, command_count;
     const struct vela_queue *queue;
+    uint32_t counter; /* From one, if the GPU makes its commands and counts them. */
 } vela_draw_call;
+
+static inline bool vela_call_serves(const vela_draw_call *call, const vela_draw_state *state,
+                                    bool mirrored)
+{
+    return call->mirrored == mirrored && !memcmp(call->state, state, sizeof *state);
+}
 
 enum {
     VELA_MOST_QUEUES = 256,
@@ -32,6 +39,7 @@ typedef struct vela_queue {
     char signature[VELA_LONGEST_SIGNATURE + 1]; /* The name of its node in the root signature. */
     VELA_ARRAY(vela_sort_item) keys; /* A payload is a bucket, above a place among the instances. */
     VELA_ARRAY(vela_draw_call) calls;
+    vela_range built; /* Its calls among those of the GPU. */
     uint32_t object_count;
 } vela_queue;
 
@@ -43,8 +51,18 @@ typedef struct vela_queues {
     VELA_ARRAY(vela_vertex) by_number;
     VELA_ARRAY(vela_sort_item) scratch;
     VELA_ARRAY(vela_draw_command) commands;
+    const vela_draw_call *built; /* A menu's calls, or NULL if the CPU makes them all. */
     vela_render_statistics statistics;
+
+    uint64_t revision; /* Changes with any queue, any batch, and which queue a batch is in. */
+    uint64_t assigned, room_made; /* Hashes of what those were last done for. */
 } vela_queues;
+
+static inline vela_queue *vela_queues_at(const vela_queues *queues, uint32_t number)
+{
+    return (vela_queue *)vela_component_get(queues->graph, queues->by_number.items[number],
+                                            queues->leaf);
+}
 
 /* Makes /solid/opaque, /solid/mask and /blend. `queues` is freed even if this fails. */
 bool vela_queues_start(vela_queues *queues, vela_allocator allocator, vela_error *error);
@@ -61,13 +79,16 @@ vela_vertex vela_queues_branch(const vela_queues *queues, const char *path, vela
 bool vela_queues_find(const vela_queues *queues, const char *path, uint8_t *number,
                       vela_error *error);
 
+/* Tells each batch which queue it is in. */
+bool vela_queues_assign(vela_queues *queues, const vela_catalog *catalog, vela_error *error);
+
 /* Objects that are ordered by depth are appended to the instances of `visible`, in that order. */
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error);
 
-/* Its two halves, for many views of one frame. The first costs by the scene's batches, and the
- * second only by what is visible. That leaves empty all that are not at or below `top`, unless it
- * is null. */
+/* Its two halves, for many views of one frame. The first costs by the scene's batches, if
+ * they have changed, and the second only by what is visible. That leaves empty all that are not at
+ * or below `top`, unless it is null. */
 bool vela_queues_prepare(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                          vela_error *error);
 void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,

@@ -53,6 +53,17 @@ static uint32_t cull(vela_sight sight, const vela_box_block *boxes, uint32_t fir
     return sight.hull ? keep_within(sight.hull, boxes, list, count) : count;
 }
 
+/* The same for those of a set. */
+static uint32_t cull_among(vela_sight sight, const vela_box_block *boxes, const uint64_t *among,
+                           uint32_t first, uint32_t end, uint32_t *list)
+{
+    uint32_t count = 0;
+    for (uint32_t at = first; (at = vela_bits_find(among, true, at, end)) < end; at++)
+        list[count++] = at;
+    count = keep_within(sight.frustum ? sight.frustum : &(vela_frustum){0}, boxes, list, count);
+    return sight.hull ? keep_within(sight.hull, boxes, list, count) : count;
+}
+
 static void cull_share(void *user, uint32_t first, uint32_t end)
 {
     const search *s = user;
@@ -61,7 +72,10 @@ static void cull_share(void *user, uint32_t first, uint32_t end)
     const vela_object *objects = s->objects->items;
     memset(tally, 0, s->row_size * sizeof *tally);
 
-    uint32_t in_view = cull(s->sight, s->objects->boxes, first, end, survivors);
+    const vela_roster *roster = &s->objects->roster;
+    uint32_t in_view = roster->active ? cull_among(s->sight, s->objects->boxes,
+                                                   roster->on_cpu.items, first, end, survivors)
+                                      : cull(s->sight, s->objects->boxes, first, end, survivors);
     uint32_t count = 0;
     for (uint32_t i = 0; i < in_view; i++) {
         const vela_object *object = &objects[survivors[i]];
@@ -109,6 +123,10 @@ static void gather_share(void *user, uint32_t first, uint32_t end)
 bool vela_visible_find(vela_visible *visible, const vela_objects *objects, vela_sight sight,
                        vela_jobs *jobs, vela_error *error)
 {
+    if (objects->roster.active && !objects->roster.cpu_objects) {
+        visible->instances.count = visible->occupied.count = 0;
+        return true;
+    }
     const vela_allocator *allocator = &objects->catalog->allocator;
     uint32_t bucket_count = 2 * (objects->catalog->batches.last + 1);
     /* A share is no smaller than its row of tallies, so that those never cost more than culling. */

@@ -36,6 +36,7 @@ typedef struct vela_sight {
     const vela_gauge *gauge; /* NULL for full detail. */
 } vela_sight;
 
+/* With an active roster, it finds only those that are left to the CPU. */
 bool vela_visible_find(vela_visible *visible, const vela_objects *objects, vela_sight sight,
                        vela_jobs *jobs, vela_error *error);
 

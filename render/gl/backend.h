@@ -3,6 +3,7 @@
 #ifndef VELA_RENDER_GL_BACKEND_H
 #define VELA_RENDER_GL_BACKEND_H
 
+#include "render/cull/culler.h"
 #include "render/executor/executors.h"
 #include "render/frame/lights.h"
 #include "render/run/render_graph.h"
@@ -15,6 +16,8 @@ typedef struct vela_gl vela_gl;
 typedef struct vela_gl_limits {
     uint32_t texture_size, samples;
     size_t storage_bytes; /* Of one buffer that a shader reads. */
+    uint32_t groups;      /* Of threads, in a row of one dispatch. */
+    bool counts_draws;    /* It can take the number of a call's commands from a buffer. */
 } vela_gl_limits;
 
 /* All that one camera draws. */
@@ -33,6 +36,8 @@ typedef struct vela_gl_frame {
     uint64_t features;          /* Those of the view. */
     vela_objects *objects;  /* What it and its catalog have changed is uploaded, and forgotten. */
     struct vela_flat *flat; /* May be NULL. */
+    const vela_menu *menu;  /* NULL unless the GPU culls. */
+    bool occludes;
 } vela_gl_frame;
 
 vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error);
@@ -56,6 +61,13 @@ bool vela_gl_update_sky(vela_gl *gl, const vela_gl_frame *frame, const vela_view
 /* For each camera: what it sees, and the values that programs read. */
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
+
+/* For a frame that the GPU has culled, and then for any that it has since finished. */
+bool vela_gl_send_totals(vela_gl *gl, vela_error *error);
+void vela_gl_receive_totals(vela_gl *gl, vela_culler *culler);
+/* As vela_renderer_pass_times, after `count` others. */
+uint32_t vela_gl_culling_times(vela_gl *gl, vela_pass_time *times, uint32_t count,
+                               uint32_t capacity);
 
 /* Makes this the pipeline that programs, new or reloaded, must suit. It is borrowed. While it is
  * on trial, no reloaded program is taken or rejected for its sake. */

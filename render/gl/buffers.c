@@ -1,4 +1,3 @@
-/* Buffers that grow as needed, up to what the device allows. */
 #include "render/gl/gl.h"
 
 enum {
@@ -20,6 +19,18 @@ static const struct {
     [VELA_GL_SIDE_COMMANDS] = {"the casters' draw commands", false},
     [VELA_GL_COMMANDS] = {"the draw commands", false},
     [VELA_GL_QUADS] = {"the sprites and shapes", true},
+    [VELA_GL_RECORDS] = {"the objects' bounds", true},
+    [VELA_GL_SEATS] = {"the objects of each batch", true},
+    [VELA_GL_BATCHES] = {"the batches", true},
+    [VELA_GL_SPANS] = {"the batches' levels", true},
+    [VELA_GL_CLUSTERS] = {"the clusters", true},
+    [VELA_GL_MARKS] = {"the results of culling", true},
+    [VELA_GL_PYRAMID] = {"the depths that hide objects", true},
+    [VELA_GL_TOTALS] = {"the statistics", true},
+    [VELA_GL_ROUND] = {"the views to cull", true},
+    [VELA_GL_HISTORY] = {"the objects' levels", true},
+    [VELA_GL_BUILT_INSTANCES] = {"the visible objects", true},
+    [VELA_GL_BUILT_COMMANDS] = {"the draw commands", true},
 };
 
 bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error)
@@ -46,8 +57,10 @@ bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role,
         gl->api.DeleteBuffers(1, &grown.name);
         return false;
     }
-    if (buffer->name)
+    if (buffer->name) {
+        gl->api.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
         gl->api.CopyNamedBufferSubData(buffer->name, grown.name, 0, 0, (GLsizeiptr)buffer->size);
+    }
     gl->api.DeleteBuffers(1, &buffer->name);
     *buffer = grown;
     return true;

@@ -67,6 +67,10 @@ vela_gl *vela_gl_create(const vela_renderer_desc *desc, vela_error *error)
                          .samples = (uint32_t)VELA_MIN(integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
                                                        integer(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES)),
                          .storage_bytes = (size_t)integer(gl, GL_MAX_SHADER_STORAGE_BLOCK_SIZE)};
+    GLint groups = 0;
+    gl->api.GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0, &groups);
+    gl->limits.groups = (uint32_t)groups;
+    gl->limits.counts_draws = gl->api.ARB_indirect_parameters;
     follow_debug_output(gl);
     gl->api.CreateVertexArrays(1, &gl->mesh_array);
     gl->api.CreateVertexArrays(1, &gl->empty_array);
@@ -87,6 +91,7 @@ void vela_gl_destroy(vela_gl *gl)
         api->DeleteBuffers(1, &gl->buffers[role].name);
     vela_staging_free(api, &gl->staging);
     vela_gl_free_programs(gl);
+    vela_gl_free_culling(gl);
     api->DeleteBuffers(1, &gl->moves.buffer);
     api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});

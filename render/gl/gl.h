@@ -6,43 +6,16 @@
 
 #include "render/content/sky.h"
 #include "render/gl/backend.h"
+#include "render/gl/cull/cull.h"
 #include "render/gl/programs.h"
 #include "render/gl/staging.h"
 #include "render/gl/view/sky.h"
 
-typedef struct vela_gl_buffer {
-    GLuint name;
-    size_t size;
-} vela_gl_buffer;
-
-typedef enum vela_gl_buffer_role {
-    VELA_GL_GEOMETRY,
-    VELA_GL_WORLDS,
-    VELA_GL_POSES,
-    VELA_GL_POSE_PLACES,
-
-    VELA_GL_LIGHTS,
-    VELA_GL_INSTANCES,
-    VELA_GL_COMMANDS,
-    VELA_GL_SHADOW_MAPS,
-    VELA_GL_SIDE_INSTANCES,
-    VELA_GL_SIDE_COMMANDS,
-    VELA_GL_QUADS, /* Only for vela_gl_grow: each list has its own. */
-
-    VELA_GL_BUFFER_COUNT,
-} vela_gl_buffer_role;
-
 /* Neighbouring objects that moved, and the byte at which they are staged. */
 typedef struct vela_gl_run {
     uint32_t first, count, offset;
-    bool copied; /* Staged as bare transforms, and not as moves. */
+    bool copied; /* Staged as transforms and then records, and not as moves. */
 } vela_gl_run;
-
-/* As Move in scatter.comp. */
-typedef struct vela_gl_move {
-    vela_affine world;
-    uint32_t object, padding[3];
-} vela_gl_move;
 
 /* Memory that the pool writes and the GPU reads. */
 typedef struct vela_gl_moves {
@@ -102,6 +75,7 @@ struct vela_gl {
     vela_gl_buffer buffers[VELA_GL_BUFFER_COUNT];
     vela_staging staging;
     vela_gl_moves moves;
+    vela_gl_culling culling;
     GLuint mesh_array, empty_array;
 
     vela_gl_retired retired;
@@ -125,24 +99,10 @@ struct vela_gl {
  * does. */
 bool vela_gl_check_room(vela_gl *gl, const char *what, vela_error *error);
 
-/* buffers.c */
-
-/* Keeps what the buffer holds, though its name may change. */
-bool vela_gl_reserve(vela_gl *gl, vela_gl_buffer_role role, size_t size, vela_error *error);
-/* The same for a buffer of the caller's. */
-bool vela_gl_grow(vela_gl *gl, vela_gl_buffer *buffer, vela_gl_buffer_role role, size_t size,
-                  vela_error *error);
-/* Replaces all that the buffer holds. */
-bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,
-                  vela_error *error);
-bool vela_gl_write(vela_gl *gl, GLuint buffer, size_t offset, const void *bytes, size_t size,
-                   vela_error *error);
-void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role);
-
 /* worlds.c */
 
-/* Uploads the transforms of the objects that moved, and binds them all. */
-bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, vela_error *error);
+/* Uploads the transforms of the objects that moved, and their records if the GPU culls. */
+bool vela_gl_upload_worlds(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);
 
 /* poses.c */
 
@@ -213,15 +173,21 @@ bool vela_gl_is_chosen(const vela_gl *gl, const vela_gl_choice *choice,
 bool vela_gl_chooses_variant(vela_gl *gl, const vela_pass_entry *entry,
                              vela_effect_version *version, uint64_t features);
 
+/* pipeline/flows.c */
+
+/* Returns what stops it: zero if the GPU is too far behind, which the second takes too. */
+GLuint vela_gl_start_timer(vela_gl *gl, vela_pass_timer *timer);
+void vela_gl_stop_timer(vela_gl *gl, GLuint timing);
+
 /* pipeline/side.c */
 
 bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 
 /* pipeline/passes.c */
 
-/* Those of a side view that lie in the step's queue. */
-bool vela_gl_draw_calls(vela_gl *gl, const vela_gl_step *step, const vela_draw_call *calls,
-                        uint32_t count, vela_error *error);
+/* Those of its calls that lie in the step's queue. */
+bool vela_gl_draw_side_view(vela_gl *gl, const vela_gl_step *step, uint32_t view,
+                            vela_error *error);
 bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 bool vela_gl_run_program(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 

@@ -84,33 +84,34 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
     return vela_gl_set_projection(gl, viewpoint, &viewpoint->projection, error);
 }
 
-#define fill_from(gl, role, array, error)                                                          \
-    vela_gl_fill(gl, role, (array).items, (array).count * sizeof *(array).items, error)
-
 bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
+    gl->culling.used_timers = 0;
     return vela_gl_upload_content(gl, frame->objects->catalog, error) &&
            vela_gl_upload_poses(gl, &frame->objects->poses, error) &&
-           vela_gl_upload_worlds(gl, frame->objects, frame->jobs, error);
+           vela_gl_upload_worlds(gl, frame, error) &&
+           (!frame->menu || vela_gl_upload_menu(gl, frame, error));
 }
 
 static bool upload_shadows(vela_gl *gl, const vela_shadows *shadows, vela_error *error)
 {
     const vela_side_views *side = &shadows->side;
     return vela_gl_reserve(gl, VELA_GL_SHADOW_MAPS, sizeof shadows->maps, error) &&
-           (!side->calls.count || (vela_gl_fill(gl, VELA_GL_SHADOW_MAPS, shadows->maps,
-                                                side->views.count * sizeof *shadows->maps, error) &&
-                                   fill_from(gl, VELA_GL_SIDE_INSTANCES, side->instances, error) &&
-                                   fill_from(gl, VELA_GL_SIDE_COMMANDS, side->commands, error)));
+           (!side->views.count ||
+            (vela_gl_fill(gl, VELA_GL_SHADOW_MAPS, shadows->maps,
+                          side->views.count * sizeof *shadows->maps, error) &&
+             vela_gl_fill_from(gl, VELA_GL_SIDE_INSTANCES, side->instances, error) &&
+             vela_gl_fill_from(gl, VELA_GL_SIDE_COMMANDS, side->commands, error)));
 }
 
 bool vela_gl_upload_visible(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
     gl->samples = frame->graph->cameras.items->size.samples;
-    return fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) &&
+    return vela_gl_fill_from(gl, VELA_GL_LIGHTS, frame->lights->values, error) &&
            upload_shadows(gl, frame->shadows, error) &&
-           fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) &&
-           fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error);
+           vela_gl_fill_from(gl, VELA_GL_INSTANCES, frame->visible->instances, error) &&
+           vela_gl_fill_from(gl, VELA_GL_COMMANDS, frame->queues->commands, error) &&
+           vela_gl_cull_camera(gl, frame, error);
 }
 
 bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
@@ -124,6 +125,5 @@ bool vela_gl_bind_frame(vela_gl *gl, vela_error *error)
 
     gl->api.BindBufferBase(GL_UNIFORM_BUFFER, gl->shading->shadows_binding,
                            gl->buffers[VELA_GL_SHADOW_MAPS].name);
-    gl->api.BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_COMMANDS].name);
     return true;
 }

@@ -1,9 +1,7 @@
-/* Keeps the objects' transforms on the GPU. Those that moved are staged in mapped memory. A long
- * run is copied from there straight to its place; short ones, of which there can be many thousands,
- * go together through a compute shader. */
+/* Keeps the objects' transforms on the GPU, and their records if it culls. Those that moved are
+ * staged in mapped memory. A long run is copied from there straight to its place; short ones, of
+ * which there can be many thousands, go together through a compute shader. */
 #include "render/gl/gl.h"
-
-#include "base/bitset.h"
 
 #include <string.h>
 
@@ -12,14 +10,18 @@ enum {
     LONGEST_RUN = 2048, /* Also about as many objects as a thread stages at a time. */
     FIRST_RUNS = 8,     /* These are copied too, so that a small scene needs no shader. */
     MOST_MOVES = 1 << 17,
-    STAGED_BYTES = MOST_MOVES * sizeof(vela_gl_move),
+    STAGED_BYTES = MOST_MOVES * (sizeof(vela_affine) + sizeof(vela_gl_record)),
+    MOVE_PART = 16, /* Bytes that one thread of the shader copies. */
+    WORLDS_AT_ONCE = 64,
     SCATTER_GROUP = 64,
 };
 
 /* One filling of the mapped memory: moves from its start, and copies from its end. */
 typedef struct staging {
     vela_gl_moves *moves;
-    const vela_objects *objects;
+    const vela_gl_frame *frame;
+    /* A move has at least the end of a record, which says whose it is. */
+    uint32_t record_size, move_size;
     uint32_t scattered, copied; /* Objects. */
 } staging;
 
@@ -35,38 +37,73 @@ static bool map_moves(vela_gl *gl, vela_error *error)
                                       "the graphics device has no room for the objects that moved");
 }
 
+/* The mapped memory is slow to read, and fastest when written in order. */
+static void stage_some(const staging *s, vela_gl_run run, uint32_t first, uint32_t count)
+{
+    const vela_objects *objects = s->frame->objects;
+    vela_affine worlds[WORLDS_AT_ONCE];
+    vela_objects_read_worlds(objects, (vela_range){run.first + first, count}, worlds,
+                             sizeof *worlds);
+    char *place = s->moves->mapped + run.offset;
+    if (run.copied) {
+        memcpy(place + first * sizeof *worlds, worlds, count * sizeof *worlds);
+        vela_gl_record *records = (vela_gl_record *)(place + run.count * sizeof *worlds) + first;
+        for (uint32_t i = 0; s->record_size && i < count; i++)
+            records[i] = vela_gl_record_of(objects, run.first + first + i, &worlds[i]);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t number = run.first + first + i;
+        vela_affine *move = (vela_affine *)(place + (size_t)(first + i) * s->move_size);
+        *move = worlds[i];
+        if (s->record_size)
+            *(vela_gl_record *)(move + 1) = vela_gl_record_of(objects, number, &worlds[i]);
+        else
+            memcpy(move + 1, (uint32_t[]){0, 0, 0, number}, MOVE_PART);
+    }
+}
+
 static void stage_runs(void *user, uint32_t first, uint32_t end)
 {
     const staging *s = user;
     for (uint32_t at = first; at < end; at++) {
         vela_gl_run run = s->moves->runs.items[at];
-        void *place = s->moves->mapped + run.offset;
-        vela_gl_move *moves = place;
-        vela_objects_read_worlds(s->objects, (vela_range){run.first, run.count}, place,
-                                 run.copied ? sizeof(vela_affine) : sizeof *moves);
-        for (uint32_t i = 0; !run.copied && i < run.count; i++)
-            memcpy(&moves[i].object, (uint32_t[4]){run.first + i}, sizeof(uint32_t[4]));
+        for (uint32_t done = 0; done < run.count; done += WORLDS_AT_ONCE)
+            stage_some(s, run, done, VELA_MIN(run.count - done, WORLDS_AT_ONCE));
     }
 }
 
-static bool scatter(vela_gl *gl, uint32_t count, vela_error *error)
+static bool scatter(vela_gl *gl, const staging *s, vela_error *error)
 {
     const GladGLContext *api = &gl->api;
-    GLuint moves_binding, worlds_binding;
+    GLuint moves_binding, worlds_binding, records_binding;
     if (!vela_gl_enter_pass(gl, "vela_scatter", error).id ||
         !vela_gl_use_effect(gl, (vela_effect_name){.builtin = "vela/scatter.comp"}, 0, error) ||
         !vela_gl_binding(gl, VELA_UNIFORM_STORAGE, "Moves", &moves_binding, error) ||
-        !vela_gl_binding(gl, VELA_UNIFORM_STORAGE, "Worlds", &worlds_binding, error))
+        !vela_gl_binding(gl, VELA_UNIFORM_STORAGE, "Worlds", &worlds_binding, error) ||
+        !vela_gl_binding(gl, VELA_UNIFORM_STORAGE, "Records", &records_binding, error))
         return false;
     api->BindBufferBase(GL_SHADER_STORAGE_BUFFER, moves_binding, gl->moves.buffer);
     vela_gl_bind_storage(gl, worlds_binding, VELA_GL_WORLDS);
-    api->Uniform1ui(0, count);
-    api->DispatchCompute((count + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
+    vela_gl_bind_storage(gl, records_binding, VELA_GL_RECORDS);
+    uint32_t parts = s->move_size / MOVE_PART;
+    api->Uniform1ui(0, s->scattered);
+    api->Uniform1ui(1, parts);
+    api->DispatchCompute((s->scattered * parts + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
     api->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     return true;
 }
 
-static bool send(vela_gl *gl, staging *s, vela_jobs *jobs, vela_error *error)
+static void copy_run(vela_gl *gl, vela_gl_run run, vela_gl_buffer_role to, size_t half)
+{
+    _Static_assert(sizeof(vela_affine) == sizeof(vela_gl_record), "they are staged alike");
+    size_t size = run.count * sizeof(vela_affine);
+    gl->api.CopyNamedBufferSubData(gl->moves.buffer, gl->buffers[to].name,
+                                   (GLintptr)(run.offset + half * size),
+                                   (GLintptr)(run.first * sizeof(vela_affine)), (GLsizeiptr)size);
+}
+
+static bool send(vela_gl *gl, staging *s, vela_error *error)
 {
     const GladGLContext *api = &gl->api;
     vela_gl_moves *moves = &gl->moves;
@@ -75,18 +112,20 @@ static bool send(vela_gl *gl, staging *s, vela_jobs *jobs, vela_error *error)
     if (moves->read)
         api->ClientWaitSync(moves->read, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
     uint32_t grain = moves->runs.count * LONGEST_RUN / (s->scattered + s->copied);
-    vela_parallel_for(jobs, moves->runs.count, grain, stage_runs, s);
+    vela_parallel_for(s->frame->jobs, moves->runs.count, grain, stage_runs, s);
 
+    GLuint timing = vela_gl_time_culling(gl, s->frame, VELA_GL_SCATTER_TIMER);
     for (uint32_t at = 0, left = s->copied; left; at++) {
         vela_gl_run run = moves->runs.items[at];
         if (!run.copied)
             continue;
-        api->CopyNamedBufferSubData(moves->buffer, gl->buffers[VELA_GL_WORLDS].name, run.offset,
-                                    (GLintptr)(run.first * sizeof(vela_affine)),
-                                    (GLsizeiptr)(run.count * sizeof(vela_affine)));
+        copy_run(gl, run, VELA_GL_WORLDS, 0);
+        if (s->record_size)
+            copy_run(gl, run, VELA_GL_RECORDS, 1);
         left -= run.count;
     }
-    bool ok = !s->scattered || scatter(gl, s->scattered, error);
+    bool ok = !s->scattered || scatter(gl, s, error);
+    vela_gl_stop_timer(gl, timing);
     api->DeleteSync(moves->read);
     moves->read = api->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     return ok;
@@ -96,10 +135,10 @@ static bool send(vela_gl *gl, staging *s, vela_jobs *jobs, vela_error *error)
  */
 static bool list_runs(staging *s, uint32_t *next)
 {
-    const vela_objects *objects = s->objects;
-    uint32_t front = 0, back = STAGED_BYTES;
+    const vela_objects *objects = s->frame->objects;
+    uint32_t front = 0, back = STAGED_BYTES, copy_size = sizeof(vela_affine) + s->record_size;
     s->moves->runs.count = s->scattered = s->copied = 0;
-    while (back - front >= LONGEST_RUN * sizeof(vela_affine)) {
+    while (back - front >= LONGEST_RUN * copy_size && s->moves->runs.count < MOST_MOVES) {
         uint32_t first = *next = vela_bits_find(objects->moved, true, *next, objects->end);
         if (first == objects->end)
             break;
@@ -108,10 +147,10 @@ static bool list_runs(staging *s, uint32_t *next)
         vela_gl_run run = {first, *next - first, front};
         run.copied = s->moves->runs.count < FIRST_RUNS || run.count >= LONG_RUN;
         if (run.copied) {
-            run.offset = back -= run.count * sizeof(vela_affine);
+            run.offset = back -= run.count * copy_size;
             s->copied += run.count;
         } else {
-            front += run.count * sizeof(vela_gl_move);
+            front += run.count * s->move_size;
             s->scattered += run.count;
         }
         s->moves->runs.items[s->moves->runs.count++] = run;
@@ -119,15 +158,19 @@ static bool list_runs(staging *s, uint32_t *next)
     return s->moves->runs.count;
 }
 
-bool vela_gl_upload_worlds(vela_gl *gl, vela_objects *objects, vela_jobs *jobs, vela_error *error)
+bool vela_gl_upload_worlds(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
 {
-    if (!vela_gl_reserve(gl, VELA_GL_WORLDS, objects->end * sizeof(vela_affine), error))
+    vela_objects *objects = frame->objects;
+    uint32_t record_size = frame->menu ? sizeof(vela_gl_record) : 0;
+    if (!vela_gl_reserve(gl, VELA_GL_WORLDS, objects->end * sizeof(vela_affine), error) ||
+        !vela_gl_reserve(gl, VELA_GL_RECORDS, (size_t)objects->end * record_size, error))
         return false;
     if (!vela_array_reserve(&gl->allocator, &gl->moves.runs, VELA_MIN(objects->end, MOST_MOVES)))
         return vela_fail_memory(error);
-    staging s = {&gl->moves, objects};
+    staging s = {&gl->moves, frame, record_size,
+                 sizeof(vela_affine) + VELA_MAX(record_size, MOVE_PART)};
     for (uint32_t next = 0; list_runs(&s, &next);)
-        if (!send(gl, &s, jobs, error))
+        if (!send(gl, &s, error))
             return false;
     memset(objects->moved, 0, vela_bits_words(objects->end) * sizeof *objects->moved);
     return true;

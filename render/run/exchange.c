@@ -114,5 +114,5 @@ uint32_t vela_renderer_pass_times(vela_renderer *renderer, vela_pass_time *times
                                  bound->timer.seconds};
         }
     }
-    return count;
+    return vela_gl_culling_times(renderer->gl, times, count, capacity);
 }

@@ -41,6 +41,8 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "the view's exposure, bloom and pixel scale must be finite, and its bloom "
                          "not negative");
+    if (view.culling > VELA_CULLING_GPU || view.occlusion > VELA_OCCLUSION_ALWAYS)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "the view's culling or occlusion is unknown");
     if (!(view.shadow_distance >= 0))
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "the view's shadow distance is negative, or no number");
@@ -104,7 +106,9 @@ static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
             shot->features |
             (renderer->scene_conditions & VELA_WHEN_LOCAL_LIGHTS ? VELA_FEATURE_LOCAL_LIGHTS : 0),
         .flat = renderer->flat,
-        .objects = &renderer->objects};
+        .objects = &renderer->objects,
+        .menu = renderer->queues.built ? &renderer->culler.menu : NULL,
+        .occludes = renderer->culler.occludes};
     for (uint64_t srgb = 0; shot->camera.target.id && srgb < 2; srgb++)
         frame.target_records[srgb] = vela_table_find(
             &renderer->catalog.textures, &(vela_texture_record){shot->camera.target, srgb});
@@ -182,8 +186,15 @@ static bool gather(vela_renderer *renderer, const vela_chore *chore, vela_error 
     bool complete = renderer->view.complete || !renderer->has_drawn;
     uint64_t budget =
         complete ? UINT64_MAX : vela_executors_upload_budget(&renderer->hardware.executors);
-    bool ok = vela_objects_update(&renderer->objects, renderer->jobs, budget, error);
-    renderer->statistics = (vela_render_statistics){.objects = renderer->objects.count};
+    vela_cull_device device = {vela_gl_device_limits(renderer->gl).counts_draws,
+                               !renderer->software &&
+                                   vela_renderer_tier(renderer) != VELA_TIER_LOW};
+    renderer->queues.built = NULL;
+    bool ok = vela_objects_update(&renderer->objects, renderer->jobs, budget, error) &&
+              vela_culler_follow(&renderer->culler, &renderer->objects, &renderer->queues,
+                                 &renderer->view, device, error);
+    renderer->statistics = (vela_render_statistics){.objects = renderer->objects.count,
+                                                    .culled_on_gpu = renderer->queues.built};
     return ok;
 }
 
@@ -202,6 +213,9 @@ static bool update_sky(vela_renderer *renderer, vela_error *error)
 static bool follow_transmission(vela_renderer *renderer, vela_error *error)
 {
     const vela_catalog *catalog = &renderer->catalog;
+    if (renderer->transmission_revision == catalog->revision)
+        return true;
+    renderer->transmission_revision = catalog->revision;
     uint32_t number = 0;
     do
         number = vela_table_next(&catalog->batches, number);
@@ -220,6 +234,12 @@ static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error 
     return vela_gl_upload_scene(renderer->gl, &frame, error) && update_sky(renderer, error);
 }
 
+static uint32_t built_calls(const vela_renderer *renderer, uint32_t camera)
+{
+    uint32_t layers = renderer->shots.list.items[camera].viewpoint.layers;
+    return renderer->objects.roster.layers & layers ? renderer->culler.menu.calls.count : 0;
+}
+
 /* It borrows the camera's lists, so it comes before they are made. */
 static bool cull_casters(vela_renderer *renderer, uint32_t camera, vela_error *error)
 {
@@ -233,7 +253,8 @@ static bool cull_casters(vela_renderer *renderer, uint32_t camera, vela_error *e
         return false;
     renderer->statistics.shadow_maps += side->views.count;
     renderer->statistics.shadow_casters += side->object_count;
-    renderer->statistics.shadow_draw_calls += side->calls.count;
+    renderer->statistics.shadow_draw_calls +=
+        side->calls.count + side->views.count * built_calls(renderer, camera);
     return true;
 }
 
@@ -254,7 +275,8 @@ static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *e
                           &renderer->shots.list.items[chore->camera].viewpoint, error))
         return false;
     renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
-    renderer->statistics.draw_calls += renderer->queues.statistics.draw_calls;
+    renderer->statistics.draw_calls +=
+        renderer->queues.statistics.draw_calls + built_calls(renderer, chore->camera);
     renderer->statistics.triangles += renderer->queues.statistics.triangles;
     return true;
 }
@@ -370,6 +392,7 @@ static bool begin_frame(void *user, vela_error *error)
     send(renderer, VELA_FRAME_BEGIN, (vela_node){0});
     renderer->latest_view = *renderer->requested_view;
     vela_flat_spend_canvases(renderer->flat);
+    vela_gl_receive_totals(renderer->gl, &renderer->culler);
     if (!accept_view(renderer, error) || !find_shots(renderer, error) ||
         !vela_terrain_drawing_update(&renderer->terrains, renderer->scene, &renderer->shots,
                                      renderer->jobs, error) ||
@@ -400,6 +423,10 @@ static bool end_frame(void *user, vela_error *error)
     for (uint32_t i = 0; !renderer->as_scheduled && i < renderer->needed.count; i++)
         if (!do_chore(&renderer->needed.items[i], error))
             return false;
+    if (renderer->queues.built && !vela_gl_send_totals(renderer->gl, error)) {
+        renderer->drawing = false;
+        return false;
+    }
     renderer->picture = renderer->graph.cameras.items->picture;
     renderer->has_drawn = true;
     renderer->drawing = false;

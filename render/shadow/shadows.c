@@ -184,7 +184,7 @@ bool vela_shadows_prepare(vela_shadows *shadows, vela_lights *lights,
         uint32_t calls = side->calls.count;
         if (!vela_side_views_fill(side, source, demands[source].queue, work, error))
             return false;
-        if (side->calls.count == calls)
+        if (side->calls.count == calls && !(work->objects->roster.layers & work->camera->layers))
             drop_last_source(side, source, lights);
     }
     return true;

@@ -117,8 +117,9 @@ static bool make_chunk(vela_objects *objects, vela_jobs *jobs, vela_sort_item *m
     for (uint32_t i = 0; i < count; i++) {
         vela_object *object = &objects->items[members[i].key];
         objects->statics.members.items[members[i].key].merged = true;
+        vela_roster_leave(objects, (uint32_t)members[i].key);
         vela_catalog_leave_batch(objects->catalog, object->bucket / 2);
-        object->bucket = 2 * chunk;
+        vela_objects_set_bucket(objects, (uint32_t)members[i].key, 2 * chunk);
         vela_bits_set(objects->moved, (uint32_t)members[i].key);
     }
     vela_catalog_batch(objects->catalog, chunk)->users = count;

@@ -192,8 +192,7 @@ void vela_gl_poll_timer(vela_gl *gl, vela_pass_timer *timer)
     }
 }
 
-/* Returns the query that ends the timing, or zero if the GPU is too far behind. */
-static GLuint start_timer(vela_gl *gl, vela_pass_timer *timer)
+GLuint vela_gl_start_timer(vela_gl *gl, vela_pass_timer *timer)
 {
     vela_gl_poll_timer(gl, timer);
     if (timer->begun - timer->ended == VELA_TIMER_DEPTH)
@@ -203,6 +202,12 @@ static GLuint start_timer(vela_gl *gl, vela_pass_timer *timer)
         gl->api.CreateQueries(GL_TIMESTAMP, 2, queries);
     gl->api.QueryCounter(queries[0], GL_TIMESTAMP);
     return queries[1];
+}
+
+void vela_gl_stop_timer(vela_gl *gl, GLuint timing)
+{
+    if (timing)
+        gl->api.QueryCounter(timing, GL_TIMESTAMP);
 }
 
 /* That of the first attachment, or else of the first texture written, or else of the camera. */
@@ -226,15 +231,14 @@ static bool run_step(vela_gl *gl, const vela_gl_frame *frame, vela_vertex vertex
     vela_gl_step s = {frame, bound->step, vela_render_graph_links(frame->graph, vertex)};
     measure(&s);
     gl->api.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, s.step->work->pass.name);
-    GLuint timing = frame->view->time_passes ? start_timer(gl, &bound->timer) : 0;
+    GLuint timing = frame->view->time_passes ? vela_gl_start_timer(gl, &bound->timer) : 0;
     wait_for_writes(&gl->api, s.step->barriers);
     bool ok = do_work(gl, &s, bound->framebuffer, error);
     if (s.step->work->pass.run) /* It may have asked for a new resource, and so moved the others. */
         s.links = vela_render_graph_links(frame->graph, vertex);
     if (ok)
         store(gl, &s);
-    if (timing)
-        gl->api.QueryCounter(timing, GL_TIMESTAMP);
+    vela_gl_stop_timer(gl, timing);
     gl->api.PopDebugGroup();
     return ok || vela_entry_blame(s.step->work, error);
 }

@@ -14,6 +14,9 @@ typedef struct drawing {
     const vela_queue *queue;
 
     const vela_draw_state *state; /* Of the last call, or NULL. */
+    GLuint commands, counters;    /* The buffers of the last call, or zero. */
+    uint32_t side_view;
+    uint32_t early_calls; /* Those drawn so far that await the late list. */
 } drawing;
 
 static void enable_if(vela_gl *gl, GLenum capability, bool enabled)
@@ -34,12 +37,11 @@ static void apply_depth_rules(vela_gl *gl, const vela_pass_desc *pass)
         gl->api.DepthMask(pass->depth_write == VELA_DEPTH_WRITE_ALWAYS);
 }
 
-static void bind_mesh_array(vela_gl *gl, vela_gl_buffer_role instances)
+static void bind_mesh_array(vela_gl *gl)
 {
     const GladGLContext *api = &gl->api;
     api->BindVertexArray(gl->mesh_array);
     api->VertexArrayElementBuffer(gl->mesh_array, gl->buffers[VELA_GL_GEOMETRY].name);
-    api->BindVertexBuffer(INSTANCE_BINDING, gl->buffers[instances].name, 0, sizeof(vela_instance));
     api->VertexBindingDivisor(INSTANCE_BINDING, 1);
     api->VertexAttribIFormat(VELA_INSTANCE_LOCATION, 2, GL_UNSIGNED_INT, 0);
     api->VertexAttribBinding(VELA_INSTANCE_LOCATION, INSTANCE_BINDING);
@@ -117,8 +119,7 @@ static bool set_state(drawing *d, const vela_draw_state *state, vela_error *erro
         return false;
     apply_depth_rules(gl, &d->step->step->work->pass);
     if (!d->state)
-        bind_mesh_array(gl, d->step->step->work->pass.from ? VELA_GL_SIDE_INSTANCES
-                                                           : VELA_GL_INSTANCES);
+        bind_mesh_array(gl);
     if (!d->state || d->state->channels != state->channels)
         set_channels(gl, state->channels);
 
@@ -150,23 +151,127 @@ static bool is_drawn(const drawing *d, const vela_draw_state *state)
                              state->features | d->frame->features);
 }
 
-static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
+static bool enter_call(drawing *d, const vela_draw_call *call, vela_error *error)
 {
-    static const GLenum modes[] = {
-        [VELA_TRIANGLES] = GL_TRIANGLES, [VELA_LINES] = GL_LINES, [VELA_POINTS] = GL_POINTS};
-    drawing *d = user;
-    if (!is_drawn(d, call->state))
-        return true;
     if (d->queue != call->queue && !vela_gl_enter_pass(d->gl, call->queue->signature, error).id)
         return false;
     d->queue = call->queue;
-    if (!set_state(d, call->state, error))
-        return false;
     d->gl->api.FrontFace(call->mirrored ? GL_CW : GL_CCW);
+    return set_state(d, call->state, error);
+}
+
+/* Mesa 22 heeds this buffer even in calls that are given their count, so it is never left bound. */
+static void bind_counters(drawing *d, GLuint counters)
+{
+    if (d->counters != counters)
+        d->gl->api.BindBuffer(GL_PARAMETER_BUFFER_ARB, counters);
+    d->counters = counters;
+}
+
+static void bind_draws(drawing *d, vela_gl_buffer instances, vela_gl_buffer commands,
+                       vela_gl_buffer counters)
+{
+    const GladGLContext *api = &d->gl->api;
+    if (d->commands == commands.name)
+        return;
+    d->commands = commands.name;
+    api->BindVertexBuffer(INSTANCE_BINDING, instances.name, 0, sizeof(vela_instance));
+    api->BindBuffer(GL_DRAW_INDIRECT_BUFFER, commands.name);
+    bind_counters(d, counters.name);
+}
+
+static void stop_drawing(drawing *d)
+{
+    bind_counters(d, 0);
+    vela_gl_leave_surfaces(d->gl);
+}
+
+static GLenum mode_of(const vela_draw_call *call)
+{
+    static const GLenum modes[] = {
+        [VELA_TRIANGLES] = GL_TRIANGLES, [VELA_LINES] = GL_LINES, [VELA_POINTS] = GL_POINTS};
+    return modes[call->state->topology];
+}
+
+static const void *command_offset(size_t command)
+{
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer. */
-    const void *offset = (const void *)(call->first_command * sizeof(vela_draw_command));
-    d->gl->api.MultiDrawElementsIndirect(modes[call->state->topology], GL_UNSIGNED_INT, offset,
+    return (const void *)(command * sizeof(vela_draw_command));
+}
+
+static void submit_listed(drawing *d, const vela_draw_call *call)
+{
+    const vela_gl_buffer *buffers = d->gl->buffers;
+    bool side = d->step->step->work->pass.from;
+    bind_draws(d, buffers[side ? VELA_GL_SIDE_INSTANCES : VELA_GL_INSTANCES],
+               buffers[side ? VELA_GL_SIDE_COMMANDS : VELA_GL_COMMANDS], (vela_gl_buffer){0});
+    d->gl->api.MultiDrawElementsIndirect(mode_of(call), GL_UNSIGNED_INT,
+                                         command_offset(call->first_command),
                                          (GLsizei)call->command_count, 0);
+}
+
+static void submit_built(drawing *d, const vela_draw_call *call, vela_gl_list_name name)
+{
+    const vela_gl_list *list = &d->gl->culling.lists[name];
+    const vela_gl_round *round = &d->gl->culling.round;
+    size_t view = d->side_view - list->views.first;
+    if (!list->views.count)
+        return;
+    bind_draws(d, list->instances, list->commands, list->counters);
+    d->gl->api.MultiDrawElementsIndirectCountARB(
+        mode_of(call), GL_UNSIGNED_INT,
+        command_offset(view * round->entry_count + call->first_command),
+        (GLintptr)((view * round->call_count + call->counter - 1) * sizeof(uint32_t)),
+        (GLsizei)call->command_count, 0);
+}
+
+static bool has_draws(const drawing *d, const vela_draw_call *call)
+{
+    return (!call->counter || d->gl->culling.sees_any) && is_drawn(d, call->state);
+}
+
+static bool draw_late(void *user, const vela_draw_call *call, vela_error *error)
+{
+    drawing *d = user;
+    if (!d->early_calls || !call->counter || !vela_state_is_solid(call->state) ||
+        !has_draws(d, call))
+        return true;
+    d->early_calls--;
+    if (!enter_call(d, call, error))
+        return false;
+    submit_built(d, call, VELA_GL_LATE_LIST);
+    return true;
+}
+
+/* Finds what the early list wrongly held back, and draws it for the calls that have gone by. */
+static bool catch_up(drawing *d, vela_error *error)
+{
+    if (!d->early_calls)
+        return true;
+    d->queue = NULL;
+    d->commands = 0;
+    return vela_gl_cull_late(d->gl, d->step, error) &&
+           vela_queues_draw(d->frame->queues, d->step->links.queue, draw_late, d, error);
+}
+
+static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
+{
+    drawing *d = user;
+    if (!has_draws(d, call))
+        return true;
+    bool solid = vela_state_is_solid(call->state);
+    if ((!solid && !catch_up(d, error)) || !enter_call(d, call, error))
+        return false;
+    if (!call->counter) {
+        submit_listed(d, call);
+    } else if (d->step->step->work->pass.from) {
+        submit_built(d, call, VELA_GL_SIDE_LIST);
+    } else {
+        submit_built(d, call, VELA_GL_FIRST_LIST);
+        if (solid)
+            submit_built(d, call, VELA_GL_LATE_LIST);
+        d->early_calls += solid && d->gl->culling.late_pending;
+    }
     return true;
 }
 
@@ -178,15 +283,26 @@ static bool start_drawing(drawing *d, vela_error *error)
            vela_gl_define_reads(d->gl, step, &d->choice.features, error);
 }
 
-bool vela_gl_draw_calls(vela_gl *gl, const vela_gl_step *step, const vela_draw_call *calls,
-                        uint32_t count, vela_error *error)
+static bool draw_within_queue(drawing *d, const vela_draw_call *calls, vela_range range,
+                              vela_error *error)
 {
-    drawing d = {gl, step->frame, step};
-    bool ok = start_drawing(&d, error);
-    for (const vela_draw_call *call = calls; ok && call < calls + count; call++)
-        ok = !vela_queues_hold(step->frame->queues, step->links.queue, call->queue->number) ||
-             draw_call(&d, call, error);
-    vela_gl_leave_surfaces(gl);
+    for (uint32_t i = range.first; i < range.first + range.count; i++)
+        if (vela_queues_hold(d->frame->queues, d->step->links.queue, calls[i].queue->number) &&
+            !draw_call(d, &calls[i], error))
+            return false;
+    return true;
+}
+
+bool vela_gl_draw_side_view(vela_gl *gl, const vela_gl_step *step, uint32_t view, vela_error *error)
+{
+    const vela_side_views *side = &step->frame->shadows->side;
+    const vela_menu *menu = step->frame->menu;
+    drawing d = {gl, step->frame, step, .side_view = view};
+    bool ok = start_drawing(&d, error) &&
+              (!menu || draw_within_queue(&d, menu->calls.items, (vela_range){0, menu->calls.count},
+                                          error)) &&
+              draw_within_queue(&d, side->calls.items, side->views.items[view].calls, error);
+    stop_drawing(&d);
     return ok;
 }
 
@@ -195,8 +311,9 @@ bool vela_gl_draw_queue(vela_gl *gl, const vela_gl_step *step, vela_error *error
     const vela_gl_frame *frame = step->frame;
     drawing d = {gl, frame, step};
     bool ok = start_drawing(&d, error) &&
-              vela_queues_draw(frame->queues, step->links.queue, draw_call, &d, error);
-    vela_gl_leave_surfaces(gl);
+              vela_queues_draw(frame->queues, step->links.queue, draw_call, &d, error) &&
+              catch_up(&d, error);
+    stop_drawing(&d);
     return ok;
 }
 

@@ -43,19 +43,17 @@ bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *
     api->PolygonOffset(-SLOPE_BIAS, 0);
     if (source == VELA_FROM_SUN)
         api->Enable(GL_DEPTH_CLAMP);
-    api->BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_SIDE_COMMANDS].name);
     bool ok = true;
     for (uint32_t i = range.first; ok && i < range.first + range.count; i++) {
         const vela_side_view *view = &side->views.items[i];
         enter_tile(gl, step, view);
         if (undefined && !clears_all)
             clear_depth(gl);
-        ok = !view->calls.count ||
-             (vela_gl_set_projection(gl, step->frame->viewpoint, &view->projection, error) &&
-              vela_gl_draw_calls(gl, step, side->calls.items + view->calls.first, view->calls.count,
-                                 error));
+        ok = (!view->calls.count && !gl->culling.sees_any) ||
+             (vela_gl_cull_side_view(gl, step->frame, i, error) &&
+              vela_gl_set_projection(gl, step->frame->viewpoint, &view->projection, error) &&
+              vela_gl_draw_side_view(gl, step, i, error));
     }
-    api->BindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->buffers[VELA_GL_COMMANDS].name);
     api->Disable(GL_DEPTH_CLAMP);
     api->PolygonOffset(0, 0);
     api->Disable(GL_POLYGON_OFFSET_FILL);

@@ -1,0 +1,64 @@
+// What the steps of culling share. The structures are as in render/cull/menu.h and
+// render/gl/cull/cull.h.
+
+const uint GROUP = 256u, GROUP_WORDS = 8u;
+const uint VACANT = 0x80000000u;
+const uint RULE_OCCLUDED = 1u, RULE_TRIANGLES = 2u, RULE_MEMBERS = 4u, RULE_FRONT_ONLY = 8u,
+           RULE_SINGLY = 16u;
+const uint PHASE_WHOLE = 0u, PHASE_EARLY = 1u, PHASE_LATE = 2u, PHASE_SIDE = 3u;
+const uint TOTAL_OBJECTS = 0u, TOTAL_CASTERS = 1u, TOTAL_HIDDEN = 2u, TOTAL_TRIANGLES = 4u,
+           TOTAL_HIDDEN_TRIANGLES = 6u;
+
+struct Record {
+    vec3 center;
+    uint bucket;
+    vec3 half_size;
+    uint layers;
+    uint material;
+    uint scale_or_first_index, owner_or_index_count; // The indices are for a member of a chunk.
+    uint object;
+};
+
+struct Span {
+    uint first_entry, rules;
+    uint call, call_first_entry, call_end_entry;
+    uint first_seat, end_seat, kind;
+    uint first_index, index_count, first_vertex;
+    uint first_cluster, cluster_count, split_instances;
+};
+
+struct Cluster {
+    float x, y, z, radius, axis_x, axis_y, axis_z, cutoff;
+    uint first_index, index_count;
+};
+
+// The views that are culled together. Each is a row of the dispatch.
+layout(std430) restrict readonly buffer Round {
+    mat4 projection; // Of the camera, from world space less its eye.
+    vec3 eye;
+    float gauge_constant;
+    vec3 back; // Zero unless the camera is orthographic.
+    float gauge_slope;
+    uint layers, phase, culls, kind_count;
+    uint seat_count, seat_groups, entry_count, entry_groups;
+    uint span_count, call_count, instance_room, entry_marks;
+    ivec2 picture_size;
+    int pyramid_levels, unused;
+    uint pyramid_starts[16];
+    vec4 planes[]; // Twelve for each view.
+};
+
+uint this_view()
+{
+    return gl_WorkGroupID.y;
+}
+
+bool is_in_view(vec3 center, vec3 half_size)
+{
+    uint first = 12u * this_view(), end = first + (phase == PHASE_SIDE ? 12u : 6u);
+    bool inside = true;
+    for (uint i = first; i < end; i++)
+        inside = inside &&
+                 planes[i].w + dot(planes[i].xyz, center) + dot(abs(planes[i].xyz), half_size) >= 0.0;
+    return inside || culls == 0u;
+}
