@@ -34,6 +34,7 @@ static bool read_sidecar(const vela_allocator *allocator, const vela_location *l
 typedef struct listing {
     vela_mount *mount;
     uint64_t folder; /* The hash of its path. */
+    bool out_of_memory;
 } listing;
 
 static vela_hash_entry entry_for(const void *bytes, size_t size, uint64_t folder)
@@ -58,11 +59,12 @@ static bool was_seen(const vela_mount *mount, vela_hash_entry entry)
     return false;
 }
 
-static bool see(vela_mount *mount, vela_hash_entry entry)
+static bool see(listing *list, vela_hash_entry entry)
 {
+    vela_mount *mount = list->mount;
     if (was_seen(mount, entry))
         return true;
-    if (!vela_hash_index_reserve(&mount->allocator, &mount->seen, 1))
+    if ((list->out_of_memory = !vela_hash_index_reserve(&mount->allocator, &mount->seen, 1)))
         return false;
     vela_hash_index_insert(&mount->seen, entry.hash, entry.value);
     return true;
@@ -71,13 +73,13 @@ static bool see(vela_mount *mount, vela_hash_entry entry)
 static bool see_if_sidecar(void *user, const char *name, vela_entry entry)
 {
     (void)entry;
-    const listing *list = user;
-    return !vela_name_is_sidecar(name) || see(list->mount, entry_for_name(name, list->folder));
+    listing *list = user;
+    return !vela_name_is_sidecar(name) || see(list, entry_for_name(name, list->folder));
 }
 
-/* False only if the folder has no sidecar of this name, in any spelling. A folder is listed once
+/* Fails if the folder has no sidecar of this name, in any spelling. A folder is listed once
  * each time that it changes, and not for every file in it that has no sidecar. */
-static bool may_have_sidecar(vela_mount *mount, const char *sidecar)
+static bool may_have_sidecar(vela_mount *mount, const char *sidecar, vela_error *error)
 {
     vela_path folder;
     struct stat status;
@@ -85,15 +87,15 @@ static bool may_have_sidecar(vela_mount *mount, const char *sidecar)
     if (!vela_path_format(&folder, NULL, "%s%.*s/", mount->folder, (int)(slash - sidecar),
                           sidecar) ||
         stat(folder.text, &status) != 0)
-        return false;
+        return vela_disk_fail(UV_ENOENT, error);
     listing list = {mount, vela_hash_bytes(folder.text, strlen(folder.text))};
     vela_hash_entry version = entry_for(&status.st_ctim, sizeof status.st_ctim, list.folder);
     uv_mutex_lock(&mount->lock);
     bool listed = was_seen(mount, version) ||
-                  (vela_disk_list(folder.text, see_if_sidecar, &list, NULL) && see(mount, version));
+                  (vela_disk_list(folder.text, see_if_sidecar, &list, NULL) && see(&list, version));
     bool may = !listed || was_seen(mount, entry_for_name(slash + 1, list.folder));
     uv_mutex_unlock(&mount->lock);
-    return may;
+    return list.out_of_memory ? vela_fail_memory(error) : may || vela_disk_fail(UV_ENOENT, error);
 }
 
 /* Reads one whose name differs from its file's in case, as a scan does, unless it is a twin's. */
@@ -102,9 +104,11 @@ static bool read_respelled_sidecar(const vela_allocator *allocator, const vela_l
 {
     vela_path path, system, owner;
     vela_location found;
-    if (!vela_path_format(&path, NULL, "%s" VELA_SIDECAR_SUFFIX, location->path.text) ||
-        !may_have_sidecar(location->mount, path.text) ||
-        !vela_mount_locate(location->mount, path.text, &found, NULL) ||
+    if (!vela_path_format(&path, NULL, "%s" VELA_SIDECAR_SUFFIX, location->path.text))
+        return vela_disk_fail(UV_ENOENT, error);
+    if (!may_have_sidecar(location->mount, path.text, error))
+        return false;
+    if (!vela_mount_locate(location->mount, path.text, &found, NULL) ||
         !vela_location_system_path(&found, &system, NULL))
         return vela_disk_fail(UV_ENOENT, error);
     owner = system;
