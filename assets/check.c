@@ -1,4 +1,5 @@
 /* The checks that all content passes, whether imported or made at run time. */
+#include "assets/detail/check.h"
 #include "assets/bounds.h"
 #include "assets/content.h"
 #include "assets/prefab/properties.h"
@@ -50,9 +51,9 @@ static bool check_layout(const vela_primitive *primitive, uint32_t target_count,
 
 bool vela_mesh_check_layout(const vela_mesh *mesh, vela_error *error)
 {
-    if (mesh->primitive_count && !mesh->primitives)
+    if (vela_mesh_total(mesh) < mesh->coarse_count || (vela_mesh_total(mesh) && !mesh->primitives))
         return invalid(error, "the mesh has no array of primitives");
-    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+    for (uint32_t i = 0; i < vela_mesh_total(mesh); i++)
         if (!check_layout(&mesh->primitives[i], mesh->target_count, error))
             return vela_error_prefix(error, "primitive %u", i);
     return true;
@@ -63,15 +64,15 @@ static bool check_mesh(vela_mesh *mesh, vela_error *error)
     if (!vela_mesh_check_layout(mesh, error))
         return false;
     mesh->bounds = vela_box_empty();
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+    for (uint32_t i = 0; i < vela_mesh_total(mesh); i++) {
         vela_primitive *primitive = (vela_primitive *)&mesh->primitives[i];
         if (!primitive->indices)
             primitive->index_count = primitive->vertex_count;
-        if (!measure_primitive(primitive, error))
+        if (!measure_primitive(primitive, error) || !vela_detail_check(primitive, error))
             return vela_error_prefix(error, "primitive %u", i);
         mesh->bounds = vela_box_union(mesh->bounds, primitive->bounds);
     }
-    return true;
+    return vela_authored_levels_check(mesh, error);
 }
 
 static bool all_finite(const float *values, size_t count)

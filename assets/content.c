@@ -72,6 +72,7 @@ size_t vela_texture_size(const vela_texture *texture)
 static bool detach_primitive(vela_arena *arena, vela_primitive *primitive, uint32_t target_count)
 {
     size_t count = primitive->vertex_count, influences = count * primitive->influence_count;
+    primitive->detail = (vela_detail){0}; /* It may be of a mesh that this one was altered from. */
     bool ok =
         DETACH(arena, primitive->indices, primitive->index_count) &&
         DETACH(arena, primitive->positions, count) && DETACH(arena, primitive->normals, count) &&
@@ -92,9 +93,9 @@ static bool detach_primitive(vela_arena *arena, vela_primitive *primitive, uint3
 vela_mesh *vela_mesh_copy(vela_arena *arena, const vela_mesh *mesh)
 {
     vela_mesh *copy = vela_arena_copy(arena, mesh, 1, sizeof *mesh);
-    bool ok = copy && DETACH(arena, copy->primitives, mesh->primitive_count) &&
+    bool ok = copy && DETACH(arena, copy->primitives, vela_mesh_total(mesh)) &&
               DETACH(arena, copy->weights, mesh->target_count);
-    for (uint32_t i = 0; ok && i < mesh->primitive_count; i++)
+    for (uint32_t i = 0; ok && i < vela_mesh_total(mesh); i++)
         ok = detach_primitive(arena, (vela_primitive *)&copy->primitives[i], mesh->target_count);
     return ok ? copy : NULL;
 }
@@ -168,7 +169,7 @@ bool vela_content_visit(vela_asset_type type, void *content, vela_reference_func
     visitor walk = {visit, user, true};
     if (type == VELA_ASSET_MESH) {
         const vela_mesh *mesh = content;
-        for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        for (uint32_t i = 0; i < vela_mesh_total(mesh); i++)
             visit_one(&walk, &mesh->primitives[i].material, VELA_ASSET_MATERIAL);
     } else if (type == VELA_ASSET_MATERIAL) {
         const vela_material *material = content;

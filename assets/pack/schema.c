@@ -35,10 +35,17 @@
 
 COUNT(vertices, vela_primitive, at, vertex_count)
 COUNT(indices, vela_primitive, at, index_count)
-COUNT(primitives, vela_mesh, at, primitive_count)
+COUNT(levels, vela_detail, at, level_count)
+COUNT(clusters, vela_detail, at, cluster_count)
+COUNT(detail_indices, vela_detail, at, index_count)
 COUNT(targets, vela_mesh, at, target_count)
 COUNT(outer_vertices, vela_primitive, at->outer, vertex_count)
 COUNT(outer_targets, vela_mesh, at->outer, target_count)
+
+static uint64_t primitives(const vela_nesting *at)
+{
+    return vela_mesh_total(at->value);
+}
 
 static uint64_t influences(const vela_nesting *at)
 {
@@ -50,6 +57,14 @@ SCHEMA(target, vela_morph_target, NULL,
     {1, ARRAY(vela_morph_target, positions, outer_vertices)},
     {2, GRID(vela_morph_target, normals, outer_vertices, DIRECTION_STEP)},
     {3, GRID(vela_morph_target, tangents, outer_vertices, DIRECTION_STEP)});
+
+SCHEMA(detail, vela_detail, NULL,
+    {1, VALUE(vela_detail, level_count)},
+    {2, VALUE(vela_detail, cluster_count)},
+    {3, VALUE(vela_detail, index_count)},
+    {4, ARRAY(vela_detail, levels, levels)},
+    {5, ARRAY(vela_detail, clusters, clusters)},
+    {6, INDICES(vela_detail, indices, detail_indices)});
 
 SCHEMA(primitive, vela_primitive, NULL,
     {1, VALUE(vela_primitive, topology)},
@@ -68,11 +83,16 @@ SCHEMA(primitive, vela_primitive, NULL,
     {14, GRID(vela_primitive, uvs[3], vertices, UNIT_STEP)},
     {15, ARRAY(vela_primitive, joints, influences)},
     {16, ARRAY(vela_primitive, weights, influences)},
-    {17, STRUCTS(vela_primitive, targets, outer_targets, target)});
+    {17, STRUCTS(vela_primitive, targets, outer_targets, target)},
+    {18, VALUE(vela_primitive, level)},
+    {19, FLAG(vela_primitive, full_detail)},
+    {20, STRUCT(vela_primitive, detail, detail)});
 
 SCHEMA(mesh, vela_mesh, NULL,
     {1, VALUE(vela_mesh, primitive_count)},
     {2, VALUE(vela_mesh, target_count)},
+    {5, VALUE(vela_mesh, coarse_count)},
+    {6, VALUE(vela_mesh, level_errors)},
     {3, STRUCTS(vela_mesh, primitives, primitives, primitive)},
     {4, ARRAY(vela_mesh, weights, targets)});
 /* clang-format on */

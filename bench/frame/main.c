@@ -1,6 +1,10 @@
 /* Whole frames, beside OpenSceneGraph and a hand-written loop.
  *
- *     frame-full        each frame ends with glFinish; 10% of objects move
+ *     frame-full        each frame ends with glFinish; 10% of objects move; no levels of detail
+ *     frame-lod         the same with them, beside Vela without them ("full")
+ *     frame-street      that, seen from 2 m above the centre
+ *       ...-triangles   the millions that Vela draws in those two
+ *       ...-difference  the percentage of pixels that levels change, which must be under one
  *     frame-cpu         the time until the last call to OpenGL has returned, from an idle GPU
  *     frame-cpu-still   the same while nothing moves
  *     frame-memory      the resident size of a process that holds one contender, driver included
@@ -30,6 +34,7 @@
 #define SPIN_PER_FRAME 0.05f
 #define SETTLING_SECONDS 0.6
 #define SETTLING_FRAMES 2
+#define COUNTING_FRAMES 4 /* What the GPU counts comes back some frames late. */
 
 typedef struct entrant {
     const char *name;
@@ -58,6 +63,7 @@ typedef struct trial {
     frame_order order;
     int frames;         /* In each timed run. */
     const char *folder; /* For pictures, or NULL. */
+    const entrant *entrants;
     int entered;
     uint8_t *reference; /* Vela's last picture. */
 } trial;
@@ -73,7 +79,7 @@ typedef struct entry {
 static void *enter_next(const void *input)
 {
     trial *shared = (trial *)input;
-    const entrant *next = &entrants[shared->entered++];
+    const entrant *next = &shared->entrants[shared->entered++];
     entry *self = bench_allocate(1, sizeof *self);
     *self =
         (entry){shared, next, next->create ? next->create(shared->workload) : NULL, shared->order};
@@ -110,21 +116,27 @@ static void settle(void *state)
     }
 }
 
-static double agreement_with_vela(void *state)
+/* The caller frees it. */
+static uint8_t *last_picture(entry *self)
 {
-    entry *self = state;
     const trial *shared = self->trial;
     frame_order order = {.finish = true, .rgba = bench_allocate(FRAME_PICTURE_BYTES, 1)};
     wait_for_frames(self);
     self->player->draw(self->player, &order);
     wait_for_frames(self);
-    if (self->entrant == entrants)
+    if (self->entrant == shared->entrants)
         memcpy(shared->reference, order.rgba, FRAME_PICTURE_BYTES);
     if (shared->folder)
         frame_picture_save(order.rgba, shared->folder, self->entrant->name,
                            shared->workload->tree_count * FRAME_TREE_OBJECTS);
-    double agreement = frame_picture_agreement(shared->reference, order.rgba);
-    free(order.rgba);
+    return order.rgba;
+}
+
+static double agreement_with_vela(void *state)
+{
+    uint8_t *picture = last_picture(state);
+    double agreement = frame_picture_agreement(((entry *)state)->trial->reference, picture);
+    free(picture);
     return agreement;
 }
 
@@ -136,7 +148,8 @@ static void leave(void *state)
     free(self);
 }
 
-static void time_frames(bench_suite *suite, const char *id, trial setting, int rounds)
+static void time_entrants(bench_suite *suite, const char *id, trial setting, int rounds, int count,
+                          double (*checksum)(void *state), double tolerance)
 {
     setting.reference = bench_allocate(FRAME_PICTURE_BYTES, 1);
     bench_row row = {.id = id,
@@ -144,17 +157,91 @@ static void time_frames(bench_suite *suite, const char *id, trial setting, int r
                      .unit = "ms",
                      .per = setting.frames,
                      .rounds = rounds,
-                     .tolerance = 0.02, /* Pixels on an edge may fall either way. */
+                     .tolerance = tolerance,
                      .input = &setting};
-    for (int i = 0; i < (setting.order.finish ? ALL_ENTRANTS : UNTHREADED_ENTRANTS); i++)
-        row.contenders[i] = (bench_contender){.name = entrants[i].name,
-                                              .create = enter_next,
-                                              .prepare = settle,
-                                              .run = entrants[i].create ? draw_frames : NULL,
-                                              .checksum = agreement_with_vela,
-                                              .destroy = leave};
+    for (int i = 0; i < count; i++)
+        row.contenders[i] =
+            (bench_contender){.name = setting.entrants[i].name,
+                              .create = enter_next,
+                              .prepare = settle,
+                              .run = setting.entrants[i].create ? draw_frames : NULL,
+                              .checksum = checksum,
+                              .destroy = leave};
     bench_measure(suite, &row);
     free(setting.reference);
+}
+
+/* Pixels on an edge may fall either way, hence the tolerance. */
+static void time_frames(bench_suite *suite, const char *id, trial setting, int rounds)
+{
+    setting.entrants = entrants;
+    time_entrants(suite, id, setting, rounds,
+                  setting.order.finish ? ALL_ENTRANTS : UNTHREADED_ENTRANTS, agreement_with_vela,
+                  0.02);
+}
+
+/* Levels of detail */
+
+static frame_player *create_with_levels(const frame_workload *workload)
+{
+    frame_workload *copy = bench_allocate(1, sizeof *copy);
+    *copy = *workload;
+    copy->levels = true;
+    frame_player *player = frame_vela_create(copy);
+    free(copy);
+    return player;
+}
+
+static const entrant level_entrants[] = {
+    {"vela", create_with_levels},
+    {"full", frame_vela_create},
+    {"hand", frame_hand_create},
+};
+
+static double likeness_to_vela(void *state)
+{
+    uint8_t *picture = last_picture(state);
+    double likeness = 1 - frame_picture_difference(((entry *)state)->trial->reference, picture);
+    free(picture);
+    return likeness;
+}
+
+static void compare_levels(bench_suite *suite, const char *id, const trial *setting)
+{
+    char triangles_id[64], difference_id[64];
+    snprintf(triangles_id, sizeof triangles_id, "%s-triangles", id);
+    snprintf(difference_id, sizeof difference_id, "%s-difference", id);
+    if (!bench_wants(suite, triangles_id) && !bench_wants(suite, difference_id))
+        return;
+    uint32_t size = setting->workload->tree_count * FRAME_TREE_OBJECTS;
+    uint8_t *pictures = bench_allocate(2, FRAME_PICTURE_BYTES);
+    bench_figure triangles[2];
+    for (size_t i = 0; i < 2; i++) {
+        frame_player *player = level_entrants[i].create(setting->workload);
+        frame_order order = {.finish = true, .rgba = pictures + i * FRAME_PICTURE_BYTES};
+        for (int frame = 0; frame < COUNTING_FRAMES; frame++)
+            player->draw(player, &order);
+        triangles[i] = (bench_figure){level_entrants[i].name, (double)player->triangles / 1e6};
+        player->destroy(player);
+        char name[64];
+        snprintf(name, sizeof name, "%s-%s", id, level_entrants[i].name);
+        if (setting->folder)
+            frame_picture_save(order.rgba, setting->folder, name, size);
+    }
+    double percent = 100 * frame_picture_difference(pictures, pictures + FRAME_PICTURE_BYTES);
+    bench_report(suite, triangles_id, size, "M", triangles, 2);
+    bench_report(suite, difference_id, size, "%", &(bench_figure){"vela", percent}, 1);
+    suite->failed |= !(percent < 1);
+    free(pictures);
+}
+
+static void time_levels(bench_suite *suite, const char *id, trial setting, int rounds)
+{
+    compare_levels(suite, id, &setting);
+    setting.entrants = level_entrants;
+    setting.folder = NULL;
+    time_entrants(suite, id, setting, rounds, sizeof level_entrants / sizeof *level_entrants,
+                  likeness_to_vela, 0.01);
 }
 
 static void time_size(bench_suite *suite, uint32_t size, bool software, const char *folder)
@@ -165,6 +252,9 @@ static void time_size(bench_suite *suite, uint32_t size, bool software, const ch
     time_frames(suite, "frame-full", full, slow ? 3 : 5);
     time_frames(suite, "frame-cpu", (trial){workload, {.spin = true}, 1}, slow ? 7 : 21);
     time_frames(suite, "frame-cpu-still", (trial){workload, {0}, 1}, slow ? 7 : 21);
+    time_levels(suite, "frame-lod", full, slow ? 3 : 5);
+    frame_workload_go_to_street(workload);
+    time_levels(suite, "frame-street", full, slow ? 3 : 5);
     free(workload);
 }
 

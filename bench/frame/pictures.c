@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "bench/harness/harness.h"
+#include "tests/support/blurred.h"
 
 /* 3% of a channel, as GPUs round differently. */
 #define TOLERANCE 8
@@ -22,6 +23,12 @@ double frame_picture_agreement(const uint8_t *a, const uint8_t *b)
         agreeing += lit && close;
     }
     return agreeing / shown;
+}
+
+double frame_picture_difference(const uint8_t *a, const uint8_t *b)
+{
+    return (double)blurred_differences(a, b, FRAME_WIDTH, FRAME_HEIGHT) /
+           (FRAME_WIDTH * FRAME_HEIGHT);
 }
 
 void frame_picture_save(const uint8_t *rgba, const char *folder, const char *name, uint32_t size)

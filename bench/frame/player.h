@@ -20,6 +20,7 @@ struct frame_player {
     /* Returns when every frame is complete, on the GPU too, with the context ready for the next. */
     void (*wait)(frame_player *player);
     void (*destroy)(frame_player *player);
+    uint64_t triangles; /* Of a recent frame. Only Vela counts them. */
 };
 
 /* They exit if they fail. The workload is borrowed. */

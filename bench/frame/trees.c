@@ -68,7 +68,7 @@ static void add_camera_and_sun(frame_trees *self, vela_app *app, const frame_wor
     vela_camera camera = {.field_of_view = workload->field_of_view,
                           .near_distance = workload->near_distance,
                           .far_distance = workload->far_distance};
-    vela_quat inwards = vela_quat_look(vela_vec3_scale(workload->eye, -1), up);
+    vela_quat inwards = vela_quat_look(vela_vec3_subtract(workload->target, workload->eye), up);
     self->camera = add_node(
         app, &(vela_node_desc){.position = workload->eye, .rotation = inwards, .camera = &camera});
 }

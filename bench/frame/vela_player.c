@@ -22,6 +22,7 @@ static void shade_as_peers_do(vela_app *app, const frame_workload *workload)
     vela_view *view = vela_app_view(app);
     view->samples = 1;
     view->no_shadows = true;
+    view->full_detail = !workload->levels;
     view->tone_mapping = VELA_TONE_MAPPING_NONE;
     view->background.enabled = true;
     view->ambient = (vela_optional_color){true, {ambient, ambient, ambient}};
@@ -47,6 +48,7 @@ static void draw(frame_player *player, const frame_order *order)
     bench_require(vela_app_step(self->app, order->spin ? spin : NULL, self, &error), &error);
     if (order->finish)
         wait(player);
+    player->triangles = vela_renderer_statistics(vela_app_renderer(self->app)).triangles;
     if (order->rgba) {
         const vela_texture *picture = vela_app_read_pixels(self->app, &error);
         bench_require(picture, &error);

@@ -94,20 +94,27 @@ frame_object frame_workload_object(const frame_workload *workload, uint32_t tree
     return object;
 }
 
-static void place_camera(frame_workload *workload, float distance)
+static void aim_camera(frame_workload *workload, vela_vec3 eye, vela_vec3 target, float near,
+                       float far)
 {
-    workload->eye = (vela_vec3){0, 0.8f * distance, 0.6f * distance};
+    workload->eye = eye;
+    workload->target = target;
     workload->field_of_view = vela_radians(50);
-    workload->near_distance = distance / 4;
-    workload->far_distance = distance * 4;
+    workload->near_distance = near;
+    workload->far_distance = far;
 
     mat4 view, projection;
-    glm_lookat((vec3){workload->eye.x, workload->eye.y, workload->eye.z}, GLM_VEC3_ZERO, GLM_YUP,
-               view);
+    glm_lookat((vec3){eye.x, eye.y, eye.z}, (vec3){target.x, target.y, target.z}, GLM_YUP, view);
     glm_perspective(workload->field_of_view, (float)FRAME_WIDTH / FRAME_HEIGHT,
                     workload->near_distance, workload->far_distance, projection);
     memcpy(&workload->view, view, sizeof view);
     memcpy(&workload->projection, projection, sizeof projection);
+}
+
+void frame_workload_go_to_street(frame_workload *workload)
+{
+    aim_camera(workload, (vela_vec3){0, 2, 0}, (vela_vec3){0, 2, -1}, 0.5f,
+               TREE_SPACING * (float)(grid_side(workload) + 1));
 }
 
 void frame_workload_planes(const frame_workload *workload, vela_vec4 planes[6])
@@ -165,7 +172,8 @@ frame_workload *frame_workload_create(uint32_t object_count)
     float low = 0, high = 2 * TREE_SPACING * (float)grid_side(workload);
     for (int halving = 0; halving < 14; halving++) {
         float distance = (low + high) / 2;
-        place_camera(workload, distance);
+        aim_camera(workload, (vela_vec3){0, 0.8f * distance, 0.6f * distance}, (vela_vec3){0},
+                   distance / 4, distance * 4);
         *(share_in_view(workload) < SHARE_IN_VIEW ? &low : &high) = distance;
     }
     return workload;

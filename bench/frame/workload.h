@@ -40,8 +40,8 @@ typedef struct frame_workload {
     frame_mesh meshes[FRAME_MESHES];
     vela_vec3 colors[FRAME_MATERIALS]; /* Linear. */
 
-    /* The camera looks at the origin. */
-    vela_vec3 eye;
+    bool levels; /* Vela may use levels of detail. */
+    vela_vec3 eye, target;
     float field_of_view, near_distance, far_distance;
     vela_mat4 view, projection;
 
@@ -52,6 +52,8 @@ typedef struct frame_workload {
 
 /* Rounds up to whole trees. The caller frees it. */
 frame_workload *frame_workload_create(uint32_t object_count);
+/* Puts the camera 2 m above the centre, facing the horizon, with all the grid within its reach. */
+void frame_workload_go_to_street(frame_workload *workload);
 frame_object frame_workload_object(const frame_workload *workload, uint32_t tree, int place);
 /* The planes of the view, facing inwards, with normals of length one. */
 void frame_workload_planes(const frame_workload *workload, vela_vec4 planes[6]);

@@ -86,6 +86,9 @@ typedef struct vela_primitive {
     const float *weights;
     const vela_morph_target *targets; /* The mesh's `target_count` of them. */
     vela_box bounds;                  /* Of the vertices in use. Computed for you. */
+    uint32_t level;   /* The level of detail that it is part of, if you made them: see vela_mesh. */
+    bool full_detail; /* Never make levels of detail from it. */
+    vela_detail detail; /* Made by cooking. Ignored when you create a mesh. */
 } vela_primitive;
 
 typedef struct vela_mesh {
@@ -94,7 +97,19 @@ typedef struct vela_mesh {
     uint32_t target_count;
     const float *weights; /* The resting weight of each morph target, or NULL. */
     vela_box bounds;      /* Computed for you. */
+    /* Levels of detail of your own, in place of automatic ones. So many more primitives follow the
+     * `primitive_count`, each with a `level` from one up, in order. Only drawing uses them. */
+    uint32_t coarse_count;
+    /* Of each level from one up: it is drawn once this length looks smaller than a pixel. They must
+     * rise. Any that is zero is estimated from the level's triangles. */
+    float level_errors[VELA_MAX_LEVELS];
 } vela_mesh;
+
+/* Primitives of all levels. */
+static inline uint32_t vela_mesh_total(const vela_mesh *mesh)
+{
+    return mesh->primitive_count + mesh->coarse_count;
+}
 
 typedef enum vela_pixel_format {
     VELA_PIXELS_RGBA8, /* Read as sRGB or as linear, according to the slot that uses it. */

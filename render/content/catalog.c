@@ -236,42 +236,105 @@ const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t
 
 static void free_pieces(const vela_catalog *catalog, const vela_mesh_version *version)
 {
-    for (uint32_t i = 0; i < version->piece_count; i++)
-        vela_free(&catalog->allocator, version->pieces[i].reach);
+    for (const vela_piece *at = version->pieces; at && at < version->pieces + version->piece_count;
+         at++) {
+        vela_free(&catalog->allocator, at->authored ? NULL : at->reach);
+        vela_free(&catalog->allocator, at->levels);
+    }
+    vela_free(&catalog->allocator, version->reach);
     vela_free(&catalog->allocator, version->pieces);
 }
 
-/* Allocates nothing: there is room in `retired` for every range that is taken. */
+bool vela_catalog_take_words(vela_catalog *catalog, uint64_t count, vela_range *words,
+                             vela_error *error)
+{
+    return (vela_array_reserve(&catalog->allocator, &catalog->retired,
+                               catalog->geometry.taken + 1) ||
+            vela_fail_memory(error)) &&
+           vela_ranges_take(&catalog->allocator, &catalog->geometry, count, words, error);
+}
+
+void vela_catalog_retire_words(vela_catalog *catalog, vela_range words)
+{
+    if (words.count)
+        catalog->retired.items[catalog->retired.count++] = words;
+}
+
 static void retire(vela_catalog *catalog, vela_mesh_version *version)
 {
-    if (version->words.count)
-        catalog->retired.items[catalog->retired.count++] = version->words;
+    vela_catalog_retire_words(catalog, version->words);
+    for (uint32_t i = 0; i < version->piece_count; i++)
+        vela_catalog_retire_words(catalog, version->pieces[i].level_words);
     free_pieces(catalog, version);
     *version = (vela_mesh_version){0};
+}
+
+static uint32_t word_of(const vela_piece *piece, uint32_t index)
+{
+    uint32_t own = piece->part.index_count;
+    return index < own ? piece->part.first_index + index : piece->level_words.first + index - own;
+}
+
+bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const vela_detail *detail,
+                              vela_range words)
+{
+    piece->levels = vela_allocate(&catalog->allocator, 1,
+                                  detail->level_count * sizeof(vela_level) +
+                                      detail->cluster_count * sizeof(vela_cluster));
+    if (!piece->levels)
+        return false;
+    vela_cluster *clusters = (vela_cluster *)(piece->levels + detail->level_count);
+    piece->level_words = words;
+    piece->level_count = detail->level_count;
+    piece->cluster_count = detail->cluster_count;
+    for (uint32_t i = 0; i < detail->level_count; i++) {
+        piece->levels[i] = detail->levels[i];
+        piece->levels[i].first_index = word_of(piece, detail->levels[i].first_index);
+    }
+    for (uint32_t i = 0; i < detail->cluster_count; i++) {
+        clusters[i] = detail->clusters[i];
+        clusters[i].first_index = word_of(piece, detail->clusters[i].first_index);
+    }
+    catalog->content.shifted = catalog->has_levels = true;
+    return true;
+}
+
+/* All the pieces of a mesh have the same bounds and errors, and so change level together. Each has
+ * indices only in its own. */
+static bool give_authored_levels(vela_catalog *catalog, const vela_mesh *mesh, uint32_t own,
+                                 vela_piece *piece)
+{
+    vela_level levels[VELA_MAX_LEVELS];
+    vela_detail detail = {mesh->primitives[vela_mesh_total(mesh) - 1].level + 1, .levels = levels};
+    for (uint32_t i = 0; i < detail.level_count; i++)
+        levels[i] = (vela_level){0, i == own ? piece->part.index_count : 0, mesh->level_errors[i]};
+    piece->bounds = mesh->bounds;
+    piece->ordered = true;
+    return vela_catalog_give_levels(catalog, piece, &detail, (vela_range){0});
 }
 
 static bool place_mesh(vela_catalog *catalog, const vela_mesh *mesh, vela_mesh_version *version,
                        vela_error *error)
 {
     const vela_allocator *allocator = &catalog->allocator;
-    version->pieces = vela_allocate(allocator, mesh->primitive_count, sizeof *version->pieces);
-    if (!version->pieces ||
-        !vela_array_reserve(allocator, &catalog->retired, catalog->geometry.taken + 1))
+    uint32_t count = vela_mesh_total(mesh), targets = mesh->target_count;
+    if (!(version->pieces = vela_allocate(allocator, count, sizeof *version->pieces)) ||
+        (mesh->coarse_count &&
+         !(version->reach = vela_reach_create(allocator, mesh->primitives, count, targets))))
         return vela_fail_memory(error);
-    if (!vela_ranges_take(allocator, &catalog->geometry, vela_mesh_words(mesh), &version->words,
-                          error))
+    if (!vela_catalog_take_words(catalog, vela_mesh_words(mesh), &version->words, error))
         return false;
     uint32_t next = version->words.first;
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const vela_primitive *primitive = &mesh->primitives[i];
-        vela_part part = vela_primitive_place(primitive, mesh->target_count, next);
-        vela_reach *reach = NULL;
-        if ((primitive->influence_count || mesh->target_count) &&
-            !(reach = vela_reach_create(allocator, primitive, mesh->target_count)))
+    for (const vela_primitive *at = mesh->primitives; at < mesh->primitives + count; at++) {
+        vela_piece *piece = &version->pieces[version->piece_count++];
+        *piece = (vela_piece){vela_primitive_place(at, targets, next), at->topology, at->material,
+                              at->bounds, .authored = mesh->coarse_count};
+        if (((at->influence_count || targets) &&
+             !(piece->reach = piece->authored ? version->reach
+                                              : vela_reach_create(allocator, at, 1, targets))) ||
+            (piece->authored && !give_authored_levels(catalog, mesh, at->level, piece)))
             return vela_fail_memory(error);
-        version->pieces[version->piece_count++] =
-            (vela_piece){part, primitive->topology, primitive->material, primitive->bounds, reach};
-        next = vela_part_end(&part);
+        next = vela_part_end(&piece->part);
     }
     return true;
 }
@@ -298,6 +361,9 @@ static bool read_mesh(void *owner, uint32_t number, uint64_t *size, vela_error *
     const vela_mesh *mesh = vela_catalog_mesh_content(catalog, number);
     retire(catalog, &record->next);
     record->staged = true;
+    record->next.serial = ++catalog->serials;
+    record->next.replaced_in = record->seen ? catalog->content.frame : 0;
+    record->seen |= mesh && mesh == vela_asset_mesh(catalog->assets, record->asset);
     if (mesh && mesh->primitive_count && !place_mesh(catalog, mesh, &record->next, error))
         return false;
     *size = record->next.words.count * (uint64_t)sizeof(uint32_t);
@@ -352,23 +418,39 @@ static uint64_t sort_key_of(const vela_draw_state *state)
            (uint32_t)vela_hash_bytes(state, sizeof *state);
 }
 
+/* Blended triangles show their order, and an effect may do anything with a vertex: a flat sheet may
+ * be a flag. */
+bool vela_catalog_may_simplify(const vela_catalog *catalog, const vela_draw_state *state)
+{
+    return state->alpha_mode != VELA_ALPHA_BLEND &&
+           !vela_shading_effect(catalog->shading, state->effect)->name.asset.id;
+}
+
 static void follow_mesh(vela_catalog *catalog, vela_batch *batch)
 {
     catalog->revision++;
+    batch->level_count = batch->cluster_count = 0;
     if (!batch->key.mesh)
         return;
     const vela_mesh_version *version = &vela_catalog_mesh(catalog, batch->key.mesh)->drawn;
     if (batch->key.primitive >= version->piece_count)
         return; /* Its objects are about to be made again. */
-    batch->part = version->pieces[batch->key.primitive].part;
-    batch->bounds = version->pieces[batch->key.primitive].bounds;
+    const vela_piece *piece = &version->pieces[batch->key.primitive];
+    batch->part = piece->part;
+    batch->bounds = piece->bounds;
     bool resident = is_resident(catalog, VELA_CONTENT_MESH, batch->key.mesh);
     const vela_draw_state *state = &batch->key.state;
     for (size_t i = 0; i < VELA_COUNT_OF(state->textures); i++)
         if (state->textures[i])
             resident &= is_resident(catalog, VELA_CONTENT_TEXTURE, state->textures[i]);
-    if (!resident)
+    if (!resident) {
         batch->part.index_count = 0;
+    } else if (piece->levels && (piece->authored || vela_catalog_may_simplify(catalog, state))) {
+        batch->level_count = piece->level_count;
+        batch->cluster_count = piece->cluster_count;
+        batch->levels = piece->levels;
+        batch->clusters = (const vela_cluster *)(piece->levels + piece->level_count);
+    }
 }
 
 uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t primitive,
@@ -397,8 +479,7 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch)
     vela_batch *left = vela_catalog_batch(catalog, batch);
     if (--left->users)
         return;
-    if (left->words.count)
-        catalog->retired.items[catalog->retired.count++] = left->words;
+    vela_catalog_retire_words(catalog, left->words);
     vela_table_remove(&catalog->batches, batch);
     catalog->revision++;
 }
@@ -411,10 +492,9 @@ uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
     uint32_t stride = vela_vertex_words(part->channels), number = 0;
     uint64_t count = (part->vertex_count + UINT64_C(1)) * stride + part->index_count;
     struct vela_batch_key key = {0, serial, *state};
-    if (!vela_array_reserve(allocator, &catalog->retired, catalog->geometry.taken + 1) ||
-        !vela_array_reserve(allocator, &catalog->merged, catalog->merged.count + 1))
+    if (!vela_array_reserve(allocator, &catalog->merged, catalog->merged.count + 1))
         return vela_fail_memory(error);
-    if (!vela_ranges_take(allocator, &catalog->geometry, count, &merged->range, error))
+    if (!vela_catalog_take_words(catalog, count, &merged->range, error))
         return 0;
     if (!(merged->words = vela_allocate_zeroed(allocator, count, sizeof *merged->words)) ||
         !(number = vela_table_add(allocator, &catalog->batches, &key))) {
@@ -476,14 +556,19 @@ void vela_catalog_end(vela_catalog *catalog)
     vela_array_free(allocator, &catalog->retired);
 }
 
-bool vela_catalog_plan(vela_catalog *catalog, vela_error *error)
+void vela_catalog_follow_meshes(vela_catalog *catalog)
 {
-    if (!vela_content_graph_plan(&catalog->content, error))
-        return false;
     if (catalog->content.shifted)
         for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));)
             follow_mesh(catalog, vela_catalog_batch(catalog, number));
     catalog->content.shifted = false;
+}
+
+bool vela_catalog_plan(vela_catalog *catalog, vela_error *error)
+{
+    if (!vela_content_graph_plan(&catalog->content, error))
+        return false;
+    vela_catalog_follow_meshes(catalog);
     return true;
 }
 

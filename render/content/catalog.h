@@ -18,13 +18,21 @@ typedef struct vela_piece {
     vela_topology topology;
     vela_asset material;
     vela_box bounds;
-    vela_reach *reach; /* Owned. NULL if it has neither joints nor morph targets. */
+    vela_reach *reach; /* Owned, unless `authored`. NULL without joints or morph targets. */
+    bool authored;     /* Its mesh has levels of its own, and it is drawn in one of them. */
+    bool ordered;      /* Its levels have been seen to (render/detail/levels.h). */
+    uint32_t level_count, cluster_count;
+    vela_level *levels;     /* Owned, with the clusters that follow them. */
+    vela_range level_words; /* Their indices. */
 } vela_piece;
 
 typedef struct vela_mesh_version {
     vela_range words;
     vela_piece *pieces; /* One for each primitive. */
     uint32_t piece_count;
+    vela_reach *reach;    /* Of all its authored pieces. */
+    uint64_t serial;      /* No other version has had it. */
+    uint64_t replaced_in; /* The frame, or zero if it is its asset's first. */
 } vela_mesh_version;
 
 typedef struct vela_mesh_record {
@@ -33,6 +41,7 @@ typedef struct vela_mesh_record {
     uint32_t users;
     bool replaced; /* So that its objects must be made again. */
     bool staged;   /* `next` is newer than `drawn`. */
+    bool seen;     /* Some version has been the asset's own, and not a placeholder. */
     vela_mesh_version drawn, next;
 } vela_mesh_record;
 
@@ -89,6 +98,7 @@ typedef struct vela_catalog {
     vela_ranges geometry;
     uint64_t revision; /* Changes when a batch comes or goes, or what it draws does. */
 
+    uint64_t serials;
     bool has_levels; /* Some batch has had them. */
 
     bool replaced; /* Some record is so marked. */
@@ -109,6 +119,8 @@ void vela_catalog_end(vela_catalog *catalog);
 bool vela_catalog_follow_effects(vela_catalog *catalog, vela_error *error);
 /* Plans uploads, and lets batches draw what will have arrived. It may mark records as replaced. */
 bool vela_catalog_plan(vela_catalog *catalog, vela_error *error);
+/* Its last step alone, for after levels have been given. */
+void vela_catalog_follow_meshes(vela_catalog *catalog);
 /* Clears those marks. */
 void vela_catalog_forget_replaced(vela_catalog *catalog);
 
@@ -140,6 +152,18 @@ void vela_catalog_leave_batch(vela_catalog *catalog, uint32_t batch);
 uint32_t vela_catalog_add_chunk(vela_catalog *catalog, uint32_t serial,
                                 const vela_draw_state *state, vela_part *part,
                                 vela_merged_words *merged, vela_error *error);
+
+/* Words of the geometry buffer. Retiring them allocates nothing, and an empty range is ignored. */
+bool vela_catalog_take_words(vela_catalog *catalog, uint64_t count, vela_range *words,
+                             vela_error *error);
+void vela_catalog_retire_words(vela_catalog *catalog, vela_range words);
+
+/* Whether what is drawn in a state may have automatic levels. */
+bool vela_catalog_may_simplify(const vela_catalog *catalog, const vela_draw_state *state);
+/* Copies levels and clusters to a piece, which takes over `words`, where the indices of `detail`
+ * are. False if memory is short. */
+bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const vela_detail *detail,
+                              vela_range words);
 
 static inline vela_mesh_record *vela_catalog_mesh(const vela_catalog *catalog, uint32_t number)
 {

@@ -54,7 +54,7 @@ static uint32_t offset_words(const vela_primitive *primitive, uint32_t target_co
 uint64_t vela_mesh_words(const vela_mesh *mesh)
 {
     uint64_t words = 0;
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+    for (uint32_t i = 0; i < vela_mesh_total(mesh); i++) {
         const vela_primitive *primitive = &mesh->primitives[i];
         vela_part part = vela_primitive_place(primitive, mesh->target_count, 0);
         uint64_t looked_up = (uint64_t)part.more_influences * VELA_INFLUENCE_WORDS +

@@ -13,11 +13,9 @@ static uint32_t joint_limit(const vela_primitive *primitive)
     return limit;
 }
 
-static void measure_joints(vela_reach *reach, const vela_primitive *primitive, uint32_t limit)
+static void measure(vela_reach *reach, const vela_primitive *primitive)
 {
-    for (uint32_t joint = 0; joint < limit; joint++)
-        reach->joints[joint] = (vela_joint_reach){joint, vela_box_empty()};
-    for (size_t vertex = 0; limit && vertex < primitive->vertex_count; vertex++) {
+    for (size_t vertex = 0; primitive->joints && vertex < primitive->vertex_count; vertex++) {
         size_t first = vertex * primitive->influence_count;
         for (uint32_t i = 0; i < primitive->influence_count; i++) {
             vela_box *box = &reach->joints[primitive->joints[first + i]].box;
@@ -25,29 +23,38 @@ static void measure_joints(vela_reach *reach, const vela_primitive *primitive, u
                 *box = vela_box_add_point(*box, primitive->positions[vertex]);
         }
     }
-    for (uint32_t joint = 0; joint < limit; joint++)
-        if (!vela_box_is_empty(reach->joints[joint].box))
-            reach->joints[reach->joint_count++] = reach->joints[joint];
+    for (uint32_t target = 0; target < reach->target_count; target++) {
+        const vela_vec3 *offsets = primitive->targets[target].positions;
+        vela_box box = offsets ? vela_box_empty() : (vela_box){0};
+        for (uint32_t vertex = 0; offsets && vertex < primitive->vertex_count; vertex++)
+            box = vela_box_add_point(box, offsets[vertex]);
+        reach->targets[target] = vela_box_union(reach->targets[target], box);
+    }
 }
 
-vela_reach *vela_reach_create(const vela_allocator *allocator, const vela_primitive *primitive,
-                              uint32_t target_count)
+vela_reach *vela_reach_create(const vela_allocator *allocator, const vela_primitive *primitives,
+                              uint32_t count, uint32_t target_count)
 {
-    uint32_t limit = joint_limit(primitive);
+    uint32_t limit = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t own = joint_limit(&primitives[i]);
+        limit = VELA_MAX(limit, own);
+    }
     vela_reach *reach = vela_allocate(
         allocator,
         sizeof *reach + limit * sizeof *reach->joints + target_count * sizeof *reach->targets, 1);
     if (!reach)
         return NULL;
     *reach = (vela_reach){0, target_count, (vela_box *)(reach->joints + limit)};
-    measure_joints(reach, primitive, limit);
-    for (uint32_t target = 0; target < target_count; target++) {
-        const vela_vec3 *offsets = primitive->targets[target].positions;
-        vela_box box = offsets ? vela_box_empty() : (vela_box){0};
-        for (uint32_t vertex = 0; offsets && vertex < primitive->vertex_count; vertex++)
-            box = vela_box_add_point(box, offsets[vertex]);
-        reach->targets[target] = box;
-    }
+    for (uint32_t joint = 0; joint < limit; joint++)
+        reach->joints[joint] = (vela_joint_reach){joint, vela_box_empty()};
+    for (uint32_t target = 0; target < target_count; target++)
+        reach->targets[target] = vela_box_empty();
+    for (uint32_t i = 0; i < count; i++)
+        measure(reach, &primitives[i]);
+    for (uint32_t joint = 0; joint < limit; joint++)
+        if (!vela_box_is_empty(reach->joints[joint].box))
+            reach->joints[reach->joint_count++] = reach->joints[joint];
     return reach;
 }
 

@@ -18,9 +18,9 @@ typedef struct vela_reach {
     vela_joint_reach joints[]; /* Only those that move something. */
 } vela_reach;
 
-/* One block, which the caller frees. NULL if memory is short. */
-vela_reach *vela_reach_create(const vela_allocator *allocator, const vela_primitive *primitive,
-                              uint32_t target_count);
+/* For `count` primitives together. One block, which the caller frees. NULL if memory is short. */
+vela_reach *vela_reach_create(const vela_allocator *allocator, const vela_primitive *primitives,
+                              uint32_t count, uint32_t target_count);
 
 /* Holds every vertex's offset under these weights. */
 vela_box vela_reach_offsets(const vela_reach *reach, const float *weights, uint32_t count);

@@ -26,7 +26,7 @@ static bool can_merge(const vela_objects *objects, uint32_t number)
     const vela_batch *batch = vela_objects_batch(objects, number);
     const vela_piece *piece =
         &vela_catalog_mesh(catalog, batch->key.mesh)->drawn.pieces[batch->key.primitive];
-    return !piece->reach && !batch->key.state.transmits &&
+    return !piece->reach && !piece->authored && !batch->key.state.transmits &&
            piece->part.vertex_count <= LARGEST_MEMBER &&
            !vela_shading_effect(catalog->shading, batch->key.state.effect)->name.asset.id;
 }

@@ -1,6 +1,7 @@
 #include "assets/cook/content/content.h"
 
-#include "assets/cook/content/mesh.h"
+#include "assets/detail/detail.h"
+#include "assets/detail/streams.h"
 #include "assets/identity/sidecar.h"
 #include "assets/pack/encode.h"
 
@@ -48,7 +49,8 @@ typedef struct cooking {
     const vela_import *import;
     vela_text *out;
     vela_arena scratch;
-    int use, compression, reorder, quantize; /* Positions among the words of each setting. */
+    int use, compression, reorder, quantize,
+        levels; /* Positions among the words of each setting. */
     vela_error *error;
 } cooking;
 
@@ -78,6 +80,7 @@ static bool read_settings(cooking *cook, const char *settings)
     return read_choice(settings, "use", "auto, color, normal, data", &cook->use, error) &&
            read_choice(settings, "compression", "auto, none, always", &cook->compression, error) &&
            read_choice(settings, "reorder", "true, false", &cook->reorder, error) &&
+           read_choice(settings, "levels", "true, false", &cook->levels, error) &&
            read_choice(settings, "quantize", "true, false", &cook->quantize, error);
 }
 
@@ -108,15 +111,19 @@ static void *cook_mesh(cooking *cook, const vela_mesh *source)
 {
     vela_arena *scratch = &cook->scratch;
     vela_mesh *mesh = vela_arena_copy(scratch, source, 1, sizeof *source);
+    uint32_t count = vela_mesh_total(source);
     vela_primitive *primitives =
-        vela_arena_allocate(scratch, source->primitive_count, sizeof *primitives);
+        vela_arena_copy(scratch, source->primitives, count, sizeof *primitives);
     if (!mesh || !primitives)
         return NULL;
     mesh->primitives = primitives;
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        primitives[i] = source->primitives[i];
-        if (!vela_primitive_optimize(scratch, &primitives[i], mesh->target_count,
-                                     order_matters(cook->import, primitives[i].material)))
+    for (vela_primitive *at = primitives; at < primitives + count; at++) {
+        bool ordered = order_matters(cook->import, at->material), reorder = cook->reorder == YES;
+        at->detail = (vela_detail){0};
+        at->full_detail |= cook->levels != YES;
+        if ((reorder && !vela_primitive_optimize(scratch, at, mesh->target_count, ordered)) ||
+            (!ordered && !mesh->coarse_count && vela_detail_suits(at) &&
+             !vela_detail_make(scratch, at, mesh->target_count, reorder, NULL)))
             return NULL;
     }
     return mesh;
@@ -136,7 +143,7 @@ static bool put_content(cooking *cook, vela_import_item item, vela_texture_use u
     vela_arena_reset(&cook->scratch);
     if (item.type == VELA_ASSET_TEXTURE)
         content = cook_texture(cook, content, use);
-    if (item.type == VELA_ASSET_MESH && cook->reorder == YES)
+    if (item.type == VELA_ASSET_MESH)
         content = cook_mesh(cook, content);
     if (!content)
         return vela_fail_memory(cook->error);

@@ -1,33 +1,22 @@
-#include "assets/cook/content/mesh.h"
+#include "assets/detail/streams.h"
 
 #include <meshoptimizer.h>
 
 enum {
-    FIXED_STREAMS = 6 + VELA_UV_SETS,
+    FIXED_STREAMS = 7 + VELA_UV_SETS,
     /* What meshoptimizer can compare, and copy. */
     MOST_STREAMS = 16,
     MOST_STREAM_BYTES = 256,
 };
 
-/* An array with an item for each vertex, by the address of the pointer to it. */
-typedef struct stream {
-    void *pointer;
-    size_t size;
-} stream;
-
-typedef struct stream_list {
-    stream *items;
-    size_t count;
-} stream_list;
-
-static void add_stream(stream_list *list, const void *pointer, size_t size)
+static void add_stream(vela_streams *list, const void *pointer, size_t size)
 {
     if (vela_pointer_at(pointer))
-        list->items[list->count++] = (stream){(void *)pointer, size};
+        list->items[list->count++] = (vela_stream){(void *)pointer, size};
 }
 
-static bool list_streams(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
-                         stream_list *list)
+bool vela_streams_list(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
+                       vela_streams *list)
 {
     list->items =
         vela_arena_allocate(arena, FIXED_STREAMS + 3 * (size_t)target_count, sizeof *list->items);
@@ -52,20 +41,28 @@ static bool list_streams(vela_arena *arena, vela_primitive *primitive, uint32_t 
     return true;
 }
 
-/* Makes each index name the first of the vertices that equal its own. */
-static void weld(const stream_list *list, uint32_t *indices, const vela_primitive *primitive)
+uint32_t *vela_primitive_weld(vela_arena *arena, const vela_primitive *primitive,
+                              uint32_t target_count)
 {
+    vela_primitive listed = *primitive;
+    vela_streams list = {0};
+    uint32_t *indices = vela_arena_allocate(arena, primitive->index_count, sizeof *indices);
+    if (!indices || !vela_streams_list(arena, &listed, target_count, &list))
+        return NULL;
+    for (uint32_t i = 0; i < primitive->index_count; i++)
+        indices[i] = primitive->indices ? primitive->indices[i] : i;
+    if (list.count > MOST_STREAMS || primitive->influence_count * sizeof(float) > MOST_STREAM_BYTES)
+        return indices;
     struct meshopt_Stream streams[MOST_STREAMS];
-    if (list->count > MOST_STREAMS)
-        return;
-    for (size_t i = 0; i < list->count; i++)
-        streams[i] = (struct meshopt_Stream){vela_pointer_at(list->items[i].pointer),
-                                             list->items[i].size, list->items[i].size};
+    for (size_t i = 0; i < list.count; i++)
+        streams[i] = (struct meshopt_Stream){vela_pointer_at(list.items[i].pointer),
+                                             list.items[i].size, list.items[i].size};
     meshopt_generateShadowIndexBufferMulti(indices, indices, primitive->index_count,
-                                           primitive->vertex_count, streams, list->count);
+                                           primitive->vertex_count, streams, list.count);
+    return indices;
 }
 
-static bool renumber(vela_arena *arena, const stream_list *list, uint32_t *indices,
+static bool renumber(vela_arena *arena, const vela_streams *list, uint32_t *indices,
                      vela_primitive *primitive)
 {
     uint32_t *remap = vela_arena_allocate(arena, primitive->vertex_count, sizeof *remap);
@@ -74,7 +71,7 @@ static bool renumber(vela_arena *arena, const stream_list *list, uint32_t *indic
     size_t used = meshopt_optimizeVertexFetchRemap(remap, indices, primitive->index_count,
                                                    primitive->vertex_count);
     meshopt_remapIndexBuffer(indices, indices, primitive->index_count, remap);
-    for (const stream *at = list->items; at < list->items + list->count; at++) {
+    for (const vela_stream *at = list->items; at < list->items + list->count; at++) {
         void *moved = vela_arena_allocate(arena, used, at->size);
         if (!moved)
             return false;
@@ -93,14 +90,11 @@ bool vela_primitive_optimize(vela_arena *arena, vela_primitive *primitive, uint3
     if (primitive->topology != VELA_TRIANGLES ||
         primitive->influence_count * sizeof(float) > MOST_STREAM_BYTES)
         return true;
-    stream_list list = {0};
+    vela_streams list = {0};
     uint32_t count = primitive->index_count;
-    uint32_t *indices = vela_arena_allocate(arena, count, sizeof *indices);
-    if (!indices || !list_streams(arena, primitive, target_count, &list))
+    uint32_t *indices = vela_primitive_weld(arena, primitive, target_count);
+    if (!indices || !vela_streams_list(arena, primitive, target_count, &list))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        indices[i] = primitive->indices ? primitive->indices[i] : i;
-    weld(&list, indices, primitive);
     if (!keep_order)
         meshopt_optimizeVertexCache(indices, indices, count, primitive->vertex_count);
     return renumber(arena, &list, indices, primitive);

@@ -1,0 +1,445 @@
+#include "assets/detail/damage.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+#include <vela/sort.h>
+
+enum {
+    FEWEST_SAMPLES = 256,
+    MOST_SAMPLES = 16384,
+    SAMPLES_PER_TRIANGLE = 4,
+    SPARED_ONE_IN = 50, /* So much of the surface may be worse than the error says. */
+    TRIAL_POSES = 2,
+    NOWHERE = -1,
+};
+
+/* Pictures count as the same if, after a blur of 3 by 3 pixels, they differ by under a tenth. A
+ * sharp edge of an outline or a texture does so once it has moved by a third of a pixel. */
+#define MEAN_WEIGHT 5.0f
+#define SLIDE_WEIGHT 3.0f
+#define SPOT_WEIGHT 0.33f /* Of the very worst place, which covers few pixels. */
+/* Differences that change a pixel by about a tenth: in radians, and in roughly sRGB. */
+#define VISIBLE_TURN 0.1f
+#define VISIBLE_TINT 0.06f
+#define TANGENT_WEIGHT 0.3f /* A tangent turns only the part of a normal that a map tilts. */
+#define TRIAL_TURN 0.7f     /* Radians, for each joint. */
+/* A crowd of distant objects shows these however small each is. */
+#define LEAST_AREA 0.8
+#define MOST_MEAN_TINT 0.03f
+
+/* Triangles, and those at each vertex. */
+typedef struct surface {
+    const uint32_t *indices;
+    uint32_t triangle_count;
+    uint32_t *starts, *fans;
+} surface;
+
+typedef struct place {
+    const uint32_t *corners;
+    float weights[3];
+} place;
+
+/* What bending every joint a little does to each vertex. */
+typedef struct trial_pose {
+    vela_vec3 *offsets, *turns;
+} trial_pose;
+
+struct vela_survey {
+    const vela_primitive *primitive;
+    uint32_t target_count;
+    surface full, coarse;
+    double area;
+    trial_pose poses[TRIAL_POSES];
+    /* By vertex: the nearest along edges that the level still has, so on the same side of a thin
+     * wall and of a seam. NOWHERE if all of its part is gone. */
+    uint32_t *nearest, *queue;
+    bool *gone; /* An earlier level lacked it. */
+    vela_sort_item *errors;
+};
+
+static float apart(vela_vec3 a, vela_vec3 b)
+{
+    return vela_vec3_length(vela_vec3_subtract(a, b));
+}
+
+static vela_vec3 edge(const vela_survey *s, const uint32_t *corners, int to)
+{
+    const vela_vec3 *positions = s->primitive->positions;
+    return vela_vec3_subtract(positions[corners[to]], positions[corners[0]]);
+}
+
+/* Twice as long as the triangle's area. */
+static vela_vec3 facing(const vela_survey *s, const uint32_t *corners)
+{
+    return vela_vec3_cross(edge(s, corners, 1), edge(s, corners, 2));
+}
+
+static const uint32_t *corners_of(const surface *of, uint32_t triangle)
+{
+    return of->indices + 3 * (size_t)triangle;
+}
+
+static double area_of(const vela_survey *s, const surface *of)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < of->triangle_count; i++)
+        sum += vela_vec3_length(facing(s, corners_of(of, i)));
+    return sum;
+}
+
+static void find_fans(surface *of, const uint32_t *indices, uint32_t count, uint32_t vertex_count)
+{
+    of->indices = indices;
+    of->triangle_count = count / 3;
+    memset(of->starts, 0, (vertex_count + (size_t)1) * sizeof *of->starts);
+    for (uint32_t i = 0; i < count; i++)
+        of->starts[indices[i]]++;
+    for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
+        of->starts[vertex + 1] += of->starts[vertex];
+    for (uint32_t i = 0; i < count; i++)
+        of->fans[--of->starts[indices[i]]] = i / 3;
+}
+
+/* Finding the same place on a level */
+
+static void find_nearest(vela_survey *s)
+{
+    uint32_t end = 0;
+    for (uint32_t vertex = 0; vertex < s->primitive->vertex_count; vertex++) {
+        bool kept = s->coarse.starts[vertex] < s->coarse.starts[vertex + 1];
+        s->nearest[vertex] = kept ? s->queue[end++] = vertex : (uint32_t)NOWHERE;
+    }
+    for (uint32_t next = 0; next < end; next++) {
+        uint32_t from = s->queue[next];
+        for (uint32_t at = s->full.starts[from]; at < s->full.starts[from + 1]; at++) {
+            const uint32_t *corners = corners_of(&s->full, s->full.fans[at]);
+            for (int i = 0; i < 3; i++)
+                if (s->nearest[corners[i]] == (uint32_t)NOWHERE)
+                    s->nearest[s->queue[end++] = corners[i]] = s->nearest[from];
+        }
+    }
+}
+
+/* The first three of every `width` floats, or two. */
+static vela_vec3 blend(const void *values, size_t width, const place *at)
+{
+    vela_vec3 sum = {0};
+    for (int i = 0; i < 3; i++) {
+        const float *value = (const float *)values + at->corners[i] * width;
+        vela_vec3 corner = {value[0], value[1], width > 2 ? value[2] : 0};
+        sum = vela_vec3_add(sum, vela_vec3_scale(corner, at->weights[i]));
+    }
+    return sum;
+}
+
+/* Moves `best` to a triangle, if that has a point within the square root of `*least`. */
+static void try_triangle(const vela_survey *s, const uint32_t *corners, vela_vec3 point,
+                         place *best, float *least)
+{
+    const vela_vec3 *positions = s->primitive->positions;
+    vela_vec3 u = edge(s, corners, 1), v = edge(s, corners, 2), normal = vela_vec3_cross(u, v);
+    vela_vec3 to = vela_vec3_subtract(point, positions[corners[0]]);
+    float scale = 1 / vela_vec3_dot(normal, normal), height = vela_vec3_dot(to, normal);
+    float above = height * scale * height;
+    if (above >= *least)
+        return;
+    float b = vela_vec3_dot(vela_vec3_cross(to, v), normal) * scale;
+    float c = vela_vec3_dot(vela_vec3_cross(u, to), normal) * scale;
+    if (b >= 0 && c >= 0 && b + c <= 1) {
+        *best = (place){corners, {1 - b - c, b, c}};
+        *least = above;
+        return;
+    }
+    for (int from = 0; from < 3; from++) {
+        vela_vec3 start = positions[corners[from]], gap = vela_vec3_subtract(point, start);
+        vela_vec3 side = vela_vec3_subtract(positions[corners[(from + 1) % 3]], start);
+        float along = vela_vec3_dot(gap, side) / vela_vec3_dot(side, side);
+        along = along > 0 ? VELA_MIN(along, 1) : 0;
+        gap = vela_vec3_subtract(gap, vela_vec3_scale(side, along));
+        if (vela_vec3_dot(gap, gap) < *least) {
+            *least = vela_vec3_dot(gap, gap);
+            *best = (place){corners};
+            best->weights[from] = 1 - along;
+            best->weights[(from + 1) % 3] = along;
+        }
+    }
+}
+
+/* Walks from fan to fan while that brings it nearer. It has no corners if there is no such place.
+ */
+static place find_counterpart(const vela_survey *s, const place *at)
+{
+    vela_vec3 point = blend(s->primitive->positions, 3, at);
+    place best = {0};
+    float least = INFINITY;
+    uint32_t hubs[3], tried[16], tried_count = 0;
+    for (int i = 0; i < 3; i++)
+        hubs[i] = s->nearest[at->corners[i]];
+    for (bool going = *hubs != (uint32_t)NOWHERE; going;) {
+        const uint32_t *before = best.corners;
+        for (int i = 0; i < 3; i++) {
+            bool done = false;
+            for (uint32_t j = 0; j < VELA_MIN(tried_count, VELA_COUNT_OF(tried)); j++)
+                done |= tried[j] == hubs[i];
+            if (done)
+                continue;
+            tried[tried_count++ % VELA_COUNT_OF(tried)] = hubs[i];
+            const uint32_t *starts = s->coarse.starts + hubs[i];
+            for (uint32_t fan = starts[0]; fan < starts[1]; fan++)
+                try_triangle(s, corners_of(&s->coarse, s->coarse.fans[fan]), point, &best, &least);
+        }
+        if ((going = best.corners != before))
+            memcpy(hubs, best.corners, sizeof hubs);
+    }
+    return best;
+}
+
+/* Comparing two places */
+
+typedef struct damage {
+    float shift; /* How far the surface has moved, in any pose. */
+    float error;
+    vela_vec4 tint;
+} damage;
+
+static float change(const vela_vec3 *values, const place *a, const place *b)
+{
+    return values ? apart(blend(values, 3, a), blend(values, 3, b)) : 0;
+}
+
+static float turn_between(vela_vec3 a, vela_vec3 b)
+{
+    return apart(vela_vec3_normalize(a), vela_vec3_normalize(b));
+}
+
+/* How far over the surface a texture has moved. */
+static float slide(const vela_survey *s, const vela_vec2 *uvs, const place *a, const place *b)
+{
+    vela_vec3 moved = vela_vec3_subtract(blend(uvs, 2, b), blend(uvs, 2, a));
+    if (vela_vec3_length(moved) < 0.25f / VELA_MAX_TEXTURE_SIZE)
+        return 0;
+    vela_vec2 origin = uvs[a->corners[0]], u = uvs[a->corners[1]], v = uvs[a->corners[2]];
+    u = (vela_vec2){u.x - origin.x, u.y - origin.y};
+    v = (vela_vec2){v.x - origin.x, v.y - origin.y};
+    float across = fabsf(u.x * v.y - u.y * v.x);
+    float length = apart(vela_vec3_scale(edge(s, a->corners, 1), moved.x * v.y - moved.y * v.x),
+                         vela_vec3_scale(edge(s, a->corners, 2), moved.x * u.y - moved.y * u.x));
+    return across > 0 ? length / across : INFINITY;
+}
+
+static vela_vec4 color_at(const vela_vec4 *colors, const place *at)
+{
+    vela_vec3 color = blend(colors, 4, at);
+    return (vela_vec4){color.x, color.y, color.z, blend(&colors->y, 4, at).z};
+}
+
+static float tint_between(vela_vec4 a, vela_vec4 b)
+{
+    const float from[] = {a.x, a.y, a.z}, to[] = {b.x, b.y, b.z};
+    float most = fabsf(a.w - b.w);
+    for (int i = 0; i < 3; i++)
+        most = fmaxf(most, fabsf(sqrtf(fabsf(from[i])) - sqrtf(fabsf(to[i]))));
+    return most;
+}
+
+static damage compare(const vela_survey *s, const place *a)
+{
+    const vela_primitive *primitive = s->primitive;
+    place found = find_counterpart(s, a), *b = &found;
+    if (!found.corners) {
+        float size = fmaxf(vela_vec3_length(edge(s, a->corners, 1)),
+                           vela_vec3_length(edge(s, a->corners, 2)));
+        return (damage){size, size};
+    }
+    /* Targets act together, but seldom all in the same direction. */
+    float shifts = 0, turns = 0, bent = 0, twisted = 0;
+    for (uint32_t i = 0; i < s->target_count; i++) {
+        float shift = change(primitive->targets[i].positions, a, b);
+        float turn = change(primitive->targets[i].normals, a, b);
+        shifts += shift * shift;
+        turns += turn * turn;
+    }
+    for (int i = 0; i < TRIAL_POSES; i++) {
+        bent = fmaxf(bent, change(s->poses[i].offsets, a, b));
+        twisted = fmaxf(twisted, change(s->poses[i].turns, a, b));
+    }
+    damage result = {change(primitive->positions, a, b) + sqrtf(shifts) + bent};
+
+    vela_vec3 face = facing(s, b->corners);
+    float turn = sqrtf(turns) + twisted;
+    turn += primitive->normals
+                ? turn_between(blend(primitive->normals, 3, a), blend(primitive->normals, 3, b))
+                : turn_between(facing(s, a->corners), face);
+    if (primitive->tangents)
+        turn += TANGENT_WEIGHT *
+                turn_between(blend(primitive->tangents, 4, a), blend(primitive->tangents, 4, b));
+    float strength = turn / VISIBLE_TURN;
+    if (primitive->colors) {
+        vela_vec4 was = color_at(primitive->colors, a), is = color_at(primitive->colors, b);
+        result.tint = (vela_vec4){is.x - was.x, is.y - was.y, is.z - was.z, is.w - was.w};
+        strength = fmaxf(strength, tint_between(was, is) / VISIBLE_TINT);
+    }
+    /* A wrong shade is about as wide as its triangle, and the blur thins it out once that is under
+     * three pixels. One too faint to count fades out fast. */
+    float width = sqrtf(vela_vec3_length(face));
+    float blotch = strength > 1 ? sqrtf(strength) : strength * strength * strength * strength;
+    result.error = fmaxf(result.shift, width * blotch / 3);
+    for (int set = 0; set < VELA_UV_SETS; set++)
+        if (primitive->uvs[set])
+            result.error = fmaxf(result.error,
+                                 fminf(SLIDE_WEIGHT * slide(s, primitive->uvs[set], a, b), width));
+    return result;
+}
+
+/* Measuring a level */
+
+static float random_unit(uint64_t seed)
+{
+    return (float)(vela_hash_integer(seed + 1) >> 8) * 0x1p-24f;
+}
+
+static float worst_of(damage found)
+{
+    return fmaxf(found.shift, SPOT_WEIGHT * found.error);
+}
+
+/* A feature too small for samples to hit is met here, once, by the level that first drops it. */
+static float measure_dropped_vertices(vela_survey *s)
+{
+    float worst = 0;
+    for (uint32_t vertex = 0; vertex < s->primitive->vertex_count; vertex++) {
+        if (s->nearest[vertex] == vertex || s->gone[vertex] ||
+            s->full.starts[vertex] == s->full.starts[vertex + 1])
+            continue;
+        s->gone[vertex] = true;
+        place at = {corners_of(&s->full, s->full.fans[s->full.starts[vertex]])};
+        at.weights[at.corners[0] == vertex ? 0 : at.corners[1] == vertex ? 1 : 2] = 1;
+        worst = fmaxf(worst, worst_of(compare(s, &at)));
+    }
+    return worst;
+}
+
+/* Samples are spread evenly by area, as pixels are. */
+static float measure_samples(vela_survey *s)
+{
+    uint32_t wanted = VELA_MAX(
+        FEWEST_SAMPLES, VELA_MIN(s->coarse.triangle_count * SAMPLES_PER_TRIANGLE, MOST_SAMPLES));
+    uint32_t count = 0;
+    double passed = 0, step = s->area / wanted;
+    float worst = 0, shifts = 0, tints[4] = {0};
+    for (uint32_t triangle = 0; triangle < s->full.triangle_count; triangle++) {
+        const uint32_t *corners = corners_of(&s->full, triangle);
+        passed += vela_vec3_length(facing(s, corners));
+        for (; count < wanted && (count + random_unit(UINT64_C(3) * count)) * step < passed;
+             count++) {
+            float out = sqrtf(random_unit(UINT64_C(3) * count + 1));
+            float across = random_unit(UINT64_C(3) * count + 2);
+            damage found =
+                compare(s, &(place){corners, {1 - out, out * across, out - out * across}});
+            uint32_t bits;
+            memcpy(&bits, &found.error, sizeof bits);
+            s->errors[count] = (vela_sort_item){bits};
+            worst = fmaxf(worst, worst_of(found));
+            shifts += found.shift;
+            const float tint[] = {found.tint.x, found.tint.y, found.tint.z, found.tint.w};
+            for (int i = 0; i < 4; i++)
+                tints[i] += tint[i];
+        }
+    }
+    for (int i = 0; i < 4; i++)
+        if (!(fabsf(tints[i]) < MOST_MEAN_TINT * (float)count))
+            return INFINITY;
+    vela_sort(s->errors, s->errors + count, count);
+    uint32_t bits = (uint32_t)s->errors[count - 1 - count / SPARED_ONE_IN].key;
+    float common;
+    memcpy(&common, &bits, sizeof common);
+    return isnan(shifts) ? INFINITY
+                         : fmaxf(fmaxf(worst, common), MEAN_WEIGHT * shifts / (float)count);
+}
+
+float vela_survey_measure(vela_survey *s, const uint32_t *indices, uint32_t index_count)
+{
+    find_fans(&s->coarse, indices, index_count, s->primitive->vertex_count);
+    if (!(isfinite(s->area) && area_of(s, &s->coarse) > LEAST_AREA * s->area))
+        return INFINITY;
+    find_nearest(s);
+    return fmaxf(measure_dropped_vertices(s), measure_samples(s));
+}
+
+/* Setting up */
+
+/* A mesh does not know its skeleton, so each joint turns about the middle of what it moves. */
+static bool try_poses(vela_survey *s, vela_arena *arena)
+{
+    const vela_primitive *primitive = s->primitive;
+    size_t each = primitive->influence_count, count = each * primitive->vertex_count, limit = 0;
+    for (size_t i = 0; i < count; i++)
+        limit = VELA_MAX(limit, primitive->joints[i] + (size_t)1);
+    struct joint {
+        vela_vec3 sum, axis;
+        float weight;
+    } *joints = vela_arena_allocate_zeroed(arena, limit, sizeof *joints);
+    for (size_t i = 0; joints && i < count; i++) {
+        struct joint *joint = &joints[primitive->joints[i]];
+        float weight = fmaxf(primitive->weights[i], 0);
+        joint->sum =
+            vela_vec3_add(joint->sum, vela_vec3_scale(primitive->positions[i / each], weight));
+        joint->weight += weight;
+    }
+    uint64_t seed = 0;
+    for (trial_pose *pose = s->poses; joints && pose < s->poses + TRIAL_POSES; pose++) {
+        pose->offsets = vela_arena_allocate_zeroed(arena, count / each, 2 * sizeof(vela_vec3));
+        if (!pose->offsets)
+            return false;
+        pose->turns = pose->offsets + count / each;
+        for (size_t i = 0; i < limit; i++, seed += 3)
+            joints[i].axis = vela_vec3_normalize((vela_vec3){random_unit(seed) - 0.5f,
+                                                             random_unit(seed + 1) - 0.5f,
+                                                             random_unit(seed + 2) - 0.5f});
+        for (size_t vertex = 0; vertex < count / each; vertex++) {
+            const float *weights = primitive->weights + vertex * each;
+            float total = 0;
+            for (size_t i = 0; i < each; i++)
+                total += fmaxf(weights[i], 0);
+            for (size_t i = 0; i < each; i++) {
+                const struct joint *joint = &joints[primitive->joints[vertex * each + i]];
+                if (!(weights[i] > 0))
+                    continue;
+                vela_vec3 turn = vela_vec3_scale(joint->axis, TRIAL_TURN * weights[i] / total);
+                vela_vec3 arm = vela_vec3_subtract(primitive->positions[vertex],
+                                                   vela_vec3_scale(joint->sum, 1 / joint->weight));
+                pose->turns[vertex] = vela_vec3_add(pose->turns[vertex], turn);
+                pose->offsets[vertex] =
+                    vela_vec3_add(pose->offsets[vertex], vela_vec3_cross(turn, arm));
+            }
+        }
+    }
+    return joints;
+}
+
+vela_survey *vela_survey_create(vela_arena *arena, const vela_primitive *primitive,
+                                uint32_t target_count, const uint32_t *indices)
+{
+    size_t vertices = primitive->vertex_count + (size_t)1, count = primitive->index_count;
+    vela_survey *s = vela_arena_allocate(arena, 1, sizeof *s);
+    uint32_t *words = vela_arena_allocate(arena, 4 * vertices + 2 * count, sizeof *words);
+    if (!s || !words)
+        return NULL;
+    uint32_t *fans = words + 4 * vertices;
+    size_t samples =
+        VELA_MAX(FEWEST_SAMPLES, VELA_MIN(count / 3 * SAMPLES_PER_TRIANGLE, MOST_SAMPLES));
+    *s = (vela_survey){primitive,
+                       target_count,
+                       .full = {.starts = words, .fans = fans},
+                       .coarse = {.starts = words + vertices, .fans = fans + count},
+                       .nearest = words + 2 * vertices,
+                       .queue = words + 3 * vertices,
+                       .gone = vela_arena_allocate_zeroed(arena, vertices, sizeof *s->gone),
+                       .errors = vela_arena_allocate(arena, samples, 2 * sizeof *s->errors)};
+    if (!s->gone || !s->errors || (primitive->influence_count && !try_poses(s, arena)))
+        return NULL;
+    find_fans(&s->full, indices, primitive->index_count, primitive->vertex_count);
+    s->area = area_of(s, &s->full);
+    return s;
+}

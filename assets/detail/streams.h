@@ -1,0 +1,36 @@
+/* A primitive's vertex arrays taken all alike, to weld, reorder or copy them. */
+#ifndef VELA_ASSETS_DETAIL_STREAMS_H
+#define VELA_ASSETS_DETAIL_STREAMS_H
+
+#include "base/arena.h"
+
+#include <vela/content.h>
+
+/* An array with an item for each vertex, by the address of the pointer to it. */
+typedef struct vela_stream {
+    void *pointer;
+    size_t size;
+} vela_stream;
+
+typedef struct vela_streams {
+    vela_stream *items;
+    size_t count;
+} vela_streams;
+
+/* Gives `primitive` its own list of morph targets, so that all these pointers may be written. The
+ * list has room for one more. False if memory is short. */
+bool vela_streams_list(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
+                       vela_streams *list);
+
+/* Its indices, each naming the first of the vertices that equal its own. NULL if memory is short.
+ */
+uint32_t *vela_primitive_weld(vela_arena *arena, const vela_primitive *primitive,
+                              uint32_t target_count);
+
+/* Joins equal vertices, drops unused ones, and orders the rest as they are first used. Unless
+ * `keep_order`, it orders triangles for the vertex cache first. The primitive must have passed its
+ * checks; its new arrays are in `arena`. False if memory is short, and it is then unfit for use. */
+bool vela_primitive_optimize(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
+                             bool keep_order);
+
+#endif
