@@ -31,6 +31,13 @@ void vela_import_warn(const vela_import *import, const char *format, ...)
     vela_log(&import->logger, VELA_LOG_WARNING, "%s: %s", vela_path_shown(import->path), message);
 }
 
+void vela_import_name_error(vela_error *error, const char *name)
+{
+    size_t length = strlen(name);
+    if (strncmp(error->message, name, length) != 0 || error->message[length] != ':')
+        vela_error_prefix(error, "%s", name);
+}
+
 bool vela_import_spend(vela_import *import, size_t count, size_t size, vela_error *error)
 {
     if (import->cancelled)

@@ -86,6 +86,9 @@ vela_asset vela_import_link_at(vela_import *import, vela_asset_type type, const 
 /* Frees all that was made or read, for an import that is never run and only lends its memory. */
 void vela_import_restart(vela_import *import);
 
+/* Puts a file's name before an import's error, unless that begins with it, as "FILE:3:8: " does. */
+void vela_import_name_error(vela_error *error, const char *name);
+
 /* Any thread. */
 void vela_import_run(vela_import *import);
 void vela_import_free(vela_import *import);

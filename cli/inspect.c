@@ -59,8 +59,11 @@ static vela_visit print_node(void *user, vela_node node, uint32_t depth)
 
     const vela_mesh_instance *instance = vela_component_get(graph, node, builtins->mesh);
     const vela_light *light = vela_component_get(graph, node, builtins->light);
-    if (instance)
-        print_mesh(vela_asset_mesh(model->assets, instance->mesh));
+    const vela_mesh *mesh = instance ? vela_asset_mesh(model->assets, instance->mesh) : NULL;
+    if (mesh)
+        print_mesh(mesh);
+    else if (instance)
+        printf("  [mesh: missing]");
     if (vela_component_get(graph, node, builtins->camera))
         print_camera(graph, node);
     if (light)

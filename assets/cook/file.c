@@ -248,7 +248,7 @@ void vela_cook_afresh(vela_cooker *cooker, uint32_t number)
     bool made = make(cooker, number, &needs, &cooked, &error);
     file->needs = (vela_tagged){(const uint8_t *)needs.bytes, made ? needs.length : 0};
     if (!made) {
-        vela_error_prefix(&error, "%s", vela_cooker_path(cooker, number));
+        vela_import_name_error(&error, vela_cooker_path(cooker, number));
         vela_cook_blame(cooker, number, &error);
     } else if (store(cooker, number, &cooked, &error)) {
         file->state = VELA_COOK_COOKED;

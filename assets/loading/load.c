@@ -194,7 +194,7 @@ static void find_blocked(vela_assets *assets)
 static void fail(vela_assets *assets, vela_load *load, bool quietly)
 {
     vela_import *import = &load->entry.import;
-    vela_error_prefix(&import->error, "%s", vela_path_shown(import->path));
+    vela_import_name_error(&import->error, vela_path_shown(import->path));
     vela_status_set_failure(assets, vela_status_of(assets, load->file), &import->error);
     /* The fault may be in a side file, whose change must then bring another attempt. */
     vela_publish_reads(assets, load->file, import, NULL);

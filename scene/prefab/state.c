@@ -91,7 +91,7 @@ static bool same_field(const vela_field *field, const char *a, const char *b)
  */
 static bool game_has_changed(const vela_store *store, const void *old, const void *now)
 {
-    for (uint32_t i = 0; i < store->desc.field_count; i++) {
+    for (uint32_t i = 0; store->desc.initial && i < store->desc.field_count; i++) {
         const vela_field *field = &store->desc.fields[i];
         if (!same_field(field, old, store->desc.initial) && !same_field(field, old, now))
             return true;

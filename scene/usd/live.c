@@ -310,7 +310,8 @@ bool vela_live_stage_sync(vela_live_stage *live, vela_error *error)
     if (!live->changes.count && !live->lost_track && !live->time_changed)
         return true;
     vela_usd_reader_restart(reader);
-    live->lost_track |= memcmp(&live->axes, &reader->axes, sizeof live->axes) != 0;
+    live->lost_track |= live->axes.scale.x != reader->axes.scale.x ||
+                        live->axes.rotation.x != reader->axes.rotation.x;
     live->axes = reader->axes;
     bool ok = follow(live, error) && vela_usd_reader_verdict(reader, error);
     vela_usd_reader_restart(reader);

@@ -134,7 +134,8 @@ static bool put_lenses(overriding *work)
                       *camera =
                           vela_component_get(scene->graph, work->node, scene->builtins.camera);
     bool dimmed = old && light && old->intensity > 0 && old->intensity != light->intensity;
-    bool tinted = old && light && memcmp(&old->color, &light->color, sizeof old->color) != 0;
+    bool tinted =
+        old && light && vela_vec3_length(vela_vec3_subtract(old->color, light->color)) > 0;
     bool zoomed = was && camera && was->field_of_view > 0 && camera->field_of_view > 0 &&
                   was->field_of_view != camera->field_of_view;
     if (dimmed)

@@ -81,17 +81,6 @@ static bool tolerate(const importing *work, vela_error *error)
     return !fatal || vela_fail(error, cause->code, "%s", cause->message);
 }
 
-/* The caller puts the file's name first, and a syntax error has it already. */
-static void drop_name(const char *path, vela_error *error)
-{
-    size_t length = strlen(path);
-    if (strncmp(error->message, path, length) == 0 && error->message[length] == ':') {
-        const char *rest = error->message + length + 1;
-        rest += *rest == ' ';
-        memmove(error->message, rest, strlen(rest) + 1);
-    }
-}
-
 static void *import_layer(void *user, vela_import *import, vela_source *file, vela_error *error)
 {
     (void)user;
@@ -100,9 +89,7 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
         &(vela_stage_desc){import->allocator, import->path, .open = open_layer, .user = &work},
         error);
     vela_prefab *prefab = NULL;
-    if (!stage) {
-        drop_name(vela_path_shown(import->path), error);
-    } else if (tolerate(&work, error)) {
+    if (stage && tolerate(&work, error)) {
         vela_usd_reader reader;
         vela_usd_reader_start(&reader, stage, import, NULL);
         vela_usd_warn_of_faults(&reader);

@@ -86,7 +86,8 @@ uint32_t vela_name_decode(vela_text *out, const char *identifier, size_t length)
         vela_text again = {out->allocator};
         if (!out->failed)
             vela_name_encode(&again, out->bytes + start, out->length - start, repeat);
-        bool agrees = again.length == length && memcmp(again.bytes, identifier, length) == 0;
+        bool agrees =
+            again.bytes && again.length == length && memcmp(again.bytes, identifier, length) == 0;
         out->failed |= again.failed;
         vela_text_free(&again);
         if (agrees)

@@ -200,12 +200,27 @@ static void later_spawns_equal_the_first(void **state)
     vela_scene_destroy(scene);
 }
 
+static void an_import_that_runs_out_of_memory_fails(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    write_layer(test, "level.usda", FLEET("9", "def Mesh 'M' {\n" QUADS "}\n"));
+    vela_asset level = {0};
+    for (long step = 1; !level.id; step++) {
+        test->memory.fail_at = test->memory.allocations + step;
+        if (!(level = vela_asset_load(test->assets, "/level.usda", &test->error)).id)
+            assert_error(test->error, VELA_ERROR_MEMORY, "");
+    }
+    test->memory.fail_at = 0;
+    assert_int_equal(vela_asset_prefab(test->assets, level)->node_count, 9);
+}
+
 static void faults_are_named(void **state)
 {
     fixture *test = *state;
     write_layer(test, "bad.usda", "def 'A' {\n  float = \n}");
     assert_refused(test, vela_asset_load(test->assets, "/bad.usda", &test->error),
-                   VELA_ERROR_FORMAT, "3:");
+                   VELA_ERROR_FORMAT, "/bad.usda:3:9: ");
     write_layer(test, "ring.usda",
                 "def PointInstancer 'P' {\nrel prototypes = </P>\nint[] protoIndices = "
                 "[0]\npoint3f[] positions = [(0,0,0)]\n}");
@@ -225,6 +240,7 @@ int main(void)
         fixture_test(models_are_overridden_and_cooked),
         fixture_test(a_reload_keeps_what_the_game_changed),
         fixture_test(later_spawns_equal_the_first),
+        fixture_test(an_import_that_runs_out_of_memory_fails),
         fixture_test(faults_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

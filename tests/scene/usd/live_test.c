@@ -156,10 +156,40 @@ static void changes_to_nodes_become_overrides(void **state)
     vela_scene_destroy(scene);
 }
 
+static void nodes_follow_undoing_time_and_shortages(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = open_level(test);
+    vela_live_stage *live = open_live(test, scene);
+    vela_stage *stage = vela_live_stage_stage(live);
+    vela_node box = at(scene, "/W/Box");
+    vela_usd_mark before = vela_usd_layer_mark(vela_stage_target(stage));
+    OK(vela_prim_set(stage, vela_live_stage_prim(live, box), "xformOp:translate", 10,
+                     vela_usd_single(VELA_USD_DOUBLE3, (double[]){7, 0, 0}), &test->error) &&
+       vela_stage_define(stage, "/W/Group/New", "Cone", &test->error).id);
+    vela_live_stage_set_time(live, 10);
+    for (long step = 1; (test->memory.fail_at = test->memory.allocations + step) &&
+                        !vela_live_stage_sync(live, &test->error);
+         step++)
+        assert_error(test->error, VELA_ERROR_MEMORY, "");
+    test->memory.fail_at = 0;
+    assert_true(vela_node_transform(scene, box).position.x == 7 && mesh_at(scene, "/W/Group/New"));
+    OK(vela_usd_layer_restore(vela_stage_target(stage), before, &test->error) &&
+       vela_live_stage_sync(live, &test->error));
+    assert_true(vela_node_transform(scene, box).position.x == 1 &&
+                !vela_scene_find(scene, "/W/Group/New").id);
+    long allocations = test->memory.allocations;
+    OK(vela_live_stage_sync(live, &test->error));
+    assert_int_equal(test->memory.allocations, allocations);
+    vela_live_stage_destroy(live);
+    vela_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(nodes_follow_random_edits),
+        fixture_test(nodes_follow_undoing_time_and_shortages),
         fixture_test(changes_to_nodes_become_overrides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

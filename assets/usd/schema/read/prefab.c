@@ -209,7 +209,7 @@ static void add_instance(flattening *work, const vela_usd_instance *instance, pa
     }
     vela_usd_pose pose = known->pose;
     vela_usd_pose_within(&pose, &instance->transform);
-    if (!vela_usd_failed(work->reader))
+    if (work->transforms.items && first < work->nodes.count)
         set_pose(work, first, &pose);
 }
 

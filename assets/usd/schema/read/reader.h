@@ -148,7 +148,7 @@ bool vela_usd_file(vela_usd_reader *reader, vela_prim prim, const char *name, ui
 vela_asset vela_usd_link(vela_usd_reader *reader, vela_prim prim, const char *name, uint32_t index,
                          vela_asset_type type);
 /* The asset that a prim in a library is, or null if it is no such prim. */
-vela_asset vela_usd_read_saved(vela_usd_reader *reader, vela_prim prim, vela_asset_type type);
+vela_asset vela_usd_read_saved(vela_usd_reader *reader, vela_prim prim, vela_asset_type wanted);
 /* Whether the prim is in a library. */
 bool vela_usd_is_saved(const vela_usd_reader *reader, vela_prim prim);
 

@@ -23,7 +23,9 @@ static bool put_uvs(vela_usd_writer *writer, vela_arena *arena, const vela_primi
     float *narrow = vela_arena_allocate(arena, count, sizeof *narrow);
     const float *uvs = &primitive->uvs[0]->x;
     bool fits = true, is_exact = true;
-    for (size_t i = 0; vela_usd_writer_need(writer, wide && narrow) && i < count; i++) {
+    if (!wide || !narrow)
+        return vela_usd_writer_need(writer, false);
+    for (size_t i = 0; i < count; i++) {
         wide[i] = i % 2 ? 1.0 - uvs[i] : uvs[i];
         narrow[i] = (float)wide[i];
         fits &= narrow[i] == wide[i];
@@ -49,8 +51,10 @@ static void put_faces(vela_usd_writer *writer, vela_arena *arena, const vela_mes
     uint32_t *indices = vela_arena_allocate(arena, corners, sizeof *indices);
     uint32_t *counts = vela_arena_allocate(arena, corners / 3, sizeof *counts), point_count = 0,
              index_count = 0;
-    if (!vela_usd_writer_need(writer, points && indices && counts))
+    if (!points || !indices || !counts) {
+        vela_usd_writer_need(writer, false);
         return;
+    }
     for (const vela_primitive *from = mesh->primitives;
          from < mesh->primitives + mesh->primitive_count; from++) {
         if (from->topology != VELA_TRIANGLES || !from->vertex_count)

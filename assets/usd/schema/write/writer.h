@@ -37,7 +37,9 @@ static inline bool vela_usd_writing(const vela_usd_writer *writer)
 /* Notes a lack of memory unless `ok`. Returns whether all is well. */
 static inline bool vela_usd_writer_need(vela_usd_writer *writer, bool ok)
 {
-    return vela_usd_writing(writer) && (ok || vela_fail_memory(&writer->failure));
+    if (!ok && vela_usd_writing(writer))
+        vela_fail_memory(&writer->failure);
+    return ok && vela_usd_writing(writer);
 }
 
 /* Makes a child of `parent`, and writes to that from now on. */
