@@ -92,6 +92,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_visible_free(&allocator, &renderer->visible);
     vela_terrain_drawing_free(&renderer->terrains);
     vela_objects_free(&renderer->objects);
+    vela_level_orders_free(&renderer->level_orders, &renderer->catalog);
     vela_catalog_end(&renderer->catalog);
     vela_query_destroy(renderer->camera_query);
     vela_query_destroy(renderer->light_query);

@@ -2,6 +2,7 @@
 #ifndef VELA_RENDER_RENDERER_H
 #define VELA_RENDER_RENDERER_H
 
+#include "render/detail/levels.h"
 #include "render/executor/hardware.h"
 #include "render/gl/backend.h"
 #include "render/run/events.h"
@@ -38,6 +39,7 @@ struct vela_renderer {
     vela_query *camera_query, *light_query;
     vela_hardware hardware;
     vela_catalog catalog;
+    vela_level_orders level_orders;
     vela_terrain_drawing terrains;
     vela_objects objects;
     vela_visible visible;

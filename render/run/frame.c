@@ -186,11 +186,17 @@ static bool gather(vela_renderer *renderer, const vela_chore *chore, vela_error 
     bool complete = renderer->view.complete || !renderer->has_drawn;
     uint64_t budget =
         complete ? UINT64_MAX : vela_executors_upload_budget(&renderer->hardware.executors);
+    vela_patience patience = renderer->view.complete ? VELA_WAIT_FOR_ALL
+                             : complete              ? VELA_WAIT_FOR_SMALL
+                                                     : VELA_WAIT_FOR_NONE;
     vela_cull_device device = {vela_gl_device_limits(renderer->gl).counts_draws,
                                !renderer->software &&
                                    vela_renderer_tier(renderer) != VELA_TIER_LOW};
     renderer->queues.built = NULL;
     bool ok = vela_objects_update(&renderer->objects, renderer->jobs, budget, error) &&
+              (renderer->view.full_detail ||
+               vela_level_orders_update(&renderer->level_orders, &renderer->catalog, renderer->jobs,
+                                        patience, error)) &&
               vela_culler_follow(&renderer->culler, &renderer->objects, &renderer->queues,
                                  &renderer->view, device, error);
     renderer->statistics = (vela_render_statistics){.objects = renderer->objects.count,

@@ -1,0 +1,5 @@
+add_library(test_render_detail_models STATIC models.c)
+target_link_libraries(test_render_detail_models PUBLIC vela_test_stage)
+
+vela_add_test(bound USES test_render_detail_models)
+vela_add_test(levels THREADED USES test_render_detail_models)

@@ -1,0 +1,131 @@
+/* Levels of detail leave the picture as it is, at every distance. A crowd fills it, since one
+ * distant model could hardly change a hundredth of the pixels. */
+#include "tests/render/detail/models.h"
+#include "tests/support/blurred.h"
+
+#include <vela/animation.h>
+
+enum {
+    WIDTH = 192,
+    CROWD = 8,
+    CELLS = 24,
+    FULL = 2 * CELLS * CELLS,
+};
+
+static vela_asset chequered(stage *s)
+{
+    uint8_t texels[64][64][4];
+    for (int i = 0; i < 64 * 64; i++) {
+        uint8_t shade = (i / 64 / 8 + i / 8) % 2 ? 255 : 20;
+        memcpy(texels[i / 64][i % 64], (uint8_t[]){shade, shade, shade, 255}, 4);
+    }
+    vela_material material = matte(1);
+    material.slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 64, 64, &texels[0][0][0]);
+    return make_material(s, material);
+}
+
+static void add_crowd(stage *s, model_kind kind)
+{
+    vela_mesh *model = model_create(kind, CELLS);
+    vela_asset mesh = vela_mesh_create(s->assets, model, NULL);
+    free(model);
+    vela_asset material = kind == MODEL_TEXTURED ? chequered(s) : make_material(s, matte(0.9f));
+    vela_affine binds[] = {vela_affine_identity(), vela_affine_identity()};
+    vela_asset skin = vela_skin_create(s->assets, &(vela_skin){2, (uint32_t[]){0, 1}, binds}, NULL);
+    for (int i = 0; i < CROWD * CROWD; i++) {
+        int column = i % CROWD - CROWD / 2, row = i / CROWD - CROWD / 2;
+        vela_node node = add_node(
+            s, (vela_node_desc){.position = {1.31f * (float)column, 1.37f * (float)row},
+                                .rotation = vela_quat_axis_angle((vela_vec3){0, 0.2f, 1}, (float)i),
+                                .mesh = mesh,
+                                .material = material});
+        if (kind == MODEL_MORPHED)
+            assert_true(vela_node_set_weights(s->scene, node, &(float){1}, 1, NULL));
+        if (kind != MODEL_SKINNED)
+            continue;
+        vela_quat bend = vela_quat_axis_angle((vela_vec3){1, 0, 0.5f}, 0.8f);
+        vela_node joints[] = {node,
+                              add_node(s, (vela_node_desc){.parent = node, .rotation = bend})};
+        assert_true(vela_node_set_skin(s->scene, node, skin, joints, 2, NULL));
+    }
+    add_light(s, (vela_light){.color = {1, 1, 1}, .intensity = 3}, (vela_vec3){2, 1, 2});
+    s->view.width = s->view.height = WIDTH;
+    s->view.no_shadows = true;
+    s->view.camera = add_node(s, (vela_node_desc){.camera = &(vela_camera){0.5f}});
+}
+
+/* The share of pixels that differ from full detail. The frame with levels is drawn last. */
+static double difference(stage *s, uint64_t *full_triangles)
+{
+    s->view.full_detail = true;
+    uint8_t *full = draw_large(s);
+    *full_triangles = triangles_drawn(s);
+    s->view.full_detail = false;
+    uint8_t *reduced = draw_large(s);
+    double share = (double)blurred_differences(full, reduced, WIDTH, WIDTH) / (WIDTH * WIDTH);
+    free(full);
+    free(reduced);
+    return share;
+}
+
+static void check_kind(stage *s, model_kind kind)
+{
+    add_crowd(s, kind);
+    s->view.complete = true;
+    uint64_t full = 0;
+    float distance = 2;
+    for (int step = 0; step < 14; step++, distance *= 1.6f) {
+        vela_node_set_position(s->scene, s->view.camera, (vela_vec3){0, 0, distance});
+        double share = difference(s, &full);
+        if (share >= 0.01)
+            fail_msg("%.1f%% of pixels differ from %g metres", 100 * share, (double)distance);
+    }
+    assert_int_equal(full, CROWD * CROWD * FULL);
+    assert_in_range(triangles_drawn(s), 1, full / 3);
+
+    /* The levels that were passed over would have shown. */
+    s->view.detail_error = 1000;
+    vela_node_set_position(s->scene, s->view.camera, (vela_vec3){0, 0, 8});
+    assert_true(difference(s, &full) > 0.01);
+}
+
+#define KIND_TEST(name, kind)                                                                      \
+    static void name(void **state)                                                                 \
+    {                                                                                              \
+        check_kind(*state, kind);                                                                  \
+    }
+
+KIND_TEST(outlines_hold, MODEL_PLAIN)
+KIND_TEST(textures_hold, MODEL_TEXTURED)
+KIND_TEST(colors_hold, MODEL_COLORED)
+KIND_TEST(normals_hold, MODEL_DENTED)
+KIND_TEST(poses_hold, MODEL_SKINNED)
+KIND_TEST(morphs_hold, MODEL_MORPHED)
+
+/* The sun's maps are far finer than the picture here, so casters of another level would show. */
+static void surfaces_do_not_shadow_themselves(void **state)
+{
+    stage *s = *state;
+    add_crowd(s, MODEL_PLAIN);
+    s->view.no_shadows = false;
+    s->view.shadow_distance = 100;
+    vela_node_set_position(s->scene, s->view.camera, (vela_vec3){0, 0, 40});
+    uint64_t full;
+    assert_true(difference(s, &full) < 0.01);
+    assert_true(vela_renderer_statistics(s->renderer).shadow_casters > 0);
+    assert_true(triangles_drawn(s) < full);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        picture_test(outlines_hold),
+        picture_test(textures_hold),
+        picture_test(colors_hold),
+        picture_test(normals_hold),
+        picture_test(poses_hold),
+        picture_test(morphs_hold),
+        picture_test(surfaces_do_not_shadow_themselves),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
