@@ -107,7 +107,8 @@ void vela_reload_after(vela_assets *assets, vela_vertex file)
     for (vela_edge edge = vela_edges(assets->graph, file, VELA_OUT); vela_edge_next(&edge);)
         if (edge.kind == VELA_ASSET_READS)
             watch_file(assets, edge.to, status->started);
-    loader->seeks_missed |= status->missed.length != 0;
+    /* It may have come since the import looked, and its event have been and gone. */
+    loader->seeks_missed |= look_for_missed(assets, file);
 }
 
 static bool is_wanted_file(const vela_assets *assets, vela_vertex vertex)
@@ -279,6 +280,24 @@ bool vela_assets_watch(vela_assets *assets, vela_error *error)
     return false;
 }
 
+/* Goes twice through the settled changes: what has arrived comes first, so that a file which was
+ * moved is not reported as gone. Returns false if the time ran out. */
+static bool follow_settled(vela_assets *assets, uint64_t deadline)
+{
+    vela_loader *loader = assets->loader;
+    uint32_t count = loader->change_count;
+    while (loader->next_change < 2 * count) {
+        uint32_t i = loader->next_change++;
+        vela_change change = vela_watcher_settled(loader->watcher, i % count);
+        follow_change(assets, &change, i < count);
+        if (loader->next_change < 2 * count && uv_hrtime() >= deadline)
+            return false;
+    }
+    loader->seeks_missed |= count != 0;
+    loader->change_count = loader->next_change = 0;
+    return true;
+}
+
 void vela_reload_changed(vela_assets *assets, bool hurry)
 {
     vela_loader *loader = assets->loader;
@@ -288,15 +307,13 @@ void vela_reload_changed(vela_assets *assets, bool hurry)
         !watch_everything(assets, &error))
         report(assets, &error);
 
-    uint32_t count = vela_watcher_settle(loader->watcher, hurry);
-    for (uint32_t i = 0; i < count; i++)
+    uint64_t deadline = hurry ? UINT64_MAX : uv_hrtime() + loader->budget;
+    if (!follow_settled(assets, deadline))
+        return;
+    loader->change_count = vela_watcher_settle(loader->watcher, hurry);
+    for (uint32_t i = 0; i < loader->change_count; i++)
         watch_anew(assets, vela_watcher_settled(loader->watcher, i).path);
-    /* What has arrived comes first, so that a file which was moved is not reported as gone. */
-    for (uint32_t i = 0; i < 2 * count; i++) {
-        vela_change change = vela_watcher_settled(loader->watcher, i % count);
-        follow_change(assets, &change, i < count);
-    }
-    if (count || loader->seeks_missed) {
+    if (follow_settled(assets, deadline) && loader->seeks_missed) {
         loader->seeks_missed = false;
         visit_wanted_files(assets, redo_if_found);
     }

@@ -351,6 +351,35 @@ static void a_steady_frame_allocates_nothing(void **state)
     assert_int_equal(vela_assets_revision(test->assets), revision);
 }
 
+static void changes_that_outlast_the_budget_are_all_followed(void **state)
+{
+    notes *test = *state;
+    vela_asset files[12];
+    char path[32];
+    for (int i = 0; i < 12; i++) {
+        snprintf(path, sizeof path, "/%d.note", i);
+        save(test, path + 1, "%d", i);
+        files[i] = request(test, path, 0);
+    }
+    finish_loading(test);
+    assert_true(vela_assets_scan(test->assets, &(vela_scan_desc){VELA_SCAN_WRITE}, NULL));
+    assert_true(vela_assets_watch(test->assets, NULL));
+    settle(test);
+    vela_assets_set_budget(test->assets, 0);
+    for (int i = 0; i < 12; i++) {
+        snprintf(path, sizeof path, "%d.note", i);
+        save(test, path, "%d", 100 + i);
+    }
+    move(test, "0.note", "moved.note");
+    move(test, "0.note.meta", "moved.note.meta");
+    frames_until(test, vela_assets_progress(test->assets).total != 12);
+    assert_in_range(vela_assets_progress(test->assets).total, 1, 2);
+    for (int i = 0; i < 12; i++)
+        frames_until(test, value_of(test, files[i]) == 100 + i);
+    settle(test);
+    assert_int_equal(test->warnings + test->errors, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -368,6 +397,7 @@ int main(void)
         notes_test(a_flood_of_events_loses_no_change),
         notes_test(running_out_of_watches_is_reported),
         notes_test(a_steady_frame_allocates_nothing),
+        notes_test(changes_that_outlast_the_budget_are_all_followed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
