@@ -1,2 +1,2 @@
-vela_add_example(layers USES Vela::vela)
-target_compile_definitions(example_layers PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/assets")
+vela_add_example(farm USES Vela::vela)
+target_compile_definitions(example_farm PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/assets")
