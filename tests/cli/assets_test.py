@@ -66,13 +66,26 @@ class Assets(Test):
         self.assertEqual(self.assets("ls", "/enemy"), data + gltf)
         self.assertEqual(self.assets("ls", "**/*.BIN"), data)
         self.assets("rm", "/enemy/model.bin", status=1, says="/enemy/model.gltf would break")
-        self.assets("mv", "enemy/model.bin", "/", says="/enemy/model.gltf refers to model.bin")
+        self.assets("mv", "enemy/model.bin", "/", says="model.bin is now ../model.bin")
         self.assertEqual(self.assets("find", data[:32]), data[:32] + " /model.bin\n")
-        self.assets("check", status=1, says="broken link to model.bin")
-        self.assets("cp", "/model.bin", "/enemy")
-        self.assets("rm", "/model.bin")
         self.assets("check")
+        self.assets("cp", "/model.bin", "/enemy")
+        self.assets("rm", "/model.bin", "--force", says="/enemy/model.gltf breaks")
+        self.assets("check", status=1, says="broken link to ../model.bin")
         self.assets("mv", "/enemy/model.bin", "/enemy/model.gltf", status=1, says="exists")
+
+    def test_a_move_mends_the_paths_of_materials_effects_pipelines_and_atlases(self):
+        subprocess.run(["convert", "-size", "4x4", "xc:red", self.top / "wood.png"], check=True)
+        (self.top / "a.frag").write_text("out vec4 color;\nvoid main() { color = vec4(1); }\n")
+        files = {"a.effect": "fragment: a.frag",
+                 "a.material": "effect: a.effect\ntextures: {base_color: wood.png}",
+                 "a.atlas": "texture: wood.png\nimages: {wall: [0, 0, 4, 4]}",
+                 "a.pipeline": "extends: forward", "b.pipeline": "extends: a.pipeline"}
+        for name, text in files.items():
+            (self.top / name).write_text(f"version: 1\n{text}\n")
+        for name in ("wood.png", "a.effect", "a.pipeline"):
+            self.assets("mv", name, "new/", says=f"{name} is now new/{name}")
+            self.assets("check")
 
     def test_a_texture_that_an_importer_had_to_look_for_is_a_link_like_any_other(self):
         (self.top / "a.obj").write_text("mtllib a.mtl\nusemtl M\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")

@@ -145,6 +145,7 @@ class Cook(Test):
         self.vela("cook", "absent", "-o", "game.pack", status=1, says="absent")
         self.vela("cook", "art", status=2, says="-o OUT.pack")
         self.vela(*COOK, "--threads", "0", status=2, says="--threads")
+        self.vela(*COOK, "--cache-limit", "4G", status=2, says="number of MiB")
 
     def two_packs(self):
         """The pack before and after a change, and how long the second takes from nothing."""
