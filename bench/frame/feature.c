@@ -16,6 +16,9 @@ static const frame_feature *const features[] = {
     &frame_terrain,
     &frame_sprites,
     &frame_canvas,
+    &frame_models,
+    &frame_swarm,
+    &frame_city,
     NULL,
 };
 /* clang-format on */
@@ -39,7 +42,6 @@ static void time_feature(bench_suite *suite, const frame_feature *feature, uint3
     bench_require(app, &error);
     void *state = feature->create(app, size);
     if (!state) {
-        fprintf(stderr, "%s is missing its input\n", feature->id);
         vela_app_destroy(app);
         return;
     }

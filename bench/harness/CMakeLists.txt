@@ -1,4 +1,6 @@
-add_library(bench_harness STATIC harness.c)
+add_library(bench_harness STATIC corpus.c harness.c)
+target_compile_definitions(bench_harness
+    PRIVATE BENCH_USUAL_CORPUS="${Vela_SOURCE_DIR}/../shared/corpus")
 target_include_directories(bench_harness PUBLIC ${Vela_SOURCE_DIR})
 target_link_libraries(bench_harness PUBLIC Vela::base)
 

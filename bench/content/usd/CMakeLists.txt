@@ -4,9 +4,7 @@ target_link_libraries(bench_usd_vela PRIVATE bench_harness Vela::assets)
 
 target_sources(bench_content PRIVATE rows.c)
 add_dependencies(bench_content bench_usd_vela)
-set(BENCH_USD_CORPUS ${Vela_SOURCE_DIR}/../shared/corpus/usd CACHE PATH "Where make_city.py is")
-target_compile_definitions(bench_content PRIVATE BENCH_USD_CORPUS="${BENCH_USD_CORPUS}"
-                                                 BENCH_USD_VELA="$<TARGET_FILE:bench_usd_vela>")
+target_compile_definitions(bench_content PRIVATE BENCH_USD_VELA="$<TARGET_FILE:bench_usd_vela>")
 
 # OpenUSD is 1.5 GB, so nothing installs it.
 set(BENCH_OPENUSD "" CACHE PATH "A conda environment that has conda-forge's openusd")

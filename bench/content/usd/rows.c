@@ -1,10 +1,10 @@
 /* The rows usd-compose, usd-compose-memory and usd-parse, on the files that the USD corpus's
  * make_city.py writes. */
 #include "bench/content/content.h"
+#include "bench/harness/corpus.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #ifndef BENCH_USD_OPENUSD
 #define BENCH_USD_OPENUSD NULL
@@ -59,21 +59,14 @@ void content_measure_usd(bench_suite *suite)
     bool composes = bench_wants(suite, "usd-compose"), parses = bench_wants(suite, "usd-parse");
     if (!composes && !parses)
         return;
-    if (access(BENCH_USD_CORPUS "/make_city.py", R_OK) != 0) {
-        fputs("The USD corpus is not beside the project, so its rows were not run.\n", stderr);
-        return;
-    }
     uint32_t prims = suite->size ? suite->size : 1000000;
-    char folder[] = P_tmpdir "/vela-bench-XXXXXX", command[4096];
-    vela_error error = {VELA_ERROR_IO, "cannot write the city"};
-    bench_require(mkdtemp(folder), &error);
-    snprintf(command, sizeof command, "python3 '%s/make_city.py' %s %u %s >/dev/null",
-             BENCH_USD_CORPUS, folder, prims, parses ? "--flat 30" : "");
-    bench_require(system(command) == 0, &error);
+    bench_path folder;
+    if (!bench_make_city(prims, parses ? "--flat 30" : "", &folder))
+        return;
     if (composes)
-        measure(suite, "usd-compose", "usd-compose-memory", prims, "compose", folder, "city.usda");
+        measure(suite, "usd-compose", "usd-compose-memory", prims, "compose", folder.text,
+                "city.usda");
     if (parses)
-        measure(suite, "usd-parse", NULL, 30000000, "parse", folder, "flat.usda");
-    snprintf(command, sizeof command, "rm -r %s", folder);
-    bench_require(system(command) == 0, &error);
+        measure(suite, "usd-parse", NULL, 30000000, "parse", folder.text, "flat.usda");
+    bench_remove_city(&folder);
 }

@@ -1,15 +1,12 @@
 /* frame-crowd: knights on a grid, all in view, with the default shadows, MSAA and post. Each plays
- * its own clip at its own speed, and fades to another every four seconds. $VELA_KNIGHT names the
- * model, if the corpus is not beside the project. */
+ * its own clip at its own speed, and fades to another every four seconds. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <vela/vela.h>
 
 #include "bench/frame/feature.h"
+#include "bench/harness/corpus.h"
 #include "tests/support/random.h"
 
-#define USUAL_MODEL "../shared/corpus/gltf/cases/KayKit_Knight/Knight.glb"
 #define SPACING 2.5f
 
 enum {
@@ -45,17 +42,28 @@ static void add_surroundings(vela_app *app, float width, float depth)
     bench_require(!error.code, &error);
 }
 
+/* The CPU counts at once, and counts what is hidden behind something too. */
+static void require_all_in_view(vela_app *app)
+{
+    vela_error error;
+    vela_app_view(app)->culling = VELA_CULLING_CPU;
+    bench_require(vela_app_step(app, NULL, NULL, &error), &error);
+    vela_render_statistics counts = vela_renderer_statistics(vela_app_renderer(app));
+    bench_require(counts.visible_objects == counts.objects,
+                  &(vela_error){VELA_ERROR_ARGUMENT, "some of the crowd is out of view"});
+    vela_app_view(app)->culling = VELA_CULLING_AUTOMATIC;
+}
+
 static void *create(vela_app *app, uint32_t size)
 {
     vela_error error;
     vela_assets *assets = vela_app_assets(app);
-    const char *path = getenv("VELA_KNIGHT");
-    vela_asset model = vela_asset_load_file(assets, path ? path : USUAL_MODEL, &error);
-    const vela_prefab *prefab = vela_asset_prefab(assets, model);
-    if (!prefab) {
-        fprintf(stderr, "set VELA_KNIGHT to the path of KayKit's Knight.glb\n");
+    bench_path path;
+    if (!bench_corpus_file("gltf/cases/KayKit_Knight/Knight.glb", &path))
         return NULL;
-    }
+    vela_asset model = vela_asset_load_file(assets, path.text, &error);
+    const vela_prefab *prefab = vela_asset_prefab(assets, model);
+    bench_require(prefab, &error);
     crowd *self = bench_allocate(1, sizeof *self + size * sizeof *self->knights);
     *self = (crowd){.size = size};
     /* A clip of one key is a still pose, which would cost nothing. */
@@ -77,15 +85,13 @@ static void *create(vela_app *app, uint32_t size)
         play_any(self, vela_app_scene(app), self->knights[i], 0);
     }
     add_surroundings(app, SPACING * (float)columns, SPACING * (float)rows);
+    require_all_in_view(app);
     return self;
 }
 
 static void update(const vela_frame *frame, void *user)
 {
     crowd *self = user;
-    vela_render_statistics last = vela_renderer_statistics(vela_app_renderer(frame->app));
-    bench_require(last.visible_objects == last.objects,
-                  &(vela_error){VELA_ERROR_ARGUMENT, "some of the crowd was out of view"});
     for (uint32_t i = frame->index % FRAMES_PER_CLIP; i < self->size; i += FRAMES_PER_CLIP)
         play_any(self, frame->scene, self->knights[i], 0.25f);
 }
