@@ -26,6 +26,7 @@ enum {
 #define TRIAL_TURN 0.7f     /* Radians, for each joint. */
 /* A crowd of distant objects shows these however small each is. */
 #define LEAST_AREA 0.8
+#define MOST_MEAN_GAP 0.06f /* As a share of the radius of a ball with the same area. */
 #define MOST_MEAN_TINT 0.03f
 
 /* Triangles, and those at each vertex. */
@@ -198,7 +199,7 @@ static place find_counterpart(const vela_survey *s, const place *at)
 /* Comparing two places */
 
 typedef struct damage {
-    float shift; /* How far the surface has moved, in any pose. */
+    float gap, shift; /* How far the surface has moved: at rest, and in any pose. */
     float error;
     vela_vec4 tint;
 } damage;
@@ -250,7 +251,7 @@ static damage compare(const vela_survey *s, const place *a)
     if (!found.corners) {
         float size = fmaxf(vela_vec3_length(edge(s, a->corners, 1)),
                            vela_vec3_length(edge(s, a->corners, 2)));
-        return (damage){size, size};
+        return (damage){0, size, size};
     }
     /* Targets act together, but seldom all in the same direction. */
     float shifts = 0, turns = 0, bent = 0, twisted = 0;
@@ -264,7 +265,8 @@ static damage compare(const vela_survey *s, const place *a)
         bent = fmaxf(bent, change(s->poses[i].offsets, a, b));
         twisted = fmaxf(twisted, change(s->poses[i].turns, a, b));
     }
-    damage result = {change(primitive->positions, a, b) + sqrtf(shifts) + bent};
+    float gap = change(primitive->positions, a, b);
+    damage result = {gap, gap + sqrtf(shifts) + bent};
 
     vela_vec3 face = facing(s, b->corners);
     float turn = sqrtf(turns) + twisted;
@@ -327,7 +329,7 @@ static float measure_samples(vela_survey *s)
         FEWEST_SAMPLES, VELA_MIN(s->coarse.triangle_count * SAMPLES_PER_TRIANGLE, MOST_SAMPLES));
     uint32_t count = 0;
     double passed = 0, step = s->area / wanted;
-    float worst = 0, shifts = 0, tints[4] = {0};
+    float worst = 0, gaps = 0, shifts = 0, tints[4] = {0};
     for (uint32_t triangle = 0; triangle < s->full.triangle_count; triangle++) {
         const uint32_t *corners = corners_of(&s->full, triangle);
         passed += vela_vec3_length(facing(s, corners));
@@ -341,6 +343,7 @@ static float measure_samples(vela_survey *s)
             memcpy(&bits, &found.error, sizeof bits);
             s->errors[count] = (vela_sort_item){bits};
             worst = fmaxf(worst, worst_of(found));
+            gaps += found.gap;
             shifts += found.shift;
             const float tint[] = {found.tint.x, found.tint.y, found.tint.z, found.tint.w};
             for (int i = 0; i < 4; i++)
@@ -350,6 +353,8 @@ static float measure_samples(vela_survey *s)
     for (int i = 0; i < 4; i++)
         if (!(fabsf(tints[i]) < MOST_MEAN_TINT * (float)count))
             return INFINITY;
+    if (gaps > MOST_MEAN_GAP * sqrtf((float)s->area / (8 * VELA_PI)) * (float)count)
+        return INFINITY;
     vela_sort(s->errors, s->errors + count, count);
     uint32_t bits = (uint32_t)s->errors[count - 1 - count / SPARED_ONE_IN].key;
     float common;
