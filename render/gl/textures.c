@@ -2,6 +2,7 @@
 #include "render/gl/gl.h"
 
 #include "assets/content.h"
+#include "base/srgb.h"
 
 #include <math.h>
 
@@ -16,7 +17,7 @@ static uint16_t *decode_srgb16(const vela_gl *gl, const uint16_t *encoded, size_
     for (size_t i = 0; linear && i < count; i++) {
         float value = (float)encoded[i] / UINT16_MAX;
         if (i % 4 != 3)
-            value = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+            value = vela_srgb_decode(value);
         linear[i] = (uint16_t)lrintf(value * UINT16_MAX);
     }
     return linear;

@@ -60,7 +60,6 @@ bool vela_gl_upload_view(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
         {"/vela/orthographic", &(float){viewpoint->orthographic}, 1},
         {"/vela/samples", &(float){(float)view->samples}, 1},
         {"/vela/background", (vela_vec4[]){opaque(view->background)}, 4},
-        {"/vela/overlay", &(float){frame->shot->overlay}, 1},
         {"/vela/exposure", &(float){exp2f(view->exposure)}, 1},
         {"/vela/bloom", &view->bloom, 1},
         {"/vela/directional_light_count", &(float){(float)frame->lights->directional_count}, 1},

@@ -307,10 +307,8 @@ static uint32_t conditions_of(const vela_renderer *renderer, const vela_shot *sh
 {
     const vela_view *view = &shot->view;
     const vela_pipeline *pipeline = &renderer->pipeline.declared;
-    bool transparent = view->no_sky && !view->background.enabled;
-    bool plain = (!transparent || shot->overlay) && view->samples == 1 &&
-                 view->tone_mapping == VELA_TONE_MAPPING_NONE && view->exposure == 0 &&
-                 view->bloom == 0;
+    bool plain = view->samples == 1 && view->tone_mapping == VELA_TONE_MAPPING_NONE &&
+                 view->exposure == 0 && view->bloom == 0;
     uint32_t conditions =
         (view->no_sky || view->background.enabled ? 0 : VELA_WHEN_SKY) |
         renderer->scene_conditions | (view->present ? VELA_WHEN_PRESENT : 0) |

@@ -2,6 +2,8 @@
  */
 #include "assets/import/converter/converter.h"
 
+#include "base/srgb.h"
+
 #include <math.h>
 #include <meshoptimizer.h>
 #include <stdlib.h>
@@ -83,11 +85,6 @@ static void read_tangents(vertices *all, const vela_vec3 *normals)
     }
 }
 
-static float linear_of(float value)
-{
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-}
-
 /* They are sRGB, and some OBJ files count them up to 255. */
 static void read_colors(vertices *all)
 {
@@ -98,8 +95,9 @@ static void read_colors(vertices *all)
             scale = 1 / 255.0f;
     vela_vec4 *colors = add_floats(all, "COLOR_0", -1, 4);
     for (uint32_t i = 0; i < all->count; i++)
-        colors[i] = (vela_vec4){linear_of(in[i].r * scale), linear_of(in[i].g * scale),
-                                linear_of(in[i].b * scale), in[i].a};
+        colors[i] =
+            (vela_vec4){vela_srgb_decode(in[i].r * scale), vela_srgb_decode(in[i].g * scale),
+                        vela_srgb_decode(in[i].b * scale), in[i].a};
 }
 
 /* The shapes of a blend channel share its name. The last is the full one, and the rest lead up to

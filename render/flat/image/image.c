@@ -1,6 +1,7 @@
 #include "render/flat/image/image.h"
 
 #include "assets/loading/client.h"
+#include "base/srgb.h"
 
 #include <math.h>
 #include <vela/asset_type.h>
@@ -8,8 +9,7 @@
 
 static float decode_srgb(uint32_t byte)
 {
-    float value = (float)(byte & 0xff) / 255;
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+    return vela_srgb_decode((float)(byte & 0xff) / 255);
 }
 
 vela_vec4 vela_rgba(uint32_t code)

@@ -1,4 +1,5 @@
 /* The OpenGL objects of the resource graph, and the framebuffers of the render graph. */
+#include "base/srgb.h"
 #include "render/gl/gl.h"
 
 #include <string.h>
@@ -332,6 +333,16 @@ static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
     }
 }
 
+static void divide_by_alpha(uint8_t *pixels, size_t size)
+{
+    for (uint8_t *pixel = pixels; pixel < pixels + size; pixel += 4) {
+        for (int i = 0; pixel[3] < UINT8_MAX && i < 3; i++) {
+            float light = pixel[3] ? vela_srgb_decode((float)pixel[i] / 255) * 255 / pixel[3] : 0;
+            pixel[i] = (uint8_t)lrintf(vela_srgb_encode(fminf(light, 1)) * 255);
+        }
+    }
+}
+
 bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixels, size_t size,
                           vela_error *error)
 {
@@ -342,5 +353,6 @@ bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixel
                             pixels);
     for (size_t y = 0; y < height / 2; y++)
         swap_rows((uint8_t *)pixels + y * row, (uint8_t *)pixels + (height - 1 - y) * row, row);
+    divide_by_alpha(pixels, row * height);
     return true;
 }

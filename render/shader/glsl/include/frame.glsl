@@ -8,7 +8,6 @@ frame uniform bool vela_orthographic;
 frame uniform int vela_samples;
 frame uniform vec4 vela_background; // Premultiplied.
 frame uniform float vela_exposure;  // What light is multiplied by before it is tone mapped.
-frame uniform bool vela_overlay;    // The picture is laid over another, so it stays premultiplied.
 frame uniform float vela_time, vela_sin_time, vela_cos_time;
 frame uniform vec4 vela_random; // From zero to one, and other numbers at each time.
 

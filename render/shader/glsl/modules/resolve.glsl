@@ -33,6 +33,5 @@ void average_samples(out vec4 covered)
 
 void lay_over_background(in vec4 covered, out vec4 fragment_color)
 {
-    vec4 whole = covered + vela_background * (1.0 - covered.a);
-    fragment_color = vela_overlay ? whole : vec4(whole.rgb / max(whole.a, 1e-6), whole.a);
+    fragment_color = covered + vela_background * (1.0 - covered.a);
 }

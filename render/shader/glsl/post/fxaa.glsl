@@ -2,15 +2,13 @@
 // samples across the edge by as much as a straight line through the step would cover.
 
 #pragma module fragment
-#include "frame.glsl"
-
 uniform sampler2D picture;
 // As a constant it would have the walk unrolled, and software would take every step at every pixel.
 uniform int steps = 10;
 
 float brightness(vec4 color)
 {
-    return dot(color.rgb, vec3(0.3, 0.59, 0.11)) * color.a;
+    return dot(color.rgb, vec3(0.3, 0.59, 0.11));
 }
 
 vec4 neighbour(int x, int y)
@@ -61,8 +59,5 @@ void smooth_edges(in vec2 uv, out vec4 fragment_color)
             share = 0.5 - (nearer.x - 0.5) / (one.x + other.x - 1.0);
         beside = level_edge ? (after ? around[3] : around[2]) : (after ? around[1] : around[0]);
     }
-    // Unless it is premultiplied, each pixel's colour is weighed by its alpha.
-    vec4 mixed = mix(vec4(own.rgb, 1.0) * own.a, vec4(beside.rgb, 1.0) * beside.a, share);
-    fragment_color =
-        vela_overlay ? mix(own, beside, share) : vec4(mixed.rgb / max(mixed.a, 1e-6), mixed.a);
+    fragment_color = mix(own, beside, share);
 }
