@@ -206,3 +206,12 @@ void check_color(const stage *s, float x, float y, vela_vec3 expected, const cha
         fail_msg("%s:%d: found %.3f %.3f %.3f, expected %.3f %.3f %.3f", file, line, found.x,
                  found.y, found.z, expected.x, expected.y, expected.z);
 }
+
+void assert_picture_near(const stage *s, const uint8_t *expected, int tolerance)
+{
+    const uint8_t *found = &s->pixels[0][0][0];
+    for (size_t i = 0; i < sizeof s->pixels; i++)
+        if (abs(found[i] - expected[i]) > tolerance)
+            fail_msg("pixel %zu, %zu has %d and not %d", i / 4 % SIDE, i / 4 / SIDE, found[i],
+                     expected[i]);
+}

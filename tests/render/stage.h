@@ -69,5 +69,7 @@ vela_vec4 color_at(const stage *s, float x, float y);
     check_color(s, x, y, (vela_vec3){red, green, blue}, __FILE__, __LINE__)
 #define assert_grey(s, x, y, grey) assert_color(s, x, y, grey, grey, grey)
 void check_color(const stage *s, float x, float y, vela_vec3 expected, const char *file, int line);
+/* Each byte is within `tolerance` of that of an earlier copy of `pixels`. */
+void assert_picture_near(const stage *s, const uint8_t *expected, int tolerance);
 
 #endif

@@ -204,6 +204,7 @@ static void a_full_sheet_starts_again(void **state)
     vela_draw_text(kept, (vela_vec2){0}, NULL, "ok");
     draw(s);
     memcpy(first, s->pixels, sizeof first);
+    /* A glyph that moves on the sheet may be filtered with other rounding. */
     const char *wide = "MW@%ÆŒ█▓ШЩЖЮ";
     uint32_t most = 0;
     for (int size = 256; size > 196; size -= 10) {
@@ -212,7 +213,7 @@ static void a_full_sheet_starts_again(void **state)
                            &(vela_text_style){.size = (float)(size - i)}, wide);
         draw(s);
         most = VELA_MAX(most, counted(s).rendered_glyphs);
-        assert_memory_equal(first, s->pixels, sizeof first);
+        assert_picture_near(s, first, 4);
     }
     assert_true(most > 120); /* Some were drawn twice. */
     for (int size = 256; size > 150; size--)
@@ -220,7 +221,7 @@ static void a_full_sheet_starts_again(void **state)
                        wide);
     assert_frame_fails(s, VELA_ERROR_LIMIT, "glyphs of one frame");
     draw(s);
-    assert_memory_equal(first, s->pixels, sizeof first);
+    assert_picture_near(s, first, 4);
 }
 
 static void a_freed_font_leaves_no_trace(void **state)

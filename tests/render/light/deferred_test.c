@@ -59,15 +59,6 @@ static void add_balls(stage *s)
     add_light(s, (vela_light){VELA_LIGHT_SPOT, {1, 0, 1}, 8, 0, 0.2f, 0.4f}, (vela_vec3){1, -1, 3});
 }
 
-static void assert_same_picture(const stage *s, const uint8_t *expected, int tolerance)
-{
-    const uint8_t *found = &s->pixels[0][0][0];
-    for (size_t i = 0; i < sizeof s->pixels; i++)
-        if (abs(found[i] - expected[i]) > tolerance)
-            fail_msg("pixel %zu, %zu has %d and not %d", i / 4 % SIDE, i / 4 / SIDE, found[i],
-                     expected[i]);
-}
-
 static void compare_pipelines(stage *s)
 {
     uint8_t forward[sizeof s->pixels];
@@ -81,10 +72,10 @@ static void compare_pipelines(stage *s)
 
     must(set_switch, "prepass", true);
     draw(s);
-    assert_same_picture(s, forward, 1);
+    assert_picture_near(s, forward, 1);
     must(use_builtin_pipeline, "deferred");
     draw(s);
-    assert_same_picture(s, forward, 6);
+    assert_picture_near(s, forward, 6);
 }
 
 static void they_agree_in_a_plain_parallel_view(void **state)
