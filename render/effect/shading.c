@@ -70,8 +70,8 @@ uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_erro
     if (shading->feature_count == VELA_MOST_FEATURES)
         return vela_fail(
             error, VELA_ERROR_LIMIT,
-            "%s is one too many: a renderer has room for %d defines that make variants", name,
-            VELA_MOST_FEATURES);
+            "%s is one too many: a renderer has room for %d defines of yours that make variants",
+            name, VELA_MOST_OWN_FEATURES);
     snprintf(shading->features[shading->feature_count], sizeof(vela_word), "%s", name);
     return UINT64_C(1) << shading->feature_count++;
 }

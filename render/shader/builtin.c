@@ -17,35 +17,19 @@ const vela_attribute vela_attributes[] = {
     {0},
 };
 
-const char *const vela_feature_names[] = {"NORMALS",
-                                          "TANGENTS",
-                                          "COLORS",
-                                          "UV0",
-                                          "UV1",
-                                          "UV2",
-                                          "UV3",
-                                          "BASE_COLOR_MAP",
-                                          "METALLIC_ROUGHNESS_MAP",
-                                          "NORMAL_MAP",
-                                          "OCCLUSION_MAP",
-                                          "EMISSIVE_MAP",
-                                          "UNLIT",
-                                          "MATTE",
-                                          "EMISSIVE",
-                                          "DOUBLE_SIDED",
-                                          "MASK",
-                                          "BLEND",
-                                          "LOCAL_LIGHTS",
-                                          "FLAT_AMBIENT",
-                                          "MULTISAMPLED",
-                                          "TONE_MAPPED",
-                                          "FLAT_BACKGROUND",
-                                          "DEPTH_ONLY",
-                                          "CASTS_NO_SHADOW",
-                                          "UNSHADOWED",
-                                          "SKINNED",
-                                          "MORPHED",
-                                          NULL};
+const char *const vela_feature_names[] = {
+    "NORMALS", "TANGENTS", "COLORS", "UV0", "UV1", "UV2", "UV3", "BASE_COLOR_MAP",
+    "METALLIC_ROUGHNESS_MAP", "NORMAL_MAP", "OCCLUSION_MAP", "EMISSIVE_MAP", "UNLIT", "MATTE",
+    "EMISSIVE", "DOUBLE_SIDED", "MASK", "BLEND", "LOCAL_LIGHTS", "FLAT_AMBIENT", "MULTISAMPLED",
+    "TONE_MAPPED", "FLAT_BACKGROUND", "DEPTH_ONLY", "CASTS_NO_SHADOW", "UNSHADOWED", "SKINNED",
+    "MORPHED",
+    /* These are asked for by name. */
+    "ACES", "AGX", "REINHARD", "FOG", "NO_COVER", "CLEARCOAT", "CLEARCOAT_NORMAL_MAP", "SHEEN",
+    "TRANSMISSION", "BEHIND", "CLUSTERED", "SUN_SHADOWS", "LOCAL_SHADOWS", "GBUFFER", "LIT_LATER",
+    "EDGES", "QUAD_DETAILS", "QUAD_LIGHTS", "QUAD_TEXTURES", NULL};
+
+_Static_assert(VELA_COUNT_OF(vela_feature_names) - 1 + VELA_MOST_OWN_FEATURES == VELA_MOST_FEATURES,
+               "the room that is left for a game is stated in docs/shaders.md");
 
 bool vela_shader_files_read(void *files, const char *name, const char **text, size_t *size,
                             vela_error *error)

@@ -39,6 +39,7 @@ typedef enum vela_feature {
 
 enum {
     VELA_MOST_FEATURES = 64,
+    VELA_MOST_OWN_FEATURES = 17, /* Vela's are all set aside, so a game's cannot crowd them out. */
     VELA_INSTANCE_LOCATION = 15, /* Other attributes are at their vela_channel. */
 };
 
