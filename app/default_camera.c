@@ -1,5 +1,7 @@
 #include "app/default_camera.h"
 
+#include "render/view/shots.h"
+
 #include <vela/camera.h>
 #include <vela/orbit.h>
 
@@ -31,7 +33,8 @@ static bool place(vela_default_camera *camera, vela_scene *scene, float aspect, 
     }
     const vela_graph *graph = vela_scene_graph(scene);
     if (!camera->has_framed && vela_component_count(graph, vela_scene_builtins(scene)->mesh)) {
-        camera->framed = vela_node_measure(scene, (vela_node){0}).bounds;
+        camera->framed =
+            vela_scene_measure_layers(scene, vela_shots_open_layers(camera->cameras)).bounds;
         camera->has_framed = !vela_box_is_empty(camera->framed);
         camera->aspect = camera->has_framed ? 0 : camera->aspect;
     }

@@ -49,10 +49,13 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
                             vela_gl_device_limits(renderer->gl).texture_size, error))
         return false;
     const vela_scene_components *builtins = vela_scene_builtins(desc->scene);
-    return vela_objects_start(&renderer->objects, desc->scene, &renderer->catalog, error) &&
+    vela_query_desc cameras = {{{builtins->camera}}, .ungrouped = true};
+    return vela_scene_register_2d(desc->scene, error) &&
+           vela_objects_start(&renderer->objects, desc->scene, &renderer->catalog, error) &&
            vela_terrain_drawing_start(&renderer->terrains, desc->scene, error) &&
            vela_queues_start(&renderer->queues, desc->allocator, error) &&
-           (renderer->camera_query = query_enabled(desc->scene, builtins->camera, error)) &&
+           (renderer->camera_query =
+                vela_query_create(vela_scene_graph(desc->scene), &cameras, error)) &&
            (renderer->light_query = query_enabled(desc->scene, builtins->light, error)) &&
            start_graphs(renderer, error);
 }

@@ -35,11 +35,12 @@ static void add_posed_primitive(vela_scene_measure *measure, const vela_primitiv
     }
 }
 
-static void add_terrain(vela_scene_measure *measure, const vela_scene *scene, vela_node node)
+static void add_terrain(vela_scene_measure *measure, const vela_scene *scene, vela_node node,
+                        uint32_t layers)
 {
     const vela_terrain *terrain = vela_component_get(scene->graph, node, scene->builtins.terrain);
     const vela_relief *relief = vela_terrain_relief(scene, terrain);
-    if (!relief || !vela_node_is_enabled(scene, node))
+    if (!relief || !(vela_node_visible_layers(scene, node) & layers))
         return;
     vela_affine world = vela_terrain_world(scene, node, terrain, relief);
     vela_box box = vela_box_transform(vela_relief_box(relief, (vela_square){relief->top}), &world);
@@ -48,16 +49,17 @@ static void add_terrain(vela_scene_measure *measure, const vela_scene *scene, ve
         measure->bounds = vela_box_union(measure->bounds, box);
 }
 
-static vela_scene_measure measure_nodes(const vela_scene *scene, vela_node top, bool posed)
+static vela_scene_measure measure_nodes(const vela_scene *scene, vela_node top, uint32_t layers,
+                                        bool posed)
 {
     vela_scene_measure measure = {.bounds = vela_box_empty()};
     vela_node node = top.id ? top : vela_vertex_first_child(scene->graph, top);
     for (; node.id && scene->assets; node = vela_vertex_next_within(scene->graph, top, node)) {
-        add_terrain(&measure, scene, node);
+        add_terrain(&measure, scene, node, layers);
         const vela_mesh_instance *instance =
             vela_component_get(scene->graph, node, scene->builtins.mesh);
         const vela_mesh *mesh = instance ? vela_asset_mesh(scene->assets, instance->mesh) : NULL;
-        if (!mesh || !vela_node_is_enabled(scene, node) ||
+        if (!mesh || !(vela_node_visible_layers(scene, node) & layers) ||
             vela_component_get(scene->graph, node, scene->builtins.generated))
             continue;
         vela_deformer deformer;
@@ -77,10 +79,15 @@ static vela_scene_measure measure_nodes(const vela_scene *scene, vela_node top, 
 
 vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top)
 {
-    return measure_nodes(scene, top, false);
+    return measure_nodes(scene, top, UINT32_MAX, false);
+}
+
+vela_scene_measure vela_scene_measure_layers(const vela_scene *scene, uint32_t layers)
+{
+    return measure_nodes(scene, (vela_node){0}, layers, false);
 }
 
 vela_scene_measure vela_node_measure_posed(const vela_scene *scene, vela_node top)
 {
-    return measure_nodes(scene, top, true);
+    return measure_nodes(scene, top, UINT32_MAX, true);
 }

@@ -265,8 +265,10 @@ typedef struct vela_camera {
     float orthographic_height; /* If not zero, the view is parallel, and this many metres tall. */
     float near_distance;       /* Default: 0.1, or 0 if orthographic. */
     float far_distance;        /* Default: no limit, or 1,000 if orthographic. */
-    uint32_t layers;           /* The visibility layers that it sees. Default: all. */
-    int32_t priority;          /* Higher ones are drawn later, over the lower. */
+    /* The visibility layers that it sees. Default: all but those that overlays keep to themselves,
+     * by naming them without VELA_LAYER_DEFAULT. */
+    uint32_t layers;
+    int32_t priority; /* Higher ones are drawn later, over the lower. */
     vela_clear clear;
     vela_vec3 clear_color; /* Linear, and not tone mapped. */
     vela_vec4 viewport;    /* x, y, width and height, from 0 to 1 and the top left. Default: all. */

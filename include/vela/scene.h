@@ -41,6 +41,8 @@ typedef struct vela_scene_components {
     /* A tag on nodes that the engine makes and remakes from an ancestor's components. They are not
      * saved, measured or found by spatial queries. */
     vela_component generated;
+    /* vela_sprite and vela_light_2d (sprite.h). Null until the scene has a renderer, or either. */
+    vela_component sprite, light_2d;
 } vela_scene_components;
 
 /* The caller owns the scene, and destroys it before its assets, which both calls need to
@@ -150,6 +152,8 @@ typedef struct vela_scene_measure {
 /* Measures the enabled meshes at and below `top`, or in the whole scene if it is null. It reads
  * every vertex, so it is for tools and loading rather than for each frame. */
 vela_scene_measure vela_node_measure(const vela_scene *scene, vela_node top);
+/* The same for all that is in any of these visibility layers. */
+vela_scene_measure vela_scene_measure_layers(const vela_scene *scene, uint32_t layers);
 
 VELA_END_DECLARATIONS
 

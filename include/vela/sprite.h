@@ -34,13 +34,9 @@ typedef struct vela_light_2d {
     float inner_cone, outer_cone;
 } vela_light_2d;
 
-typedef struct vela_2d_components {
-    vela_component sprite, light; /* vela_sprite and vela_light_2d. */
-} vela_2d_components;
-
-/* For queries and systems. The first call registers them, which is a structural change; both are
- * null if that fails. */
-vela_2d_components vela_scene_2d_components(vela_scene *scene, vela_error *error);
+/* Registers both components (vela_scene_builtins), for a tool that loads them with no renderer. It
+ * may be called again. The first call is a structural change, and fails if memory is short. */
+bool vela_scene_register_2d(vela_scene *scene, vela_error *error);
 
 /* Each adds or replaces the component, or with NULL removes it. They fail on a number that is
  * negative where it must not be or is not finite, and on an asset that is not an image. */

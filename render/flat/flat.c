@@ -135,11 +135,10 @@ static bool prepare_canvases(vela_flat *flat, vela_error *error)
 static bool prepare_sprites(vela_flat *flat, vela_error *error)
 {
     vela_renderer *renderer = flat->renderer;
-    vela_2d_components components = vela_scene_2d_components(flat->scene, error);
-    if (!components.sprite.id ||
-        !vela_sprites_update(&flat->sprites, flat->allocator, flat->scene, components.sprite,
+    const vela_scene_components *builtins = vela_scene_builtins(flat->scene);
+    if (!vela_sprites_update(&flat->sprites, flat->allocator, flat->scene, builtins->sprite,
                              renderer->jobs, error) ||
-        !vela_flat_lights_update(&flat->lights, &flat->allocator, flat->scene, components.light,
+        !vela_flat_lights_update(&flat->lights, &flat->allocator, flat->scene, builtins->light_2d,
                                  error))
         return false;
     for (uint32_t camera = 0; camera < renderer->shots.list.count; camera++) {
@@ -154,7 +153,8 @@ static bool prepare_sprites(vela_flat *flat, vela_error *error)
 
 bool vela_flat_begin_frame(vela_renderer *renderer, vela_error *error)
 {
-    bool has_sprites = vela_scene_has_sprites(renderer->scene);
+    bool has_sprites = vela_component_count(vela_scene_graph(renderer->scene),
+                                            vela_scene_builtins(renderer->scene)->sprite);
     if (!renderer->flat && !has_sprites)
         return true;
     vela_flat *flat = vela_renderer_flat(renderer, error);

@@ -240,19 +240,38 @@ static void arrange(vela_shots *shots)
     }
 }
 
+/* Disabled cameras count too, or hiding an interface would show it in the world. */
+uint32_t vela_shots_open_layers(vela_query *cameras)
+{
+    uint32_t open = UINT32_MAX;
+    for (vela_run run = vela_query_begin(cameras); vela_run_next(&run);) {
+        for (uint32_t i = 0; i < run.count; i++) {
+            const vela_camera *camera = (const vela_camera *)run.columns[0] + i;
+            if (camera->clear >= VELA_CLEAR_DEPTH && !(camera->layers & VELA_LAYER_DEFAULT))
+                open &= ~camera->layers;
+        }
+    }
+    return open;
+}
+
 typedef struct search {
     vela_shots *shots;
     const vela_allocator *allocator;
     const vela_scene *scene;
     const vela_view *view;
+    uint32_t open_layers;
     bool has_ground;
     uint32_t skipped;
     uint64_t complaints;
     vela_error first_complaint;
 } search;
 
-static bool add(search *s, const vela_shot *shot)
+static bool add(search *s, vela_shot *shot)
 {
+    const vela_camera *camera = vela_component_get(vela_scene_graph(s->scene), shot->viewpoint.node,
+                                                   vela_scene_builtins(s->scene)->camera);
+    if (!camera || !camera->layers)
+        shot->camera.layers = shot->viewpoint.layers = s->open_layers;
     return !shot->view.width || !shot->view.height ||
            vela_array_push(s->allocator, &s->shots->list, *shot);
 }
@@ -261,7 +280,8 @@ static bool consider(search *s, vela_node node, const vela_camera *camera)
 {
     bool ground = vela_camera_is_ground(camera);
     bool inset = camera->viewport.z != 0 && (camera->viewport.z < 1 || camera->viewport.w < 1);
-    if (node.id == s->view->camera.id || (s->view->camera.id && ground && !inset))
+    if (!vela_node_is_enabled(s->scene, node) || node.id == s->view->camera.id ||
+        (s->view->camera.id && ground && !inset))
         return true;
     s->has_ground |= ground;
     vela_shot shot;
@@ -278,7 +298,7 @@ bool vela_shots_find(vela_shots *shots, const vela_allocator *allocator, const v
                      const vela_scene *scene, vela_query *cameras, const vela_view *view,
                      vela_error *error)
 {
-    search s = {shots, allocator, scene, view, .has_ground = view->camera.id};
+    search s = {shots, allocator, scene, view, vela_shots_open_layers(cameras), view->camera.id};
     vela_shot shot;
     if (!vela_shot_frame(scene, view->camera, view, &shot, error))
         return false;

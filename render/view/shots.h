@@ -9,11 +9,11 @@
 typedef struct vela_shot {
     vela_camera camera; /* With no defaults left in it. */
     vela_viewpoint viewpoint;
-    vela_view view;    /* The frame's, with the camera's size and settings. */
-    uint32_t x, y;     /* Of its top left corner, in the picture or the target. */
-    uint64_t features; /* For the renderer to fill in. */
-    bool whole;        /* It covers all of the picture or the target. */
-    bool overlay;      /* It is laid over what is there, so its picture is premultiplied. */
+    vela_view view;                   /* The frame's, with the camera's size and settings. */
+    uint32_t x, y;                    /* Of its top left corner, in the picture or the target. */
+    uint64_t features;                /* For the renderer to fill in. */
+    bool whole;                       /* It covers all of the picture or the target. */
+    bool overlay;                     /* It is laid over what is there. */
     bool keeps_depth, hands_on_depth; /* From the shot before, and to the next. */
     bool blank;                       /* It is no camera's, and only holds the picture. */
 } vela_shot;
@@ -31,7 +31,10 @@ typedef struct vela_shots {
 bool vela_shot_frame(const vela_scene *scene, vela_node node, const vela_view *view,
                      vela_shot *shot, vela_error *error);
 
-/* `cameras` yields the enabled nodes that have one. Fails if memory is short, or the view's own
+/* What a camera sees that names no layers. `cameras` yields all the nodes that have one. */
+uint32_t vela_shots_open_layers(vela_query *cameras);
+
+/* `cameras` is as above. Fails if memory is short, or the view's own
  * camera is faulty; another that is, is skipped. There is always a shot afterwards. */
 bool vela_shots_find(vela_shots *shots, const vela_allocator *allocator, const vela_logger *logger,
                      const vela_scene *scene, vela_query *cameras, const vela_view *view,

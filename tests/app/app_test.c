@@ -86,6 +86,20 @@ static void the_default_camera_gives_way_to_the_games(void **state)
     assert_int_equal(vela_graph_vertex_count(vela_scene_graph(scene)), 4);
 }
 
+static void the_default_camera_neither_frames_nor_sees_an_interface(void **state)
+{
+    vela_app *app = *state;
+    vela_scene *scene = vela_app_scene(app);
+    vela_camera overlay = {.layers = 2, .clear = VELA_CLEAR_DEPTH};
+    vela_node_create(scene, &(vela_node_desc){.position = {0, 0, -50}, .camera = &overlay}, NULL);
+    vela_node_set_layers(scene, add_box(app, GREEN, (vela_vec3){500, 0, 0}), 2, NULL);
+    vela_node cover = add_box(app, GREEN, (vela_vec3){0});
+    vela_node_set_scale(scene, cover, (vela_vec3){1.1f, 1.1f, 1.1f});
+    vela_node_set_layers(scene, cover, 2, NULL);
+    add_box(app, RED, (vela_vec3){0});
+    assert_int_equal(draw(app), RED);
+}
+
 static void lift_on_space(const vela_frame *frame, void *user)
 {
     if (vela_key_pressed(frame->input, VELA_KEY_SPACE))
@@ -249,6 +263,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         app_test(the_default_camera_waits_for_something_to_frame_then_stays),
         app_test(the_default_camera_gives_way_to_the_games),
+        app_test(the_default_camera_neither_frames_nor_sees_an_interface),
         app_test(input_update_and_systems_show_in_the_same_frame),
         app_test(an_update_may_add_and_remove_systems),
         app_test(it_runs_until_told_to_quit_and_can_run_again),

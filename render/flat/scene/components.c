@@ -1,9 +1,9 @@
 #include "render/flat/image/image.h"
 #include "render/flat/scene/sprites.h"
+#include "scene/scene.h"
 
 #include <math.h>
 
-#define SPRITE_NAME "vela.sprite"
 #define FIELD(type, name, member, kind)                                                            \
     {                                                                                              \
         name, VELA_FIELD_##kind, offsetof(type, member)                                            \
@@ -36,28 +36,20 @@ static const vela_field LIGHT_FIELDS[] = {
     FIELD(vela_light_2d, "outer_cone", outer_cone, FLOAT),
 };
 
-static vela_component need(vela_scene *scene, vela_component_desc desc, vela_error *error)
+static bool need(vela_scene *scene, vela_component *component, vela_component_desc desc,
+                 vela_error *error)
 {
-    vela_component found = vela_component_find(vela_scene_graph(scene), desc.name);
-    return found.id ? found : vela_component_register(vela_scene_graph(scene), &desc, error);
+    return component->id || (*component = vela_component_register(scene->graph, &desc, error)).id;
 }
 
-vela_2d_components vela_scene_2d_components(vela_scene *scene, vela_error *error)
+bool vela_scene_register_2d(vela_scene *scene, vela_error *error)
 {
-    vela_component_desc sprite = {SPRITE_NAME, sizeof(vela_sprite), .fields = SPRITE_FIELDS,
+    vela_component_desc sprite = {"vela.sprite", sizeof(vela_sprite), .fields = SPRITE_FIELDS,
                                   VELA_COUNT_OF(SPRITE_FIELDS)};
     vela_component_desc light = {"vela.light_2d", sizeof(vela_light_2d), .fields = LIGHT_FIELDS,
                                  VELA_COUNT_OF(LIGHT_FIELDS)};
-    vela_2d_components found;
-    bool ok = (found.light = need(scene, light, error)).id &&
-              (found.sprite = need(scene, sprite, error)).id;
-    return ok ? found : (vela_2d_components){0};
-}
-
-bool vela_scene_has_sprites(const vela_scene *scene)
-{
-    const vela_graph *graph = vela_scene_graph(scene);
-    return vela_component_count(graph, vela_component_find(graph, SPRITE_NAME));
+    return need(scene, &scene->builtins.light_2d, light, error) &&
+           need(scene, &scene->builtins.sprite, sprite, error);
 }
 
 static bool check_numbers(const float *numbers, size_t count, const char *what, vela_error *error)
@@ -90,30 +82,30 @@ static bool check_light(const vela_light_2d *light, vela_error *error)
     return check_numbers(numbers, VELA_COUNT_OF(numbers), "the numbers of a 2D light", error);
 }
 
-static bool set_or_remove(vela_scene *scene, vela_node node, vela_component component,
+static bool set_or_remove(vela_scene *scene, vela_node node, const vela_component *component,
                           const void *value, vela_error *error)
 {
     vela_graph *graph = vela_scene_graph(scene);
-    return component.id && (value ? vela_component_set(graph, node, component, value, error) != NULL
-                                  : vela_component_remove(graph, node, component, error));
+    return vela_scene_register_2d(scene, error) &&
+           (value ? vela_component_set(graph, node, *component, value, error) != NULL
+                  : vela_component_remove(graph, node, *component, error));
 }
 
 bool vela_node_set_sprite(vela_scene *scene, vela_node node, const vela_sprite *sprite,
                           vela_error *error)
 {
     return (!sprite || check_sprite(scene, sprite, error)) &&
-           set_or_remove(scene, node, vela_scene_2d_components(scene, error).sprite, sprite, error);
+           set_or_remove(scene, node, &scene->builtins.sprite, sprite, error);
 }
 
 bool vela_node_set_light_2d(vela_scene *scene, vela_node node, const vela_light_2d *light,
                             vela_error *error)
 {
     return (!light || check_light(light, error)) &&
-           set_or_remove(scene, node, vela_scene_2d_components(scene, error).light, light, error);
+           set_or_remove(scene, node, &scene->builtins.light_2d, light, error);
 }
 
 vela_sprite *vela_node_edit_sprite(vela_scene *scene, vela_node node)
 {
-    vela_graph *graph = vela_scene_graph(scene);
-    return vela_component_edit(graph, node, vela_component_find(graph, SPRITE_NAME));
+    return vela_component_edit(scene->graph, node, scene->builtins.sprite);
 }

@@ -35,8 +35,6 @@ typedef struct vela_sprites {
     VELA_ARRAY(vela_quad_order) orders; /* By camera. */
 } vela_sprites;
 
-bool vela_scene_has_sprites(const vela_scene *scene);
-
 /* A zeroed one starts by itself, and must not move afterwards. */
 bool vela_sprites_update(vela_sprites *sprites, vela_allocator allocator, vela_scene *scene,
                          vela_component component, vela_jobs *jobs, vela_error *error);

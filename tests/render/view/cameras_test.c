@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <vela/camera.h>
+#include <vela/canvas.h>
 #include <vela/pipeline.h>
 
 /* Like the stage's own unless it says otherwise, `x` metres to the side. */
@@ -279,6 +280,76 @@ static void rays_and_pixels_agree_with_the_picture(void **state)
     assert_true(ray.origin.x == 1 && ray.origin.y == 1 && ray.direction.z == -1);
 }
 
+/* Half of green over half of red, over nothing. */
+static void assert_two_halves(vela_vec4 found)
+{
+    assert_float_equal(found.x, 1.0f / 3, 0.02f);
+    assert_float_equal(found.y, 2.0f / 3, 0.02f);
+    assert_float_equal(found.w, 0.75f, 0.02f);
+}
+
+static void layers_keep_their_colours_over_a_transparent_background(void **state)
+{
+    stage *s = *state;
+    s->view.background.enabled = false;
+    s->view.no_sky = true;
+    show_at(s, (vela_vec3){-0.5f, 0, 0}, unlit(1, 0, 0, 0.5f));
+    vela_node_set_layers(s->scene, show_at(s, (vela_vec3){0.5f, 0, 0}, unlit(0, 1, 0, 0.5f)), 2,
+                         NULL);
+    add_camera(s, 0, (vela_camera){.layers = 2, 1, VELA_CLEAR_DEPTH});
+    for (s->view.samples = 1; s->view.samples <= 4; s->view.samples *= 4) {
+        vela_draw_rect(vela_renderer_canvas(s->renderer, NULL), (vela_rect){0, 0, SIDE, 4},
+                       (vela_vec4){0, 0, 0.6f, 0.25f});
+        draw(s);
+        assert_color(s, -1, 0, 1, 0, 0);
+        assert_color(s, 1, 0, 0, 1, 0);
+        assert_two_halves(color_at(s, 0, 0));
+        assert_color(s, 0, 1.9f, 0, 0, 0.6f);
+        assert_float_equal(color_at(s, 0, 1.9f).w, 0.25f, 0.01f);
+    }
+}
+
+static void so_they_do_in_a_target(void **state)
+{
+    stage *s = *state;
+    s->view.background.enabled = false;
+    s->view.no_sky = true;
+    vela_asset target = vela_texture_create_target(s->assets, SIDE, SIDE, NULL);
+    show_at(s, (vela_vec3){99.5f, 0, 0}, unlit(1, 0, 0, 0.5f));
+    vela_node_set_layers(s->scene, show_at(s, (vela_vec3){100.5f, 0, 0}, unlit(0, 1, 0, 0.5f)), 2,
+                         NULL);
+    add_camera(s, 100, (vela_camera){.target = target});
+    add_camera(s, 100, (vela_camera){.layers = 2, 1, VELA_CLEAR_DEPTH, .target = target});
+    vela_material screen = unlit(1, 1, 1, 1);
+    screen.alpha_mode = VELA_ALPHA_BLEND;
+    screen.slots[VELA_SLOT_BASE_COLOR].texture = target;
+    vela_node_set_scale(s->scene, show(s, square(), screen), (vela_vec3){4, 4, 1});
+    draw(s);
+    assert_color(s, 1, 0, 0, 1, 0);
+    assert_two_halves(color_at(s, 0, 0));
+}
+
+static void an_overlay_keeps_its_layers_to_itself(void **state)
+{
+    stage *s = *state;
+    vela_node_set_layers(s->scene, show(s, square(), unlit(0, 1, 0, 1)), 2, NULL);
+    vela_node overlay = add_camera(s, 100, (vela_camera){.layers = 2, 1, VELA_CLEAR_DEPTH});
+    draw(s);
+    assert_grey(s, 0, 0, 0);
+    vela_node_set_enabled(s->scene, overlay, false, NULL);
+    draw(s);
+    assert_grey(s, 0, 0, 0);
+    camera_of(s, s->view.camera)->layers = 3;
+    draw(s);
+    assert_color(s, 0, 0, 0, 1, 0);
+    drop_own_camera(s);
+    draw(s);
+    assert_grey(s, 0, 0, 0);
+    camera_of(s, overlay)->layers |= VELA_LAYER_DEFAULT;
+    draw(s);
+    assert_color(s, 0, 0, 0, 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +363,9 @@ int main(void)
         picture_test(a_faulty_camera_is_skipped_with_one_warning),
         picture_test(a_design_size_fits_in_each_way),
         picture_test(rays_and_pixels_agree_with_the_picture),
+        picture_test(layers_keep_their_colours_over_a_transparent_background),
+        picture_test(so_they_do_in_a_target),
+        picture_test(an_overlay_keeps_its_layers_to_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
