@@ -108,6 +108,12 @@ void vela_app_destroy(vela_app *app)
 {
     if (!app)
         return;
+    while (app->extensions.count) {
+        vela_app_extension last = app->extensions.items[--app->extensions.count];
+        if (last.destroy)
+            last.destroy(last.user);
+    }
+    vela_array_free(&app->allocator, &app->extensions);
     if (app->renderer)
         vela_renderer_destroy(vela_app_renderer(app));
     vela_window_close(&app->window);
@@ -154,6 +160,21 @@ vela_renderer *vela_app_renderer(vela_app *app)
 vela_view *vela_app_view(vela_app *app)
 {
     return &app->view;
+}
+
+bool vela_app_extend(vela_app *app, const vela_app_extension *extension, vela_error *error)
+{
+    if (!extension || !extension->schedule)
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "an extension needs a way to schedule tasks");
+    return vela_array_push(&app->allocator, &app->extensions, *extension) ||
+           vela_fail_memory(error);
+}
+
+void vela_app_retract(vela_app *app, const void *user)
+{
+    for (uint32_t i = app->extensions.count; i--;)
+        if (app->extensions.items[i].user == user)
+            vela_array_remove(&app->extensions, i);
 }
 
 bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error *error)

@@ -5,6 +5,7 @@
 
 #include "app/default_camera.h"
 #include "app/window.h"
+#include "base/array.h"
 
 struct vela_app {
     vela_allocator allocator;
@@ -14,6 +15,8 @@ struct vela_app {
     vela_assets *assets;
     vela_scene *scene;
     vela_renderer *renderer;
+
+    VELA_ARRAY(vela_app_extension) extensions;
 
     vela_view view;
     vela_default_camera default_camera;

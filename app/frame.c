@@ -13,6 +13,7 @@ typedef struct step {
     vela_frame frame;
     vela_update_function *update;
     void *user;
+    bool is_extended;
 } step;
 
 static float take_dt(vela_app *app)
@@ -50,6 +51,12 @@ static vela_frame begin_frame(vela_app *app)
                         .height = app->view.height};
 }
 
+static bool run_default_camera(void *user, vela_error *error)
+{
+    vela_app *app = user;
+    return vela_default_camera_update(&app->default_camera, app->scene, &app->view, error);
+}
+
 static bool run_update(void *user, vela_error *error)
 {
     step *current = user;
@@ -65,7 +72,7 @@ static bool run_update(void *user, vela_error *error)
 
     /* The update may have used another app, and so another context. */
     return vela_window_make_current(&app->window, error) &&
-           vela_default_camera_update(&app->default_camera, app->scene, &app->view, error);
+           (current->is_extended || run_default_camera(app, error));
 }
 
 static bool run_present(void *user, vela_error *error)
@@ -75,11 +82,25 @@ static bool run_present(void *user, vela_error *error)
     return true;
 }
 
+/* The default camera comes after them, as they may make what it frames, or a camera. */
+static vela_task add_extensions(vela_app *app, step *current, vela_task last, vela_error *error)
+{
+    current->is_extended = true;
+    for (uint32_t i = 0; i < app->extensions.count && last.id; i++) {
+        const vela_app_extension *extension = &app->extensions.items[i];
+        last = extension->schedule(extension->user, &current->frame, app->tasks, last, error);
+    }
+    vela_task_desc camera = {"default camera", run_default_camera, app, last, .on_caller = true};
+    return last.id ? vela_task_add(app->tasks, &camera, error) : last;
+}
+
 static bool build_tasks(vela_app *app, step *current, vela_error *error)
 {
     vela_task_graph_clear(app->tasks);
     vela_task_desc update = {"update", run_update, current, .on_caller = true};
     vela_task last = vela_task_add(app->tasks, &update, error);
+    if (app->extensions.count)
+        last = add_extensions(app, current, last, error);
     if (last.id)
         last = vela_scene_schedule(app->scene, app->tasks, last, current->frame.dt, error);
     if (last.id && !app->window.hidden)

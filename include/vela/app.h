@@ -83,6 +83,22 @@ void vela_app_quit(vela_app *app);
  */
 bool vela_app_should_quit(const vela_app *app);
 
+/* Work that joins every frame, after its update and before its systems. */
+typedef struct vela_app_extension {
+    /* Adds tasks after `after`, and returns the last, or null on failure. They have the scene and
+     * the assets to themselves. `frame` lasts until they have run, but its `error` is not theirs.
+     */
+    vela_task (*schedule)(void *user, const vela_frame *frame, vela_task_graph *tasks,
+                          vela_task after, vela_error *error);
+    void (*destroy)(void *user); /* Optional: called as the app is destroyed, the latest first. */
+    void *user;
+} vela_app_extension;
+
+/* Copies the extension, which runs from the next frame. Fails without `schedule`, or memory. */
+bool vela_app_extend(vela_app *app, const vela_app_extension *extension, vela_error *error);
+/* Takes away those with this `user`, without destroying them. Not within a frame. */
+void vela_app_retract(vela_app *app, const void *user);
+
 /* Takes effect from the next frame, though a window manager may overrule it. Fails on zero, and
  * past VELA_MAX_PICTURE_SIDE. */
 bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error *error);
