@@ -173,6 +173,25 @@ static uint32_t add_file(vela_import *import, const char *from, vela_item_role r
     return add_item(import, (vela_import_item){role, type, name, .part = part}, error);
 }
 
+const char *vela_import_system_path(vela_import *import, vela_error *error)
+{
+    vela_location found;
+    vela_path system, real;
+    if (!vela_mounts_locate(import->mounts, import->path, &found, error))
+        return NULL;
+    if (found.packed.path) {
+        vela_error_set(error, VELA_ERROR_UNSUPPORTED, "it must be cooked before it is packed");
+        return NULL;
+    }
+    if (!vela_location_system_path(&found, &system, error) ||
+        !vela_disk_real_path(system.text, &real, error))
+        return NULL;
+    const char *kept = vela_arena_copy_text(&import->memory.arena, real.text, strlen(real.text));
+    if (!kept)
+        vela_fail_memory(error);
+    return kept;
+}
+
 const char *vela_import_setting(const vela_import *import, const char *key)
 {
     return vela_settings_get(import->settings ? import->settings : import->identity.settings.bytes,

@@ -160,7 +160,8 @@ static bool is_among(const char *name, const char *const *names)
 
 bool vela_name_is_ignored(const char *name)
 {
-    static const char *const names[] = {"Thumbs.db", "desktop.ini", "__MACOSX", "CVS", NULL};
+    static const char *const names[] = {"Thumbs.db", "desktop.ini",  "__MACOSX",
+                                        "CVS",       "node_modules", NULL};
     static const char *const extensions[] = {".tmp", ".temp", ".bak",        ".orig", ".rej",
                                              ".swp", ".part", ".crdownload", NULL};
     size_t length = strlen(name);

@@ -60,6 +60,10 @@ void *vela_import_allocate(vela_import *import, size_t count, size_t size, vela_
 vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char *name,
                            void *content, vela_error *error);
 
+/* The system's path of the file, with no links in it, for a program that must open it itself. The
+ * import owns the text. Name what that program read with vela_import_read. Fails in a pack. */
+const char *vela_import_system_path(vela_import *import, vela_error *error);
+
 /* A setting from the file's sidecar, or NULL if it is not set. The import owns the text. */
 const char *vela_import_setting(const vela_import *import, const char *key);
 

@@ -77,4 +77,7 @@
 #include <vela/input.h>
 #include <vela/orbit.h>
 
+/* Vela::script */
+#include <vela/script.h>
+
 #endif

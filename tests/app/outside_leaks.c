@@ -1,4 +1,5 @@
-/* Quiets the leaks of what SDL loads, so that LeakSanitizer can stay on for everything else. */
+/* Quiets the leaks of SDL and JavaScriptCore, so that LeakSanitizer can stay on for everything
+ * else. */
 #include <dlfcn.h>
 
 /* What an OpenGL driver keeps in its globals would look leaked once it had been unloaded. */
@@ -12,5 +13,6 @@ const char *__lsan_default_suppressions(void);
 
 const char *__lsan_default_suppressions(void)
 {
-    return "leak:libdbus-1.so";
+    /* JavaScriptCore never frees its tables of names and options. */
+    return "leak:libdbus-1.so\nleak:libjavascriptcoregtk";
 }

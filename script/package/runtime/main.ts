@@ -1,0 +1,137 @@
+/** The runtime's entry: the globals, and the functions that the host calls. */
+import * as vela from "../index";
+import { endLoop } from "../api/query";
+import { detachAll, followChanges, pollPrograms } from "./attachments";
+import { Level, report, stackOf } from "./errors";
+import { queueEvent, queueFrameEnd } from "./hooks";
+import { detach, host } from "./host";
+import { inspect } from "./inspect";
+import { updating } from "./instance";
+import { changes, doubles, runtime, settle } from "./native";
+import { drain, nobody, running } from "./owner";
+import { advance, startTimer, stopTimer, time } from "./timers";
+
+function logger(level: Level): (...values: unknown[]) => void {
+  return (...values) => runtime.log(level, values.map(inspect).join(" "));
+}
+
+function timerStarter(repeats: boolean): typeof setTimeout {
+  return (run, milliseconds = 0, ...values) =>
+    startTimer(values.length ? () => run(...values) : run, milliseconds / 1000, repeats);
+}
+
+const started = runtime.milliseconds();
+const [log, warn, error] = [logger(Level.Info), logger(Level.Warning), logger(Level.Error)];
+
+Object.assign(globalThis, {
+  vela: Object.freeze({ ...vela }),
+  console: {
+    log,
+    info: log,
+    debug: log,
+    warn,
+    error,
+    trace: (...values: unknown[]) => log(values.map(inspect).join(" ") + stackOf(new Error())),
+    assert: (condition: unknown, ...values: unknown[]) =>
+      void (condition || error("assertion failed", ...values)),
+  },
+  performance: { now: () => runtime.milliseconds() - started },
+  setTimeout: timerStarter(false),
+  setInterval: timerStarter(true),
+  clearTimeout: stopTimer,
+  clearInterval: stopTimer,
+  queueMicrotask: (run: () => void) => void Promise.resolve().then(run),
+  reportError: vela.reportError,
+});
+
+let nextToUpdate = 0;
+
+/** Scripts may attach scripts as they start. Past a few rounds the rest wait for the next frame. */
+function startAndStop(): void {
+  for (let round = 0; round < 16; round++) {
+    followChanges();
+    if (!drain() || !changes.possible) break;
+  }
+  changes.possible = false;
+}
+
+function updateAll(): void {
+  // Those that start during the loop wait for the next frame, so that it ends.
+  for (const { instances } = updating, end = instances.length; nextToUpdate < end;) {
+    const instance = instances[nextToUpdate++]!;
+    if (!instance.isUpdating) continue;
+    running.owner = instance;
+    try {
+      instance.script!.update!(instance, time.dt);
+    } catch (thrown) {
+      instance.fail(thrown);
+    }
+    running.owner = undefined;
+    if (changes.possible) startAndStop();
+  }
+  if (updating.hasGaps)
+    updating.instances = updating.instances.filter(
+      (instance) => (instance.isListed = instance.isUpdating),
+    );
+  updating.hasGaps = false;
+  nextToUpdate = 0;
+}
+
+/** A frame. One that is cut short by an endless loop is called again, and goes on from there. */
+const PHASES: (() => void)[] = [
+  () => {
+    followChanges();
+    pollPrograms();
+    drain();
+    startAndStop();
+  },
+  updateAll,
+  queueFrameEnd,
+];
+let phase = PHASES.length;
+
+Object.assign(host, {
+  detach,
+  settle,
+  begin() {
+    advance(doubles[0]!);
+    phase = 0;
+  },
+  /** Returning lets promises' callbacks run. True if there is more to do after that. */
+  work(): boolean {
+    for (; ; phase++) {
+      if (drain()) return phase < PHASES.length;
+      if (phase === PHASES.length) return false;
+      PHASES[phase]!();
+    }
+  },
+  event(name: string, json: string | null) {
+    try {
+      queueEvent(name, json === null ? undefined : JSON.parse(json));
+    } catch (thrown) {
+      report(new Error(`the event '${name}': ${String(thrown)}`));
+    }
+  },
+  recover(where: Error, seconds: number) {
+    const owner = running.owner ?? nobody;
+    running.owner = undefined;
+    endLoop();
+    owner.fail(
+      Object.assign(where, { message: `stopped after ${seconds} seconds, as an endless loop` }),
+    );
+  },
+  evaluate(code: string): boolean {
+    running.owner = { fail() {} }; // The caller hears of it.
+    try {
+      runtime.answer(inspect(host.run(code, "console")));
+      return true;
+    } catch (thrown) {
+      runtime.answer(inspect(thrown));
+      return false;
+    } finally {
+      running.owner = undefined;
+    }
+  },
+  shutDown: detachAll,
+  rejected: (_promise: unknown, reason: unknown) => report(reason),
+});

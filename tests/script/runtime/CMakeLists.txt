@@ -1,0 +1,3 @@
+foreach(name life)
+    vela_add_test(${name} USES vela_script_test_support)
+endforeach()
