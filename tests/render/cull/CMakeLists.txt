@@ -1,3 +1,3 @@
-foreach(name paths)
+foreach(name occlusion paths)
     vela_add_test(${name} USES vela_test_stage)
 endforeach()
