@@ -8,24 +8,34 @@ enum {
     MOST_SPLIT_INSTANCES = 64,
 };
 
+enum {
+    LOOK_AHEAD = 8
+};
+
 typedef struct writing {
     vela_menu *menu;
     const vela_catalog *catalog;
     const vela_roster *roster;
     vela_queues *queues;
-    uint32_t cluster_entries;
+    uint32_t cluster_entries, last_effect;
+    bool last_sets_depth;
 } writing;
 
-/* A game's effect may put its vertices, or its depth, anywhere. */
-static bool keeps_its_shape(const writing *w, const vela_draw_state *state)
+static bool sets_its_own_depth(writing *w, uint32_t effect)
 {
-    return !vela_shading_effect(w->catalog->shading, state->effect)->name.asset.id;
+    if (w->last_effect != effect)
+        w->last_sets_depth = vela_program_mentions(
+            &vela_shading_effect(w->catalog->shading, effect)->current.program, "gl_FragDepth");
+    w->last_effect = effect;
+    return w->last_sets_depth;
 }
 
-static uint32_t rules_of(const writing *w, const vela_batch *batch)
+static uint32_t rules_of(writing *w, const vela_batch *batch)
 {
     const vela_draw_state *state = &batch->key.state;
-    return (keeps_its_shape(w, state) && vela_state_is_solid(state) ? VELA_RULE_OCCLUDED : 0) |
+    bool rigid = vela_state_keeps_shape(w->catalog, state);
+    bool occluded = vela_state_is_solid(state) && (rigid || !sets_its_own_depth(w, state->effect));
+    return (occluded ? VELA_RULE_OCCLUDED : 0) | (rigid ? 0 : VELA_RULE_IF_BOUNDED) |
            (state->topology == VELA_TRIANGLES ? VELA_RULE_TRIANGLES : 0) |
            (batch->key.mesh ? 0 : VELA_RULE_MEMBERS) |
            (state->raster.cull == VELA_CULL_BACK ? VELA_RULE_FRONT_ONLY : 0);
@@ -44,7 +54,8 @@ static uint32_t split_instances(writing *w, const vela_batch *batch, uint32_t se
 {
     const vela_draw_state *state = &batch->key.state;
     uint32_t clusters = batch->cluster_count;
-    if (!clusters || !level_of(batch, 0).index_count || !keeps_its_shape(w, state) ||
+    if (!clusters || !level_of(batch, 0).index_count ||
+        !vela_state_keeps_shape(w->catalog, state) ||
         state->features & (VELA_FEATURE_SKINNED | VELA_FEATURE_MORPHED))
         return 0;
     uint32_t room = w->cluster_entries < CLUSTER_ENTRIES ? CLUSTER_ENTRIES_OF_BATCH / clusters : 0;
@@ -79,13 +90,10 @@ static bool add_spans(writing *w, uint32_t bucket)
     const vela_batch *batch = vela_catalog_batch(w->catalog, bucket / 2);
     const vela_section *section = &w->roster->sections.items[bucket / 2];
     const vela_batch_rules *described = &menu->batches.items[bucket / 2];
-    vela_draw_call *call = &menu->calls.items[menu->calls.count - 1];
     for (uint32_t i = 0; i < described->level_count; i++) {
         vela_level level = level_of(batch, i);
         vela_menu_span span = {.first_entry = menu->entry_count,
                                .rules = described->rules,
-                               .call = menu->calls.count - 1,
-                               .call_first_entry = call->first_command,
                                .first_seat = section->first,
                                .end_seat = section->first + section->capacity,
                                .kind = 2 * i + (bucket & 1),
@@ -101,23 +109,55 @@ static bool add_spans(writing *w, uint32_t bucket)
                                  ? section->capacity
                                  : span.split_instances * span.cluster_count + 1;
     }
-    call->command_count = menu->entry_count - call->first_command;
     return true;
+}
+
+static bool has_same_depth(const writing *w, const vela_draw_state *a, const vela_draw_state *b)
+{
+    return vela_state_keeps_shape(w->catalog, a) && !(a->features & VELA_FEATURE_MASK) &&
+           a->effect == b->effect && a->features == b->features && a->channels == b->channels &&
+           a->topology == b->topology && !memcmp(&a->raster, &b->raster, sizeof a->raster);
+}
+
+static vela_draw_call *last_call(const vela_menu *menu, vela_grouping grouping)
+{
+    return &menu->calls[grouping].items[menu->calls[grouping].count - 1];
+}
+
+static bool add_call(writing *w, vela_grouping grouping, vela_draw_call call)
+{
+    call.counter = w->menu->calls[grouping].count + 1;
+    return vela_array_push(&w->catalog->allocator, &w->menu->calls[grouping], call);
 }
 
 static bool add_bucket(writing *w, vela_queue *queue, uint32_t bucket)
 {
     vela_menu *menu = w->menu;
-    const vela_draw_state *state = &vela_catalog_batch(w->catalog, bucket / 2)->key.state;
-    if (!queue->built.count ||
-        !vela_call_serves(&menu->calls.items[menu->calls.count - 1], state, bucket & 1)) {
-        vela_draw_call call = {state, bucket & 1, menu->entry_count, .queue = queue,
-                               .counter = menu->calls.count + 1};
-        if (!vela_array_push(&w->catalog->allocator, &menu->calls, call))
+    vela_draw_call call = {&vela_catalog_batch(w->catalog, bucket / 2)->key.state, bucket & 1,
+                           menu->entry_count, .queue = queue};
+    const vela_draw_call *last = queue->built.count ? last_call(menu, VELA_BY_STATE) : NULL;
+    if (!last || !vela_call_serves(last, call.state, call.mirrored)) {
+        bool joins =
+            last && last->mirrored == call.mirrored && has_same_depth(w, last->state, call.state);
+        if (!add_call(w, VELA_BY_STATE, call) || !(joins || add_call(w, VELA_BY_DEPTH, call)))
             return false;
         queue->built.count++;
     }
-    return add_spans(w, bucket);
+    if (!add_spans(w, bucket))
+        return false;
+    for (vela_grouping by = 0; by < VELA_GROUPING_COUNT; by++)
+        last_call(menu, by)->command_count = menu->entry_count - last_call(menu, by)->first_command;
+    return true;
+}
+
+/* Buckets are visited by key, and so all over memory. */
+static void prefetch_bucket(const writing *w, uint32_t bucket)
+{
+    const char *batch = (const char *)vela_catalog_batch(w->catalog, bucket / 2);
+    for (size_t at = 0; at < sizeof(vela_batch) + VELA_CACHE_LINE; at += VELA_CACHE_LINE)
+        __builtin_prefetch(batch + at);
+    __builtin_prefetch(&w->roster->sections.items[bucket / 2]);
+    __builtin_prefetch(&w->menu->batches.items[bucket / 2]);
 }
 
 /* By the keys that the CPU sorts with, so that the two draw in one order. */
@@ -134,14 +174,27 @@ static bool add_queue(writing *w, vela_queue *queue)
             return false;
         for (uint32_t mirrored = 0; mirrored <= section->mirrored; mirrored++)
             menu->keys.items[count++] =
-                (vela_sort_item){batch->sort_key << 1 | mirrored, 2 * number + mirrored};
+                (vela_sort_item){vela_bucket_key(batch, mirrored), 2 * number + mirrored};
     }
     vela_sort(menu->keys.items, menu->keys.items + count, count);
-    queue->built = (vela_range){menu->calls.count};
-    for (uint32_t i = 0; i < count; i++)
+    queue->built = (vela_range){menu->calls[VELA_BY_STATE].count};
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_bucket(w, (uint32_t)menu->keys.items[VELA_MIN(i + LOOK_AHEAD, count - 1)].payload);
         if (!add_bucket(w, queue, (uint32_t)menu->keys.items[i].payload))
             return false;
+    }
     return true;
+}
+
+/* `*number` is that of the call of the span before. */
+static void find_call(const vela_menu *menu, vela_grouping by, uint32_t *number,
+                      vela_menu_span *span)
+{
+    const vela_draw_call *call = &menu->calls[by].items[*number];
+    call += span->first_entry == call->first_command + call->command_count;
+    *number = span->calls[by].number = call->counter - 1;
+    span->calls[by].first_entry = call->first_command;
+    span->calls[by].end_entry = call->first_command + call->command_count;
 }
 
 static bool write_menu(writing *w)
@@ -149,9 +202,10 @@ static bool write_menu(writing *w)
     const vela_allocator *allocator = &w->catalog->allocator;
     vela_menu *menu = w->menu;
     size_t batch_count = w->roster->sections.count;
-    menu->spans.count = menu->clusters.count = menu->calls.count = 0;
+    menu->spans.count = menu->clusters.count = 0;
+    menu->calls[VELA_BY_STATE].count = menu->calls[VELA_BY_DEPTH].count = 0;
     menu->entry_count = menu->kind_count = 0;
-    if (!vela_array_reserve(allocator, &menu->calls, 1) ||
+    if (!vela_array_reserve(allocator, &menu->calls[VELA_BY_STATE], 1) ||
         !vela_array_reserve(allocator, &menu->batches, batch_count) ||
         !vela_array_reserve(allocator, &menu->keys, 4 * batch_count))
         return false;
@@ -160,10 +214,10 @@ static bool write_menu(writing *w)
     for (uint32_t number = 0; number < w->queues->by_number.count; number++)
         if (!add_queue(w, vela_queues_at(w->queues, number)))
             return false;
-    for (uint32_t i = 0; i < menu->spans.count; i++) {
-        vela_menu_span *span = &menu->spans.items[i];
-        span->call_end_entry = span->call_first_entry + menu->calls.items[span->call].command_count;
-    }
+    uint32_t numbers[VELA_GROUPING_COUNT] = {0};
+    for (uint32_t i = 0; i < menu->spans.count; i++)
+        for (vela_grouping by = 0; by < VELA_GROUPING_COUNT; by++)
+            find_call(menu, by, &numbers[by], &menu->spans.items[i]);
     return true;
 }
 
@@ -179,7 +233,7 @@ bool vela_menu_follow(vela_menu *menu, const vela_objects *objects, vela_queues 
         menu->queues_revision = queues->revision;
         menu->revision++;
     }
-    queues->built = menu->calls.items;
+    queues->built = menu->calls[VELA_BY_STATE].items;
     return true;
 }
 
@@ -188,6 +242,7 @@ void vela_menu_free(const vela_allocator *allocator, vela_menu *menu)
     vela_array_free(allocator, &menu->batches);
     vela_array_free(allocator, &menu->spans);
     vela_array_free(allocator, &menu->clusters);
-    vela_array_free(allocator, &menu->calls);
+    vela_array_free(allocator, &menu->calls[VELA_BY_STATE]);
+    vela_array_free(allocator, &menu->calls[VELA_BY_DEPTH]);
     vela_array_free(allocator, &menu->keys);
 }

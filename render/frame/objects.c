@@ -3,6 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    NODES_AT_ONCE = 32
+};
+
 static const vela_allocator *allocator_of(const vela_objects *objects)
 {
     return &objects->catalog->allocator;
@@ -14,7 +18,10 @@ static bool grow(vela_objects *objects)
     size_t capacity = vela_grown_capacity(objects->capacity, 64);
     size_t old_blocks = vela_box_block_count(objects->capacity);
     size_t blocks = vela_box_block_count(capacity);
-    if (!vela_resize(allocator, &objects->items, capacity, sizeof *objects->items) ||
+    size_t old_pages = (objects->capacity + VELA_PAGE_OBJECTS - 1) / VELA_PAGE_OBJECTS;
+    size_t pages = (capacity + VELA_PAGE_OBJECTS - 1) / VELA_PAGE_OBJECTS;
+    if (!vela_resize(allocator, &objects->page_stamps, pages, sizeof *objects->page_stamps) ||
+        !vela_resize(allocator, &objects->items, capacity, sizeof *objects->items) ||
         !vela_resize(allocator, &objects->owners, capacity, sizeof *objects->owners) ||
         !vela_resize(allocator, &objects->boxes, blocks, sizeof *objects->boxes) ||
         !vela_bits_grow(allocator, &objects->taken, objects->capacity, capacity) ||
@@ -22,6 +29,7 @@ static bool grow(vela_objects *objects)
         !vela_bits_grow(allocator, &objects->moved, objects->capacity, capacity))
         return false;
     memset(objects->boxes + old_blocks, 0, (blocks - old_blocks) * sizeof *objects->boxes);
+    memset(objects->page_stamps + old_pages, 0, (pages - old_pages) * sizeof *objects->page_stamps);
     objects->capacity = (uint32_t)capacity;
     return true;
 }
@@ -42,7 +50,7 @@ static uint32_t take_object(vela_objects *objects)
 
 static void release_object(vela_objects *objects, uint32_t number)
 {
-    vela_box_blocks_set(objects->boxes, number, vela_box_empty());
+    vela_objects_set_box(objects, number, vela_box_empty());
     vela_bits_clear(objects->taken, number);
     vela_bits_clear(objects->moved, number);
     vela_bits_clear(objects->regrouped, number);
@@ -124,12 +132,35 @@ static void place_objects(vela_objects *objects, vela_node vertex, const vela_af
     }
 }
 
+/* Marking an object as moved takes a locked instruction, which waits for every store before it. So
+ * it is done first, a word at a time, while the boxes are fetched. */
+static void prepare_to_place(vela_objects *objects, const vela_node *nodes, uint32_t count)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0, word = 0; i <= count; i++) {
+        uint32_t number = i < count ? objects->nodes.items[vela_vertex_index(nodes[i])].first : 0;
+        if (bits && (i == count || (number && number / 64 != word))) {
+            __atomic_fetch_or(&objects->moved[word], bits, __ATOMIC_RELAXED);
+            bits = 0;
+        }
+        if (!number)
+            continue;
+        vela_objects_prefetch(objects, number);
+        word = number / 64;
+        bits |= UINT64_C(1) << number % 64;
+    }
+}
+
 static void move_nodes(void *user, const vela_run *run)
 {
     vela_objects *objects = user;
     const vela_affine *worlds = run->columns[0];
-    for (uint32_t i = 0; i < run->count; i++)
-        place_objects(objects, run->vertices[i], &worlds[i]);
+    for (uint32_t first = 0; first < run->count; first += NODES_AT_ONCE) {
+        uint32_t end = VELA_MIN(first + NODES_AT_ONCE, run->count);
+        prepare_to_place(objects, run->vertices + first, end - first);
+        for (uint32_t i = first; i < end; i++)
+            place_objects(objects, run->vertices[i], &worlds[i]);
+    }
     if (objects->poses.count)
         vela_poses_note_moves(&objects->poses, run->vertices, run->count);
 }
@@ -292,6 +323,7 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
         !vela_statics_update(objects, jobs, upload_budget, error);
     if (!objects->interrupted)
         vela_poses_update(objects, jobs);
+    objects->stamp++;
     return !objects->interrupted;
 }
 
@@ -363,5 +395,6 @@ void vela_objects_free(vela_objects *objects)
     vela_free(allocator, objects->taken);
     vela_free(allocator, objects->moved);
     vela_free(allocator, objects->regrouped);
+    vela_free(allocator, objects->page_stamps);
     vela_roster_free(allocator, &objects->roster);
 }

@@ -12,6 +12,10 @@
 #include "render/skin/poses.h"
 #include "render/static/statics.h"
 
+enum {
+    VELA_PAGE_OBJECTS = 1024
+};
+
 typedef struct vela_object {
     uint32_t bucket; /* Twice its batch, plus one if it is mirrored. */
     uint32_t layers, material;
@@ -41,7 +45,8 @@ typedef struct vela_objects {
     uint64_t *moved;     /* A bit for each that the back end has yet to upload. */
     uint64_t *regrouped; /* And for each that is new to its bucket, until the roster knows. */
     bool any_regrouped;
-    uint64_t revision; /* Changes when one joins a batch. */
+    uint64_t *page_stamps, stamp; /* A page takes the stamp when one of its boxes changes. */
+    uint64_t revision;            /* Changes when one joins a batch. */
 
     vela_poses poses;
     vela_statics statics;
@@ -68,6 +73,16 @@ static inline vela_vec3 vela_objects_half_size(const vela_objects *objects, uint
                        block->half_size[2][lane]};
 }
 
+static inline void vela_objects_prefetch(const vela_objects *objects, uint32_t number)
+{
+    const vela_box_block *block = &objects->boxes[number / VELA_BLOCK_BOXES];
+    for (int axis = 0; axis < 3; axis++) {
+        __builtin_prefetch(&block->center[axis][number % VELA_BLOCK_BOXES]);
+        __builtin_prefetch(&block->half_size[axis][number % VELA_BLOCK_BOXES]);
+    }
+    __builtin_prefetch(&objects->items[number]);
+}
+
 /* Threads may call it at once for different objects. */
 static inline void vela_objects_set_bucket(vela_objects *objects, uint32_t number, uint32_t bucket)
 {
@@ -76,13 +91,21 @@ static inline void vela_objects_set_bucket(vela_objects *objects, uint32_t numbe
     __atomic_store_n(&objects->any_regrouped, true, __ATOMIC_RELAXED);
 }
 
+static inline void vela_objects_set_box(vela_objects *objects, uint32_t number, vela_box bounds)
+{
+    vela_box_blocks_set(objects->boxes, number, bounds);
+    uint64_t *stamp = &objects->page_stamps[number / VELA_PAGE_OBJECTS];
+    if (__atomic_load_n(stamp, __ATOMIC_RELAXED) != objects->stamp)
+        __atomic_store_n(stamp, objects->stamp, __ATOMIC_RELAXED);
+}
+
 /* Gives an object its bounds in the world, and its winding. Threads may place different ones. */
 static inline void vela_objects_place(vela_objects *objects, uint32_t number, vela_box bounds,
                                       bool mirrored)
 {
     if ((objects->items[number].bucket & 1) != mirrored)
         vela_objects_set_bucket(objects, number, objects->items[number].bucket ^ 1);
-    vela_box_blocks_set(objects->boxes, number, bounds);
+    vela_objects_set_box(objects, number, bounds);
     vela_bits_set_shared(objects->moved, number);
 }
 

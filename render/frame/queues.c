@@ -240,7 +240,7 @@ static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *
     queue->object_count += end - first;
     if (queue->order == VELA_ORDER_BY_STATE) {
         queue->keys.items[queue->keys.count++] =
-            (vela_sort_item){batch->sort_key << 1 | (bucket & 1), payload | first};
+            (vela_sort_item){vela_bucket_key(batch, bucket & 1), payload | first};
         return;
     }
     uint64_t flip = queue->order == VELA_ORDER_FRONT_TO_BACK ? UINT32_MAX : 0;

@@ -28,6 +28,12 @@ static inline bool vela_call_serves(const vela_draw_call *call, const vela_draw_
     return call->mirrored == mirrored && !memcmp(call->state, state, sizeof *state);
 }
 
+/* Winding comes between a state's shader and its textures. */
+static inline uint64_t vela_bucket_key(const vela_batch *batch, bool mirrored)
+{
+    return batch->sort_key >> 32 << 33 | (uint64_t)mirrored << 32 | (uint32_t)batch->sort_key;
+}
+
 enum {
     VELA_MOST_QUEUES = 256,
     VELA_LONGEST_SIGNATURE = 63,

@@ -13,6 +13,7 @@ enum {
     STAGED_BYTES = MOST_MOVES * (sizeof(vela_affine) + sizeof(vela_gl_record)),
     MOVE_PART = 16, /* Bytes that one thread of the shader copies. */
     WORLDS_AT_ONCE = 64,
+    RUNS_AHEAD = 2,
     SCATTER_GROUP = 64,
 };
 
@@ -63,11 +64,24 @@ static void stage_some(const staging *s, vela_gl_run run, uint32_t first, uint32
     }
 }
 
+/* The processor follows a long run by itself. */
+static void prefetch_run(const staging *s, vela_gl_run run)
+{
+    const vela_objects *objects = s->frame->objects;
+    __builtin_prefetch(&objects->owners[run.first]);
+    if (s->record_size) {
+        vela_objects_prefetch(objects, run.first);
+        vela_objects_prefetch(objects, run.first + run.count - 1);
+    }
+}
+
 static void stage_runs(void *user, uint32_t first, uint32_t end)
 {
     const staging *s = user;
     for (uint32_t at = first; at < end; at++) {
         vela_gl_run run = s->moves->runs.items[at];
+        if (at + RUNS_AHEAD < end)
+            prefetch_run(s, s->moves->runs.items[at + RUNS_AHEAD]);
         for (uint32_t done = 0; done < run.count; done += WORLDS_AT_ONCE)
             stage_some(s, run, done, VELA_MIN(run.count - done, WORLDS_AT_ONCE));
     }

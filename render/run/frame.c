@@ -240,10 +240,10 @@ static bool upload(vela_renderer *renderer, const vela_chore *chore, vela_error 
     return vela_gl_upload_scene(renderer->gl, &frame, error) && update_sky(renderer, error);
 }
 
-static uint32_t built_calls(const vela_renderer *renderer, uint32_t camera)
+static uint32_t built_calls(const vela_renderer *renderer, uint32_t camera, vela_grouping by)
 {
     uint32_t layers = renderer->shots.list.items[camera].viewpoint.layers;
-    return renderer->objects.roster.layers & layers ? renderer->culler.menu.calls.count : 0;
+    return renderer->objects.roster.layers & layers ? renderer->culler.menu.calls[by].count : 0;
 }
 
 /* It borrows the camera's lists, so it comes before they are made. */
@@ -260,7 +260,7 @@ static bool cull_casters(vela_renderer *renderer, uint32_t camera, vela_error *e
     renderer->statistics.shadow_maps += side->views.count;
     renderer->statistics.shadow_casters += side->object_count;
     renderer->statistics.shadow_draw_calls +=
-        side->calls.count + side->views.count * built_calls(renderer, camera);
+        side->calls.count + side->views.count * built_calls(renderer, camera, VELA_BY_DEPTH);
     return true;
 }
 
@@ -281,8 +281,8 @@ static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *e
                           &renderer->shots.list.items[chore->camera].viewpoint, error))
         return false;
     renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
-    renderer->statistics.draw_calls +=
-        renderer->queues.statistics.draw_calls + built_calls(renderer, chore->camera);
+    renderer->statistics.draw_calls += renderer->queues.statistics.draw_calls +
+                                       built_calls(renderer, chore->camera, VELA_BY_STATE);
     renderer->statistics.triangles += renderer->queues.statistics.triangles;
     return true;
 }

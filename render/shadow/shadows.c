@@ -3,10 +3,6 @@
 #include <math.h>
 #include <vela/path.h>
 
-enum {
-    SMALLEST_SHARE = 32768
-};
-
 uint32_t vela_shadow_conditions(vela_query *lights, const vela_view *view)
 {
     if (view->no_shadows)
@@ -98,33 +94,6 @@ void vela_shadows_add(vela_shadows *shadows, const vela_viewpoint *camera, vela_
     shadows->side.views.items[shadows->side.views.count++] = view;
 }
 
-typedef struct measuring {
-    const vela_side_work *work;
-    uint32_t share_size;
-    vela_extent shares[VELA_MOST_SHARES];
-} measuring;
-
-static void measure_share(void *user, uint32_t first, uint32_t end)
-{
-    measuring *m = user;
-    vela_simd_level level = vela_simd_best();
-    m->shares[first / m->share_size] = VELA_KERNEL_FOR(vela_measure_extent, level)(
-        m->work->objects->boxes, first, end, m->work->camera->eye);
-}
-
-/* It takes in what is out of view, so that turning the camera changes nothing. */
-static vela_extent measure(const vela_side_work *work)
-{
-    uint32_t end = work->objects->end;
-    measuring m = {work, (end / VELA_MOST_SHARES / SMALLEST_SHARE + 1) * SMALLEST_SHARE};
-    vela_parallel_for(work->jobs, end, m.share_size, measure_share, &m);
-    vela_extent whole = {vela_box_empty(), INFINITY};
-    for (uint32_t share = 0; share * m.share_size < end; share++)
-        whole = (vela_extent){vela_box_union(whole.bounds, m.shares[share].bounds),
-                              fminf(whole.nearest_squared, m.shares[share].nearest_squared)};
-    return whole;
-}
-
 /* What a camera's passes draw from one source. */
 typedef struct demand {
     uint32_t atlas; /* Zero if none does. */
@@ -175,7 +144,9 @@ bool vela_shadows_prepare(vela_shadows *shadows, vela_lights *lights,
                                        demands[source].atlas, frugal};
         uint32_t first = side->views.count;
         if (source == VELA_FROM_SUN) {
-            setting.extent = measure(work);
+            if (!vela_page_survey_measure(&side->survey, work->objects, work->camera->eye,
+                                          work->jobs, &setting.extent, error))
+                return false;
             vela_shadows_add_suns(shadows, lights, &setting);
         } else {
             vela_shadows_add_local(shadows, lights, &setting);

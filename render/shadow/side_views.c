@@ -90,6 +90,7 @@ bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_v
 void vela_side_views_free(const vela_allocator *allocator, vela_side_views *side)
 {
     vela_shortlist_free(allocator, &side->shortlist);
+    vela_page_survey_free(allocator, &side->survey);
     vela_array_free(allocator, &side->views);
     vela_array_free(allocator, &side->instances);
     vela_array_free(allocator, &side->commands);

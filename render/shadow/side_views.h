@@ -1,11 +1,13 @@
 /* Render queues as they are seen from elsewhere than the camera, each into a tile of an attachment.
  *
  * A side view says only what is to be culled against and drawn with. The lists of draws are made
- * from that, here on the pool, and the back end takes them as ranges of indirect commands. */
+ * from that: here on the pool, as ranges of indirect commands, for all that the GPU does not cull.
+ */
 #ifndef VELA_RENDER_SIDE_VIEWS_H
 #define VELA_RENDER_SIDE_VIEWS_H
 
 #include "render/frame/queues.h"
+#include "render/shadow/survey.h"
 
 typedef struct vela_side_view {
     vela_mat4 projection; /* To clip space from world space less the camera's eye. */
@@ -25,6 +27,7 @@ typedef struct vela_side_views {
     VELA_ARRAY(vela_draw_call) calls;
     uint32_t object_count;
     vela_shortlist shortlist;
+    vela_page_survey survey; /* Of what the views are fitted to. */
 } vela_side_views;
 
 /* What lists are made with. What `visible` and `queues` held is lost. */

@@ -176,10 +176,14 @@ static void the_structs_of_buffers_match_their_glsl(void **state)
     assert_member("vela_lights", vela_light_values, cone_scale);
     assert_member("vela_lights", vela_light_values, color);
     assert_member("vela_lights", vela_light_values, cone_offset);
-    program = vela_gl_use_effect(gl, (vela_effect_name){.builtin = "vela/scatter.comp"}, 0, NULL);
+    assert_true(vela_gl_enter_pass(gl, "culling", NULL).id);
+    program =
+        vela_gl_use_effect(gl, (vela_effect_name){.builtin = "vela/cull_objects.comp"}, 0, NULL);
     assert_non_null(program);
-    assert_member("moves", vela_gl_move, world);
-    assert_member("moves", vela_gl_move, object);
+    assert_member("records", vela_gl_record, half_size);
+    assert_member("records", vela_gl_record, material);
+    assert_member("records", vela_gl_record, object);
+    assert_member("batches", vela_batch_rules, rules);
 }
 
 int main(void)

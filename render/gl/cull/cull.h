@@ -32,7 +32,7 @@ typedef struct vela_gl_record {
     union {
         struct {
             float scale;
-            uint32_t owner;
+            uint32_t owner : 31, own_bounds : 1;
         };
         vela_range indices; /* Of a member of a chunk. */
     };
@@ -48,7 +48,7 @@ typedef struct vela_gl_round {
     uint32_t layers, phase, culls, kind_count;
     uint32_t seat_count, seat_groups, entry_count, entry_groups;
     uint32_t span_count, call_count, instance_room, entry_marks;
-    uint32_t picture_size[2], pyramid_levels, unused;
+    uint32_t picture_size[2], pyramid_levels, grouping;
     uint32_t pyramid_starts[VELA_GL_PYRAMID_LEVELS];
     vela_frustum frusta[VELA_MOST_SHADOW_MAPS][2];
 } vela_gl_round;
@@ -71,6 +71,7 @@ typedef enum vela_gl_cull_timer {
 typedef struct vela_gl_list {
     vela_gl_buffer round, instances, commands, counters;
     vela_range views; /* None if it is not to be drawn. */
+    vela_grouping grouping;
 } vela_gl_list;
 
 typedef struct vela_gl_history {
@@ -113,7 +114,7 @@ bool vela_gl_cull_camera(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
 bool vela_gl_cull_late(vela_gl *gl, const vela_gl_step *step, vela_error *error);
 /* Makes the side list hold this view, along with as many that follow it as there is room for. */
 bool vela_gl_cull_side_view(vela_gl *gl, const vela_gl_frame *frame, uint32_t view,
-                            vela_error *error);
+                            vela_grouping grouping, vela_error *error);
 /* Uses a compute shader, and binds the buffers that it names. */
 const vela_gl_program *vela_gl_use_culling(vela_gl *gl, const char *name, uint64_t features,
                                            const vela_gl_list *list, vela_error *error);

@@ -134,6 +134,7 @@ static bool make_list(vela_gl *gl, const vela_gl_frame *frame, vela_gl_list_name
     if (!make_room(gl, list, views.count, error))
         return false;
     round->phase = phase;
+    round->grouping = list->grouping;
     round->entry_marks = (uint32_t)(views.count * seat_mark_words(round));
     if (!vela_gl_write(gl, list->round.name, 0, round,
                        offsetof(vela_gl_round, frusta) + views.count * sizeof *round->frusta,
@@ -188,7 +189,7 @@ static bool describe_round(vela_gl *gl, const vela_gl_frame *frame, vela_error *
     round->entry_count = menu->entry_count;
     round->entry_groups = groups_for(menu->entry_count);
     round->span_count = menu->spans.count;
-    round->call_count = menu->calls.count;
+    round->call_count = menu->calls[VELA_BY_STATE].count;
     round->instance_room = frame->objects->count;
     return VELA_MAX(round->seat_groups, round->entry_groups) <= gl->limits.groups ||
            vela_fail(error, VELA_ERROR_LIMIT,
@@ -210,7 +211,7 @@ bool vela_gl_cull_camera(vela_gl *gl, const vela_gl_frame *frame, vela_error *er
     for (uint32_t name = 0; name < VELA_GL_LIST_COUNT; name++)
         culling->lists[name].views.count = 0;
     culling->late_pending = culling->sees_any = false;
-    if (!frame->menu || !frame->menu->calls.count ||
+    if (!frame->menu || !frame->menu->entry_count ||
         !(frame->objects->roster.layers & frame->viewpoint->layers))
         return true;
     bool occludes = frame->occludes && vela_passes_allow_occlusion(frame->graph, frame->camera);
@@ -232,12 +233,14 @@ bool vela_gl_cull_late(vela_gl *gl, const vela_gl_step *step, vela_error *error)
 }
 
 bool vela_gl_cull_side_view(vela_gl *gl, const vela_gl_frame *frame, uint32_t view,
-                            vela_error *error)
+                            vela_grouping grouping, vela_error *error)
 {
     vela_gl_round *round = &gl->culling.round;
-    vela_range held = gl->culling.lists[VELA_GL_SIDE_LIST].views;
-    if (!gl->culling.sees_any || view - held.first < held.count)
+    vela_gl_list *list = &gl->culling.lists[VELA_GL_SIDE_LIST];
+    if (!gl->culling.sees_any ||
+        (view - list->views.first < list->views.count && list->grouping == grouping))
         return true;
+    list->grouping = grouping;
     size_t bytes = round->instance_room * sizeof(vela_instance) +
                    round->entry_count * sizeof(vela_draw_command) + mark_bytes(round);
     const vela_side_views *side = &frame->shadows->side;

@@ -20,9 +20,11 @@ vela_gl_record vela_gl_record_of(const vela_objects *objects, uint32_t number,
     if (member) {
         record.indices = member->indices;
     } else {
-        record.scale =
-            vela_detail_scale(vela_objects_batch(objects, number), world, record.half_size);
+        const vela_batch *batch = vela_objects_batch(objects, number);
+        record.scale = vela_detail_scale(batch, world, record.half_size);
         record.owner = objects->owners[number];
+        record.own_bounds = !vela_state_keeps_shape(objects->catalog, &batch->key.state) &&
+                            objects->nodes.items[record.owner].has_bounds;
     }
     return record;
 }

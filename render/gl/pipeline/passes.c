@@ -141,7 +141,10 @@ static bool shows_own_target(const vela_gl_frame *frame, const vela_draw_state *
 
 static bool is_drawn(const drawing *d, const vela_draw_state *state)
 {
-    if (shows_own_target(d->frame, state))
+    /* A shadow owes nothing to such a texture, and its call may stand for other states. */
+    bool only_casts =
+        d->step->step->work->pass.from && d->choice.features & VELA_FEATURE_DEPTH_ONLY;
+    if (!only_casts && shows_own_target(d->frame, state))
         return false;
     if (d->choice.features & VELA_FEATURE_DEPTH_ONLY && state->raster.depth != VELA_DEPTH_WRITE &&
         d->step->step->work->pass.depth_write != VELA_DEPTH_WRITE_ALWAYS)
@@ -297,10 +300,12 @@ bool vela_gl_draw_side_view(vela_gl *gl, const vela_gl_step *step, uint32_t view
 {
     const vela_side_views *side = &step->frame->shadows->side;
     const vela_menu *menu = step->frame->menu;
+    vela_grouping by = step->links.resources[VELA_PORT_COLORS] ? VELA_BY_STATE : VELA_BY_DEPTH;
     drawing d = {gl, step->frame, step, .side_view = view};
-    bool ok = start_drawing(&d, error) &&
-              (!menu || draw_within_queue(&d, menu->calls.items, (vela_range){0, menu->calls.count},
-                                          error)) &&
+    bool ok = vela_gl_cull_side_view(gl, step->frame, view, by, error) &&
+              start_drawing(&d, error) &&
+              (!menu || draw_within_queue(&d, menu->calls[by].items,
+                                          (vela_range){0, menu->calls[by].count}, error)) &&
               draw_within_queue(&d, side->calls.items, side->views.items[view].calls, error);
     stop_drawing(&d);
     return ok;

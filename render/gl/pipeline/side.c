@@ -50,8 +50,7 @@ bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *
         if (undefined && !clears_all)
             clear_depth(gl);
         ok = (!view->calls.count && !gl->culling.sees_any) ||
-             (vela_gl_cull_side_view(gl, step->frame, i, error) &&
-              vela_gl_set_projection(gl, step->frame->viewpoint, &view->projection, error) &&
+             (vela_gl_set_projection(gl, step->frame->viewpoint, &view->projection, error) &&
               vela_gl_draw_side_view(gl, step, i, error));
     }
     api->Disable(GL_DEPTH_CLAMP);

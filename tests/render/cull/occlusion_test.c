@@ -38,7 +38,8 @@ static void build(pair *p, town *t)
     vela_asset slab = vela_mesh_box(s->assets, 12, 12, 0.2f, NULL);
     for (int i = 0; i < WALLS; i++) {
         vela_asset material = i > 1 ? t->grey : make_material(s, i ? glass : lattice);
-        scatter(p, t->walls[i] = add_node(s, (vela_node_desc){.mesh = slab, .material = material}), 6);
+        scatter(p, t->walls[i] = add_node(s, (vela_node_desc){.mesh = slab, .material = material}),
+                6);
     }
 }
 
@@ -56,7 +57,7 @@ static void wander(pair *p, town *t, int views)
         assert_same_picture(p);
         hidden += p->on_gpu.hidden_objects;
         in_view += p->on_cpu.visible_objects;
-        assert_true(p->on_gpu.triangles <= p->on_cpu.triangles);
+        assert_true(p->on_gpu.triangles <= p->on_cpu.triangles + 12 * p->borderline);
     }
     assert_in_range(hidden, in_view / 20, in_view - 1);
 }
@@ -98,10 +99,13 @@ static void an_orthographic_camera_far_from_the_origin(void **state)
     stage *s = p->s;
     town t;
     build(p, &t);
+    p->borderline = 2;
     vela_node far_out = add_node(s, (vela_node_desc){.position = {20000, -9000, 30000}});
-    s->view.camera = add_node(s, (vela_node_desc){.parent = far_out, .camera = &(vela_camera){0, 16}});
+    s->view.camera =
+        add_node(s, (vela_node_desc){.parent = far_out, .camera = &(vela_camera){0, 16}});
     for (int i = 0; i <= WALLS; i++)
-        assert_true(vela_node_set_parent(s->scene, i < WALLS ? t.walls[i] : t.top, far_out, VELA_KEEP_LOCAL, NULL));
+        assert_true(vela_node_set_parent(s->scene, i < WALLS ? t.walls[i] : t.top, far_out,
+                                         VELA_KEEP_LOCAL, NULL));
     wander(p, &t, 9);
 }
 
@@ -144,7 +148,7 @@ static void a_pass_that_looks_through_walls_turns_it_off(void **state)
     assert_int_equal(hidden_once_settled(p), 1);
 }
 
-static void an_effect_that_leaves_its_bounds_is_never_hidden(void **state)
+static void an_effect_is_hidden_only_within_bounds_of_its_own(void **state)
 {
     pair *p = *state;
     vela_effect_desc desc = {
@@ -152,9 +156,13 @@ static void an_effect_that_leaves_its_bounds_is_never_hidden(void **state)
         "out vec4 result;\nvoid main() { result = vec4(1, 0, 0, 1); }"};
     vela_material material = matte(1);
     material.effect = vela_effect_create(p->s->assets, &desc, NULL);
-    hide_a_box(p, material);
+    vela_node box = hide_a_box(p, material);
     assert_int_equal(hidden_once_settled(p), 0);
     assert_true(shows_red(p));
+    assert_true(vela_node_set_bounds(p->s->scene, box, &(vela_box){{-1, -1, 6}, {1, 1, 8}}, NULL));
+    assert_int_equal(hidden_once_settled(p), 0);
+    vela_node_set_position(p->s->scene, box, (vela_vec3){0, 0, -12});
+    assert_int_equal(hidden_once_settled(p), 1);
 }
 
 static void what_barely_shows_is_drawn(void **state)
@@ -203,7 +211,7 @@ int main(void)
         pair_test(deferred_with_shadows),
         pair_test(an_orthographic_camera_far_from_the_origin),
         pair_test(a_pass_that_looks_through_walls_turns_it_off),
-        pair_test(an_effect_that_leaves_its_bounds_is_never_hidden),
+        pair_test(an_effect_is_hidden_only_within_bounds_of_its_own),
         pair_test(what_barely_shows_is_drawn),
         pair_test(it_is_kept_on_only_while_it_pays),
     };

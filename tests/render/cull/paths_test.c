@@ -168,6 +168,26 @@ static void shadows_of_the_sun_and_of_lamps(void **state)
     }
 }
 
+static void casters_that_differ_only_in_their_textures_share_a_call(void **state)
+{
+    pair *p = *state;
+    stage *s = p->s;
+    vela_asset box = vela_mesh_box(s->assets, 2, 2, 2, NULL);
+    for (uint8_t i = 0; i < 40; i++) {
+        vela_material painted = matte(1);
+        painted.alpha_mode = i < 2 ? VELA_ALPHA_MASK : VELA_ALPHA_OPAQUE;
+        painted.slots[VELA_SLOT_BASE_COLOR].texture =
+            make_texture(s, 2, 1, (uint8_t[]){6 * i, 99, 99, i ? 255 : 0, 9, 9, 9, i ? 0 : 255});
+        vela_node_desc desc = {.mesh = box, .material = make_material(s, painted)};
+        scatter(p, add_node(s, desc), 3);
+    }
+    s->view.no_shadows = false;
+    assert_same_work(p);
+    assert_true(p->on_gpu.draw_calls >= 40);
+    /* Both windings of each mask, and of all the rest together. */
+    assert_in_range(p->on_gpu.shadow_draw_calls, 1, 6 * p->on_gpu.shadow_maps);
+}
+
 static void a_steady_frame_allocates_nothing_and_a_failed_one_loses_nothing(void **state)
 {
     pair *p = *state;
@@ -202,6 +222,7 @@ int main(void)
         pair_test(static_chunks_with_holes),
         pair_test(layers_and_a_queue_that_changes_its_order),
         pair_test(shadows_of_the_sun_and_of_lamps),
+        pair_test(casters_that_differ_only_in_their_textures_share_a_call),
         pair_test(a_steady_frame_allocates_nothing_and_a_failed_one_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

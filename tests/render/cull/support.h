@@ -18,7 +18,8 @@ enum {
 typedef struct pair {
     stage *s;
     uint64_t random;
-    vela_renderer *cpu; /* The stage's own culls on the GPU. */
+    uint32_t borderline; /* Objects that rounding may put on either side of the view's edge. */
+    vela_renderer *cpu;  /* The stage's own culls on the GPU. */
     vela_render_statistics on_cpu, on_gpu;
     uint8_t expected[HEIGHT][WIDTH][4], found[HEIGHT][WIDTH][4];
 } pair;
@@ -88,8 +89,9 @@ static inline void assert_same_picture(pair *p)
         for (int x = 0; x < WIDTH; x++)
             different += memcmp(p->expected[y][x], p->found[y][x], 4) != 0;
     assert_int_equal(different, 0);
-    assert_int_equal(p->on_gpu.visible_objects + p->on_gpu.hidden_objects,
-                     p->on_cpu.visible_objects);
+    int surplus = (int)(p->on_gpu.visible_objects + p->on_gpu.hidden_objects) -
+                  (int)p->on_cpu.visible_objects;
+    assert_in_range(abs(surplus), 0, p->borderline);
 }
 
 static inline vela_vec3 random_point(pair *p, float reach)

@@ -46,17 +46,18 @@ void main()
     if (entry >= entry_count)
         return;
     Span span = span_of(entry);
-    uint before_call = marked_before(starts, span.call_first_entry);
-    if (entry == span.call_first_entry)
-        counters[this_view() * call_count + span.call] =
-            marked_before(starts, span.call_end_entry) - before_call;
+    Call call = grouping == 0 ? span.calls[0] : span.calls[1];
+    uint before_call = marked_before(starts, call.first_entry);
+    if (entry == call.first_entry)
+        counters[this_view() * call_count + call.number] =
+            marked_before(starts, call.end_entry) - before_call;
     if (!is_marked(starts, entry))
         return;
 
     Entry found = entry_at(span, entry);
     uint joined = uint(findLSB(~(marks_around(entry_row(1u), entry) >> (entry % 32u) >> 1)));
     uint first = indices_of(span, found, 0u).x, count = indices_of(span, found, joined).y - first;
-    uint place = span.call_first_entry + marked_before(starts, entry) - before_call;
+    uint place = call.first_entry + marked_before(starts, entry) - before_call;
     commands[this_view() * entry_count + place] =
         Command(count, found.instance_count, first, span.first_vertex, found.first_instance);
     if (phase != PHASE_SIDE && (span.rules & RULE_TRIANGLES) != 0u) {

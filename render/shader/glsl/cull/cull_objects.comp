@@ -59,6 +59,8 @@ void consider(uint object)
     uint past = (stored ^ stamp) < HISTORY_STAMP ? stored : 0u;
     uint level = choose_level(record, past & HISTORY_LEVEL);
     uint rules = batches[record.bucket / 2u].rules & (level == 0u ? ~0u : ~RULE_SINGLY);
+    if ((rules & RULE_IF_BOUNDED) != 0u && record.owner_or_index_count < OWN_BOUNDS)
+        rules &= ~RULE_OCCLUDED;
     bool hidden = (past & HISTORY_HIDDEN) != 0u, due = phase != PHASE_LATE, counted = due;
     if ((rules & (RULE_OCCLUDED | RULE_SINGLY)) == RULE_OCCLUDED) {
         due = is_due(record.center, record.half_size, hidden);

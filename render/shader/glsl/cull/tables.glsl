@@ -2,9 +2,9 @@
 // render/gl/cull/cull.h.
 
 const uint GROUP = 256u, GROUP_WORDS = 8u;
-const uint VACANT = 0x80000000u;
+const uint VACANT = 0x80000000u, OWN_BOUNDS = 0x80000000u;
 const uint RULE_OCCLUDED = 1u, RULE_TRIANGLES = 2u, RULE_MEMBERS = 4u, RULE_FRONT_ONLY = 8u,
-           RULE_SINGLY = 16u;
+           RULE_SINGLY = 16u, RULE_IF_BOUNDED = 32u;
 const uint PHASE_WHOLE = 0u, PHASE_EARLY = 1u, PHASE_LATE = 2u, PHASE_SIDE = 3u;
 const uint TOTAL_OBJECTS = 0u, TOTAL_CASTERS = 1u, TOTAL_HIDDEN = 2u, TOTAL_TRIANGLES = 4u,
            TOTAL_HIDDEN_TRIANGLES = 6u;
@@ -19,9 +19,13 @@ struct Record {
     uint object;
 };
 
+struct Call {
+    uint number, first_entry, end_entry;
+};
+
 struct Span {
     uint first_entry, rules;
-    uint call, call_first_entry, call_end_entry;
+    Call calls[2]; // By grouping.
     uint first_seat, end_seat, kind;
     uint first_index, index_count, first_vertex;
     uint first_cluster, cluster_count, split_instances;
@@ -43,7 +47,7 @@ layout(std430) restrict readonly buffer Round {
     uint seat_count, seat_groups, entry_count, entry_groups;
     uint span_count, call_count, instance_room, entry_marks;
     ivec2 picture_size;
-    int pyramid_levels, unused;
+    int pyramid_levels, grouping;
     uint pyramid_starts[16];
     vec4 planes[]; // Twelve for each view.
 };
