@@ -79,5 +79,6 @@
 
 /* Vela::script */
 #include <vela/script.h>
+#include <vela/ui.h>
 
 #endif
