@@ -59,12 +59,14 @@ static bool read_children(reader *in, vela_yaml *parent, uint32_t depth)
         if (in->event.type == YAML_MAPPING_END_EVENT || in->event.type == YAML_SEQUENCE_END_EVENT)
             return true;
         const char *key = parent->key;
+        uint32_t line = (uint32_t)in->event.start_mark.line + 1;
         if (parent->kind == VELA_YAML_MAP &&
             !((key = read_key(in, parent, depth + 1)) && advance(in)))
             return false;
         vela_yaml *child = read_node(in, key, depth + 1);
         if (!child)
             return false;
+        child->key_line = parent->kind == VELA_YAML_MAP ? line : 0;
         *link = child;
         link = &child->next;
     }

@@ -28,6 +28,7 @@ typedef struct vela_yaml {
     const char *key;  /* Within a mapping, and otherwise that of the list that holds it. */
     const char *text; /* "" unless it is text. */
     const struct vela_yaml *first, *next;
+    uint32_t key_line; /* Within a mapping; otherwise zero. */
 } vela_yaml;
 
 /* Reads a mapping with a `version` from one to `newest_version`, into the arena. Repeated keys,
