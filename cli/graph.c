@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <vela/graphviz.h>
 #include <vela/project.h>
+#include <vela/trigger_graph.h>
 
 #include "cli/model.h"
 #include "cli/studio.h"
@@ -87,6 +88,14 @@ static bool scan_and_write(const char *folder, vela_error *error)
     return done;
 }
 
+static bool write_trigger(const char *file, vela_error *error)
+{
+    vela_trigger_graph *graph = vela_trigger_graph_create(&(vela_trigger_graph_desc){file}, error);
+    bool done = graph && vela_trigger_write_graphviz(graph, stdout, error);
+    vela_trigger_graph_destroy(graph);
+    return done;
+}
+
 static const char **role_of(const char *file, cli_studio_options *options)
 {
     const char *extension = strrchr(file, '.');
@@ -105,6 +114,8 @@ static bool run(int argc, char **argv, vela_error *error)
         *role_of(operands[1], &options) = operands[1];
     if (strcmp(operands[0], "asset") == 0 && is_folder(operands[1]))
         return scan_and_write(operands[1], error);
+    if (strcmp(operands[0], "trigger") == 0)
+        return write_trigger(operands[1], error);
     for (const graph_kind *kind = kinds; kind->name; kind++) {
         if (strcmp(kind->name, operands[0]) == 0)
             return kind->write_loaded ? load_and_write(kind, operands[1], error)
@@ -122,6 +133,7 @@ const cli_command cli_graph = {
         "task on, they are as they stand after one frame, and need OpenGL.\n\n"
         "  scene               nodes and their components\n"
         "  asset               files, their parts, and what uses what; or DIR's files\n"
+        "  trigger             the nodes and wires of FILE, which is a .trigger\n"
         "  task                a frame's work\n"
         "  executor            lanes, devices and their queues; FILE may be an .executors file\n"
         "  content             meshes, materials and textures, and where each is\n"

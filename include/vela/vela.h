@@ -77,8 +77,13 @@
 #include <vela/input.h>
 #include <vela/orbit.h>
 
+/* Vela::trigger */
+#include <vela/trigger.h>
+#include <vela/trigger_graph.h>
+
 /* Vela::script */
 #include <vela/script.h>
+#include <vela/script_trigger.h>
 #include <vela/ui.h>
 
 #endif
