@@ -42,8 +42,8 @@ static vela_shown show_texture(const void *owner, uint32_t number)
     const vela_catalog *catalog = owner;
     const vela_texture_record *record = vela_catalog_texture(catalog, number);
     vela_shown texture = shown(catalog, record->asset, VELA_ASSET_TEXTURE);
-    bool fit =
-        record->srgb || !texture.content || vela_asset_texture(catalog->assets, record->asset);
+    bool fit = record->form != VELA_TEXTURE_DATA || !texture.content ||
+               vela_asset_texture(catalog->assets, record->asset);
     return fit ? texture : (vela_shown){0};
 }
 
@@ -74,18 +74,19 @@ static bool drop_texture(void *owner, uint32_t number)
     return true;
 }
 
-uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, bool srgb,
+uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, vela_texture_form form,
                                    vela_error *error)
 {
     return find_or_add(catalog, VELA_CONTENT_TEXTURE, &catalog->textures,
-                       &(vela_texture_record){asset, srgb}, error);
+                       &(vela_texture_record){asset, form}, error);
 }
 
 /* Links `user` to a texture, and sets `*number` to its record, or to zero if it has no content. */
 static bool need_texture(vela_catalog *catalog, vela_vertex user, vela_asset asset, bool srgb,
                          uint32_t *number, vela_error *error)
 {
-    uint32_t found = vela_catalog_find_texture(catalog, asset, srgb, error);
+    uint32_t found = vela_catalog_find_texture(
+        catalog, asset, srgb ? VELA_TEXTURE_COLOR : VELA_TEXTURE_DATA, error);
     *number = found && vela_catalog_texture_content(catalog, found) ? found : 0;
     return found && vela_content_graph_link(&catalog->content, user,
                                             vela_catalog_texture(catalog, found)->vertex, error);

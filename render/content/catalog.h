@@ -56,9 +56,19 @@ typedef struct vela_material_record {
     vela_draw_state state;
 } vela_material_record;
 
+/* A texture is on the device once for each of these that is in use. */
+typedef enum vela_texture_form {
+    VELA_TEXTURE_DATA,
+    VELA_TEXTURE_COLOR,
+    /* So that filtering leaves no fringe of an invisible texel's colour. Blocks stay as they are.
+     */
+    VELA_TEXTURE_PREMULTIPLIED,
+    VELA_TEXTURE_FORM_COUNT,
+} vela_texture_form;
+
 typedef struct vela_texture_record {
     vela_asset asset;
-    uint64_t srgb; /* Part of the key. */
+    uint64_t form; /* Part of the key. */
     vela_vertex vertex;
 } vela_texture_record;
 
@@ -132,7 +142,7 @@ bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset);
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error);
 /* The same for a texture, which has no users to count. */
-uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, bool srgb,
+uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, vela_texture_form form,
                                    vela_error *error);
 
 /* A copy of a material record for one object, with a node's values in it. */

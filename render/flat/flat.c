@@ -102,8 +102,9 @@ static bool need_textures(vela_flat *flat, const vela_quad_order *order, vela_er
         const vela_quad_batch *batch = &order->batches.items[i];
         for (uint32_t slot = 0; slot < batch->texture_count; slot++)
             if (vela_asset_texture(flat->fonts.assets, batch->textures[slot]) &&
-                !vela_catalog_find_texture(&flat->renderer->catalog, batch->textures[slot],
-                                           !batch->linear[slot], error))
+                !vela_catalog_find_texture(
+                    &flat->renderer->catalog, batch->textures[slot],
+                    batch->linear[slot] ? VELA_TEXTURE_DATA : VELA_TEXTURE_PREMULTIPLIED, error))
                 return false;
     }
     return true;

@@ -32,8 +32,9 @@ typedef struct vela_gl_frame {
     const vela_queues *queues;
     const vela_render_graph *graph;
     uint32_t camera;
-    uint32_t target_records[2]; /* The catalog's textures that the camera draws to, or zero. */
-    uint64_t features;          /* Those of the view. */
+    /* The catalog's textures that the camera draws to, or zero. */
+    uint32_t target_records[VELA_TEXTURE_FORM_COUNT];
+    uint64_t features;      /* Those of the view. */
     vela_objects *objects;  /* What it and its catalog have changed is uploaded, and forgotten. */
     struct vela_flat *flat; /* May be NULL. */
     const vela_menu *menu;  /* NULL unless the GPU culls. */

@@ -57,15 +57,15 @@ static bool upload_texture(vela_gl *gl, const vela_catalog *catalog, vela_upload
                            vela_error *error)
 {
     const vela_texture *source = vela_catalog_texture_content(catalog, upload.record);
-    bool srgb = vela_catalog_texture(catalog, upload.record)->srgb;
+    vela_texture_form form = vela_catalog_texture(catalog, upload.record)->form;
     vela_gl_texture *texture = &gl->textures.items[upload.record];
     if (!upload.first && !retire_texture(gl, &texture->next, error))
         return false;
     if (source && !texture->next &&
-        !(texture->next = vela_gl_make_texture(gl, source, srgb, error)))
+        !(texture->next = vela_gl_make_texture(gl, source, form, error)))
         return false;
     if (source &&
-        !vela_gl_fill_texture(gl, texture->next, source, srgb, upload.first, upload.end, error))
+        !vela_gl_fill_texture(gl, texture->next, source, form, upload.first, upload.end, error))
         return false;
     if (!upload.last)
         return true;

@@ -126,10 +126,11 @@ void vela_gl_free_content(vela_gl *gl);
 /* textures.c */
 
 /* Zero on failure. */
-GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, vela_error *error);
+GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, vela_texture_form form,
+                            vela_error *error);
 /* Uploads the rows that start within bytes [first, end) of the pixels. */
-bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
-                          size_t first, size_t end, vela_error *error);
+bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source,
+                          vela_texture_form form, size_t first, size_t end, vela_error *error);
 /* Takes a record of the catalog, and a sampler from vela_sampler_pack. */
 void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler);
 

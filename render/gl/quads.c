@@ -5,6 +5,7 @@
 enum {
     TO_CLIP_LOCATION = 0, /* As in quads.vert. */
     VIEWER_LOCATION = 4,
+    STRAIGHT_LOCATION = 8, /* As in quad_textures.glsl. */
     QUAD_VERTICES = 6,
 };
 
@@ -112,10 +113,11 @@ static GLuint texture_name(const painter *p, vela_asset asset, bool linear)
 {
     const vela_gl_frame *frame = p->frame;
     GLuint name = vela_resources_shown_by(frame->graph->resources, asset);
+    vela_texture_form form = linear ? VELA_TEXTURE_DATA : VELA_TEXTURE_PREMULTIPLIED;
     uint32_t record =
-        vela_table_find(&frame->objects->catalog->textures, &(vela_texture_record){asset, !linear});
+        vela_table_find(&frame->objects->catalog->textures, &(vela_texture_record){asset, form});
     if (!name && record && record < p->gl->textures.count &&
-        record != frame->target_records[!linear] &&
+        record != frame->target_records[form] &&
         vela_catalog_texture_content(frame->objects->catalog, record))
         name = p->gl->textures.items[record].name;
     return name;
@@ -130,9 +132,7 @@ static void bind_texture(const painter *p, GLuint unit, GLuint name)
         gl->api.TextureStorage2D(*blank, 1, GL_RGBA8, 1, 1);
         gl->api.ClearTexImage(*blank, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     }
-    /* The shader magnifies by itself, and this sampler is not anisotropic. */
-    vela_sampler sampler = {VELA_WRAP_CLAMP, VELA_WRAP_CLAMP, VELA_FILTER_NEAREST};
-    vela_gl_bind_texture(gl, unit, 0, vela_sampler_pack(sampler));
+    gl->api.BindSampler(unit, 0);
     gl->api.BindTextureUnit(unit, name ? name : *blank);
 }
 
@@ -141,7 +141,6 @@ static void bind_need(const painter *p, const layer *l, const vela_quad_batch *b
 {
     if (!strcmp(need->name, "quad_glyphs")) {
         bind_texture(p, need->number, p->flat->sheet.texture);
-        p->gl->api.BindSampler(need->number, 0);
     } else if (need->kind == VELA_UNIFORM_TEXTURE) {
         uint32_t slot = (uint32_t)(need->name[strlen("quad_texture")] - '1');
         bind_texture(p, need->number,
@@ -180,6 +179,17 @@ static const vela_gl_program *use_program(const painter *p, uint32_t needs, vela
                               error);
 }
 
+/* A bit for each slot whose colours have alpha, but could not be premultiplied. */
+static GLuint straight_slots(const painter *p, const vela_quad_batch *batch)
+{
+    GLuint slots = 0;
+    for (uint32_t i = 0; i < batch->texture_count; i++) {
+        const vela_texture *texture = vela_asset_texture(p->flat->fonts.assets, batch->textures[i]);
+        slots |= texture && texture->format == VELA_PIXELS_BC7 && !batch->linear[i] ? 2u << i : 0;
+    }
+    return slots;
+}
+
 /* Draws entries [first, end) of an order that has been uploaded. */
 static bool draw_range(const painter *p, const layer *l, uint32_t first, uint32_t end,
                        vela_error *error)
@@ -198,6 +208,7 @@ static bool draw_range(const painter *p, const layer *l, uint32_t first, uint32_
         uint32_t count = VELA_MIN(batch->end, end) - first;
         api->UniformMatrix4fv(TO_CLIP_LOCATION, 1, GL_FALSE, *l->to_clip.m);
         api->UniformMatrix4fv(VIEWER_LOCATION, 1, GL_FALSE, *viewer.m);
+        api->Uniform1ui(STRAIGHT_LOCATION, straight_slots(p, batch));
         api->DrawArrays(GL_TRIANGLES, (GLint)(first * QUAD_VERTICES),
                         (GLsizei)(count * QUAD_VERTICES));
         p->flat->statistics.draw_calls++;

@@ -11,16 +11,53 @@ enum {
 };
 
 /* OpenGL has no 16-bit sRGB, and decoding after filtering would darken every blend. */
-static uint16_t *decode_srgb16(const vela_gl *gl, const uint16_t *encoded, size_t count)
+static void convert_16(uint16_t pixel[4], bool premultiply)
 {
-    uint16_t *linear = vela_allocate(&gl->allocator, count, sizeof *linear);
-    for (size_t i = 0; linear && i < count; i++) {
-        float value = (float)encoded[i] / UINT16_MAX;
-        if (i % 4 != 3)
-            value = vela_srgb_decode(value);
-        linear[i] = (uint16_t)lrintf(value * UINT16_MAX);
+    float scale = premultiply ? (float)pixel[3] : UINT16_MAX;
+    for (int i = 0; i < 3; i++)
+        pixel[i] = (uint16_t)lrintf(vela_srgb_decode((float)pixel[i] / UINT16_MAX) * scale);
+}
+
+static void premultiply_8(uint8_t pixel[4])
+{
+    for (int i = 0; i < 3 && pixel[3] < 255; i++) {
+        float light =
+            pixel[3] ? vela_srgb_decode((float)pixel[i] / 255) * (float)pixel[3] / 255 : 0;
+        pixel[i] = (uint8_t)lrintf(vela_srgb_encode(light) * 255);
     }
-    return linear;
+}
+
+static void premultiply_floats(float pixel[4])
+{
+    for (int i = 0; i < 3; i++)
+        pixel[i] *= pixel[3];
+}
+
+static bool needs_converting(vela_pixel_format format, vela_texture_form form)
+{
+    return form == VELA_TEXTURE_PREMULTIPLIED
+               ? !vela_pixels_are_blocks(format)
+               : form == VELA_TEXTURE_COLOR && format == VELA_PIXELS_RGBA16;
+}
+
+/* The caller frees the copy. */
+static void *convert(const vela_gl *gl, const void *pixels, size_t size, vela_pixel_format format,
+                     vela_texture_form form)
+{
+    uint8_t *copy = vela_allocate(&gl->allocator, size, 1);
+    if (!copy)
+        return NULL;
+    memcpy(copy, pixels, size);
+    for (size_t at = 0; at < size; at += vela_pixel_size(format)) {
+        void *pixel = copy + at;
+        if (format == VELA_PIXELS_RGBA8)
+            premultiply_8(pixel);
+        else if (format == VELA_PIXELS_RGBA16)
+            convert_16(pixel, form == VELA_TEXTURE_PREMULTIPLIED);
+        else
+            premultiply_floats(pixel);
+    }
+    return copy;
 }
 
 static const struct {
@@ -35,9 +72,10 @@ static const struct {
     [VELA_PIXELS_BC7] = {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM},
 };
 
-static GLenum format_of(const vela_texture *source, bool srgb)
+static GLenum format_of(const vela_texture *source, vela_texture_form form)
 {
-    return srgb ? formats[source->format].srgb : formats[source->format].linear;
+    return form != VELA_TEXTURE_DATA ? formats[source->format].srgb
+                                     : formats[source->format].linear;
 }
 
 static bool lacks_mipmaps(const vela_texture *source)
@@ -45,7 +83,8 @@ static bool lacks_mipmaps(const vela_texture *source)
     return !source->mip_count && !vela_pixels_are_blocks(source->format);
 }
 
-GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, vela_error *error)
+GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, vela_texture_form form,
+                            vela_error *error)
 {
     if (source->format == VELA_PIXELS_BC1 && !gl->api.EXT_texture_compression_s3tc)
         return vela_fail(error, VELA_ERROR_UNSUPPORTED,
@@ -53,12 +92,16 @@ GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, 
     uint32_t levels = 1 + (lacks_mipmaps(source) ? vela_full_mip_count(source) : source->mip_count);
     GLuint texture;
     gl->api.CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->api.TextureStorage2D(texture, (GLsizei)levels, format_of(source, srgb),
+    gl->api.TextureStorage2D(texture, (GLsizei)levels, format_of(source, form),
                              (GLsizei)source->width, (GLsizei)source->height);
     if (!vela_gl_check_room(gl, "a texture", error)) {
         gl->api.DeleteTextures(1, &texture);
         return 0;
     }
+    /* For those who use no sampler object. */
+    gl->api.TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     if (source->format == VELA_PIXELS_BC4)
         gl->api.TextureParameteriv(texture, GL_TEXTURE_SWIZZLE_RGBA,
                                    (const GLint[]){GL_RED, GL_RED, GL_RED, GL_ONE});
@@ -66,8 +109,9 @@ GLuint vela_gl_make_texture(vela_gl *gl, const vela_texture *source, bool srgb, 
 }
 
 /* As vela_gl_fill_texture, for one level, from whose `pixels` the bytes are counted. */
-static bool fill_level(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
-                       uint32_t level, const uint8_t *pixels, size_t first, size_t end)
+static bool fill_level(vela_gl *gl, GLuint texture, const vela_texture *source,
+                       vela_texture_form form, uint32_t level, const uint8_t *pixels, size_t first,
+                       size_t end)
 {
     bool blocks = vela_pixels_are_blocks(source->format);
     size_t height = vela_level_side(source->height, level), row_height = blocks ? 4 : 1;
@@ -78,9 +122,9 @@ static bool fill_level(vela_gl *gl, GLuint texture, const vela_texture *source, 
         return true;
     size_t size = (end_row - first_row) * row_size;
     const void *rows = pixels + first_row * row_size;
-    uint16_t *decoded = NULL;
-    if (srgb && source->format == VELA_PIXELS_RGBA16 &&
-        !(rows = decoded = decode_srgb16(gl, rows, size / sizeof *decoded)))
+    void *converted = NULL;
+    if (needs_converting(source->format, form) &&
+        !(rows = converted = convert(gl, rows, size, source->format, form)))
         return false;
 
     GLsizei width = (GLsizei)vela_level_side(source->width, level);
@@ -88,22 +132,22 @@ static bool fill_level(vela_gl *gl, GLuint texture, const vela_texture *source, 
     GLsizei count = (GLsizei)VELA_MIN(end_row * row_height, height) - top;
     if (blocks)
         gl->api.CompressedTextureSubImage2D(texture, (GLint)level, 0, top, width, count,
-                                            format_of(source, srgb), (GLsizei)size, rows);
+                                            format_of(source, form), (GLsizei)size, rows);
     else
         gl->api.TextureSubImage2D(texture, (GLint)level, 0, top, width, count, GL_RGBA,
                                   formats[source->format].type, rows);
-    vela_free(&gl->allocator, decoded);
+    vela_free(&gl->allocator, converted);
     return true;
 }
 
-bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source, bool srgb,
-                          size_t first, size_t end, vela_error *error)
+bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *source,
+                          vela_texture_form form, size_t first, size_t end, vela_error *error)
 {
     size_t start = 0;
     for (uint32_t level = 0; start < end; level++) {
         size_t size = vela_texture_level_size(source, level);
         if (first < start + size &&
-            !fill_level(gl, texture, source, srgb, level, (const uint8_t *)source->pixels + start,
+            !fill_level(gl, texture, source, form, level, (const uint8_t *)source->pixels + start,
                         VELA_MAX(first, start) - start, VELA_MIN(end - start, size)))
             return vela_fail_memory(error);
         start += size;

@@ -109,9 +109,9 @@ static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
         .objects = &renderer->objects,
         .menu = renderer->queues.built ? &renderer->culler.menu : NULL,
         .occludes = renderer->culler.occludes};
-    for (uint64_t srgb = 0; shot->camera.target.id && srgb < 2; srgb++)
-        frame.target_records[srgb] = vela_table_find(
-            &renderer->catalog.textures, &(vela_texture_record){shot->camera.target, srgb});
+    for (uint64_t form = 0; shot->camera.target.id && form < VELA_TEXTURE_FORM_COUNT; form++)
+        frame.target_records[form] = vela_table_find(
+            &renderer->catalog.textures, &(vela_texture_record){shot->camera.target, form});
     return frame;
 }
 

@@ -66,14 +66,13 @@ bool vela_gl_deliver(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
         picture_of(frame, 0)->writes++;
         return put(gl, shot, from, picture_of(frame, 0), true, error);
     }
-    /* A texture is on the device once for each way in which materials read it. */
-    for (int srgb = 0; srgb < 2; srgb++) {
-        uint32_t record = frame->target_records[srgb];
+    for (int form = 0; form < VELA_TEXTURE_FORM_COUNT; form++) {
+        uint32_t record = frame->target_records[form];
         vela_resource to = {.gl_name =
                                 record < gl->textures.count ? gl->textures.items[record].name : 0};
         if (!record || !to.gl_name)
             continue;
-        if (!put(gl, shot, from, &to, srgb, error))
+        if (!put(gl, shot, from, &to, form != VELA_TEXTURE_DATA, error))
             return false;
         gl->api.GenerateTextureMipmap(to.gl_name);
     }

@@ -130,14 +130,12 @@ static bool import_images(vela_gl *gl, made_sky *sky, const vela_sky_source *sou
     bool panorama = source->image_count == 1;
     for (uint32_t i = 0; i < source->image_count; i++) {
         const vela_texture *image = source->images[i];
-        GLuint texture = textures[i] = vela_gl_make_texture(gl, image, true, error);
-        if (!texture ||
-            !vela_gl_fill_texture(gl, texture, image, true, 0, vela_texture_size(image), error))
+        GLuint texture = textures[i] = vela_gl_make_texture(gl, image, VELA_TEXTURE_COLOR, error);
+        if (!texture || !vela_gl_fill_texture(gl, texture, image, VELA_TEXTURE_COLOR, 0,
+                                              vela_texture_size(image), error))
             return false;
-        gl->api.TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
         gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_S,
                                   panorama ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-        gl->api.TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         resource_named(sky, VELA_IMPORTED, panorama ? "panorama" : faces[i])->gl_name = texture;
     }
     return true;

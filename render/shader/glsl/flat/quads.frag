@@ -71,14 +71,18 @@ void main()
 #endif
 
     bool pixelated = (traits & PIXELATED) != 0u;
-    result = sample_slot((traits >> 24) & 15u, at, region, span, pixelated) * premultiplied(color);
+    uint slot = (traits >> 24) & 15u;
+    result = sample_slot(slot, at, region, span, pixelated);
+    if ((straight_slots >> slot & 1u) != 0u)
+        result = premultiplied(result);
+    result *= premultiplied(color);
 
 #ifdef QUAD_LIGHTS
     if ((traits & LIT) != 0u) {
         vec3 normal = vec3(0.0);
         if ((traits >> 28) != 0u) {
             vec4 texel = sample_slot(traits >> 28, at, region, span, pixelated);
-            vec2 tilt = texel.a > 0.0 ? texel.xy / texel.a * 2.0 - 1.0 : vec2(0.0);
+            vec2 tilt = texel.a > 0.0 ? texel.xy * 2.0 - 1.0 : vec2(0.0);
             normal = vec3(normal_axes.xy * tilt.x + normal_axes.zw * tilt.y,
                           sqrt(max(1.0 - dot(tilt, tilt), 1e-4)));
         }
