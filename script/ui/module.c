@@ -1,10 +1,10 @@
-/* The native module "vela/ui", whose functions script/package/ui/native.ts describes. */
+/* The native module "vela-ui", whose functions script/package/ui/native.ts describes. */
 #include <math.h>
 #include <string.h>
 
 #include "script/ui/ui.h"
 
-#define MODULE_NAME "vela/ui"
+#define MODULE_NAME "vela-ui"
 #define BLINK_PERIOD 1.06f /* Seconds. */
 
 static bool refuse(vela_error *error, const char *what)
