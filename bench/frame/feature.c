@@ -14,6 +14,7 @@ static const frame_feature *const features[] = {
     &frame_lights,
     &frame_lights_deferred,
     &frame_terrain,
+    &frame_terrain_defaults,
     &frame_sprites,
     &frame_canvas,
     &frame_models,

@@ -18,7 +18,8 @@ typedef struct frame_feature {
 } frame_feature;
 
 extern const frame_feature frame_crowd, frame_sprites, frame_canvas;
-extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain;
+extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain,
+    frame_terrain_defaults;
 extern const frame_feature frame_city, frame_models, frame_swarm;
 
 /* Reports each feature's median frame with glFinish, and as ID-p99 its 99th percentile. `folder`,

@@ -87,3 +87,13 @@ void frame_trees_spin(const frame_trees *trees, vela_scene *scene, float angle)
     for (uint32_t i = 0; i < trees->count; i++)
         vela_node_set_rotation(scene, trees->spinning[i], rotation);
 }
+
+void frame_use_plain_view(vela_app *app, float ambient)
+{
+    vela_view *view = vela_app_view(app);
+    view->samples = 1;
+    view->no_shadows = true;
+    view->tone_mapping = VELA_TONE_MAPPING_NONE;
+    view->background.enabled = true;
+    view->ambient = (vela_optional_color){true, {ambient, ambient, ambient}};
+}

@@ -15,5 +15,7 @@ typedef struct frame_trees {
 /* Adds the trees, the camera and the sun to an app's scene, or exits. The caller frees it. */
 frame_trees *frame_trees_create(vela_app *app, const frame_workload *workload);
 void frame_trees_spin(const frame_trees *trees, vela_scene *scene, float angle);
+/* As the peers draw: no shadows, sky, post or MSAA. */
+void frame_use_plain_view(vela_app *app, float ambient);
 
 #endif

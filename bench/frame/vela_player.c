@@ -16,18 +16,6 @@ typedef struct vela_player {
     bool spun;
 } vela_player;
 
-static void shade_as_peers_do(vela_app *app, const frame_workload *workload)
-{
-    float ambient = workload->ambient;
-    vela_view *view = vela_app_view(app);
-    view->samples = 1;
-    view->no_shadows = true;
-    view->full_detail = !workload->levels;
-    view->tone_mapping = VELA_TONE_MAPPING_NONE;
-    view->background.enabled = true;
-    view->ambient = (vela_optional_color){true, {ambient, ambient, ambient}};
-}
-
 static void spin(const vela_frame *frame, void *user)
 {
     const vela_player *self = user;
@@ -75,6 +63,7 @@ frame_player *frame_vela_create(const frame_workload *workload)
     self->app = vela_app_create_bare(&desc, &error);
     bench_require(self->app, &error);
     self->trees = frame_trees_create(self->app, workload);
-    shade_as_peers_do(self->app, workload);
+    frame_use_plain_view(self->app, workload->ambient);
+    vela_app_view(self->app)->full_detail = !workload->levels;
     return &self->player;
 }

@@ -60,7 +60,8 @@ static void add_layer(value_list *values, const vela_assets *assets,
                             *normal = &material->slots[VELA_SLOT_NORMAL];
     vela_vec4 tint = material->base_color;
     add(values, "color", number,
-        (vela_material_value){.count = 4, {tint.x, tint.y, tint.z, found != NULL}});
+        (vela_material_value){
+            .count = 4, {tint.x, tint.y, tint.z, (found != NULL) + (color->texture.id != 0)}});
     add(values, "finish", number,
         (vela_material_value){.count = 4,
                               {material->metallic, material->roughness, material->specular,

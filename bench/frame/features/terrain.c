@@ -1,6 +1,10 @@
-/* A flight 30 m over mountains of 4097 by 4097 samples, at 100 m/s, with every default: sky, sun
- * shadows and 4x MSAA. Its size is the number of samples along a side. */
+/* A flight 30 m over mountains, at 100 m/s. The size is the number of samples along a side.
+ *
+ *     frame-terrain            in the suite's plain view
+ *     frame-terrain-defaults   with the sky, sun shadows and 4x MSAA
+ */
 #include "bench/frame/feature.h"
+#include "bench/frame/trees.h"
 #include "examples/terrain/landscape.h"
 
 typedef struct flight {
@@ -20,6 +24,12 @@ static void *create(vela_app *app, uint32_t size)
     return self;
 }
 
+static void *create_plain(vela_app *app, uint32_t size)
+{
+    frame_use_plain_view(app, 0.2f);
+    return create(app, size);
+}
+
 static void fly(const vela_frame *frame, void *user)
 {
     const flight *self = user;
@@ -30,4 +40,5 @@ static void fly(const vela_frame *frame, void *user)
     vela_node_look_at(frame->scene, self->camera, (vela_vec3){0});
 }
 
-const frame_feature frame_terrain = {"frame-terrain", 4097, create, fly};
+const frame_feature frame_terrain = {"frame-terrain", 4097, create_plain, fly};
+const frame_feature frame_terrain_defaults = {"frame-terrain-defaults", 4097, create, fly};

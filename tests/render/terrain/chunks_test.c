@@ -160,6 +160,15 @@ static void layers_follow_height_slope_and_paint(void **state)
     assert_true(vela_material_replace(s->assets, terrain.layers[0].material, &grey, NULL));
     draw(s);
     assert_grey(s, -1.5f, -1, 0.5f);
+
+    /* One repeat covers the terrain, and its top half is red. */
+    const uint8_t halves[2][4] = {{255, 0, 0, 255}, {0, 0, 255, 255}};
+    grey.slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 1, 2, halves[0]);
+    grey.slots[VELA_SLOT_BASE_COLOR].sampler.magnify = VELA_FILTER_NEAREST;
+    assert_true(vela_material_replace(s->assets, terrain.layers[0].material, &grey, NULL));
+    draw(s);
+    assert_color(s, -1.5f, 0.3f, 0.5f, 0, 0);
+    assert_color(s, -1.5f, -1, 0, 0, 0.5f);
 }
 
 static void a_terrain_is_lit_by_its_slope_and_shades_itself(void **state)

@@ -23,12 +23,12 @@ void find_terrain_normal(in vec2 terrain_sample, in vec3 terrain_x, in vec3 terr
     float level = log2(max(sqrt(footprint.x * footprint.y), 1.0)), reach = exp2(level);
     vec2 from = max(terrain_sample - reach, 0.0), to = min(terrain_sample + reach, samples - 1.0);
     vec2 before = (from + 0.5) / samples, after = (to + 0.5) / samples;
-    vec2 rise = vec2(textureLod(terrain_heights, vec2(after.x, uv.y), level).r -
-                         textureLod(terrain_heights, vec2(before.x, uv.y), level).r,
-                     textureLod(terrain_heights, vec2(uv.x, after.y), level).r -
-                         textureLod(terrain_heights, vec2(uv.x, before.y), level).r);
-    rise /= max(to - from, 1.0);
-    terrain_relief = vec3(rise, textureLod(terrain_heights, uv, level).r);
+    vec4 around = vec4(textureLod(terrain_heights, vec2(before.x, uv.y), level).r,
+                       textureLod(terrain_heights, vec2(uv.x, before.y), level).r,
+                       textureLod(terrain_heights, vec2(after.x, uv.y), level).r,
+                       textureLod(terrain_heights, vec2(uv.x, after.y), level).r);
+    vec2 rise = (around.zw - around.xy) / max(to - from, 1.0);
+    terrain_relief = vec3(rise, dot(around, vec4(0.25)));
 
     vec3 along_x = direction_of(terrain_x + terrain_y * rise.x);
     vec3 along_z = direction_of(terrain_z + terrain_y * rise.y);
@@ -42,7 +42,7 @@ void find_terrain_normal(in vec2 terrain_sample, in vec3 terrain_x, in vec3 terr
 #include "terrain.glsl"
 
 material uniform sampler2D terrain_paint;
-// Its tint, and whether the layer is in use.
+// Its tint, and then 0 if it is left out, 1 if it is plain, or 2 if it has a colour map.
 material uniform vec4 terrain_color0, terrain_color1, terrain_color2, terrain_color3;
 // Metalness, roughness, specular, and the scale of its normal map.
 material uniform vec4 terrain_finish0, terrain_finish1, terrain_finish2, terrain_finish3;
@@ -67,7 +67,7 @@ struct Ground {
 float terrain_cover(vec4 color, vec4 place, float height, float slope)
 {
     float soft = 0.02 * terrain_size.y;
-    return color.a * smoothstep(-soft, soft, height - place.x) *
+    return min(color.a, 1.0) * smoothstep(-soft, soft, height - place.x) *
            smoothstep(-soft, soft, place.y - height) * smoothstep(-0.07, 0.07, slope - place.z);
 }
 
@@ -80,7 +80,9 @@ void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish
     vec3 normal = ground.normal;
     if (finish.w != 0.0)
         normal = lean_normal(normal, ground.tangents, textureGrad(normal_map, uv, across, down), finish.w);
-    ground.color_sum += share * color.rgb * textureGrad(color_map, uv, across, down).rgb;
+    if (color.a > 1.0)
+        color.rgb *= textureGrad(color_map, uv, across, down).rgb;
+    ground.color_sum += share * color.rgb;
     ground.finish_sum += share * finish.xyz;
     ground.normal_sum += share * normal;
 }
