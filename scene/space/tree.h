@@ -71,7 +71,7 @@ bool vela_bounds_reserve(const vela_allocator *allocator, vela_bounds_tree *tree
 uint32_t vela_bounds_add_node(vela_bounds_tree *tree, uint32_t level,
                               const vela_bounds_item *children, uint32_t count);
 /* A node, as its parent should hold it. */
-vela_bounds_item vela_bounds_summary(const vela_bounds_tree *tree, uint32_t node);
+vela_bounds_item vela_bounds_summary(const vela_bounds_tree *tree, uint32_t number);
 
 /* search.c */
 
