@@ -42,7 +42,8 @@ void vela_trigger_graph_destroy(vela_trigger_graph *graph);
  * and on a graph too large to be read again. */
 const char *vela_trigger_graph_text(vela_trigger_graph *graph, size_t *size, vela_error *error);
 /* Writes that text to a temporary file, and renames it. Unless `overwrite` is set, it fails with
- * VELA_ERROR_EXISTS if the file holds anything but what the graph last read or saved. */
+ * VELA_ERROR_EXISTS if the file holds anything but what the graph last read or saved. The paths of
+ * includes are written as they are. */
 bool vela_trigger_graph_save(vela_trigger_graph *graph, const char *path, bool overwrite,
                              vela_error *error);
 

@@ -226,6 +226,15 @@ static void saving_spares_another_writers_changes(void **state)
     assert_error(error, VELA_ERROR_EXISTS, "a.trigger");
     assert_true(vela_trigger_graph_save(first, path, true, &error));
     assert_false(vela_trigger_graph_save(second, path, false, &error));
+
+    /* An include that has gone since costs no comments. */
+    char kinds[64];
+    snprintf(kinds, sizeof kinds, "%s/a.kinds", folder);
+    FILE *file = fopen(kinds, "w");
+    assert_true(file && fputs("version: 1\n", file) >= 0 && fclose(file) == 0);
+    assert_true(vela_trigger_include(second, "a.kinds", &error));
+    assert_int_equal(unlink(kinds), 0);
+    assert_non_null(strstr(vela_trigger_graph_text(second, NULL, &error), "# Aloud."));
     vela_trigger_graph_destroy(first);
     vela_trigger_graph_destroy(second);
     assert_int_equal(unlink(path) + rmdir(folder), 0);

@@ -56,6 +56,12 @@ typedef struct vela_node_entry {
     vela_trigger_value values[];
 } vela_node_entry;
 
+typedef struct vela_include_entry {
+    const char *path;
+    const void *bytes; /* As they were read. */
+    size_t size;
+} vela_include_entry;
+
 typedef enum vela_section {
     VELA_SECTION_VERSION,
     VELA_SECTION_INCLUDE,
@@ -72,7 +78,7 @@ struct vela_trigger_graph {
     VELA_ARRAY(const vela_kind_entry *) kinds;
     VELA_ARRAY(vela_trigger_signature) functions; /* The built-in ones come first. */
     VELA_ARRAY(vela_variable_entry *) variables;
-    VELA_ARRAY(const char *) includes;
+    VELA_ARRAY(vela_include_entry) includes;
     vela_trigger_graph_desc desc; /* Its path and kinds are copies, and it has no bytes. */
     uint32_t search;
 

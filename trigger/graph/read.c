@@ -4,12 +4,26 @@
 #include "assets/identity/disk.h"
 #include "trigger/graph/graph.h"
 
+static bool add_include(vela_trigger_graph *graph, const char *path, const void *bytes, size_t size,
+                        vela_error *error)
+{
+    vela_include_entry include = {vela_arena_copy_text(&graph->arena, path, strlen(path)),
+                                  vela_arena_copy_text(&graph->arena, bytes, size), size};
+    if (!include.path || !include.bytes ||
+        !vela_array_reserve(&graph->allocator, &graph->includes, graph->includes.count + 1))
+        return vela_fail_memory(error);
+    if (!vela_trigger_add_kinds(graph, bytes, size, error))
+        return false;
+    graph->includes.items[graph->includes.count++] = include;
+    return true;
+}
+
 static bool read_include(vela_trigger_graph *graph, const char *path, vela_error *error)
 {
     vela_source file = {0};
     if (graph->desc.read) {
         const void *bytes = graph->desc.read(graph->desc.user, path, &file.size, error);
-        return bytes && vela_trigger_add_kinds(graph, bytes, file.size, error);
+        return bytes && add_include(graph, path, bytes, file.size, error);
     }
     const char *own = graph->desc.path ? graph->desc.path : "", *slash = strrchr(own, '/');
     vela_text full = {.allocator = graph->allocator};
@@ -17,7 +31,7 @@ static bool read_include(vela_trigger_graph *graph, const char *path, vela_error
     bool ok =
         (!full.failed || vela_fail_memory(error)) &&
         vela_disk_read(&graph->allocator, full.bytes, VELA_YAML_MOST_BYTES + 1, &file, error) &&
-        vela_trigger_add_kinds(graph, file.bytes, file.size, error);
+        add_include(graph, path, file.bytes, file.size, error);
     vela_free(&graph->allocator, (void *)file.bytes);
     vela_text_free(&full);
     return ok;
@@ -30,19 +44,12 @@ bool vela_trigger_include(vela_trigger_graph *graph, const char *path, vela_erro
     if (path[0] == '/')
         return vela_fail(error, VELA_ERROR_ARGUMENT, "%s: give the path from the graph's folder",
                          path);
-    const char *copy = vela_arena_copy_text(&graph->arena, path, strlen(path));
-    if (!copy ||
-        !vela_array_reserve(&graph->allocator, &graph->includes, graph->includes.count + 1))
-        return vela_fail_memory(error);
-    if (!read_include(graph, path, error))
-        return vela_error_prefix(error, "%s", path);
-    graph->includes.items[graph->includes.count++] = copy;
-    return true;
+    return read_include(graph, path, error) || vela_error_prefix(error, "%s", path);
 }
 
 const char *vela_trigger_include_at(const vela_trigger_graph *graph, uint32_t position)
 {
-    return position < graph->includes.count ? graph->includes.items[position] : NULL;
+    return position < graph->includes.count ? graph->includes.items[position].path : NULL;
 }
 
 static bool at_line(const vela_yaml *entry, vela_error *error)

@@ -110,7 +110,7 @@ static vela_text write_file(vela_trigger_graph *graph, writing how)
     if (graph->includes.count) {
         for (uint32_t i = 0; i < graph->includes.count; i++) {
             vela_text_append(&to.entry, i ? ", " : "include: [");
-            vela_trigger_write_quoted(&to.entry, graph->includes.items[i], false);
+            vela_trigger_write_quoted(&to.entry, graph->includes.items[i].path, false);
         }
         vela_text_append(&to.entry, "]\n");
         finish_entry(&to, &graph->file.sections[VELA_SECTION_INCLUDE]);
@@ -247,6 +247,19 @@ bool vela_trigger_keep_file(vela_trigger_graph *graph, const vela_yaml *top, con
     return ok || vela_fail_memory(error);
 }
 
+static const void *recall_include(void *user, const char *path, size_t *size, vela_error *error)
+{
+    const vela_trigger_graph *graph = user;
+    for (uint32_t i = 0; i < graph->includes.count; i++) {
+        if (!strcmp(graph->includes.items[i].path, path)) {
+            *size = graph->includes.items[i].size;
+            return graph->includes.items[i].bytes;
+        }
+    }
+    vela_error_set(error, VELA_ERROR_NOT_FOUND, "the graph does not include it");
+    return NULL;
+}
+
 /* YAML has layouts that lines do not follow, so the patchwork is read again before it is trusted.
  * Fails only if memory is short. */
 static bool compare_meaning(const vela_trigger_graph *graph, const vela_text *patched,
@@ -256,6 +269,8 @@ static bool compare_meaning(const vela_trigger_graph *graph, const vela_text *pa
     vela_trigger_graph_desc desc = graph->desc;
     desc.bytes = patched->bytes;
     desc.size = patched->length;
+    desc.read = recall_include;
+    desc.user = (void *)graph;
     vela_trigger_graph *read = vela_trigger_graph_create(&desc, &fault);
     *is_same = read && !strcmp(read->file.whole.meaning, plain->bytes);
     vela_trigger_graph_destroy(read);

@@ -22,6 +22,8 @@ add_program(game vela)
 add_program(shipped app)
 add_program(server scene)
 add_program(tool graph)
+add_program(triggered trigger)
+vela_add_triggers(triggered lift.trigger)
 
 install(TARGETS game)
 install(PROGRAMS $<TARGET_FILE:Vela::convert> TYPE BIN)
