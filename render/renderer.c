@@ -119,7 +119,8 @@ bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t siz
     const vela_resource *picture = vela_resource_at(&renderer->resources, renderer->picture);
     if (!picture)
         return vela_fail(error, VELA_ERROR_NOT_FOUND, "there is no picture: no frame was drawn");
-    if (!vela_gl_read_picture(renderer->gl, picture, pixels, size, error))
+    if (!vela_gl_read_picture(renderer->gl, picture, vela_view_is_transparent(&renderer->view),
+                              pixels, size, error))
         return false;
     vela_renderer_finish(renderer);
     return true;

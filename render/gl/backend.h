@@ -107,7 +107,8 @@ void vela_gl_blit(vela_gl *gl, const vela_resource *from, const vela_resource *t
 /* As vela_renderer_read_resource, and as vela_renderer_read_pixels. */
 bool vela_gl_read_resource(vela_gl *gl, vela_resource *resource, void *bytes, size_t size,
                            vela_error *error);
-bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixels, size_t size,
-                          vela_error *error);
+/* Unless it is `transparent`, the alpha that programs left is ignored, as a window ignores it. */
+bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, bool transparent, void *pixels,
+                          size_t size, vela_error *error);
 
 #endif

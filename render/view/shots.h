@@ -40,6 +40,11 @@ bool vela_shots_find(vela_shots *shots, const vela_allocator *allocator, const v
                      const vela_scene *scene, vela_query *cameras, const vela_view *view,
                      vela_error *error);
 
+static inline bool vela_view_is_transparent(const vela_view *view)
+{
+    return view->no_sky && !view->background.enabled;
+}
+
 /* The place in the list of the one that is drawn in a turn. */
 static inline uint32_t vela_shot_in_turn(uint32_t target_count, uint32_t turn)
 {

@@ -333,9 +333,10 @@ static void swap_rows(uint8_t *a, uint8_t *b, size_t size)
     }
 }
 
-static void divide_by_alpha(uint8_t *pixels, size_t size)
+static void settle_alpha(uint8_t *pixels, size_t size, bool transparent)
 {
     for (uint8_t *pixel = pixels; pixel < pixels + size; pixel += 4) {
+        pixel[3] = transparent ? pixel[3] : UINT8_MAX;
         for (int i = 0; pixel[3] < UINT8_MAX && i < 3; i++) {
             float light = pixel[3] ? vela_srgb_decode((float)pixel[i] / 255) * 255 / pixel[3] : 0;
             pixel[i] = (uint8_t)lrintf(vela_srgb_encode(fminf(light, 1)) * 255);
@@ -343,8 +344,8 @@ static void divide_by_alpha(uint8_t *pixels, size_t size)
     }
 }
 
-bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixels, size_t size,
-                          vela_error *error)
+bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, bool transparent, void *pixels,
+                          size_t size, vela_error *error)
 {
     size_t height = picture->shape.height, row = (size_t)picture->shape.width * 4;
     if (!check_size(row * height, pixels, size, error))
@@ -353,6 +354,6 @@ bool vela_gl_read_picture(vela_gl *gl, const vela_resource *picture, void *pixel
                             pixels);
     for (size_t y = 0; y < height / 2; y++)
         swap_rows((uint8_t *)pixels + y * row, (uint8_t *)pixels + (height - 1 - y) * row, row);
-    divide_by_alpha(pixels, row * height);
+    settle_alpha(pixels, row * height, transparent);
     return true;
 }

@@ -20,6 +20,7 @@ static bool paint(vela_gl *gl, const vela_shot *shot, const vela_resource *from,
     api->Uniform1i(0, to_target);
     api->Uniform1i(1, reads);
     api->Uniform1i(2, !srgb);
+    api->Uniform1i(3, !vela_view_is_transparent(&shot->view));
     api->BindTextureUnit(units[0], from->gl_name);
     api->BindTextureUnit(units[1], reads ? to : from->gl_name);
     if (reads)

@@ -2,6 +2,7 @@
 layout(location = 0) uniform bool to_target; // It is not premultiplied, and has its top row first.
 layout(location = 1) uniform bool covers;    // What the target holds shows through.
 layout(location = 2) uniform bool as_bytes;  // OpenGL does not know that the target holds sRGB.
+layout(location = 3) uniform bool opaque;    // Whatever alpha programs left in the picture.
 uniform sampler2D overlay;
 uniform sampler2D target;
 
@@ -21,6 +22,7 @@ vec3 encode(vec3 light)
 void main()
 {
     color = textureLod(overlay, vec2(uv.x, to_target ? 1.0 - uv.y : uv.y), 0.0);
+    color.a = opaque ? 1.0 : color.a;
     if (!to_target)
         return;
     if (covers) {
