@@ -262,6 +262,7 @@ static void debug_lines_hide_behind_solids_and_last_a_frame(void **state)
     draw(s);
     assert_close(red_area(s), 0);
 
+    s->view.exposure = -15;
     vela_debug_box(s->renderer, (vela_box){{-1.5f, -1.5f, 0}, {1.5f, 1.5f, 1}}, NULL, NULL);
     vela_debug_box(s->renderer, vela_box_empty(), NULL, NULL);
     vela_debug_sphere(s->renderer, (vela_vec3){0, 0, 3}, 0.5f, &(vela_debug_style){RED, 3});

@@ -70,9 +70,12 @@ static void far_things_melt_into_a_flat_background(void **state)
     s->view.background.color = (vela_vec3){0.05f, 0.3f, 1};
     s->view.fog.density = 1;
     show(s, square(), matte(1));
-    draw(s);
-    assert_color(s, 0, 0, 0.05f, 0.3f, 1);
-    assert_color(s, 1.5f, 0, 0.05f, 0.3f, 1);
+    for (int stops = 0; stops >= -15; stops -= 15) {
+        s->view.exposure = (float)stops;
+        draw(s);
+        assert_color(s, 0, 0, 0.05f, 0.3f, 1);
+        assert_color(s, 1.5f, 0, 0.05f, 0.3f, 1);
+    }
 }
 
 static void fog_that_makes_no_sense_is_refused(void **state)

@@ -93,6 +93,7 @@ void main()
 #ifdef QUAD_DETAILS
     if ((traits & LINE) != 0u) {
         result *= coverage(abs(share.x / share.y) - source.x, 1.0);
+        result.rgb = min(result.rgb / vela_exposure, 60000.0); // To show by day and by night.
     } else if ((traits & GLYPH) != 0u) {
         float level = log2(max(max(span.x, span.y), 1.0));
         result *= ink(textureLod(quad_glyphs, at / vec2(textureSize(quad_glyphs, 0)), level).r);

@@ -21,10 +21,11 @@ float fog_clearness(vec3 eye_offset)
     return exp(-vela_fog_density * fogged * densest * (1.0 - exp(-span)) / span);
 }
 
-// The sky is seen at or above the horizon, as the ground beneath it gives the air no light.
+// The sky is seen at or above the horizon, as the ground beneath it gives the air no light. A given
+// colour is not exposed, so that it matches a flat background.
 vec3 fog_light(vec3 eye_offset)
 {
     vec3 ray = fog_ray(eye_offset);
     ray.y = max(ray.y, 0.05 * length(ray)) + 1e-9;
-    return mix(surroundings_along(ray, 0.2), vela_fog_color.rgb, vela_fog_color.a);
+    return mix(surroundings_along(ray, 0.2), vela_fog_color.rgb / vela_exposure, vela_fog_color.a);
 }
