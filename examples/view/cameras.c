@@ -2,8 +2,7 @@
 #include "examples/view/yard.h"
 
 enum {
-    WORLD = 1,
-    OVERLAY = 2,
+    OVERLAY = 2 /* A layer, which only the camera that names it sees. */
 };
 
 static void set_up(vela_app *app, void *user, vela_error *error)
@@ -15,14 +14,13 @@ static void set_up(vela_app *app, void *user, vela_error *error)
     screen.unlit = paint.unlit = true;
 
     vela_asset feed = vela_texture_create_target(assets, 384, 216, error);
-    add_camera(app, (vela_camera){.layers = WORLD, .target = feed}, (vela_vec3){3.8f, 1, 1.4f},
+    add_camera(app, (vela_camera){.target = feed}, (vela_vec3){3.8f, 1, 1.4f},
                (vela_vec3){0, 0.2f, 0}, error);
     screen.slots[VELA_SLOT_BASE_COLOR].texture = feed;
     put(app, vela_mesh_box(assets, 2.56f, 1.44f, 0.05f, error), screen, (vela_vec3){-1, 2, -2},
         error);
 
     vela_camera map = {.orthographic_height = 8.4f,
-                       .layers = WORLD,
                        .priority = 1,
                        .clear = VELA_CLEAR_COLOR,
                        .clear_color = {0.01f, 0.02f, 0.05f},

@@ -37,8 +37,8 @@ static void build_yard(vela_app *app, vela_error *error)
         material.roughness = (float[]){0, 0.25f, 0.5f, 0.15f, 1}[i];
         put(app, ball, material, (vela_vec3){1.2f * (float)(i - 2), 0.5f, 0}, error);
     }
-    add_camera(app, (vela_camera){vela_radians(36), .layers = 1}, (vela_vec3){0, 1.5f, 6},
-               (vela_vec3){0, 1, 0}, error);
+    add_camera(app, (vela_camera){vela_radians(36)}, (vela_vec3){0, 1.5f, 6}, (vela_vec3){0, 1, 0},
+               error);
 }
 
 typedef void set_up_function(vela_app *app, void *user, vela_error *error);

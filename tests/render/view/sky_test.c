@@ -247,6 +247,20 @@ static void the_default_follows_the_sun(void **state)
     assert_int_equal(s->memory.allocations, allocations);
 }
 
+/* The view is 50 degrees wide. */
+static void the_default_sun_is_small(void **state)
+{
+    stage *s = *state;
+    add_light(s, (vela_light){VELA_LIGHT_DIRECTIONAL, {1, 1, 1}, 3}, (vela_vec3){0, 1, 1});
+    s->view.exposure = -2;
+    look(s, (vela_vec3){0, 1, 1});
+    draw(s);
+    int white = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        white += s->pixels[i / SIDE][i % SIDE][0] > 160; /* Light of 1.4: beyond any cloud. */
+    assert_in_range(white, 1, 40);
+}
+
 static void a_swap_that_lacks_memory_is_tried_again(void **state)
 {
     stage *s = *state;
@@ -274,6 +288,7 @@ int main(void)
         sky_test(a_sun_in_an_image_leaves_no_ring),
         sky_test(it_is_swapped_and_follows_its_images),
         sky_test(a_faulty_sky_is_logged_once_and_the_last_stays),
+        sky_test(the_default_sun_is_small),
         sky_test(a_swap_that_lacks_memory_is_tried_again),
         sky_test(the_default_follows_the_sun),
     };
