@@ -4,12 +4,20 @@
 #include "script/bindings/bindings.h"
 #include "script/embedded.h"
 
+#define MAX_STOPS 64 /* In one frame. */
+#define MAX_REPRIEVES 100
+#define REPRIEVE_SECONDS 0.001
+
 /* Exported, but in no header that is installed. */
 typedef bool JSShouldTerminateCallback(JSContextRef context, void *user);
 void JSContextGroupSetExecutionTimeLimit(JSContextGroupRef group, double seconds,
                                          JSShouldTerminateCallback *callback, void *user);
 void JSGlobalContextSetUnhandledRejectionCallback(JSGlobalContextRef context, JSObjectRef function,
                                                   JSValueRef *exception);
+
+void JSLock(JSContextRef context);
+void JSUnlock(JSContextRef context);
+void drain_microtasks(JSContextGroupRef machine) __asm__("_ZN3JSC2VM15drainMicrotasksEv");
 
 static JSStringRef make_string(const char *text)
 {
@@ -91,6 +99,18 @@ HOST_FUNCTION(next_run)
                     exception);
 }
 
+/* Left to itself, JavaScriptCore runs promises' callbacks after our call has returned, each with a
+ * time limit of its own, so that `for (;;) await 0` would never be stopped. */
+HOST_FUNCTION(run_promises)
+{
+    (void)function, (void)exception;
+    JSValueRef nothing = JSValueMakeUndefined(context);
+    JSLock(context);
+    drain_microtasks(JSContextGetGroup(context));
+    JSUnlock(context);
+    return nothing;
+}
+
 /* Like `eval`, but stack traces give the code a name. */
 HOST_FUNCTION(run_named)
 {
@@ -111,8 +131,11 @@ static JSObjectRef make_host(vela_scripts *scripts)
     static const struct {
         const char *name;
         JSObjectCallAsFunctionCallback call;
-    } functions[] = {
-        {"invoke", invoke}, {"describe", describe}, {"nextRun", next_run}, {"run", run_named}};
+    } functions[] = {{"invoke", invoke},
+                     {"describe", describe},
+                     {"nextRun", next_run},
+                     {"run", run_named},
+                     {"runPromises", run_promises}};
     JSContextRef context = scripts->context;
     JSObjectRef host = JSObjectMake(context, NULL, NULL);
     for (size_t i = 0; i < SCRIPT_COUNT_OF(functions); i++) {
@@ -126,13 +149,38 @@ static JSObjectRef make_host(vela_scripts *scripts)
     return host;
 }
 
+static bool on_time_limit(JSContextRef context, void *user);
+
+static void limit_time(vela_scripts *scripts, double seconds)
+{
+    JSContextGroupSetExecutionTimeLimit(JSContextGetGroup(scripts->context), seconds, on_time_limit,
+                                        scripts);
+}
+
+static bool is_in_script(JSContextRef context, JSObjectRef place)
+{
+    char stack[1024] = "";
+    JSStringRef string = JSValueToStringCopy(context, get_object(context, place, "stack"), NULL);
+    if (string) {
+        JSStringGetUTF8CString(string, stack, sizeof stack);
+        JSStringRelease(string);
+    }
+    return strstr(stack, "@script:");
+}
+
+/* Time may run out between one promise's callback and the next, where there is no script to name.
+ * It then gets a little more, until it is caught in one. */
 static bool on_time_limit(JSContextRef context, void *user)
 {
     vela_scripts *scripts = user;
-    if (!scripts->stopped_at) {
-        scripts->stopped_at = JSObjectMakeError(context, 0, NULL, NULL);
-        JSValueProtect(context, scripts->stopped_at);
+    if (scripts->stopped_at)
+        return true;
+    JSObjectRef place = JSObjectMakeError(context, 0, NULL, NULL);
+    if (!is_in_script(context, place) && scripts->reprieves++ < MAX_REPRIEVES) {
+        limit_time(scripts, REPRIEVE_SECONDS);
+        return false;
     }
+    JSValueProtect(context, scripts->stopped_at = place);
     return true;
 }
 
@@ -160,8 +208,7 @@ bool vela_engine_start(void *user, vela_error *error)
     JSGlobalContextRef context = scripts->context = JSGlobalContextCreate(NULL);
     JSGlobalContextSetInspectable(context, false);
     /* Before any code is compiled, which then has the checks that the limit needs. */
-    JSContextGroupRef group = JSContextGetGroup(context);
-    JSContextGroupSetExecutionTimeLimit(group, 60, on_time_limit, scripts);
+    limit_time(scripts, 60);
     JSObjectRef host = make_host(scripts);
     set(context, JSContextGetGlobalObject(context), "velaHost", host);
 
@@ -180,7 +227,7 @@ bool vela_engine_start(void *user, vela_error *error)
         scripts->entries[i] = hold(context, host, entries[i]);
     scripts->detach = hold(context, host, "detach");
     JSGlobalContextSetUnhandledRejectionCallback(context, scripts->entries[SCRIPT_REJECTED], NULL);
-    JSContextGroupSetExecutionTimeLimit(group, scripts->desc.time_limit, on_time_limit, scripts);
+    limit_time(scripts, scripts->desc.time_limit);
     return true;
 }
 
@@ -200,7 +247,6 @@ bool vela_engine_stop(void *user, vela_error *error)
     return true;
 }
 
-/* Promises' callbacks run as the call returns, so a script may be stopped after a good result. */
 static JSValueRef call(vela_scripts *scripts, script_entry entry, size_t count,
                        const JSValueRef *arguments)
 {
@@ -211,6 +257,9 @@ static JSValueRef call(vela_scripts *scripts, script_entry entry, size_t count,
     if (exception && !scripts->stopped_at)
         JSObjectCallAsFunction(context, scripts->entries[SCRIPT_REJECTED], NULL, 2,
                                (JSValueRef[]){exception, exception}, NULL);
+    if (scripts->reprieves)
+        limit_time(scripts, scripts->desc.time_limit);
+    scripts->reprieves = 0;
     /* A script that is stopped runs no `finally`, so its loop may be open. */
     while (scripts->is_looping && !vela_loop_end(scripts))
         continue;
@@ -235,11 +284,7 @@ void vela_engine_work(vela_scripts *scripts)
 {
     /* The runtime drops each piece of work before it runs it, so every attempt gets further. The
      * bound is for a runtime that a script has broken, as by replacing a built-in function. */
-    for (int stops = 0; stops < 64;) {
-        JSValueRef more = vela_engine_enter(scripts, SCRIPT_WORK, 0, NULL);
-        if (!more)
-            stops++;
-        else if (!JSValueToBoolean(scripts->context, more))
+    for (int stops = 0; stops < MAX_STOPS; stops++)
+        if (vela_engine_enter(scripts, SCRIPT_WORK, 0, NULL))
             return;
-    }
 }

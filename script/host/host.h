@@ -78,6 +78,7 @@ struct vela_scripts {
     JSGlobalContextRef context;
     JSObjectRef entries[SCRIPT_ENTRY_COUNT], detach;
     JSObjectRef stopped_at; /* An Error with the stack of a script that has run out of time. */
+    uint32_t reprieves;
     /* Shared with JavaScript: the arguments of a call, then which function it is for. The result
      * goes in the first. */
     vela_script_value slots[VELA_MAX_SCRIPT_ARGUMENTS + 1];

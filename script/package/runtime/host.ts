@@ -5,6 +5,7 @@ export interface Host {
   readonly invoke: (...objects: unknown[]) => unknown;
   readonly describe: (index: number) => Description | undefined;
   readonly nextRun: () => [count: number, ...columns: (ArrayBuffer | null)[]] | undefined;
+  readonly runPromises: () => void;
   readonly run: (code: string, name: string) => unknown;
 }
 

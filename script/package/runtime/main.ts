@@ -92,16 +92,19 @@ let phase = PHASES.length;
 
 Object.assign(host, {
   detach,
-  settle,
+  settle(ticket: number, done: boolean, value: unknown) {
+    settle(ticket, done, value);
+    host.runPromises();
+  },
   begin() {
     advance(doubles[0]!);
     phase = 0;
   },
-  /** Returning lets promises' callbacks run. True if there is more to do after that. */
-  work(): boolean {
+  work() {
     for (; ; phase++) {
-      if (drain()) return phase < PHASES.length;
-      if (phase === PHASES.length) return false;
+      do host.runPromises();
+      while (drain());
+      if (phase === PHASES.length) return;
       PHASES[phase]!();
     }
   },
@@ -123,9 +126,12 @@ Object.assign(host, {
   evaluate(code: string): boolean {
     running.owner = { fail() {} }; // The caller hears of it.
     try {
-      runtime.answer(inspect(host.run(code, "console")));
+      const value = host.run(code, "console");
+      host.runPromises();
+      runtime.answer(inspect(value));
       return true;
     } catch (thrown) {
+      host.runPromises();
       runtime.answer(inspect(thrown));
       return false;
     } finally {

@@ -179,6 +179,7 @@ static void endless_loops_are_stopped_and_named(void **state)
         "Promise.resolve().then(() => {\n for (;;) {} });",
         "import { scene } from 'vela'; export default { update() {"
         " scene.query({ transform: 'write' }).each(() => {\n for (;;) {} }); } };",
+ "(async () => {\n for (;;) await null; })();",
     };
     test_game *game = game_create((test_game_desc){.time_limit = 0.2});
     game_run(game, "a",
@@ -195,7 +196,7 @@ static void endless_loops_are_stopped_and_named(void **state)
         assert_null(strstr(strstr(game->log, "endless"), "stopped"));
         game->log[0] = 0;
     }
-    assert_evaluates(game, "frames", "19");
+    assert_evaluates(game, "frames", "22");
     assert_throws(game, "for (;;) {}", "stopped after 0.2 seconds");
     assert_throws(game, "(function f() { f(); return 1; })()", "Maximum call stack");
     assert_evaluates(game, "vela.scene.create({name: 'after'})", "Node(/after)");
