@@ -6,3 +6,15 @@ target_include_directories(vela_cli PRIVATE ${Vela_SOURCE_DIR})
 target_link_libraries(vela_cli PRIVATE Vela::vela Vela::trigger)
 add_executable(Vela::cli ALIAS vela_cli)
 install(TARGETS vela_cli EXPORT VelaTargets)
+
+if(TARGET vela_script)
+    set(template ${CMAKE_CURRENT_SOURCE_DIR}/templates/script)
+    file(GLOB files CONFIGURE_DEPENDS ${template}/*)
+    add_custom_command(OUTPUT script_template.c
+        COMMAND ${CMAKE_COMMAND} -DNAME=script_template -DBASE=${template} "-DFILES=${files}"
+                -P ${Vela_SOURCE_DIR}/cmake/Embed.cmake
+        DEPENDS ${files} ${Vela_SOURCE_DIR}/cmake/Embed.cmake VERBATIM)
+    target_sources(vela_cli PRIVATE new.c run.c script_template.c)
+    target_compile_definitions(vela_cli PRIVATE CLI_HAS_SCRIPTS)
+    target_link_libraries(vela_cli PRIVATE Vela::script)
+endif()

@@ -4,9 +4,12 @@
 
 #include "cli/command.h"
 
-static const cli_command *const commands[] = {&cli_view,    &cli_render,  &cli_inspect,
-                                              &cli_compose, &cli_assets,  &cli_graph,
-                                              &cli_cook,    &cli_trigger, NULL};
+static const cli_command *const commands[] = {&cli_view,    &cli_render, &cli_inspect, &cli_compose,
+                                              &cli_assets,  &cli_graph,  &cli_cook,
+#ifdef CLI_HAS_SCRIPTS
+                                              &cli_new,     &cli_run,
+#endif
+                                              &cli_trigger, NULL};
 
 static void list_commands(FILE *file)
 {

@@ -10,6 +10,7 @@
 #include <vela/pack.h>
 #include <vela/pipeline.h>
 #include <vela/project.h>
+#include <vela/script_trigger.h>
 
 /* A path may go on into a pack as it would into a folder: "game.pack/models/ship.glb". */
 vela_asset cli_load(vela_assets *assets, const char *file, vela_error *error)
@@ -66,6 +67,11 @@ void cli_model_close(cli_model *model)
 
 bool cli_register_importers(vela_assets *assets, vela_error *error)
 {
+#ifdef CLI_HAS_SCRIPTS
+    if (!vela_script_importer_register(assets, error) ||
+        !vela_trigger_importer_register(assets, error))
+        return false;
+#endif
     return vela_import_register_defaults(assets, error) && vela_effects_register(assets, error) &&
            vela_pipeline_importer_register(assets, error) &&
            vela_2d_importers_register(assets, error) &&

@@ -18,7 +18,7 @@ endif()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 set(package ${CMAKE_CURRENT_SOURCE_DIR}/package)
-set(embed -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+set(embed -P ${Vela_SOURCE_DIR}/cmake/Embed.cmake)
 file(GLOB_RECURSE package_files CONFIGURE_DEPENDS package/*.ts package/*.tsx)
 add_custom_command(OUTPUT ${generated}/runtime.c ${generated}/package.c
     COMMAND ${VELA_ESBUILD} ${package}/runtime/main.ts --bundle --format=iife --target=es2022
@@ -26,7 +26,7 @@ add_custom_command(OUTPUT ${generated}/runtime.c ${generated}/package.c
     COMMAND ${CMAKE_COMMAND} -DNAME=runtime -DBASE=${generated} -DFILES=${generated}/runtime.js
             ${embed}
     COMMAND ${CMAKE_COMMAND} -DNAME=package -DBASE=${package} "-DFILES=${package_files}" ${embed}
-    DEPENDS ${package_files} embed.cmake
+    DEPENDS ${package_files} ${Vela_SOURCE_DIR}/cmake/Embed.cmake
     COMMENT "Embedding the TypeScript package" VERBATIM)
 
 vela_add_layer(script

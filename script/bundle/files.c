@@ -90,8 +90,7 @@ bool vela_bundle_make_work(script_bundle *bundle, vela_error *error)
         return fail_system(link.text, error);
     return vela_script_write_package(package.text, error) &&
            vela_bundle_write(package.text, "package.json", "{\"main\": \"host.js\"}", error) &&
-           vela_bundle_write(package.text, "host.js", "module.exports = require('vela:host');",
-                             error) &&
+           vela_bundle_write(package.text, "host.js", "export * from 'vela:host';", error) &&
            vela_bundle_write(work, "tsconfig.json",
                              "{\"compilerOptions\": {\"useDefineForClassFields\": true}}", error);
 }

@@ -98,11 +98,12 @@ vela_task vela_scripts_schedule(void *user, const vela_frame *frame, vela_task_g
 typedef struct evaluation {
     vela_scripts *scripts;
     const char *code;
+    vela_error *error;
+    bool done;
 } evaluation;
 
-static bool evaluate(void *user, vela_error *error)
+static bool evaluate(const evaluation *asked, vela_error *error)
 {
-    const evaluation *asked = user;
     vela_scripts *scripts = asked->scripts;
     JSValueRef code = vela_engine_text(scripts->context, asked->code);
     JSValueRef done = vela_engine_enter(scripts, SCRIPT_EVALUATE, 1, &code);
@@ -115,9 +116,20 @@ static bool evaluate(void *user, vela_error *error)
            script_fail(error, VELA_ERROR_FORMAT, "%s", (const char *)scripts->answer.bytes);
 }
 
+/* The job itself succeeds, as its name would come before the script's message. */
+static bool run_evaluation(void *user, vela_error *error)
+{
+    (void)error;
+    evaluation *asked = user;
+    asked->done = evaluate(asked, asked->error);
+    return true;
+}
+
 const char *vela_scripts_evaluate(vela_scripts *scripts, const char *code, vela_error *error)
 {
-    evaluation asked = {scripts, code ? code : ""};
+    evaluation asked = {scripts, code ? code : "", error};
     scripts->answer.size = 0;
-    return vela_scripts_on_lane(scripts, evaluate, &asked, error) ? scripts->answer.bytes : NULL;
+    return vela_scripts_on_lane(scripts, run_evaluation, &asked, error) && asked.done
+               ? scripts->answer.bytes
+               : NULL;
 }

@@ -1,7 +1,11 @@
 # These run the program itself, as a user would.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(name assets compose usage cook inspect render graph view)
+set(names assets compose usage cook inspect render graph view)
+if(TARGET vela_script)
+    list(APPEND names run)
+endif()
+foreach(name ${names})
     add_test(NAME cli/${name} COMMAND Python3::Interpreter -B ${name}_test.py
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(cli/${name} PROPERTIES TIMEOUT 300

@@ -1,3 +1,3 @@
-foreach(name life)
+foreach(name api life native)
     vela_add_test(${name} USES vela_script_test_support)
 endforeach()

@@ -1,4 +1,4 @@
-# cmake -DNAME=name -DBASE=folder -DFILES=a.ts;b.ts -P embed.cmake
+# cmake -DNAME=name -DBASE=folder -DFILES=a.ts;b.ts -P Embed.cmake
 #
 # Writes NAME.c, with the definitions of vela_embedded_NAME and its hash.
 set(items "")
@@ -10,6 +10,6 @@ foreach(path ${FILES})
 endforeach()
 string(MD5 hash "${items}")
 string(SUBSTRING ${hash} 0 8 hash)
-file(WRITE ${NAME}.c "#include \"script/embedded.h\"\n\n"
-     "const vela_embedded_file vela_embedded_${NAME}[] = {\n${items}    {0},\n};\n"
+file(WRITE ${NAME}.c "#include <stdint.h>\n\nstruct vela_embedded_file {\n    const char *name, *text;\n};\n\n"
+     "const struct vela_embedded_file vela_embedded_${NAME}[] = {\n${items}    {0},\n};\n"
      "const uint32_t vela_embedded_${NAME}_hash = 0x${hash};\n")
