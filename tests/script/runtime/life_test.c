@@ -179,7 +179,7 @@ static void endless_loops_are_stopped_and_named(void **state)
         "Promise.resolve().then(() => {\n for (;;) {} });",
         "import { scene } from 'vela'; export default { update() {"
         " scene.query({ transform: 'write' }).each(() => {\n for (;;) {} }); } };",
- "(async () => {\n for (;;) await null; })();",
+        "(async () => {\n for (;;) await null; })();",
     };
     test_game *game = game_create((test_game_desc){.time_limit = 0.2});
     game_run(game, "a",
