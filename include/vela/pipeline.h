@@ -71,8 +71,8 @@ typedef struct vela_resource_desc {
     bool mipmaps;      /* Made after a flow writes it, unless passes write them themselves. */
     bool multisampled; /* It has as many samples as the view. */
     uint32_t bytes;    /* Of a buffer. */
-    /* If not zero, it is a square: the camera's longer side times `scale`, rounded up to a power of
-     * two, from 512 to this. */
+    /* If not zero, it is a square: the camera's longer side times `scale`, rounded up to 512 or a
+     * multiple of 1,024, and no more than this. */
     uint32_t square;
 } vela_resource_desc;
 

@@ -45,12 +45,36 @@ static uint32_t keep_within(const vela_frustum *frustum, const vela_box_block *b
     return kept;
 }
 
+static uint32_t sift(const vela_sieve *sieve, const vela_box_block *boxes, uint32_t *list,
+                     uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t object = list[kept] = list[i], lane = object % VELA_BLOCK_BOXES;
+        const vela_box_block *block = &boxes[object / VELA_BLOCK_BOXES];
+        vela_vec3 center = {block->center[0][lane], block->center[1][lane], block->center[2][lane]};
+        vela_vec3 half_size = {block->half_size[0][lane], block->half_size[1][lane],
+                               block->half_size[2][lane]};
+        kept += !vela_sieve_drops(sieve, center, half_size);
+    }
+    return kept;
+}
+
+/* Applies all of a sight that comes after its frustum. */
+static uint32_t narrow(vela_sight sight, const vela_box_block *boxes, uint32_t *list,
+                       uint32_t count)
+{
+    if (sight.hull)
+        count = keep_within(sight.hull, boxes, list, count);
+    return sight.sieve ? sift(sight.sieve, boxes, list, count) : count;
+}
+
 static uint32_t cull(vela_sight sight, const vela_box_block *boxes, uint32_t first, uint32_t end,
                      uint32_t *list)
 {
     uint32_t count = vela_cull_boxes(sight.frustum ? sight.frustum : &(vela_frustum){0}, boxes,
                                      first, end, list);
-    return sight.hull ? keep_within(sight.hull, boxes, list, count) : count;
+    return narrow(sight, boxes, list, count);
 }
 
 /* The same for those of a set. */
@@ -61,7 +85,7 @@ static uint32_t cull_among(vela_sight sight, const vela_box_block *boxes, const 
     for (uint32_t at = first; (at = vela_bits_find(among, true, at, end)) < end; at++)
         list[count++] = at;
     count = keep_within(sight.frustum ? sight.frustum : &(vela_frustum){0}, boxes, list, count);
-    return sight.hull ? keep_within(sight.hull, boxes, list, count) : count;
+    return narrow(sight, boxes, list, count);
 }
 
 static void cull_share(void *user, uint32_t first, uint32_t end)

@@ -5,6 +5,7 @@
 
 #include "render/frame/camera.h"
 #include "render/frame/objects.h"
+#include "render/frame/sieve.h"
 
 enum {
     VELA_MOST_SHARES = 32
@@ -34,6 +35,7 @@ typedef struct vela_sight {
     const vela_frustum *frustum, *hull;
     uint32_t layers;
     const vela_gauge *gauge; /* NULL for full detail. */
+    const vela_sieve *sieve; /* Or NULL. */
 } vela_sight;
 
 /* With an active roster, it finds only those that are left to the CPU. */

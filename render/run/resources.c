@@ -61,7 +61,7 @@ static vela_resource resource_for(const vela_resource_desc *desc, vela_claimant 
     if (desc->square) {
         uint32_t side = VELA_SMALLEST_SQUARE;
         while (side < desc->square && side < VELA_MAX(shape->width, shape->height))
-            side *= 2;
+            side += VELA_MIN(side, 1024);
         shape->width = shape->height = side;
     }
     shape->name = NULL;

@@ -5,9 +5,12 @@
  * its texels lie on a grid that is fixed in the world. */
 #include "render/shadow/shadows.h"
 
+#include "render/shadow/footprint.h"
+
 #include <math.h>
 
 /* shadows.glsl fades a map out from 0.9 of the way to its edge. */
+#define UNFADED_PART 0.9f
 #define USED_PART 0.88f
 /* The farthest shadows, and the end of one cascade against that of the last, as multiples. */
 #define DISTANCE_OVER_NEAREST 512.0f
@@ -115,19 +118,34 @@ static double along(vela_vec3 axis, vela_vec3 point)
     return (double)axis.x * point.x + (double)axis.y * point.y + (double)axis.z * point.z;
 }
 
+/* In metres from the eye, along the light's axes. */
+typedef struct cascade {
+    vela_vec2 middle;
+    float half, texel;
+} cascade;
+
+/* A sun's maps all span the same depths. So a point's map follows from where it lies across the
+ * light, and a caster that is well within one map is of no use to those after it. */
+typedef struct sun_fit {
+    vela_light_axes axes;
+    float texels; /* On a side of each map. */
+    float lowest, highest;
+    uint32_t count;
+    cascade cascades[VELA_MOST_CASCADES];
+} sun_fit;
+
 /* `offset` is of the map's middle from the eye. */
-static vela_vec4 snapped_row(vela_vec3 axis, vela_vec3 eye, vela_vec3 offset, float half,
-                             float texel)
+static float snap(vela_vec3 axis, vela_vec3 eye, vela_vec3 offset, float texel)
 {
     double middle = round((along(axis, eye) + along(axis, offset)) / texel) * texel;
-    return vela_row(axis, 1 / half, (float)((along(axis, eye) - middle) / half));
+    return (float)(middle - along(axis, eye));
 }
 
 /* Returns whether the map holds the whole scene, so that no other is needed. */
-static bool add_cascade(vela_shadows *shadows, const vela_shadow_setting *setting,
-                        vela_light_axes axes, ball slice, vela_side_view tile)
+static bool fit_cascade(sun_fit *fit, const vela_shadow_setting *setting, ball slice)
 {
     const vela_viewpoint *camera = setting->camera;
+    vela_light_axes axes = fit->axes;
     vela_vec3 offset = vela_vec3_scale(camera->back, -slice.depth);
     vela_vec3 scene = half_size_of(setting->extent.bounds);
     float half = slice.radius, half_depth = slice.radius;
@@ -141,17 +159,69 @@ static bool add_cascade(vela_shadows *shadows, const vela_shadow_setting *settin
         half_depth = fmaxf(vela_vec3_dot(scene, absolute(axes.back)), half);
     }
     half /= USED_PART;
-    float texel = 2 * half / (tile.side * (float)setting->atlas), deep = 2 * half_depth / USED_PART;
+    float texel = 2 * half / fit->texels, height = vela_vec3_dot(axes.back, offset);
+    fit->lowest = fminf(fit->lowest, height - half_depth / USED_PART);
+    fit->highest = fmaxf(fit->highest, height + half_depth / USED_PART);
+    fit->cascades[fit->count++] = (cascade){
+        {snap(axes.right, camera->eye, offset, texel), snap(axes.up, camera->eye, offset, texel)},
+        half,
+        texel};
+    return whole;
+}
+
+static vela_sieve sieve_of(const sun_fit *fit, const cascade *own, vela_vec3 eye)
+{
+    float scale = 1 / own->texel;
+    vela_sieve sieve = {vela_row(eye, 1, 0),
+                        vela_row(fit->axes.right, scale, 0.5f - own->middle.x * scale),
+                        vela_row(fit->axes.up, scale, 0.5f - own->middle.y * scale)};
+    if (own > fit->cascades) {
+        const cascade *finer = own - 1;
+        float x = (finer->middle.x - own->middle.x) * scale + 0.5f;
+        float y = (finer->middle.y - own->middle.y) * scale + 0.5f;
+        float half = UNFADED_PART * finer->half * scale - VELA_SHADOW_REACH - 1;
+        sieve.hole = (vela_vec4){x - half, y - half, x + half, y + half};
+    }
+    return sieve;
+}
+
+/* A map is as large as any way of facing needs, so this one uses only a part of it. */
+static vela_vec4 trim_of(const vela_shadow_setting *setting, const vela_frustum *view,
+                         const vela_mat4 *projection, float texels, float texel)
+{
+    vela_box scene = setting->extent.bounds;
+    scene.min = vela_vec3_subtract(scene.min, setting->camera->eye);
+    scene.max = vela_vec3_subtract(scene.max, setting->camera->eye);
+    vela_box used = vela_shadow_footprint(projection, view, scene, 2 * VELA_SHADOW_REACH * texel);
+    float gaps[] = {1 + used.min.x, 1 + used.min.y, 1 - used.max.x, 1 - used.max.y};
+    for (int i = 0; i < 4; i++)
+        gaps[i] = floorf(fminf(fmaxf(gaps[i] / 2, 0), 1) * texels);
+    return (vela_vec4){gaps[0], gaps[1], gaps[2], gaps[3]};
+}
+
+static void add_cascade(vela_shadows *shadows, const vela_shadow_setting *setting,
+                        const vela_frustum *view, const sun_fit *fit, const cascade *own,
+                        vela_side_view tile)
+{
+    vela_light_axes axes = fit->axes;
+    float deep = fit->highest - fit->lowest;
     tile.back = axes.back;
     tile.bounds = vela_box_empty();
     tile.projection = vela_mat4_from_rows(
-        (vela_vec4[]){snapped_row(axes.right, camera->eye, offset, half, texel),
-                      snapped_row(axes.up, camera->eye, offset, half, texel),
-                      vela_row(axes.back, 1 / deep, 0.5f - vela_vec3_dot(axes.back, offset) / deep),
+        (vela_vec4[]){vela_row(axes.right, 1 / own->half, -own->middle.x / own->half),
+                      vela_row(axes.up, 1 / own->half, -own->middle.y / own->half),
+                      vela_row(axes.back, 1 / deep, -fit->lowest / deep),
                       {0, 0, 0, 1}});
-    vela_shadows_add(shadows, camera, tile, texel, vela_row(axes.back, 1, 0),
-                     VELA_SHADOW_REACH * texel);
-    return whole;
+    tile.sieve = sieve_of(fit, own, setting->camera->eye);
+    if (setting->culls)
+        tile.trim = trim_of(setting, view, &tile.projection, fit->texels, own->texel);
+    vela_shadow_map *map =
+        vela_shadows_add(shadows, setting, tile, own->texel, vela_row(axes.back, 1, 0),
+                         VELA_SHADOW_REACH * own->texel);
+    const cascade *first = fit->cascades;
+    map->scale = first->half / own->half;
+    map->offset = (vela_vec2){(first->middle.x - own->middle.x) / own->half,
+                              (first->middle.y - own->middle.y) / own->half};
 }
 
 void vela_shadows_add_suns(vela_shadows *shadows, vela_lights *lights,
@@ -174,14 +244,15 @@ void vela_shadows_add_suns(vela_shadows *shadows, vela_lights *lights,
     uint32_t columns = count > 1 || setting->frugal ? 4 : 2, cell = 0;
     float side = 1 / (float)columns;
     for (uint32_t sun = 0; sun < count; sun++) {
-        vela_light_axes axes = vela_light_axes_of(suns[sun]->back);
-        uint32_t first = shadows->side.views.count;
-        bool whole = false;
-        for (uint32_t i = 0; i < slices && !whole; i++, cell++) {
+        sun_fit fit = {vela_light_axes_of(suns[sun]->back), side * (float)setting->atlas, INFINITY,
+                       -INFINITY};
+        for (bool whole = false; fit.count < slices && !whole;)
+            whole = fit_cascade(&fit, setting, balls[fit.count]);
+        suns[sun]->shadow = vela_shadow_pack(shadows->side.views.count, fit.count);
+        for (uint32_t i = 0; i < fit.count; i++, cell++) {
             uint32_t row = cell / columns;
             vela_side_view tile = {.x = (float)(cell % columns) * side, (float)row * side, side};
-            whole = add_cascade(shadows, setting, axes, balls[i], tile);
+            add_cascade(shadows, setting, &view, &fit, &fit.cascades[i], tile);
         }
-        suns[sun]->shadow = vela_shadow_pack(first, shadows->side.views.count - first);
     }
 }

@@ -118,7 +118,7 @@ static void add_map(vela_shadows *shadows, const vela_shadow_setting *setting, c
         vela_row(axes.right, 1 / slope, -vela_vec3_dot(axes.right, from) / slope),
         vela_row(axes.up, 1 / slope, -vela_vec3_dot(axes.up, from) / slope),
         vela_row(back, beyond, near * (1 + beyond) - beyond * behind), vela_row(back, -1, behind)});
-    vela_shadows_add(shadows, setting->camera, tile, texel, vela_row(from, 1, 1), margin);
+    vela_shadows_add(shadows, setting, tile, texel, vela_row(from, 1, 1), margin);
 }
 
 void vela_shadows_add_local(vela_shadows *shadows, vela_lights *lights,

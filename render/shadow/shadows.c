@@ -79,19 +79,36 @@ static vela_frustum hull_of(const vela_viewpoint *camera, vela_vec4 light, float
     return hull;
 }
 
-void vela_shadows_add(vela_shadows *shadows, const vela_viewpoint *camera, vela_side_view view,
-                      float texel, vela_vec4 light, float margin)
+/* Moves the sides of a map's frustum in, to what its trim leaves. A trimmed one is parallel. */
+static void trim_sides(vela_side_view *view, float texel)
 {
+    vela_vec4 *planes = view->frustum.planes;
+    planes[0].w -= view->trim.x * texel;
+    planes[1].w -= view->trim.z * texel;
+    planes[2].w -= view->trim.y * texel;
+    planes[3].w -= view->trim.w * texel;
+}
+
+vela_shadow_map *vela_shadows_add(vela_shadows *shadows, const vela_shadow_setting *setting,
+                                  vela_side_view view, float texel, vela_vec4 light, float margin)
+{
+    const vela_viewpoint *camera = setting->camera;
     view.frustum = vela_frustum_from_matrix(&view.projection, VELA_DEPTH_ZERO_TO_ONE);
+    trim_sides(&view, texel);
     if (light.w == 0) /* What lies before a sun's near plane is pressed flat onto it. */
         view.frustum.planes[5] = (vela_vec4){0};
     view.hull = hull_of(camera, light, margin);
     move_to_world(&view.frustum, camera->eye);
     move_to_world(&view.hull, camera->eye);
-    float half = view.side / 2;
-    shadows->maps[shadows->side.views.count] =
-        (vela_shadow_map){view.projection, {view.x + half, view.y + half}, half, texel};
+    float atlas = (float)setting->atlas, half = view.side * atlas / 2;
+    vela_shadow_map *map = &shadows->maps[shadows->side.views.count];
+    *map = (vela_shadow_map){view.projection,
+                             {view.x * atlas + half, view.y * atlas + half},
+                             half,
+                             1 / atlas,
+                             .texel = texel};
     shadows->side.views.items[shadows->side.views.count++] = view;
+    return map;
 }
 
 /* What a camera's passes draw from one source. */
@@ -141,7 +158,7 @@ bool vela_shadows_prepare(vela_shadows *shadows, vela_lights *lights,
         if (!vela_array_reserve(&work->queues->allocator, &side->views, VELA_MOST_SHADOW_MAPS))
             return vela_fail_memory(error);
         vela_shadow_setting setting = {work->camera, .distance = view->shadow_distance,
-                                       demands[source].atlas, frugal};
+                                       demands[source].atlas, frugal, work->culls};
         uint32_t first = side->views.count;
         if (source == VELA_FROM_SUN) {
             if (!vela_page_survey_measure(&side->survey, work->objects, work->camera->eye,

@@ -19,9 +19,13 @@ enum {
 /* As ShadowMap in shadows.glsl. */
 typedef struct vela_shadow_map {
     vela_mat4 projection;
-    vela_vec2 middle;
-    float half_side; /* These two are fractions of the atlas. */
-    float texel;     /* Metres: at a metre from the light, if it has a place. */
+    vela_vec2 middle; /* These two are in texels of the atlas. */
+    float half_side;
+    float inverse_atlas;
+    /* For a cascade, what takes clip x and y of the sun's first map to its own. */
+    vela_vec2 offset;
+    float scale;
+    float texel; /* Metres: at a metre from the light, if it has a place. */
 } vela_shadow_map;
 
 /* A zeroed one is empty. */
@@ -37,6 +41,7 @@ typedef struct vela_shadow_setting {
     float distance; /* Of the sun's shadows, or zero to choose one. */
     uint32_t atlas; /* Texels on a side. */
     bool frugal;    /* For the low tier. */
+    bool culls;
 } vela_shadow_setting;
 
 /* shadows.c */
@@ -76,8 +81,8 @@ static inline vela_vec4 vela_row(vela_vec3 axis, float scale, float offset)
  * one a place from the eye. Casters are kept whose shadows may fall within `margin` of the camera's
  * view.
  */
-void vela_shadows_add(vela_shadows *shadows, const vela_viewpoint *camera, vela_side_view view,
-                      float texel, vela_vec4 light, float margin);
+vela_shadow_map *vela_shadows_add(vela_shadows *shadows, const vela_shadow_setting *setting,
+                                  vela_side_view view, float texel, vela_vec4 light, float margin);
 
 /* cascades.c and local.c */
 

@@ -75,6 +75,7 @@ bool vela_side_views_fill(vela_side_views *side, vela_pass_source source, vela_v
     for (vela_side_view *view = first; view < end; view++) {
         vela_sight sight = {work->culls ? &view->frustum : NULL, work->culls ? &view->hull : NULL,
                             work->camera->layers, &work->camera->gauge};
+        sight.sieve = work->culls && source == VELA_FROM_SUN ? &view->sieve : NULL;
         if (bounded)
             vela_shortlist_find(&side->shortlist, work->visible, work->objects, sight);
         else if (!vela_visible_find(work->visible, work->objects, sight, work->jobs, error))

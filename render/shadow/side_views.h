@@ -13,8 +13,10 @@ typedef struct vela_side_view {
     vela_mat4 projection; /* To clip space from world space less the camera's eye. */
     vela_vec3 back;
     vela_frustum frustum, hull; /* An object must reach into both. */
+    vela_sieve sieve;
     vela_box bounds;  /* Of all that matters to it, or empty for all the views of a source. */
     float x, y, side; /* Of its tile, as fractions of the attachment. */
+    vela_vec4 trim;   /* Texels that need no drawing at its left, bottom, right and top. */
     vela_range calls;
 } vela_side_view;
 

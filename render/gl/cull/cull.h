@@ -14,7 +14,7 @@ enum {
     VELA_GL_TOTALS_IN_FLIGHT = 4,
 };
 
-/* These three are as in tables.glsl. */
+/* These four are as in tables.glsl. */
 
 typedef enum vela_gl_phase {
     VELA_GL_WHOLE,
@@ -39,6 +39,11 @@ typedef struct vela_gl_record {
     uint32_t object;
 } vela_gl_record;
 
+typedef struct vela_gl_sight {
+    vela_frustum frustum, hull;
+    vela_sieve sieve;
+} vela_gl_sight;
+
 typedef struct vela_gl_round {
     vela_mat4 projection;
     vela_vec3 eye;
@@ -50,7 +55,7 @@ typedef struct vela_gl_round {
     uint32_t span_count, call_count, instance_room, entry_marks;
     uint32_t picture_size[2], pyramid_levels, grouping;
     uint32_t pyramid_starts[VELA_GL_PYRAMID_LEVELS];
-    vela_frustum frusta[VELA_MOST_SHADOW_MAPS][2];
+    vela_gl_sight sights[VELA_MOST_SHADOW_MAPS];
 } vela_gl_round;
 
 typedef enum vela_gl_list_name {

@@ -124,7 +124,7 @@ static bool run_steps(vela_gl *gl, const vela_gl_frame *frame, vela_gl_list_name
     return ok;
 }
 
-/* The round has the frusta of `views`. */
+/* The round has the sights of `views`. */
 static bool make_list(vela_gl *gl, const vela_gl_frame *frame, vela_gl_list_name name,
                       vela_gl_phase phase, vela_range views, vela_error *error)
 {
@@ -137,7 +137,7 @@ static bool make_list(vela_gl *gl, const vela_gl_frame *frame, vela_gl_list_name
     round->grouping = list->grouping;
     round->entry_marks = (uint32_t)(views.count * seat_mark_words(round));
     if (!vela_gl_write(gl, list->round.name, 0, round,
-                       offsetof(vela_gl_round, frusta) + views.count * sizeof *round->frusta,
+                       offsetof(vela_gl_round, sights) + views.count * sizeof *round->sights,
                        error))
         return false;
     gl->api.PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "cull");
@@ -201,7 +201,7 @@ static bool describe_round(vela_gl *gl, const vela_gl_frame *frame, vela_error *
 static bool make_camera_list(vela_gl *gl, const vela_gl_frame *frame, vela_gl_list_name name,
                              vela_gl_phase phase, vela_error *error)
 {
-    gl->culling.round.frusta[0][0] = frame->viewpoint->frustum;
+    gl->culling.round.sights[0].frustum = frame->viewpoint->frustum;
     return make_list(gl, frame, name, phase, (vela_range){0, 1}, error);
 }
 
@@ -247,8 +247,8 @@ bool vela_gl_cull_side_view(vela_gl *gl, const vela_gl_frame *frame, uint32_t vi
     uint32_t count =
         (uint32_t)VELA_MIN(side->views.count - view, VELA_MAX(SIDE_LIST_BYTES / bytes, 1));
     for (uint32_t i = 0; i < count; i++) {
-        round->frusta[i][0] = side->views.items[view + i].frustum;
-        round->frusta[i][1] = side->views.items[view + i].hull;
+        const vela_side_view *seen = &side->views.items[view + i];
+        round->sights[i] = (vela_gl_sight){seen->frustum, seen->hull, seen->sieve};
     }
     return make_list(gl, frame, VELA_GL_SIDE_LIST, VELA_GL_SIDE, (vela_range){view, count}, error);
 }

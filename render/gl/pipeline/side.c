@@ -19,13 +19,20 @@ static bool is_mostly_used(const vela_side_view *views, uint32_t count)
     return area > 0.25f;
 }
 
-static void enter_tile(vela_gl *gl, const vela_gl_step *step, const vela_side_view *view)
+static void enter_tile(vela_gl *gl, const vela_gl_step *step, const vela_side_view *view,
+                       bool clears)
 {
     float width = (float)step->width, height = (float)step->height;
     GLint x = (GLint)(view->x * width), y = (GLint)(view->y * height);
     GLsizei across = (GLsizei)(view->side * width), up = (GLsizei)(view->side * height);
     gl->api.Viewport(x, y, across, up);
     gl->api.Scissor(x, y, across, up);
+    if (clears)
+        clear_depth(gl);
+    vela_vec4 trim = view->trim;
+    gl->api.Scissor(x + (GLint)trim.x, y + (GLint)trim.y,
+                    VELA_MAX(across - (GLsizei)(trim.x + trim.z), 0),
+                    VELA_MAX(up - (GLsizei)(trim.y + trim.w), 0));
 }
 
 bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *error)
@@ -46,9 +53,7 @@ bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *
     bool ok = true;
     for (uint32_t i = range.first; ok && i < range.first + range.count; i++) {
         const vela_side_view *view = &side->views.items[i];
-        enter_tile(gl, step, view);
-        if (undefined && !clears_all)
-            clear_depth(gl);
+        enter_tile(gl, step, view, undefined && !clears_all);
         ok = (!view->calls.count && !gl->culling.sees_any) ||
              (vela_gl_set_projection(gl, step->frame->viewpoint, &view->projection, error) &&
               vela_gl_draw_side_view(gl, step, i, error));

@@ -36,6 +36,11 @@ struct Cluster {
     uint first_index, index_count;
 };
 
+struct Sight {
+    vec4 planes[12];
+    vec4 origin, across, up, hole; // A vela_sieve.
+};
+
 // The views that are culled together. Each is a row of the dispatch.
 layout(std430) restrict readonly buffer Round {
     mat4 projection; // Of the camera, from world space less its eye.
@@ -49,7 +54,7 @@ layout(std430) restrict readonly buffer Round {
     ivec2 picture_size;
     int pyramid_levels, grouping;
     uint pyramid_starts[16];
-    vec4 planes[]; // Twelve for each view.
+    Sight sights[];
 };
 
 uint this_view()
@@ -57,12 +62,25 @@ uint this_view()
     return gl_WorkGroupID.y;
 }
 
+// As in render/frame/sieve.h.
+bool sieve_drops(uint view, vec3 center, vec3 half_size)
+{
+    vec4 across = sights[view].across, up = sights[view].up, hole = sights[view].hole;
+    vec4 offset = vec4(center - sights[view].origin.xyz, 1.0);
+    vec2 middle = vec2(dot(across, offset), dot(up, offset));
+    vec2 reach = vec2(dot(abs(across.xyz), half_size), dot(abs(up.xyz), half_size)) + 0.0625;
+    vec2 low = middle - reach, high = middle + reach;
+    return (all(greaterThan(low, hole.xy)) && all(lessThan(high, hole.zw))) ||
+           (max(reach.x, reach.y) < 1.0 && any(greaterThan(ceil(low), high)));
+}
+
 bool is_in_view(vec3 center, vec3 half_size)
 {
-    uint first = 12u * this_view(), end = first + (phase == PHASE_SIDE ? 12u : 6u);
-    bool inside = true;
-    for (uint i = first; i < end; i++)
-        inside = inside &&
-                 planes[i].w + dot(planes[i].xyz, center) + dot(abs(planes[i].xyz), half_size) >= 0.0;
+    uint view = this_view(), count = phase == PHASE_SIDE ? 12u : 6u;
+    bool inside = phase != PHASE_SIDE || !sieve_drops(view, center, half_size);
+    for (uint i = 0u; i < count; i++) {
+        vec4 plane = sights[view].planes[i];
+        inside = inside && plane.w + dot(plane.xyz, center) + dot(abs(plane.xyz), half_size) >= 0.0;
+    }
     return inside || culls == 0u;
 }

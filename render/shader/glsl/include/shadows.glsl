@@ -4,9 +4,8 @@
 // As vela_shadow_map.
 struct ShadowMap {
     mat4 projection;
-    vec2 middle;
-    float half_side;
-    float texel;
+    vec4 tile;    // Its middle, half of its side, and one over the atlas's side.
+    vec4 cascade; // Its offset, its scale and its texel.
 };
 
 frame layout(std140) uniform VelaShadows {
@@ -28,13 +27,12 @@ vec3 shadow_lift(vec3 normal, vec3 to_light)
 // A cubic B-spline over sixteen texels, from four filtered comparisons.
 float shadow_filter(sampler2DShadow atlas, uint map, vec3 place)
 {
-    float size = float(textureSize(atlas, 0).x), half_side = vela_shadow_maps[map].half_side * size;
-    vec2 at = vela_shadow_maps[map].middle * size - 0.5 +
-              clamp(place.xy * half_side, 2.0 - half_side, half_side - 2.0);
-    vec2 base = floor(at), t = at - base, u = 1.0 - t;
-    vec2 first = u * u * u / 6.0, second = 2.0 / 3.0 - t * t * (1.0 - 0.5 * t), last = t * t * t / 6.0;
-    vec2 low = first + second, high = 1.0 - low;
-    vec2 a = (base - 0.5 + second / low) / size, b = (base + 1.5 + last / high) / size;
+    vec4 tile = vela_shadow_maps[map].tile;
+    vec2 at = tile.xy - 0.5 + clamp(place.xy * tile.z, 2.0 - tile.z, tile.z - 2.0);
+    vec2 base = floor(at), t = at - base, square = t * t;
+    vec2 high = 1.0 / 6.0 + t * (0.5 + t * (0.5 - t * (1.0 / 3.0))), low = 1.0 - high;
+    vec2 second = 2.0 / 3.0 + square * (0.5 * t - 1.0), last = square * t * (1.0 / 6.0);
+    vec2 a = (base - 0.5 + second / low) * tile.w, b = (base + 1.5 + last / high) * tile.w;
     float depth = max(place.z, 0.0);
     return low.y * (low.x * textureLod(atlas, vec3(a.x, a.y, depth), 0.0) +
                     high.x * textureLod(atlas, vec3(b.x, a.y, depth), 0.0)) +
@@ -42,19 +40,28 @@ float shadow_filter(sampler2DShadow atlas, uint map, vec3 place)
                      high.x * textureLod(atlas, vec3(b.x, b.y, depth), 0.0));
 }
 
+// The share that a map has of a point, which is `edge` of the way from its middle to its edge.
+float shadow_share(float edge)
+{
+    return clamp(12.25 - 12.5 * edge, 0.0, 1.0);
+}
+
 // `maps` is the light's `shadow`. The finest cascade that holds the point is used, and towards its
 // edge gives way to the next, or after the last to full light.
 float sun_shadow(uint maps, vec3 to_light, vec3 eye_offset, vec3 normal)
 {
 #if defined(SUN_SHADOWS) && !defined(UNSHADOWED)
-    vec3 lift = shadow_lift(normal, to_light);
-    float lit = 0.0, left = 1.0;
     uint map = maps & 0xffffu, end = map + (maps >> 16u);
+    if (map == end)
+        return 1.0;
+    mat4x3 first = mat4x3(vela_shadow_maps[map].projection);
+    vec3 point = first * vec4(eye_offset, 1.0), lift = mat3(first) * shadow_lift(normal, to_light);
+    float left = shadow_share(abs(2.0 * point.z - 1.0)), lit = 1.0 - left;
     for (; map < end && left > 0.0; map++) {
-        vec3 point = eye_offset + lift * vela_shadow_maps[map].texel;
-        vec3 place = (vela_shadow_maps[map].projection * vec4(point, 1.0)).xyz;
-        float edge = max(max(abs(place.x), abs(place.y)), abs(2.0 * place.z - 1.0));
-        float share = left * clamp((0.98 - edge) / 0.08, 0.0, 1.0);
+        vec4 cascade = vela_shadow_maps[map].cascade;
+        vec3 place = point + lift * cascade.w;
+        place.xy = place.xy * cascade.z + cascade.xy;
+        float share = left * shadow_share(max(abs(place.x), abs(place.y)));
         if (share > 0.0)
             lit += share * shadow_filter(vela_sun_shadows, map, place);
         left -= share;
@@ -80,7 +87,7 @@ float local_shadow(uint maps, vec3 position, vec3 eye_offset, vec3 normal)
     mat4 projection = vela_shadow_maps[map].projection;
     vec4 place = projection * vec4(eye_offset, 1.0);
     vec3 lift = shadow_lift(normal, -ray / max(length(ray), 1e-20));
-    place += projection * vec4(lift * (vela_shadow_maps[map].texel * place.w), 0.0);
+    place += projection * vec4(lift * (vela_shadow_maps[map].cascade.w * place.w), 0.0);
     return place.w > 0.0 ? shadow_filter(vela_local_shadows, map, place.xyz / place.w) : 1.0;
 #else
     return 1.0;

@@ -4,8 +4,8 @@ frame uniform samplerCube vela_sky;
 
 vec3 sky_radiance(vec3 direction, float roughness)
 {
-    float level = roughness * float(textureQueryLevels(vela_sky) - 1);
-    return textureLod(vela_sky, direction, level).rgb;
+    const float last_level = 5.0; // As in render/gl/view/sky.c. Asking would cost a fetch.
+    return textureLod(vela_sky, direction, roughness * last_level).rgb;
 }
 
 // What a white diffuse surface gives back.
