@@ -18,6 +18,14 @@ install(FILES ${Vela_BINARY_DIR}/VelaConfig.cmake ${Vela_BINARY_DIR}/VelaConfigV
               cmake/Triggers.cmake
         DESTINATION ${package_folder})
 
+# Scripts have a module of their own, so that a C game does not ask for JavaScriptCore.
+if(TARGET vela_script)
+    list(REMOVE_ITEM layers vela_script)
+    list(REMOVE_ITEM packages javascriptcoregtk-4.1)
+    configure_file(cmake/vela-script.pc.in vela-script.pc @ONLY)
+    install(FILES ${Vela_BINARY_DIR}/vela-script.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
 # A static link names each library before those that it uses.
 list(REVERSE layers)
 set(pc_libraries ${layers} ${system_libraries})
