@@ -3,21 +3,28 @@
 enum {
     /* The CPU culls fewer objects and clusters than this in less time than it takes to dispatch. */
     LEAST_WORK = 2048,
+    TRIANGLES_TO_AN_OBJECT = 256, /* A few heavy objects are worth it too, as some may be hidden. */
     /* A pyramid and a second phase cost about as much as drawing this many triangles. */
     LEAST_HIDDEN_TRIANGLES = 200000,
     LEAST_HIDDEN_SHARE = 16,
     RESTING_FRAMES = 90,
 };
 
-static uint64_t count_clusters(vela_culler *culler, const vela_catalog *catalog)
+static uint64_t weigh_meshes(vela_culler *culler, const vela_objects *objects)
 {
-    if (culler->counted_revision != catalog->revision) {
-        culler->counted_revision = catalog->revision;
-        culler->clusters = 0;
-        for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));)
-            culler->clusters += vela_catalog_batch(catalog, number)->cluster_count;
+    const vela_catalog *catalog = objects->catalog;
+    if (culler->weighed_revision != catalog->revision + objects->revision) {
+        culler->weighed_revision = catalog->revision + objects->revision;
+        uint64_t clusters = 0, triangles = 0;
+        for (uint32_t number = 0; (number = vela_table_next(&catalog->batches, number));) {
+            const vela_batch *batch = vela_catalog_batch(catalog, number);
+            clusters += batch->cluster_count;
+            triangles +=
+                (uint64_t)(batch->key.mesh ? batch->users : 1) * batch->part.index_count / 3;
+        }
+        culler->weight = clusters + triangles / TRIANGLES_TO_AN_OBJECT;
     }
-    return culler->clusters;
+    return culler->weight;
 }
 
 /* It stops at half of where it starts, so that a scene of about that size does not go to and fro.
@@ -25,8 +32,7 @@ static uint64_t count_clusters(vela_culler *culler, const vela_catalog *catalog)
 static bool suits_gpu(vela_culler *culler, const vela_objects *objects)
 {
     uint32_t least = objects->roster.active ? LEAST_WORK / 2 : LEAST_WORK;
-    return objects->count >= least ||
-           objects->count + count_clusters(culler, objects->catalog) >= least;
+    return objects->count >= least || objects->count + weigh_meshes(culler, objects) >= least;
 }
 
 /* A complete picture must not depend on when totals happened to come back. */

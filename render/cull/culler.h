@@ -14,10 +14,10 @@ typedef struct vela_cull_totals {
 /* A zeroed one is idle. */
 typedef struct vela_culler {
     vela_menu menu;
-    uint64_t counted_revision, clusters; /* Of the catalog. */
-    vela_cull_totals totals;             /* The latest to come back. */
-    uint32_t rest;                       /* Frames until occlusion is worth another try. */
-    bool occludes;                       /* In this frame. */
+    uint64_t weighed_revision, weight; /* Of clusters and triangles, as so many objects. */
+    vela_cull_totals totals;           /* The latest to come back. */
+    uint32_t rest;                     /* Frames until occlusion is worth another try. */
+    bool occludes;                     /* In this frame. */
 } vela_culler;
 
 typedef struct vela_cull_device {

@@ -32,7 +32,7 @@ typedef struct vela_gl_record {
     union {
         struct {
             float scale;
-            uint32_t owner : 31, own_bounds : 1;
+            uint32_t owner; /* The top bit says that it has bounds of its own. */
         };
         vela_range indices; /* Of a member of a chunk. */
     };

@@ -7,26 +7,27 @@ vela_gl_record vela_gl_record_of(const vela_objects *objects, uint32_t number,
                                  const vela_affine *world)
 {
     const vela_object *object = &objects->items[number];
-    vela_gl_record record = {vela_objects_center(objects, number),
-                             object->bucket,
-                             vela_objects_half_size(objects, number),
-                             object->layers,
-                             object->material,
-                             .object = number};
+    vela_vec3 center = vela_objects_center(objects, number);
+    vela_vec3 half_size = vela_objects_half_size(objects, number);
     /* A box is hidden by NaN, of which GLSL promises nothing. */
-    if (isnan(record.center.x))
-        record.layers = 0;
+    uint32_t layers = isnan(center.x) ? 0 : object->layers;
     const vela_member *member = vela_statics_member(&objects->statics, number);
-    if (member) {
-        record.indices = member->indices;
-    } else {
-        const vela_batch *batch = vela_objects_batch(objects, number);
-        record.scale = vela_detail_scale(batch, world, record.half_size);
-        record.owner = objects->owners[number];
-        record.own_bounds = !vela_state_keeps_shape(objects->catalog, &batch->key.state) &&
-                            objects->nodes.items[record.owner].has_bounds;
-    }
-    return record;
+    if (member)
+        return (vela_gl_record){center,          object->bucket,   half_size,
+                                layers,          object->material, .indices = member->indices,
+                                .object = number};
+    const vela_batch *batch = vela_objects_batch(objects, number);
+    uint32_t owner = objects->owners[number];
+    bool own_bounds = !vela_state_keeps_shape(objects->catalog, &batch->key.state) &&
+                      objects->nodes.items[owner].has_bounds;
+    return (vela_gl_record){center,
+                            object->bucket,
+                            half_size,
+                            layers,
+                            object->material,
+                            .scale = vela_detail_scale(batch, world, half_size),
+                            .owner = owner | (uint32_t)own_bounds << 31,
+                            .object = number};
 }
 
 static bool upload_seats(vela_gl *gl, vela_roster *roster, vela_error *error)
