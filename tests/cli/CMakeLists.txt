@@ -1,7 +1,7 @@
 # These run the program itself, as a user would.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-set(names assets compose usage cook inspect render graph view)
+set(names assets compose usage cook inspect render graph trigger view)
 if(TARGET vela_script)
     list(APPEND names run)
 endif()

@@ -180,6 +180,7 @@ static void any_layout_survives_any_edits(void **state)
     static const char *const layouts[] = {
         commented,
         "{version: 1, nodes: {a: {kind: add}, b: {kind: log}}}",
+        /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): it is one long text. */
         "\xef\xbb\xbfnodes:\r\n  a:\r\n    kind: log\r\n    note: |\r\n      text\r\n      # "
         "too\r\n  b: {kind: add}\r\nversion: 1",
         "---\nversion: 1\nvariables: {}\nnodes: {a: {kind: add},\n  b: {kind: add}}\n...\n",

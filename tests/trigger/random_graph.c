@@ -15,8 +15,7 @@ const char *const awkward_texts[] = {
     "\xe2\x80\xae \xef\xbb\xbf \xef\xbf\xbf",
     "%s %n",
     "\\u0041 \\0",
-    "\x01"
-    "7\x7f\t",
+    "\0017\x7f\t",
     "gr\xc3\xbc\xc3\x9f \xf0\x9f\x99\x82",
     " a: [b, {c}] ",
     "</script>",
