@@ -162,6 +162,7 @@ export class Element implements Handle {
     if (this.assetPath !== undefined) surface.assets.release(this.assetPath, this);
     this.setHears(false);
     surface.scrollViews.delete(this);
+    surface.modals.delete(this);
     surface.reportedLayouts.delete(this);
     this.node.free();
     this.records.remove(this.id);
@@ -188,6 +189,8 @@ export class Element implements Handle {
     if (kind === "ScrollView") surface.scrollsStale = true;
     else if (kind !== "View" && kind !== "Pressable") this.showContent();
     if (kind === "Text" || kind === "Image") return;
+    if (props.modal === true) surface.modals.add(this);
+    else if (old.modal === true) surface.modals.delete(this);
     this.setHears(kind !== "View" || props.modal === true || props.onCancel !== undefined);
     surface.focusStale ||=
       props.modal !== old.modal ||

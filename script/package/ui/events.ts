@@ -1,7 +1,7 @@
 /** Hands the frame's events to the UIs of every script. C wakes this only when there are some. */
 import { desk, notify } from "./desk";
 import type { Element } from "./element";
-import { focusNext, focusToward, reachable, setFocus, showFocus } from "./focus";
+import { focusNext, focusToward, reachable, setFocus, showFocus, topModal } from "./focus";
 import { lineage } from "./geometry";
 import { EVENT_SIZE, EventKind, Key, Modifier, native } from "./native";
 import { beginPress, endPress, pointerDown, pointerMove, wheel } from "./pointer";
@@ -21,9 +21,7 @@ const ARROWS = new Map<Key, readonly [Direction, Point]>([
 function activeScrollViews(): Element[] {
   const around = scrollViewsAround(desk.focused);
   if (around.length > 0) return around;
-  return desk.focused || reachable((element) => element.props.modal === true).length > 0
-    ? reachable((element) => element.kind === "ScrollView")
-    : [];
+  return (desk.focused ?? topModal()) ? reachable((element) => element.kind === "ScrollView") : [];
 }
 
 function arrow(key: Key): void {

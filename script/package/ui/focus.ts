@@ -10,18 +10,15 @@ const HISTORY_LENGTH = 64;
 /** How much further an element counts for being off to the side. */
 const SIDEWAYS_COST = 4;
 
-function roots(): Element[] {
-  return desk.surfaces.map((surface) => surface.root);
-}
-
 export function topModal(): Element | undefined {
-  return collect(roots(), (element) => element.props.modal === true).at(-1);
+  const roots = desk.surfaces.filter(({ modals }) => modals.size > 0).map(({ root }) => root);
+  return collect(roots, (element) => element.props.modal === true).at(-1);
 }
 
 /** Those within the topmost modal view, or all if there is none. */
 export function reachable(test: (element: Element) => boolean): Element[] {
   const modal = topModal();
-  return collect(modal ? [modal] : roots(), test);
+  return collect(modal ? [modal] : desk.surfaces.map(({ root }) => root), test);
 }
 
 function isFocusable({ kind, props }: Element): boolean {

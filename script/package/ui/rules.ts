@@ -166,8 +166,8 @@ function transform({ records, id, style }: Element): void {
   records.setFlag(id, Flag.Transformed, x !== 0 || y !== 0 || scale !== 1 || rotation !== 0);
 }
 
-const showContent: Rule = (element) => {
-  element.showContent();
+const content: Rule = () => {
+  /* The element reads these together with its props, after its style. */
 };
 
 export const DEFAULT_FONT_SIZE = 16;
@@ -230,10 +230,10 @@ const NAMED: Partial<Record<keyof Style, Rule>> = {
   },
   transform,
 
-  color: showContent,
-  tintColor: showContent,
-  fontFamily: showContent,
-  resizeMode: showContent,
+  color: content,
+  tintColor: content,
+  fontFamily: content,
+  resizeMode: content,
   fontSize: typeset(Field.FontSize, DEFAULT_FONT_SIZE),
   lineHeight: typeset(Field.LineHeight, 0),
   letterSpacing: typeset(Field.LetterSpacing, 0),

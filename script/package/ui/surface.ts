@@ -45,6 +45,7 @@ export class Surface {
   readonly assets = new HeldAssets(this);
   readonly root: Element;
   readonly scrollViews = new Set<Element>();
+  readonly modals = new Set<Element>();
   readonly reportedLayouts = new Map<Element, Rect | null>();
   readonly resizeListeners = new Set<() => void>();
   readonly statistics = { commits: 0, layouts: 0 };
@@ -232,13 +233,17 @@ export class Surface {
     this.scrollsStale = true;
     this.statistics.layouts++;
     this.root.node.calculateLayout(this.viewport.width, this.viewport.height);
-    this.readLayout(this.root);
+    this.readLayout(this.root, false);
   }
 
-  private readLayout(element: Element): void {
-    const { node, id } = element;
-    if (!node.hasNewLayout()) return;
-    node.markLayoutSeen();
+  /** Returns whether it was new. A call into Yoga is dear, so a leaf is not asked if a sibling was:
+   * they are laid out together. */
+  private readLayout(element: Element, siblingWasNew: boolean): boolean {
+    const { node, id, children } = element;
+    if (!siblingWasNew || children.length > 0) {
+      if (!node.hasNewLayout()) return false;
+      node.markLayoutSeen();
+    }
     this.records.setFour(
       id,
       Field.Rect,
@@ -248,7 +253,8 @@ export class Surface {
       node.getComputedHeight(),
     );
     if (!element.hasText && element.kind !== "Image") {
-      for (const child of element.children) this.readLayout(child);
+      let wasNew = false;
+      for (const child of children) wasNew = this.readLayout(child, wasNew);
     } else if (element.hasInsets) {
       this.records.setFour(
         id,
@@ -259,5 +265,6 @@ export class Surface {
         insetOf(node, Edge.Bottom),
       );
     }
+    return true;
   }
 }
