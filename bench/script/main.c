@@ -4,6 +4,7 @@
 #include <vela/vela.h>
 
 #include "bench/harness/harness.h"
+#include "bench/script/ui/ui.h"
 
 #define DT 0.015625f
 #define WARM_STEPS 200 /* JavaScriptCore optimises what it has seen to be hot. */
@@ -150,5 +151,6 @@ int main(int argc, char **argv)
     measure(&suite, "script-translate", (workload){"/translate.ts", 2000});
     measure(&suite, "script-position", (workload){"/position.ts", 2000});
     measure(&suite, "script-component", (workload){"/component.ts", 2000});
+    bench_ui(&suite);
     return bench_end(&suite);
 }
