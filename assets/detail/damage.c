@@ -9,8 +9,8 @@ enum {
     FEWEST_SAMPLES = 256,
     MOST_SAMPLES = 16384,
     SAMPLES_PER_TRIANGLE = 4,
-    SPARED_ONE_IN = 50, /* So much of the surface may be worse than the error says. */
     TRIAL_POSES = 2,
+    WIDEST_SEARCH = 96, /* Vertices. */
     NOWHERE = -1,
 };
 
@@ -18,16 +18,24 @@ enum {
  * sharp edge of an outline or a texture does so once it has moved by a third of a pixel. */
 #define MEAN_WEIGHT 5.0f
 #define SLIDE_WEIGHT 3.0f
-#define SPOT_WEIGHT 0.33f /* Of the very worst place, which covers few pixels. */
-/* Differences that change a pixel by about a tenth: in radians, and in roughly sRGB. */
-#define VISIBLE_TURN 0.1f
-#define VISIBLE_TINT 0.06f
+#define SPOT_WEIGHT 0.2f    /* Of the very worst place, which covers few pixels. */
+#define POSE_WEIGHT 0.5f    /* Of the worst place in a pose that may never be struck. */
+#define VISIBLE_TINT 0.06f  /* What changes a pixel by about a tenth, in roughly sRGB. */
 #define TANGENT_WEIGHT 0.3f /* A tangent turns only the part of a normal that a map tilts. */
 #define TRIAL_TURN 0.7f     /* Radians, for each joint. */
 /* A crowd of distant objects shows these however small each is. */
-#define LEAST_AREA 0.8
+#define LEAST_AREA 0.75
 #define MOST_MEAN_GAP 0.06f /* As a share of the radius of a ball with the same area. */
+#define MOST_MEAN_TURN 0.6f
 #define MOST_MEAN_TINT 0.03f
+#define ASTRAY_UV 0.0625f /* About a swatch of a palette. */
+#define MOST_ASTRAY 0.4f
+
+/* By vela_finish. Turns of the normal are in radians. */
+static const struct {
+    float visible_turn, mean_turn;
+    float spared; /* The share of the surface that may be worse than the error says. */
+} finishes[] = {{0.1f, 0.25f, 0.09f}, {0.02f, 0.08f, 0.02f}};
 
 /* Triangles, and those at each vertex. */
 typedef struct surface {
@@ -55,8 +63,12 @@ struct vela_survey {
     /* By vertex: the nearest along edges that the level still has, so on the same side of a thin
      * wall and of a seam. NOWHERE if all of its part is gone. */
     uint32_t *nearest, *queue;
-    bool *gone; /* An earlier level lacked it. */
-    vela_sort_item *errors;
+    uint32_t *visits, walks; /* The last walk that came by each vertex. */
+    float widest;            /* The square of the widest gap so far. */
+    const uint32_t *places;  /* NULL until levels may cross seams. */
+    bool *gone;              /* An earlier level lacked it. */
+    struct damage *samples;
+    vela_sort_item *order;
 };
 
 static float apart(vela_vec3 a, vela_vec3 b)
@@ -81,6 +93,12 @@ static const uint32_t *corners_of(const surface *of, uint32_t triangle)
     return of->indices + 3 * (size_t)triangle;
 }
 
+/* What stands for a vertex in the walk from triangle to triangle. */
+static uint32_t hub_of(const vela_survey *s, uint32_t vertex)
+{
+    return s->places ? s->places[vertex] : vertex;
+}
+
 static double area_of(const vela_survey *s, const surface *of)
 {
     double sum = 0;
@@ -89,17 +107,18 @@ static double area_of(const vela_survey *s, const surface *of)
     return sum;
 }
 
-static void find_fans(surface *of, const uint32_t *indices, uint32_t count, uint32_t vertex_count)
+static void find_fans(const vela_survey *s, surface *of, const uint32_t *indices, uint32_t count)
 {
+    uint32_t vertex_count = s->primitive->vertex_count;
     of->indices = indices;
     of->triangle_count = count / 3;
     memset(of->starts, 0, (vertex_count + (size_t)1) * sizeof *of->starts);
     for (uint32_t i = 0; i < count; i++)
-        of->starts[indices[i]]++;
+        of->starts[hub_of(s, indices[i])]++;
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
         of->starts[vertex + 1] += of->starts[vertex];
     for (uint32_t i = 0; i < count; i++)
-        of->fans[--of->starts[indices[i]]] = i / 3;
+        of->fans[--of->starts[hub_of(s, indices[i])]] = i / 3;
 }
 
 /* Finding the same place on a level */
@@ -115,9 +134,11 @@ static void find_nearest(vela_survey *s)
         uint32_t from = s->queue[next];
         for (uint32_t at = s->full.starts[from]; at < s->full.starts[from + 1]; at++) {
             const uint32_t *corners = corners_of(&s->full, s->full.fans[at]);
-            for (int i = 0; i < 3; i++)
-                if (s->nearest[corners[i]] == (uint32_t)NOWHERE)
-                    s->nearest[s->queue[end++] = corners[i]] = s->nearest[from];
+            for (int i = 0; i < 3; i++) {
+                uint32_t hub = hub_of(s, corners[i]);
+                if (s->nearest[hub] == (uint32_t)NOWHERE)
+                    s->nearest[s->queue[end++] = hub] = s->nearest[from];
+            }
         }
     }
 }
@@ -167,40 +188,60 @@ static void try_triangle(const vela_survey *s, const uint32_t *corners, vela_vec
     }
 }
 
-/* Walks from fan to fan while that brings it nearer. It has no corners if there is no such place.
- */
-static place find_counterpart(const vela_survey *s, const place *at)
+typedef struct walk {
+    vela_vec3 point;
+    place best;
+    float least;
+    uint32_t count; /* Of the vertices in the survey's queue. */
+} walk;
+
+static void visit(vela_survey *s, walk *w, uint32_t hub)
 {
-    vela_vec3 point = blend(s->primitive->positions, 3, at);
-    place best = {0};
-    float least = INFINITY;
-    uint32_t hubs[3], tried[16], tried_count = 0;
-    for (int i = 0; i < 3; i++)
-        hubs[i] = s->nearest[at->corners[i]];
-    for (bool going = *hubs != (uint32_t)NOWHERE; going;) {
-        const uint32_t *before = best.corners;
-        for (int i = 0; i < 3; i++) {
-            bool done = false;
-            for (uint32_t j = 0; j < VELA_MIN(tried_count, VELA_COUNT_OF(tried)); j++)
-                done |= tried[j] == hubs[i];
-            if (done)
-                continue;
-            tried[tried_count++ % VELA_COUNT_OF(tried)] = hubs[i];
-            const uint32_t *starts = s->coarse.starts + hubs[i];
-            for (uint32_t fan = starts[0]; fan < starts[1]; fan++)
-                try_triangle(s, corners_of(&s->coarse, s->coarse.fans[fan]), point, &best, &least);
-        }
-        if ((going = best.corners != before))
-            memcpy(hubs, best.corners, sizeof hubs);
+    if (hub == (uint32_t)NOWHERE || s->visits[hub] == s->walks)
+        return;
+    s->visits[s->queue[w->count++] = hub] = s->walks;
+    for (uint32_t fan = s->coarse.starts[hub]; fan < s->coarse.starts[hub + 1]; fan++)
+        try_triangle(s, corners_of(&s->coarse, s->coarse.fans[fan]), w->point, &w->best, &w->least);
+}
+
+static void descend(vela_survey *s, walk *w)
+{
+    for (const uint32_t *from = NULL; from != w->best.corners;) {
+        from = w->best.corners;
+        for (int i = 0; i < 3; i++)
+            visit(s, w, hub_of(s, from[i]));
     }
-    return best;
+}
+
+/* Walks from fan to fan while that brings it nearer. Slivers and folds can stop it short, so it
+ * looks further round before it believes a wide gap. It has no corners if there is no such place.
+ */
+static place find_counterpart(vela_survey *s, const place *at)
+{
+    walk w = {blend(s->primitive->positions, 3, at), .least = INFINITY};
+    s->walks++;
+    for (int i = 0; i < 3; i++)
+        visit(s, &w, s->nearest[hub_of(s, at->corners[i])]);
+    descend(s, &w);
+    for (uint32_t next = 0; next < w.count && w.count < WIDEST_SEARCH && w.least > s->widest / 4;
+         next++) {
+        const uint32_t *starts = s->coarse.starts + s->queue[next];
+        for (uint32_t fan = starts[0]; fan < starts[1] && w.count < WIDEST_SEARCH; fan++)
+            for (int i = 0; i < 3; i++)
+                visit(s, &w, hub_of(s, corners_of(&s->coarse, s->coarse.fans[fan])[i]));
+        descend(s, &w);
+    }
+    s->widest = w.best.corners ? fmaxf(s->widest, w.least) : s->widest;
+    return w.best;
 }
 
 /* Comparing two places */
 
 typedef struct damage {
     float gap, shift; /* How far the surface has moved: at rest, and in any pose. */
-    float error;
+    float errors[VELA_FINISH_COUNT];
+    float turn;
+    bool astray; /* It shows another part of a texture. */
     vela_vec4 tint;
 } damage;
 
@@ -214,19 +255,21 @@ static float turn_between(vela_vec3 a, vela_vec3 b)
     return apart(vela_vec3_normalize(a), vela_vec3_normalize(b));
 }
 
-/* How far over the surface a texture has moved. */
+/* How far over the surface a texture has moved, going by its mean density. That is exact for a
+ * proper unwrapping. UVs that are squashed into a line pick from a palette, which has no edges to
+ * see along the way. */
 static float slide(const vela_survey *s, const vela_vec2 *uvs, const place *a, const place *b)
 {
-    vela_vec3 moved = vela_vec3_subtract(blend(uvs, 2, b), blend(uvs, 2, a));
-    if (vela_vec3_length(moved) < 0.25f / VELA_MAX_TEXTURE_SIZE)
+    float moved = apart(blend(uvs, 2, b), blend(uvs, 2, a));
+    if (moved < 0.25f / VELA_MAX_TEXTURE_SIZE)
         return 0;
-    vela_vec2 origin = uvs[a->corners[0]], u = uvs[a->corners[1]], v = uvs[a->corners[2]];
-    u = (vela_vec2){u.x - origin.x, u.y - origin.y};
-    v = (vela_vec2){v.x - origin.x, v.y - origin.y};
-    float across = fabsf(u.x * v.y - u.y * v.x);
-    float length = apart(vela_vec3_scale(edge(s, a->corners, 1), moved.x * v.y - moved.y * v.x),
-                         vela_vec3_scale(edge(s, a->corners, 2), moved.x * u.y - moved.y * u.x));
-    return across > 0 ? length / across : INFINITY;
+    vela_vec2 origin = uvs[a->corners[0]], first = uvs[a->corners[1]], second = uvs[a->corners[2]];
+    vela_vec3 to_first = edge(s, a->corners, 1), to_second = edge(s, a->corners, 2);
+    float u = apart(vela_vec3_scale(to_second, first.x - origin.x),
+                    vela_vec3_scale(to_first, second.x - origin.x));
+    float v = apart(vela_vec3_scale(to_second, first.y - origin.y),
+                    vela_vec3_scale(to_first, second.y - origin.y));
+    return moved * vela_vec3_length(facing(s, a->corners)) / sqrtf((u * u + v * v) / 2);
 }
 
 static vela_vec4 color_at(const vela_vec4 *colors, const place *at)
@@ -244,14 +287,14 @@ static float tint_between(vela_vec4 a, vela_vec4 b)
     return most;
 }
 
-static damage compare(const vela_survey *s, const place *a)
+static damage compare(vela_survey *s, const place *a)
 {
     const vela_primitive *primitive = s->primitive;
     place found = find_counterpart(s, a), *b = &found;
     if (!found.corners) {
         float size = fmaxf(vela_vec3_length(edge(s, a->corners, 1)),
                            vela_vec3_length(edge(s, a->corners, 2)));
-        return (damage){0, size, size};
+        return (damage){0, size, {size, size}};
     }
     /* Targets act together, but seldom all in the same direction. */
     float shifts = 0, turns = 0, bent = 0, twisted = 0;
@@ -276,21 +319,27 @@ static damage compare(const vela_survey *s, const place *a)
     if (primitive->tangents)
         turn += TANGENT_WEIGHT *
                 turn_between(blend(primitive->tangents, 4, a), blend(primitive->tangents, 4, b));
-    float strength = turn / VISIBLE_TURN;
+    result.turn = turn;
+    float tint = 0, error = result.shift, width = sqrtf(vela_vec3_length(face));
     if (primitive->colors) {
         vela_vec4 was = color_at(primitive->colors, a), is = color_at(primitive->colors, b);
         result.tint = (vela_vec4){is.x - was.x, is.y - was.y, is.z - was.z, is.w - was.w};
-        strength = fmaxf(strength, tint_between(was, is) / VISIBLE_TINT);
+        tint = tint_between(was, is);
+    }
+    for (int set = 0; set < VELA_UV_SETS; set++) {
+        const vela_vec2 *uvs = primitive->uvs[set];
+        if (!uvs)
+            continue;
+        error = fmaxf(error, fminf(SLIDE_WEIGHT * slide(s, uvs, a, b), width));
+        result.astray |= s->places && apart(blend(uvs, 2, a), blend(uvs, 2, b)) > ASTRAY_UV;
     }
     /* A wrong shade is about as wide as its triangle, and the blur thins it out once that is under
      * three pixels. One too faint to count fades out fast. */
-    float width = sqrtf(vela_vec3_length(face));
-    float blotch = strength > 1 ? sqrtf(strength) : strength * strength * strength * strength;
-    result.error = fmaxf(result.shift, width * blotch / 3);
-    for (int set = 0; set < VELA_UV_SETS; set++)
-        if (primitive->uvs[set])
-            result.error = fmaxf(result.error,
-                                 fminf(SLIDE_WEIGHT * slide(s, primitive->uvs[set], a, b), width));
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+        float strength = fmaxf(turn / finishes[finish].visible_turn, tint / VISIBLE_TINT);
+        float blotch = strength > 1 ? sqrtf(strength) : strength * strength * strength * strength;
+        result.errors[finish] = fmaxf(error, width * blotch / 3);
+    }
     return result;
 }
 
@@ -301,75 +350,118 @@ static float random_unit(uint64_t seed)
     return (float)(vela_hash_integer(seed + 1) >> 8) * 0x1p-24f;
 }
 
-static float worst_of(damage found)
+static void note_spot(float *errors, const damage *found)
 {
-    return fmaxf(found.shift, SPOT_WEIGHT * found.error);
+    float moved = fmaxf(found->gap, POSE_WEIGHT * found->shift);
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
+        errors[finish] = fmaxf(errors[finish], fmaxf(moved, SPOT_WEIGHT * found->errors[finish]));
 }
 
 /* A feature too small for samples to hit is met here, once, by the level that first drops it. */
-static float measure_dropped_vertices(vela_survey *s)
+static void measure_dropped_vertices(vela_survey *s, float *errors)
 {
-    float worst = 0;
     for (uint32_t vertex = 0; vertex < s->primitive->vertex_count; vertex++) {
         if (s->nearest[vertex] == vertex || s->gone[vertex] ||
             s->full.starts[vertex] == s->full.starts[vertex + 1])
             continue;
         s->gone[vertex] = true;
         place at = {corners_of(&s->full, s->full.fans[s->full.starts[vertex]])};
-        at.weights[at.corners[0] == vertex ? 0 : at.corners[1] == vertex ? 1 : 2] = 1;
-        worst = fmaxf(worst, worst_of(compare(s, &at)));
+        int corner = 0;
+        while (hub_of(s, at.corners[corner]) != vertex)
+            corner++;
+        at.weights[corner] = 1;
+        damage found = compare(s, &at);
+        note_spot(errors, &found);
     }
-    return worst;
 }
 
-/* Samples are spread evenly by area, as pixels are. */
-static float measure_samples(vela_survey *s)
+static uint32_t sample_count(size_t triangles)
 {
-    uint32_t wanted = VELA_MAX(
-        FEWEST_SAMPLES, VELA_MIN(s->coarse.triangle_count * SAMPLES_PER_TRIANGLE, MOST_SAMPLES));
-    uint32_t count = 0;
+    return (uint32_t)VELA_MAX(FEWEST_SAMPLES,
+                              VELA_MIN(triangles * SAMPLES_PER_TRIANGLE, MOST_SAMPLES));
+}
+
+/* They are spread evenly by area, as pixels are. Returns how many there are. */
+static uint32_t take_samples(vela_survey *s)
+{
+    uint32_t wanted = sample_count(s->coarse.triangle_count), count = 0;
     double passed = 0, step = s->area / wanted;
-    float worst = 0, gaps = 0, shifts = 0, tints[4] = {0};
     for (uint32_t triangle = 0; triangle < s->full.triangle_count; triangle++) {
         const uint32_t *corners = corners_of(&s->full, triangle);
         passed += vela_vec3_length(facing(s, corners));
         for (; count < wanted && (count + random_unit(UINT64_C(3) * count)) * step < passed;
              count++) {
             float out = sqrtf(random_unit(UINT64_C(3) * count + 1));
-            float across = random_unit(UINT64_C(3) * count + 2);
-            damage found =
-                compare(s, &(place){corners, {1 - out, out * across, out - out * across}});
-            uint32_t bits;
-            memcpy(&bits, &found.error, sizeof bits);
-            s->errors[count] = (vela_sort_item){bits};
-            worst = fmaxf(worst, worst_of(found));
-            gaps += found.gap;
-            shifts += found.shift;
-            const float tint[] = {found.tint.x, found.tint.y, found.tint.z, found.tint.w};
-            for (int i = 0; i < 4; i++)
-                tints[i] += tint[i];
+            float across = out * random_unit(UINT64_C(3) * count + 2);
+            s->samples[count] = compare(s, &(place){corners, {1 - out, across, out - across}});
         }
     }
-    for (int i = 0; i < 4; i++)
-        if (!(fabsf(tints[i]) < MOST_MEAN_TINT * (float)count))
-            return INFINITY;
-    if (gaps > MOST_MEAN_GAP * sqrtf((float)s->area / (8 * VELA_PI)) * (float)count)
-        return INFINITY;
-    vela_sort(s->errors, s->errors + count, count);
-    uint32_t bits = (uint32_t)s->errors[count - 1 - count / SPARED_ONE_IN].key;
-    float common;
-    memcpy(&common, &bits, sizeof common);
-    return isnan(shifts) ? INFINITY
-                         : fmaxf(fmaxf(worst, common), MEAN_WEIGHT * shifts / (float)count);
+    return count;
 }
 
-float vela_survey_measure(vela_survey *s, const uint32_t *indices, uint32_t index_count)
+/* The error that all the samples are within, but for the share that is spared. */
+static float common_error(vela_survey *s, uint32_t count, int finish)
 {
-    find_fans(&s->coarse, indices, index_count, s->primitive->vertex_count);
-    if (!(isfinite(s->area) && area_of(s, &s->coarse) > LEAST_AREA * s->area))
-        return INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &s->samples[i].errors[finish], sizeof bits);
+        s->order[i] = (vela_sort_item){bits, i};
+    }
+    vela_sort(s->order, s->order + count, count);
+    /* A colour, or what crosses a seam, may be wholly wrong, so less of it is spared. */
+    uint32_t spared = (uint32_t)((float)count * finishes[finish].spared) / (s->primitive->colors ? 5
+                                                                            : s->places          ? 3
+                                                                                        : 1);
+    return s->samples[s->order[count - 1 - spared].payload].errors[finish];
+}
+
+static void measure_samples(vela_survey *s, float *errors)
+{
+    uint32_t count = take_samples(s);
+    float share = 1 / (float)VELA_MAX(count, 1), gap = 0, shift = 0, turn = 0, astray = 0;
+    float tints[4] = {0};
+    for (const damage *found = s->samples; found < s->samples + count; found++) {
+        note_spot(errors, found);
+        gap += share * found->gap;
+        shift += share * found->shift;
+        turn += share * found->turn;
+        astray += found->astray ? share : 0;
+        const float tint[] = {found->tint.x, found->tint.y, found->tint.z, found->tint.w};
+        for (int i = 0; i < 4; i++)
+            tints[i] += share * tint[i];
+    }
+    bool fit = count && isfinite(shift) && astray < MOST_ASTRAY && turn < MOST_MEAN_TURN &&
+               gap < MOST_MEAN_GAP * sqrtf((float)s->area / (8 * VELA_PI));
+    for (int i = 0; i < 4; i++)
+        fit &= fabsf(tints[i]) < MOST_MEAN_TINT;
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+        float error = fmaxf(fmaxf(errors[finish], MEAN_WEIGHT * shift),
+                            fit ? common_error(s, count, finish) : INFINITY);
+        /* Normals that are wrong all over show as noise, until the whole object is tiny. */
+        float excess = fmaxf(turn / finishes[finish].mean_turn, 1);
+        errors[finish] = error * excess * excess;
+    }
+}
+
+void vela_survey_measure(vela_survey *s, const uint32_t *indices, uint32_t index_count,
+                         float errors[VELA_FINISH_COUNT])
+{
+    find_fans(s, &s->coarse, indices, index_count);
+    bool fit = isfinite(s->area) && area_of(s, &s->coarse) > LEAST_AREA * s->area;
+    errors[VELA_FINISH_ROUGH] = errors[VELA_FINISH_GLOSSY] = fit ? 0 : INFINITY;
+    if (!fit)
+        return;
     find_nearest(s);
-    return fmaxf(measure_dropped_vertices(s), measure_samples(s));
+    measure_samples(s, errors);
+    if (isfinite(errors[VELA_FINISH_ROUGH]))
+        measure_dropped_vertices(s, errors);
+}
+
+void vela_survey_cross_seams(vela_survey *s, const uint32_t *places)
+{
+    s->places = places;
+    memset(s->gone, 0, s->primitive->vertex_count * sizeof *s->gone);
+    find_fans(s, &s->full, s->full.indices, s->primitive->index_count);
 }
 
 /* Setting up */
@@ -432,19 +524,22 @@ vela_survey *vela_survey_create(vela_arena *arena, const vela_primitive *primiti
     if (!s || !words)
         return NULL;
     uint32_t *fans = words + 4 * vertices;
-    size_t samples =
-        VELA_MAX(FEWEST_SAMPLES, VELA_MIN(count / 3 * SAMPLES_PER_TRIANGLE, MOST_SAMPLES));
+    size_t samples = sample_count(count / 3);
     *s = (vela_survey){primitive,
                        target_count,
                        .full = {.starts = words, .fans = fans},
                        .coarse = {.starts = words + vertices, .fans = fans + count},
                        .nearest = words + 2 * vertices,
                        .queue = words + 3 * vertices,
+                       .visits = vela_arena_allocate_zeroed(arena, vertices, sizeof *s->visits),
                        .gone = vela_arena_allocate_zeroed(arena, vertices, sizeof *s->gone),
-                       .errors = vela_arena_allocate(arena, samples, 2 * sizeof *s->errors)};
-    if (!s->gone || !s->errors || (primitive->influence_count && !try_poses(s, arena)))
+                       .samples = vela_arena_allocate(arena, samples, sizeof *s->samples),
+                       .order = vela_arena_allocate(arena, samples, 2 * sizeof *s->order)};
+    if (!s->visits || !s->gone || !s->samples || !s->order ||
+        (primitive->influence_count && !try_poses(s, arena)))
         return NULL;
-    find_fans(&s->full, indices, primitive->index_count, primitive->vertex_count);
+    find_fans(s, &s->full, indices, primitive->index_count);
     s->area = area_of(s, &s->full);
+    s->widest = (float)s->area * 1e-10f; /* Rounding alone leaves gaps. */
     return s;
 }

@@ -8,6 +8,12 @@
 
 #include <vela/content.h>
 
+typedef enum vela_finish {
+    VELA_FINISH_ROUGH,
+    VELA_FINISH_GLOSSY,
+    VELA_FINISH_COUNT,
+} vela_finish;
+
 typedef struct vela_survey vela_survey;
 
 /* It lies in `arena`, and borrows the rest. `indices` stand for the primitive's. NULL if memory is
@@ -15,8 +21,13 @@ typedef struct vela_survey vela_survey;
 vela_survey *vela_survey_create(vela_arena *arena, const vela_primitive *primitive,
                                 uint32_t target_count, const uint32_t *indices);
 
-/* The error of the next level, which has no vertex that the last lacked. Not finite if the level
- * would look wrong at any distance. */
-float vela_survey_measure(vela_survey *survey, const uint32_t *indices, uint32_t index_count);
+/* The errors of the next level, where they exceed the last's. Infinite if it would look wrong at
+ * any distance; if so even when rough, it does not count as the last. */
+void vela_survey_measure(vela_survey *survey, const uint32_t *indices, uint32_t index_count,
+                         float errors[VELA_FINISH_COUNT]);
+
+/* From now on, levels may join vertices that share only a position. `places` numbers the position
+ * of each, and is borrowed. */
+void vela_survey_cross_seams(vela_survey *survey, const uint32_t *places);
 
 #endif

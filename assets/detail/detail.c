@@ -1,6 +1,7 @@
 #include "assets/detail/detail.h"
 
 #include "assets/detail/damage.h"
+#include "assets/detail/seams.h"
 #include "assets/detail/streams.h"
 
 #include <math.h>
@@ -24,6 +25,7 @@ typedef struct making {
     const uint32_t *welded;
     uint32_t level_count, cluster_count;
     vela_level levels[VELA_MAX_LEVELS];
+    float glossy_errors[VELA_MAX_LEVELS];
     uint32_t *level_indices[VELA_MAX_LEVELS]; /* The first are the clusters', or NULL. */
     vela_cluster *clusters;
 } making;
@@ -46,6 +48,40 @@ static uint32_t next_target(uint32_t triangles, uint32_t levels_left)
     }
 }
 
+/* What the simplifier may alter. Each is allowed only once the last can do no more. */
+typedef enum liberty {
+    INSIDES,
+    OPEN_EDGES, /* They may meet another mesh's. */
+    SEAMS,      /* Of UVs, colours or normals. */
+    LIBERTY_COUNT,
+} liberty;
+
+/* In place. The simplifier sees a seam wherever two vertices are in one place, used or not, so to
+ * cross them it is shown each place once. Until then it may stray only as far as so many triangles
+ * should: forced further, it would ruin the shape to spare the seams. */
+static uint32_t simplify(const making *m, const vela_seams *seams, uint32_t *indices,
+                         uint32_t count, size_t wanted, liberty allowed)
+{
+    const vela_vec3 *positions = seams->places ? seams->positions : m->primitive->positions;
+    return (uint32_t)meshopt_simplify(
+        indices, indices, count, &positions->x,
+        seams->places ? seams->count : m->primitive->vertex_count, sizeof *positions, wanted,
+        allowed == SEAMS ? FARTHEST : fminf(FARTHEST, sqrtf(1 / (float)wanted)),
+        allowed == INSIDES ? meshopt_SimplifyLockBorder : 0, NULL);
+}
+
+static void add_level(making *m, uint32_t *indices, uint32_t count, const float *errors)
+{
+    uint32_t last = m->level_count - 1;
+    float rough = fmaxf(errors[VELA_FINISH_ROUGH], m->levels[last].error);
+    float glossy = fmaxf(errors[VELA_FINISH_GLOSSY], m->glossy_errors[last]);
+    /* One that is no better than a cheaper one would never be chosen. */
+    m->level_count -= last && rough <= m->levels[last].error && glossy <= m->glossy_errors[last];
+    m->level_indices[m->level_count] = indices;
+    m->glossy_errors[m->level_count] = glossy;
+    m->levels[m->level_count++] = (vela_level){0, count, rough};
+}
+
 /* Each level is simplified from the last, and measured against the first. */
 static bool make_levels(making *m, uint32_t target_count, const atomic_bool *stop)
 {
@@ -53,32 +89,34 @@ static bool make_levels(making *m, uint32_t target_count, const atomic_bool *sto
     vela_survey *survey = vela_survey_create(&m->scratch, primitive, target_count, m->welded);
     const uint32_t *last = m->welded;
     uint32_t count = primitive->index_count;
-    /* Open edges may meet another mesh's, so they stay until nothing else can go. */
-    unsigned options = meshopt_SimplifyLockBorder;
-    while (survey && m->level_count < VELA_MAX_LEVELS && !(stop && *stop)) {
+    vela_seams seams = {0};
+    for (liberty allowed = INSIDES; survey && allowed < LIBERTY_COUNT &&
+                                    m->level_count < VELA_MAX_LEVELS && !(stop && *stop);) {
         uint32_t *indices = vela_arena_allocate(&m->scratch, count, sizeof *indices);
         if (!indices)
             return false;
+        if (allowed == SEAMS && !seams.places) {
+            if (!vela_seams_find(&m->scratch, primitive, m->welded, &seams))
+                return false;
+            vela_survey_cross_seams(survey, seams.places);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            indices[i] = seams.places ? seams.places[last[i]] : last[i];
         size_t wanted = 3 * (size_t)next_target(count / 3, VELA_MAX_LEVELS - m->level_count);
-        size_t left = meshopt_simplify(indices, last, count, &primitive->positions->x,
-                                       primitive->vertex_count, sizeof(vela_vec3), wanted, FARTHEST,
-                                       options, NULL);
-        if (!left || (float)left > LARGEST_SHARE * (float)count) {
-            if (!options)
-                break;
-            options = 0;
+        uint32_t left = simplify(m, &seams, indices, count, wanted, allowed);
+        float errors[VELA_FINISH_COUNT] = {INFINITY};
+        if (left && (float)left <= LARGEST_SHARE * (float)count) {
+            if (seams.places)
+                vela_seams_reopen(&seams, primitive, indices, left);
+            vela_survey_measure(survey, indices, left, errors);
+        }
+        if (!isfinite(errors[VELA_FINISH_ROUGH])) {
+            allowed++;
             continue;
         }
+        add_level(m, indices, left, errors);
         last = indices;
-        count = (uint32_t)left;
-        float error = vela_survey_measure(survey, indices, count);
-        if (!isfinite(error))
-            break;
-        /* One that is no better than a cheaper one would never be chosen. */
-        if (m->level_count > 1 && error <= m->levels[m->level_count - 1].error)
-            error = m->levels[--m->level_count].error;
-        m->level_indices[m->level_count] = indices;
-        m->levels[m->level_count++] = (vela_level){0, count, error};
+        count = left;
     }
     for (uint32_t i = 1; i < m->level_count; i++)
         meshopt_optimizeVertexCache(m->level_indices[i], m->level_indices[i],
@@ -149,6 +187,7 @@ static bool deliver(making *m, vela_arena *arena, vela_primitive *primitive, boo
     primitive->indices = reordered ? reordered : primitive->indices;
     primitive->detail = (vela_detail){m->level_count, m->cluster_count, count,
                                       levels,         m->clusters,      count ? indices : NULL};
+    memcpy(primitive->detail.glossy_errors, m->glossy_errors, sizeof m->glossy_errors);
     return true;
 }
 

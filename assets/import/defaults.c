@@ -12,7 +12,7 @@ bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
 {
     /* A link to a file of an unknown extension goes to the first importer of its type. */
     static const vela_importer importers[] = {
-        {"gltf glb", VELA_ASSET_PREFAB, vela_gltf_import, .version = 2, .relink = vela_gltf_relink},
+        {"gltf glb", VELA_ASSET_PREFAB, vela_gltf_import, .version = 3, .relink = vela_gltf_relink},
         {"fbx obj", VELA_ASSET_PREFAB, vela_converter_import, .version = VELA_CONVERTER_VERSION},
         {VELA_IMAGE_EXTENSIONS, VELA_ASSET_TEXTURE, vela_image_import, .version = 1},
         {"sky", VELA_ASSET_SKY, vela_sky_import, .version = 1, .relink = vela_yaml_relink},

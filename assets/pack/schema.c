@@ -64,7 +64,8 @@ SCHEMA(detail, vela_detail, NULL,
     {3, VALUE(vela_detail, index_count)},
     {4, ARRAY(vela_detail, levels, levels)},
     {5, ARRAY(vela_detail, clusters, clusters)},
-    {6, INDICES(vela_detail, indices, detail_indices)});
+    {6, INDICES(vela_detail, indices, detail_indices)},
+    {7, VALUE(vela_detail, glossy_errors)});
 
 SCHEMA(primitive, vela_primitive, NULL,
     {1, VALUE(vela_primitive, topology)},

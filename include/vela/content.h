@@ -67,6 +67,8 @@ typedef struct vela_detail {
     const vela_level *levels;
     const vela_cluster *clusters; /* If any, they lie end to end and hold every triangle. */
     const uint32_t *indices;
+    /* Each level's error under a glossy material, which shows more. Infinite if it is of no use. */
+    float glossy_errors[VELA_MAX_LEVELS];
 } vela_detail;
 
 /* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`

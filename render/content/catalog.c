@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <math.h>
 #include <string.h>
 #include <vela/loading.h>
 
@@ -137,6 +138,14 @@ static void set_state(vela_catalog *catalog, vela_material_record *record, vela_
     record->state = state;
 }
 
+static bool is_glossy(const vela_material *material)
+{
+    return !material->unlit &&
+           (material->metallic > 0.3f || (material->specular > 0 && material->roughness < 0.35f) ||
+            material->clearcoat + material->transmission + vela_vec3_length(material->sheen_color) >
+                0);
+}
+
 static bool adopt_material(void *owner, uint32_t number, vela_error *error)
 {
     vela_catalog *catalog = owner;
@@ -157,7 +166,10 @@ static bool adopt_material(void *owner, uint32_t number, vela_error *error)
     bool changed =
         (record->users || record->copies) && memcmp(&state, &record->state, sizeof state) != 0;
     vela_shading_effect(catalog->shading, state.effect)->edited |= changed;
-    record->replaced |= changed || record->copies;
+    record->replaced |=
+        changed || record->copies ||
+        (record->users && catalog->has_levels && is_glossy(&material) > record->glossy);
+    record->glossy = is_glossy(&material);
     catalog->replaced |= record->replaced;
     set_state(catalog, record, state);
     return true;
@@ -195,6 +207,7 @@ uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, ui
     }
     base->copies++;
     vela_catalog_material(catalog, number)->base = material;
+    vela_catalog_material(catalog, number)->glossy = base->glossy;
     vela_catalog_material(catalog, number)->state = base->state;
     return number;
 }
@@ -280,17 +293,20 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
                               vela_range words)
 {
     piece->levels = vela_allocate(&catalog->allocator, 1,
-                                  detail->level_count * sizeof(vela_level) +
+                                  sizeof(vela_level) * 2 * detail->level_count +
                                       detail->cluster_count * sizeof(vela_cluster));
     if (!piece->levels)
         return false;
-    vela_cluster *clusters = (vela_cluster *)(piece->levels + detail->level_count);
+    vela_level *glossy = piece->levels + detail->level_count;
+    vela_cluster *clusters = (vela_cluster *)(glossy + detail->level_count);
     piece->level_words = words;
     piece->level_count = detail->level_count;
     piece->cluster_count = detail->cluster_count;
     for (uint32_t i = 0; i < detail->level_count; i++) {
         piece->levels[i] = detail->levels[i];
         piece->levels[i].first_index = word_of(piece, detail->levels[i].first_index);
+        glossy[i] = piece->levels[i];
+        glossy[i].error = fmaxf(glossy[i].error, detail->glossy_errors[i]);
     }
     for (uint32_t i = 0; i < detail->cluster_count; i++) {
         clusters[i] = detail->clusters[i];
@@ -449,8 +465,11 @@ static void follow_mesh(vela_catalog *catalog, vela_batch *batch)
     } else if (piece->levels && (piece->authored || vela_catalog_may_simplify(catalog, state))) {
         batch->level_count = piece->level_count;
         batch->cluster_count = piece->cluster_count;
-        batch->levels = piece->levels;
-        batch->clusters = (const vela_cluster *)(piece->levels + piece->level_count);
+        const vela_level *glossy = piece->levels + piece->level_count;
+        batch->levels = batch->glossy ? glossy : piece->levels;
+        batch->clusters = (const vela_cluster *)(glossy + piece->level_count);
+        while (batch->level_count > 1 && isinf(batch->levels[batch->level_count - 1].error))
+            batch->level_count--;
     }
 }
 
@@ -467,7 +486,9 @@ uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t 
         return vela_fail_memory(error);
 
     vela_batch *batch = vela_catalog_batch(catalog, number);
-    if (!batch->users++) {
+    bool glossier = vela_catalog_material(catalog, material)->glossy > batch->glossy;
+    batch->glossy |= glossier;
+    if (!batch->users++ || glossier) {
         batch->sort_key = sort_key_of(&state);
         follow_mesh(catalog, batch);
     }

@@ -22,7 +22,7 @@ typedef struct vela_piece {
     bool authored;     /* Its mesh has levels of its own, and it is drawn in one of them. */
     bool ordered;      /* Its levels have been seen to (render/detail/levels.h). */
     uint32_t level_count, cluster_count;
-    vela_level *levels;     /* Owned, with the clusters that follow them. */
+    vela_level *levels;     /* Owned. Then the same for glossy materials, and the clusters. */
     vela_range level_words; /* Their indices. */
 } vela_piece;
 
@@ -53,6 +53,7 @@ typedef struct vela_material_record {
     uint32_t base, users, copies;
     uint64_t checked; /* The revision of the asset whose values were last checked. */
     bool replaced;    /* Its state, or what its copies were made from. */
+    bool glossy;      /* Its look changes fast with the normal. */
     vela_draw_state state;
 } vela_material_record;
 
@@ -80,6 +81,7 @@ typedef struct vela_batch {
         vela_draw_state state;
     } key;
     uint32_t users;
+    bool glossy;       /* Some material that it has drawn is. */
     uint8_t queue;     /* For the queues to fill in. */
     uint64_t sort_key; /* Equal states have equal keys, and equal shaders near ones. */
     vela_part part;    /* It has no indices while its mesh or a texture is not resident. */

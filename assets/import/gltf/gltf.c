@@ -69,13 +69,21 @@ static void check_version(vela_gltf *gltf)
 static bool is_supported(const vela_json *extension)
 {
     static const char *const supported[] = {
-        "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
-        "KHR_draco_mesh_compression", "KHR_lights_punctual",
-        "KHR_materials_specular",     "KHR_materials_unlit",
-        "KHR_mesh_quantization",      "KHR_materials_emissive_strength",
-        "KHR_texture_transform",      "KHR_materials_clearcoat",
-        "KHR_materials_ior",          "KHR_materials_sheen",
-        "KHR_materials_transmission", "KHR_materials_volume",
+        "EXT_mesh_gpu_instancing",
+        "EXT_meshopt_compression",
+        "KHR_draco_mesh_compression",
+        "KHR_lights_punctual",
+        "KHR_materials_specular",
+        "KHR_materials_unlit",
+        "KHR_mesh_quantization",
+        "KHR_materials_emissive_strength",
+        "KHR_texture_transform",
+        "KHR_materials_clearcoat",
+        "KHR_materials_ior",
+        "KHR_materials_sheen",
+        "KHR_materials_transmission",
+        "KHR_materials_volume",
+        "MSFT_lod",
     };
     for (size_t i = 0; i < VELA_COUNT_OF(supported); i++)
         if (vela_json_is(extension, supported[i]))
@@ -110,6 +118,7 @@ void *vela_gltf_import(void *user, vela_import *import, vela_source *file, vela_
         vela_gltf_read_materials,
         vela_gltf_read_meshes,
         vela_gltf_read_nodes,
+        vela_gltf_read_levels,
         vela_gltf_read_animations,
     };
     vela_gltf gltf = {import, {.allocator = *vela_import_allocator(import)}, .error = error};

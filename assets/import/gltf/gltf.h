@@ -82,6 +82,8 @@ typedef struct vela_gltf_accessor {
 
 typedef struct vela_gltf_mesh {
     vela_asset asset;
+    vela_mesh content;
+    struct vela_gltf_chain *chains; /* Those of levels of detail that start with it. */
     uint32_t target_count;
     uint32_t joint_limit; /* One more than the highest joint that moves a vertex. */
 } vela_gltf_mesh;
@@ -238,6 +240,7 @@ const float *vela_gltf_weights(vela_gltf *gltf, const vela_json *object, uint32_
 void vela_gltf_read_nodes(vela_gltf *gltf);
 /* The node after `node` in a depth-first walk of its tree, or NULL. */
 vela_gltf_node *vela_gltf_next_node(vela_gltf_node *node);
+void vela_gltf_read_levels(vela_gltf *gltf);
 void vela_gltf_read_animations(vela_gltf *gltf);
 /* Gives a prefab the extras of nodes that have their positions in it. */
 void vela_gltf_read_extras(vela_gltf *gltf, vela_gltf_node *const *nodes, uint32_t count,

@@ -308,6 +308,7 @@ static void read_mesh(vela_gltf *gltf, const vela_json *json, vela_gltf_mesh *me
         content.primitive_count +=
             read_primitive(gltf, &list.items[i], mesh, &primitives[content.primitive_count]);
     content.weights = vela_gltf_weights(gltf, json, mesh->target_count);
+    mesh->content = content;
     mesh->asset = vela_gltf_add(gltf, json, VELA_ASSET_MESH, vela_gltf_name(gltf, json), &content,
                                 sizeof content);
 }

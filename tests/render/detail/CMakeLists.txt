@@ -3,3 +3,4 @@ target_link_libraries(test_render_detail_models PUBLIC vela_test_stage)
 
 vela_add_test(bound USES test_render_detail_models)
 vela_add_test(levels THREADED USES test_render_detail_models)
+vela_add_test(making USES test_render_detail_models test_assets_cooking)
