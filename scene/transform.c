@@ -45,31 +45,50 @@ bool vela_node_set_position(vela_scene *scene, vela_node node, vela_vec3 positio
     return local;
 }
 
-bool vela_nodes_set_positions(vela_scene *scene, const vela_node *nodes, const vela_vec3 *positions,
-                              size_t count)
-{
-    enum {
-        NEAR = 2 * VELA_PREFETCH_STAGE,
-        FAR = 2 * NEAR
-    };
-    bool all = true;
-    for (size_t i = 0; i < count; i++) {
-        if (i + FAR < count) {
-            vela_prefetch_slot(scene->graph, nodes[i + FAR]);
-            __builtin_prefetch(
-                vela_scene_transform_at(scene, vela_row_of(scene->graph, nodes[i + NEAR])));
-        }
-        all &= vela_node_set_position(scene, nodes[i], positions[i]);
-    }
-    return all;
-}
-
 bool vela_node_set_rotation(vela_scene *scene, vela_node node, vela_quat rotation)
 {
     vela_transform *local = edit(scene, node);
     if (local)
         local->rotation = rotation;
     return local;
+}
+
+/* Fetches the slots of nodes far ahead, and through those the transforms of nearer ones. */
+VELA_ALWAYS_INLINE void prefetch_edits(const vela_scene *scene, const vela_node *nodes,
+                                       size_t count)
+{
+    enum {
+        NEAR = 2 * VELA_PREFETCH_STAGE,
+        FAR = 2 * NEAR
+    };
+    if (count <= FAR)
+        return;
+    uint32_t row = vela_row_of(scene->graph, nodes[NEAR]);
+    vela_prefetch_slot(scene->graph, nodes[FAR]);
+    __builtin_prefetch(vela_scene_transform_at(scene, row), 1);
+    __builtin_prefetch(&vela_scene_transform_at(scene, row)->rotation.w, 1);
+}
+
+bool vela_nodes_set_positions(vela_scene *scene, const vela_node *nodes, const vela_vec3 *positions,
+                              size_t count)
+{
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        prefetch_edits(scene, nodes + i, count - i);
+        all &= vela_node_set_position(scene, nodes[i], positions[i]);
+    }
+    return all;
+}
+
+bool vela_nodes_set_rotations(vela_scene *scene, const vela_node *nodes, const vela_quat *rotations,
+                              size_t count)
+{
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        prefetch_edits(scene, nodes + i, count - i);
+        all &= vela_node_set_rotation(scene, nodes[i], rotations[i]);
+    }
+    return all;
 }
 
 bool vela_node_set_scale(vela_scene *scene, vela_node node, vela_vec3 scale)

@@ -83,9 +83,17 @@ frame_trees *frame_trees_create(vela_app *app, const frame_workload *workload)
 
 void frame_trees_spin(const frame_trees *trees, vela_scene *scene, float angle)
 {
-    vela_quat rotation = vela_quat_axis_angle((vela_vec3){0, 1, 0}, angle);
-    for (uint32_t i = 0; i < trees->count; i++)
-        vela_node_set_rotation(scene, trees->spinning[i], rotation);
+    enum {
+        AT_ONCE = 1024
+    };
+    vela_quat rotations[AT_ONCE], rotation = vela_quat_axis_angle((vela_vec3){0, 1, 0}, angle);
+    for (uint32_t i = 0; i < AT_ONCE; i++)
+        rotations[i] = rotation;
+    for (uint32_t first = 0; first < trees->count; first += AT_ONCE) {
+        uint32_t left = trees->count - first;
+        vela_nodes_set_rotations(scene, trees->spinning + first, rotations,
+                                 left < AT_ONCE ? left : AT_ONCE);
+    }
 }
 
 void frame_use_plain_view(vela_app *app, float ambient)

@@ -105,6 +105,8 @@ bool vela_node_set_scale(vela_scene *scene, vela_node node, vela_vec3 scale);
  * handles, and returns false if there were any. */
 bool vela_nodes_set_positions(vela_scene *scene, const vela_node *nodes, const vela_vec3 *positions,
                               size_t count);
+bool vela_nodes_set_rotations(vela_scene *scene, const vela_node *nodes, const vela_quat *rotations,
+                              size_t count);
 /* `offset` and `axis` are in the parent's space. */
 bool vela_node_translate(vela_scene *scene, vela_node node, vela_vec3 offset);
 bool vela_node_rotate(vela_scene *scene, vela_node node, vela_vec3 axis, float radians);

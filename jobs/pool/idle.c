@@ -7,7 +7,10 @@ enum {
     /* Waking costs microseconds, so each thread wakes a few, and those wake the rest. */
     WAKES_AT_ONCE = 2,
     /* Each look takes a cache line from a thread that is working. */
-    LOOK_NANOSECONDS = 150
+    LOOK_NANOSECONDS = 150,
+    /* A long loop is usually followed by another, after a serial stretch in proportion to it. So a
+     * worker looks for as long as it has just worked, up to this. */
+    LONGEST_SPIN_NANOSECONDS = 500000,
 };
 
 /* Returns the time. */
@@ -82,20 +85,24 @@ void vela_run_worker(void *pool)
 {
     vela_jobs *jobs = pool;
     uv_key_set(&jobs->thread_name, "worker");
-    uint64_t now = uv_hrtime(), idle_since = now;
+    uint64_t now = uv_hrtime(), idle_since = now, patience = VELA_SPIN_NANOSECONDS;
     vela_outlook outlook = {0};
     while (!jobs->stopping) {
         /* Queued work gives way to an offer that is about to open, but not twice in a row. */
         bool gave_way = outlook.pending;
         if (vela_offers_help(jobs, NULL, now, &outlook) ||
             ((gave_way || !outlook.pending) && run_queued_work(jobs))) {
-            now = idle_since = uv_hrtime();
-        } else if (now < VELA_MAX(idle_since, outlook.latest) + VELA_SPIN_NANOSECONDS) {
+            idle_since = uv_hrtime();
+            patience = VELA_MIN(VELA_MAX(idle_since - now, VELA_SPIN_NANOSECONDS),
+                                LONGEST_SPIN_NANOSECONDS);
+            now = idle_since;
+        } else if (now < VELA_MAX(idle_since, outlook.latest) + patience) {
             /* When cores are short, the thread that has the work may be waiting for this one's. */
             sched_yield();
             now = pause_until(VELA_MAX(now + LOOK_NANOSECONDS, outlook.latest));
         } else {
             sleep_as_worker(jobs);
+            patience = VELA_SPIN_NANOSECONDS;
             now = idle_since = uv_hrtime();
         }
     }

@@ -101,7 +101,7 @@ static void looking_and_turning_work_under_a_turned_parent(void **state)
     assert_float_equal(stored_world(scene, eye).m[1][1], 1, CLOSE);
 }
 
-static void a_batch_of_positions_skips_stale_handles(void **state)
+static void a_batch_of_edits_skips_stale_handles(void **state)
 {
     vela_scene *scene = *state;
     vela_node nodes[100];
@@ -116,6 +116,12 @@ static void a_batch_of_positions_skips_stale_handles(void **state)
     assert_false(vela_nodes_set_positions(scene, nodes, positions, 100));
     assert_at(scene, nodes[1], positions[1]);
     assert_at(scene, nodes[99], positions[99]);
+
+    vela_quat rotations[100];
+    for (int i = 0; i < 100; i++)
+        rotations[i] = vela_quat_axis_angle((vela_vec3){0, 1, 0}, (float)i);
+    assert_false(vela_nodes_set_rotations(scene, nodes, rotations, 100));
+    assert_true(vela_node_transform(scene, nodes[99]).rotation.y == rotations[99].y);
 }
 
 static void a_node_with_the_wrong_assets_is_not_made(void **state)
@@ -206,7 +212,7 @@ int main(void)
         scene_test(detaching_and_attaching_take_effect_in_the_same_frame),
         scene_test(keeping_the_world_transform_may_need_shear),
         scene_test(looking_and_turning_work_under_a_turned_parent),
-        scene_test(a_batch_of_positions_skips_stale_handles),
+        scene_test(a_batch_of_edits_skips_stale_handles),
         scene_test(a_node_with_the_wrong_assets_is_not_made),
         scene_test(measuring_uses_the_vertices_and_skips_what_is_not_drawn),
         cmocka_unit_test(each_allocation_can_fail),
