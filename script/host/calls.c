@@ -13,20 +13,20 @@ typedef struct script_block {
     _Alignas(16) char bytes[];
 } script_block;
 
-void *vela_script_allocate(vela_script_call *public, size_t size, vela_error *error)
+void *vela_script_allocate(vela_script_call *call, size_t size, vela_error *error)
 {
-    script_call *call = (script_call *)public;
-    if (size <= sizeof call->room - call->used) {
-        char *bytes = call->room + call->used;
-        call->used += (size + 15) & ~(size_t)15;
+    script_call *whole = (script_call *)call;
+    if (size <= sizeof whole->room - whole->used) {
+        char *bytes = whole->room + whole->used;
+        whole->used += (size + 15) & ~(size_t)15;
         return bytes;
     }
     size = size < SIZE_MAX / 2 ? size : SIZE_MAX / 2;
-    script_block *block = vela_scripts_allocate(public->scripts, sizeof *block + size, error);
+    script_block *block = vela_scripts_allocate(call->scripts, sizeof *block + size, error);
     if (!block)
         return NULL;
-    block->next = call->blocks;
-    call->blocks = block;
+    block->next = whole->blocks;
+    whole->blocks = block;
     return block->bytes;
 }
 

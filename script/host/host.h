@@ -110,13 +110,13 @@ bool vela_scripts_on_lane(vela_scripts *scripts, vela_task_function *run, void *
 
 /* frame.c */
 
-vela_task vela_scripts_schedule(void *scripts, const vela_frame *frame, vela_task_graph *tasks,
+vela_task vela_scripts_schedule(void *user, const vela_frame *frame, vela_task_graph *tasks,
                                 vela_task after, vela_error *error);
 
 /* engine.c. All that follows is for the lane. */
 
-bool vela_engine_start(void *scripts, vela_error *error);
-bool vela_engine_stop(void *scripts, vela_error *error);
+bool vela_engine_start(void *user, vela_error *error);
+bool vela_engine_stop(void *user, vela_error *error);
 /* Calls into the runtime, under the time limit. NULL if that ran out, which has been reported. */
 JSValueRef vela_engine_enter(vela_scripts *scripts, script_entry entry, size_t count,
                              const JSValueRef *arguments);

@@ -37,7 +37,7 @@ vela_logger game_logger(test_game *game);
 /* `name` is relative to the assets. Folders are made. */
 void game_write(test_game *game, const char *name, const char *text);
 /* Loads a script, and attaches it to a new node of that name. */
-vela_node game_attach(test_game *game, const char *node, const char *path);
+vela_node game_attach(test_game *game, const char *name, const char *path);
 /* Writes the script as NODE.ts first. */
 vela_node game_run(test_game *game, const char *node, const char *text);
 /* Writes a file, and waits until `path` has been imported again, well or not. */

@@ -177,8 +177,8 @@ static void endless_loops_are_stopped_and_named(void **state)
         "export default { update() {\n for (let i = 0; ; i++) Math.sin(i); } };",
         "setTimeout(() => {\n for (;;) {} });",
         "Promise.resolve().then(() => {\n for (;;) {} });",
-        "import { scene } from 'vela'; export default { update() {"
-        " scene.query({ transform: 'write' }).each(() => {\n for (;;) {} }); } };",
+        ("import { scene } from 'vela'; export default { update() {"
+         " scene.query({ transform: 'write' }).each(() => {\n for (;;) {} }); } };"),
         "(async () => {\n for (;;) await null; })();",
     };
     test_game *game = game_create((test_game_desc){.time_limit = 0.2});
