@@ -85,7 +85,8 @@ static void play_and_reload(test_game *game)
     size_t size;
     char *source = ui_game_read(game->folder, "hud.tsx", &size), *color = strstr(source, "#0b1020");
     assert_non_null(color);
-    memmove(color + 1, "00ff00", 6);
+    memset(color + 1, '0', 6);
+    color[3] = color[4] = 'f';
     game_edit(game, "hud.tsx", source, "/main.tsx");
     game_step(game, 1);
     assert_evaluates(game, "JSON.stringify(" STATE ")", before);

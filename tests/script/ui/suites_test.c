@@ -83,6 +83,8 @@ static int set_up(void **state)
     char path[128];
     snprintf(path, sizeof path, "%s/flag.png", run.game->folder);
     assert_true(vela_texture_write_png(&flag, path, NULL));
+    snprintf(path, sizeof path, "%s/chinese.ttc", run.game->folder);
+    ui_game_copy(CHINESE_FONT, path);
     game_write(run.game, "note.txt", "note");
 
     assert_true(vela_app_resize(run.game->app, 240, 160, NULL));

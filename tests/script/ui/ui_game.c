@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <unistd.h>
+#include <uv.h>
 
 char *ui_game_read(const char *folder, const char *name, size_t *size)
 {
@@ -17,21 +18,26 @@ char *ui_game_read(const char *folder, const char *name, size_t *size)
     return bytes;
 }
 
+void ui_game_copy(const char *from, const char *to)
+{
+    uv_fs_t request;
+    int status = uv_fs_copyfile(NULL, &request, from, to, 0, NULL);
+    uv_fs_req_cleanup(&request);
+    if (status)
+        fail_msg("%s: %s", from, uv_strerror(status));
+}
+
 static void copy_files(const test_game *game, const char *folder)
 {
-    char path[1024];
+    char source[1024], path[1024];
     DIR *directory = opendir(folder);
     assert_non_null(directory);
     for (const struct dirent *entry; (entry = readdir(directory));) {
         if (entry->d_type != DT_REG)
             continue;
-        size_t size;
-        const char *bytes = ui_game_read(folder, entry->d_name, &size);
+        snprintf(source, sizeof source, "%s/%s", folder, entry->d_name);
         snprintf(path, sizeof path, "%s/%s", game->folder, entry->d_name);
-        FILE *copy = fopen(path, "wb");
-        assert_non_null(copy);
-        assert_int_equal(fwrite(bytes, 1, size, copy), size);
-        fclose(copy);
+        ui_game_copy(source, path);
     }
     closedir(directory);
     snprintf(path, sizeof path, "%s/node_modules", game->top);

@@ -117,6 +117,21 @@ suite({
     check((ink()[0] ?? 0) > WIDTH - 40, "the text is not on the right");
   },
 
+  async "text is laid out again once its font has loaded"() {
+    const text = handle();
+    const style: Style = { alignSelf: "flex-start", fontFamily: "/chinese.ttc", fontSize: 20 };
+    await show(
+      <Text ref={text} style={style}>
+        你好世界
+      </Text>,
+    );
+    const isSquare = async (tries: number): Promise<boolean> =>
+      rect(text)[2] === 4 * 20 || (tries > 0 && frames(1).then(() => isSquare(tries - 1)));
+    check(await isSquare(200), `it is ${rect(text).join()}`);
+    await frames();
+    check((ink()[2] ?? 0) > 74, "it is not drawn in that font");
+  },
+
   async "images take their size once they have loaded, and fit their room"() {
     const [natural, tall] = [handle(), handle()];
     const sharp: Style = { imageRendering: "pixelated" };
