@@ -99,9 +99,9 @@ static void some_things_keep_full_detail(void **state)
     draw(s);
     assert_in_range(triangles_drawn(s), 1, 100);
     vela_node_destroy(s->scene, node, NULL);
-    node = add_node(s, (vela_node_desc){.scale = {0.01f, 0.01f, 0.01f},
-                                        .mesh = make_ball(s, 10),
-                                        .material = make_material(s, unlit(1, 1, 1, 0.5f))});
+    add_node(s, (vela_node_desc){.scale = {0.01f, 0.01f, 0.01f},
+                                 .mesh = make_ball(s, 10),
+                                 .material = make_material(s, unlit(1, 1, 1, 0.5f))});
     vela_mesh *model = model_create(MODEL_PLAIN, 10);
     ((vela_primitive *)model->primitives)->full_detail = true;
     add_speck(s, vela_mesh_create(s->assets, model, NULL));
