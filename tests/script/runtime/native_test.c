@@ -99,9 +99,10 @@ static void calls_by_message_give_promises(void **state)
             usleep(1000);
             game_step(game, 1);
         }
-        /* With no workers, the scripts' own lane does the work as it waits. */
-        assert_evaluates(game, "got.splice(1, 1)", workers == VELA_NO_WORKERS ? "[1]" : "[0]");
-        assert_evaluates(game, "[got, all]",
+        /* With no workers, any thread that waits may do the work, the scripts' own included. */
+        if (workers != VELA_NO_WORKERS)
+            assert_evaluates(game, "got[1]", "0");
+        assert_evaluates(game, "[got.toSpliced(1, 1), all]",
                          "[[[2, 4], \"twiceLater: nothing to double\"], [9, 2]]");
         assert_evaluates(game, "for (let i = 0; i < 50; i++) test.laneLater(); 1", "1");
         game_destroy(game); /* With those under way. */
