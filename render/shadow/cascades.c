@@ -171,14 +171,14 @@ static bool fit_cascade(sun_fit *fit, const vela_shadow_setting *setting, ball s
 
 static vela_sieve sieve_of(const sun_fit *fit, const cascade *own, vela_vec3 eye)
 {
-    float scale = 1 / own->texel;
+    float scale = 1 / own->texel, middle = fit->texels / 2 - 0.5f;
     vela_sieve sieve = {vela_row(eye, 1, 0),
-                        vela_row(fit->axes.right, scale, 0.5f - own->middle.x * scale),
-                        vela_row(fit->axes.up, scale, 0.5f - own->middle.y * scale)};
+                        vela_row(fit->axes.right, scale, middle - own->middle.x * scale),
+                        vela_row(fit->axes.up, scale, middle - own->middle.y * scale)};
     if (own > fit->cascades) {
         const cascade *finer = own - 1;
-        float x = (finer->middle.x - own->middle.x) * scale + 0.5f;
-        float y = (finer->middle.y - own->middle.y) * scale + 0.5f;
+        float x = (finer->middle.x - own->middle.x) * scale + middle;
+        float y = (finer->middle.y - own->middle.y) * scale + middle;
         float half = UNFADED_PART * finer->half * scale - VELA_SHADOW_REACH - 1;
         sieve.hole = (vela_vec4){x - half, y - half, x + half, y + half};
     }

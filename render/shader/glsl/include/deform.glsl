@@ -23,8 +23,11 @@ mat3x4 vela_joint_matrix(uvec4 header, uint joint)
 mat3x4 vela_skin(uint object, vec4 weights, uvec4 joints)
 {
     uvec4 header = vela_poses[vela_pose_places[object]];
+    mat3x4 sum = vela_joint_matrix(header, joints.x);
+    if (max(weights.y, max(weights.z, weights.w)) <= 0.0 && header.w == 0u)
+        return sum; // Armour, heads and machines are rigid over whole runs of vertices.
     float total = weights.x > 1e-20 ? weights.x : 1e-20;
-    mat3x4 sum = vela_joint_matrix(header, joints.x) * total;
+    sum *= total;
     for (int i = 1; i < 4; i++) {
         if (weights[i] > 0.0) {
             sum += vela_joint_matrix(header, joints[i]) * weights[i];

@@ -19,10 +19,13 @@ void glossy_ambient(in Surface surface, in Surroundings surroundings, out vec3 r
 {
     vec2 response = textureLod(vela_response, vec2(facing(surface), surface.roughness), 0.0).xy;
     vec3 fresnel = surface.specular * mirrored_share(surface.reflectance, response);
-    vec3 dielectric = surface.color * surroundings.diffuse * (1.0 - largest(fresnel)) +
-                      surroundings.mirrored * fresnel;
-    vec3 metal = surroundings.mirrored * mirrored_share(min(surface.color, 1.0), response);
-    radiance = mix(dielectric, metal, surface.metallic) * surface.beneath + surroundings.layers;
+    radiance = surface.color * surroundings.diffuse * (1.0 - largest(fresnel)) +
+               surroundings.mirrored * fresnel;
+    if (surface.metallic > 0.0) {
+        vec3 metal = surroundings.mirrored * mirrored_share(min(surface.color, 1.0), response);
+        radiance = mix(radiance, metal, surface.metallic);
+    }
+    radiance = radiance * surface.beneath + surroundings.layers;
 }
 
 #pragma module fragment OCCLUSION_MAP !UNLIT
