@@ -11,9 +11,11 @@
 /* clang-format off */
 static const frame_feature *const features[] = {
     &frame_crowd,
+    &frame_crowd_plain,
     &frame_lights,
     &frame_lights_deferred,
     &frame_terrain,
+    &frame_terrain_high,
     &frame_terrain_defaults,
     &frame_sprites,
     &frame_canvas,
@@ -75,7 +77,7 @@ static void time_feature(bench_suite *suite, const frame_feature *feature, uint3
 
 void frame_time_features(bench_suite *suite, bool software, const char *folder)
 {
-    size_t frames = suite->rounds ? (size_t)suite->rounds : software ? 3 : 200;
+    size_t frames = suite->rounds ? (size_t)suite->rounds : software ? 3 : FRAME_FEATURE_FRAMES;
     for (const frame_feature *const *feature = features; *feature; feature++) {
         if (!bench_wants(suite, (*feature)->id))
             continue;

@@ -7,6 +7,8 @@
 #include "bench/frame/workload.h"
 #include "bench/harness/harness.h"
 
+#define FRAME_FEATURE_FRAMES 200
+
 typedef struct frame_feature {
     const char *id;
     uint32_t size; /* It also runs at a tenth of this. */
@@ -17,8 +19,8 @@ typedef struct frame_feature {
     void (*destroy)(void *state); /* Before the app is destroyed. Default: free. */
 } frame_feature;
 
-extern const frame_feature frame_crowd, frame_sprites, frame_canvas;
-extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain,
+extern const frame_feature frame_crowd, frame_crowd_plain, frame_sprites, frame_canvas;
+extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain, frame_terrain_high,
     frame_terrain_defaults;
 extern const frame_feature frame_city, frame_models, frame_swarm;
 

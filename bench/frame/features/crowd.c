@@ -1,9 +1,11 @@
 /* frame-crowd: knights on a grid, all in view, with the default shadows, MSAA and post. Each plays
- * its own clip at its own speed, and fades to another every four seconds. */
+ * its own clip at its own speed, and fades to another every four seconds. frame-crowd-plain has the
+ * suite's plain view. */
 #include <math.h>
 #include <vela/vela.h>
 
 #include "bench/frame/feature.h"
+#include "bench/frame/trees.h"
 #include "bench/harness/corpus.h"
 #include "tests/support/random.h"
 
@@ -89,6 +91,12 @@ static void *create(vela_app *app, uint32_t size)
     return self;
 }
 
+static void *create_plain(vela_app *app, uint32_t size)
+{
+    frame_use_plain_view(app, 0.3f);
+    return create(app, size);
+}
+
 static void update(const vela_frame *frame, void *user)
 {
     crowd *self = user;
@@ -97,3 +105,4 @@ static void update(const vela_frame *frame, void *user)
 }
 
 const frame_feature frame_crowd = {"frame-crowd", 1000, create, update};
+const frame_feature frame_crowd_plain = {"frame-crowd-plain", 1000, create_plain, update};

@@ -1,7 +1,9 @@
-/* A flight 30 m over mountains, at 100 m/s. The size is the number of samples along a side.
+/* A flight round mountains, looking at their centre, once in the 200 frames that are timed. The
+ * size is the number of samples along a side.
  *
- *     frame-terrain            in the suite's plain view
- *     frame-terrain-defaults   with the sky, sun shadows and 4x MSAA
+ *     frame-terrain            30 m over the ground, in the suite's plain view
+ *     frame-terrain-high       the same from above the peaks, where little is hidden
+ *     frame-terrain-defaults   the first, with the sky, sun shadows and 4x MSAA
  */
 #include "bench/frame/feature.h"
 #include "bench/frame/trees.h"
@@ -9,7 +11,7 @@
 
 typedef struct flight {
     vela_node land, camera;
-    float radius;
+    float radius, floor; /* The camera stays above `floor`. */
 } flight;
 
 static void *create(vela_app *app, uint32_t size)
@@ -30,15 +32,23 @@ static void *create_plain(vela_app *app, uint32_t size)
     return create(app, size);
 }
 
+static void *create_high(vela_app *app, uint32_t size)
+{
+    flight *self = create_plain(app, size);
+    self->floor = vela_node_measure(vela_app_scene(app), self->land).bounds.max.y + 100;
+    return self;
+}
+
 static void fly(const vela_frame *frame, void *user)
 {
     const flight *self = user;
-    float angle = 100 * (float)frame->time / self->radius;
+    float angle = 2 * VELA_PI * (float)frame->index / FRAME_FEATURE_FRAMES;
     vela_vec3 at = {self->radius * cosf(angle), 0, self->radius * sinf(angle)};
-    at.y = vela_terrain_height(frame->scene, self->land, at.x, at.z) + 30;
+    at.y = fmaxf(vela_terrain_height(frame->scene, self->land, at.x, at.z) + 30, self->floor);
     vela_node_set_position(frame->scene, self->camera, at);
     vela_node_look_at(frame->scene, self->camera, (vela_vec3){0});
 }
 
 const frame_feature frame_terrain = {"frame-terrain", 4097, create_plain, fly};
+const frame_feature frame_terrain_high = {"frame-terrain-high", 4097, create_high, fly};
 const frame_feature frame_terrain_defaults = {"frame-terrain-defaults", 4097, create, fly};
