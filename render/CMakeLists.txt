@@ -31,7 +31,7 @@ vela_add_layer(render
     SOURCES flow_graph.c renderer.c
             content/catalog.c content/geometry.c content/graph.c
             content/material.c content/ranges.c content/sky.c
-            content/table.c
+            content/table.c content/versions.c
             cull/cull.c
             effect/effect.c effect/material_file.c effect/node_values.c effect/settings.c
             effect/shading.c

@@ -1,6 +1,6 @@
 #include "assets/detail/damage.h"
 
-#include "base/hash.h"
+#include "assets/detail/poses.h"
 
 #include <math.h>
 #include <vela/sort.h>
@@ -9,7 +9,6 @@ enum {
     FEWEST_SAMPLES = 256,
     MOST_SAMPLES = 16384,
     SAMPLES_PER_TRIANGLE = 4,
-    TRIAL_POSES = 2,
     WIDEST_SEARCH = 96, /* Vertices. */
     NOWHERE = -1,
 };
@@ -22,7 +21,6 @@ enum {
 #define POSE_WEIGHT 0.5f    /* Of the worst place in a pose that may never be struck. */
 #define VISIBLE_TINT 0.06f  /* What changes a pixel by about a tenth, in roughly sRGB. */
 #define TANGENT_WEIGHT 0.3f /* A tangent turns only the part of a normal that a map tilts. */
-#define TRIAL_TURN 0.7f     /* Radians, for each joint. */
 /* A crowd of distant objects shows these however small each is. */
 #define LEAST_AREA 0.75
 #define MOST_MEAN_GAP 0.06f /* As a share of the radius of a ball with the same area. */
@@ -49,17 +47,12 @@ typedef struct place {
     float weights[3];
 } place;
 
-/* What bending every joint a little does to each vertex. */
-typedef struct trial_pose {
-    vela_vec3 *offsets, *turns;
-} trial_pose;
-
 struct vela_survey {
     const vela_primitive *primitive;
     uint32_t target_count;
     surface full, coarse;
     double area;
-    trial_pose poses[TRIAL_POSES];
+    vela_trial_pose poses[VELA_TRIAL_POSES];
     /* By vertex: the nearest along edges that the level still has, so on the same side of a thin
      * wall and of a seam. NOWHERE if all of its part is gone. */
     uint32_t *nearest, *queue;
@@ -304,7 +297,7 @@ static damage compare(vela_survey *s, const place *a)
         shifts += shift * shift;
         turns += turn * turn;
     }
-    for (int i = 0; i < TRIAL_POSES; i++) {
+    for (int i = 0; i < VELA_TRIAL_POSES; i++) {
         bent = fmaxf(bent, change(s->poses[i].offsets, a, b));
         twisted = fmaxf(twisted, change(s->poses[i].turns, a, b));
     }
@@ -345,11 +338,6 @@ static damage compare(vela_survey *s, const place *a)
 
 /* Measuring a level */
 
-static float random_unit(uint64_t seed)
-{
-    return (float)(vela_hash_integer(seed + 1) >> 8) * 0x1p-24f;
-}
-
 static void note_spot(float *errors, const damage *found)
 {
     float moved = fmaxf(found->gap, POSE_WEIGHT * found->shift);
@@ -389,10 +377,10 @@ static uint32_t take_samples(vela_survey *s)
     for (uint32_t triangle = 0; triangle < s->full.triangle_count; triangle++) {
         const uint32_t *corners = corners_of(&s->full, triangle);
         passed += vela_vec3_length(facing(s, corners));
-        for (; count < wanted && (count + random_unit(UINT64_C(3) * count)) * step < passed;
+        for (; count < wanted && (count + vela_hashed_unit(UINT64_C(3) * count)) * step < passed;
              count++) {
-            float out = sqrtf(random_unit(UINT64_C(3) * count + 1));
-            float across = out * random_unit(UINT64_C(3) * count + 2);
+            float out = sqrtf(vela_hashed_unit(UINT64_C(3) * count + 1));
+            float across = out * vela_hashed_unit(UINT64_C(3) * count + 2);
             s->samples[count] = compare(s, &(place){corners, {1 - out, across, out - across}});
         }
     }
@@ -464,57 +452,6 @@ void vela_survey_cross_seams(vela_survey *s, const uint32_t *places)
     find_fans(s, &s->full, s->full.indices, s->primitive->index_count);
 }
 
-/* Setting up */
-
-/* A mesh does not know its skeleton, so each joint turns about the middle of what it moves. */
-static bool try_poses(vela_survey *s, vela_arena *arena)
-{
-    const vela_primitive *primitive = s->primitive;
-    size_t each = primitive->influence_count, count = each * primitive->vertex_count, limit = 0;
-    for (size_t i = 0; i < count; i++)
-        limit = VELA_MAX(limit, primitive->joints[i] + (size_t)1);
-    struct joint {
-        vela_vec3 sum, axis;
-        float weight;
-    } *joints = vela_arena_allocate_zeroed(arena, limit, sizeof *joints);
-    for (size_t i = 0; joints && i < count; i++) {
-        struct joint *joint = &joints[primitive->joints[i]];
-        float weight = fmaxf(primitive->weights[i], 0);
-        joint->sum =
-            vela_vec3_add(joint->sum, vela_vec3_scale(primitive->positions[i / each], weight));
-        joint->weight += weight;
-    }
-    uint64_t seed = 0;
-    for (trial_pose *pose = s->poses; joints && pose < s->poses + TRIAL_POSES; pose++) {
-        pose->offsets = vela_arena_allocate_zeroed(arena, count / each, 2 * sizeof(vela_vec3));
-        if (!pose->offsets)
-            return false;
-        pose->turns = pose->offsets + count / each;
-        for (size_t i = 0; i < limit; i++, seed += 3)
-            joints[i].axis = vela_vec3_normalize((vela_vec3){random_unit(seed) - 0.5f,
-                                                             random_unit(seed + 1) - 0.5f,
-                                                             random_unit(seed + 2) - 0.5f});
-        for (size_t vertex = 0; vertex < count / each; vertex++) {
-            const float *weights = primitive->weights + vertex * each;
-            float total = 0;
-            for (size_t i = 0; i < each; i++)
-                total += fmaxf(weights[i], 0);
-            for (size_t i = 0; i < each; i++) {
-                const struct joint *joint = &joints[primitive->joints[vertex * each + i]];
-                if (!(weights[i] > 0))
-                    continue;
-                vela_vec3 turn = vela_vec3_scale(joint->axis, TRIAL_TURN * weights[i] / total);
-                vela_vec3 arm = vela_vec3_subtract(primitive->positions[vertex],
-                                                   vela_vec3_scale(joint->sum, 1 / joint->weight));
-                pose->turns[vertex] = vela_vec3_add(pose->turns[vertex], turn);
-                pose->offsets[vertex] =
-                    vela_vec3_add(pose->offsets[vertex], vela_vec3_cross(turn, arm));
-            }
-        }
-    }
-    return joints;
-}
-
 vela_survey *vela_survey_create(vela_arena *arena, const vela_primitive *primitive,
                                 uint32_t target_count, const uint32_t *indices)
 {
@@ -536,7 +473,7 @@ vela_survey *vela_survey_create(vela_arena *arena, const vela_primitive *primiti
                        .samples = vela_arena_allocate(arena, samples, sizeof *s->samples),
                        .order = vela_arena_allocate(arena, samples, 2 * sizeof *s->order)};
     if (!s->visits || !s->gone || !s->samples || !s->order ||
-        (primitive->influence_count && !try_poses(s, arena)))
+        (primitive->influence_count && !vela_try_poses(arena, primitive, s->poses)))
         return NULL;
     find_fans(s, &s->full, indices, primitive->index_count);
     s->area = area_of(s, &s->full);

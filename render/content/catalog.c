@@ -1,6 +1,7 @@
 #include "render/content/catalog.h"
 
 #include "base/hash.h"
+#include "render/content/versions.h"
 
 #include <math.h>
 #include <string.h>
@@ -248,114 +249,6 @@ const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t
     return show_mesh(catalog, number).content;
 }
 
-static void free_pieces(const vela_catalog *catalog, const vela_mesh_version *version)
-{
-    for (const vela_piece *at = version->pieces; at && at < version->pieces + version->piece_count;
-         at++) {
-        vela_free(&catalog->allocator, at->authored ? NULL : at->reach);
-        vela_free(&catalog->allocator, at->levels);
-    }
-    vela_free(&catalog->allocator, version->reach);
-    vela_free(&catalog->allocator, version->pieces);
-}
-
-bool vela_catalog_take_words(vela_catalog *catalog, uint64_t count, vela_range *words,
-                             vela_error *error)
-{
-    return (vela_array_reserve(&catalog->allocator, &catalog->retired,
-                               catalog->geometry.taken + 1) ||
-            vela_fail_memory(error)) &&
-           vela_ranges_take(&catalog->allocator, &catalog->geometry, count, words, error);
-}
-
-void vela_catalog_retire_words(vela_catalog *catalog, vela_range words)
-{
-    if (words.count)
-        catalog->retired.items[catalog->retired.count++] = words;
-}
-
-static void retire(vela_catalog *catalog, vela_mesh_version *version)
-{
-    vela_catalog_retire_words(catalog, version->words);
-    for (uint32_t i = 0; i < version->piece_count; i++)
-        vela_catalog_retire_words(catalog, version->pieces[i].level_words);
-    free_pieces(catalog, version);
-    *version = (vela_mesh_version){0};
-}
-
-static uint32_t word_of(const vela_piece *piece, uint32_t index)
-{
-    uint32_t own = piece->part.index_count;
-    return index < own ? piece->part.first_index + index : piece->level_words.first + index - own;
-}
-
-bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const vela_detail *detail,
-                              vela_range words)
-{
-    piece->levels = vela_allocate(&catalog->allocator, 1,
-                                  sizeof(vela_level) * 2 * detail->level_count +
-                                      detail->cluster_count * sizeof(vela_cluster));
-    if (!piece->levels)
-        return false;
-    vela_level *glossy = piece->levels + detail->level_count;
-    vela_cluster *clusters = (vela_cluster *)(glossy + detail->level_count);
-    piece->level_words = words;
-    piece->level_count = detail->level_count;
-    piece->cluster_count = detail->cluster_count;
-    for (uint32_t i = 0; i < detail->level_count; i++) {
-        piece->levels[i] = detail->levels[i];
-        piece->levels[i].first_index = word_of(piece, detail->levels[i].first_index);
-        glossy[i] = piece->levels[i];
-        glossy[i].error = fmaxf(glossy[i].error, detail->glossy_errors[i]);
-    }
-    for (uint32_t i = 0; i < detail->cluster_count; i++) {
-        clusters[i] = detail->clusters[i];
-        clusters[i].first_index = word_of(piece, detail->clusters[i].first_index);
-    }
-    catalog->content.shifted = catalog->has_levels = true;
-    return true;
-}
-
-/* All the pieces of a mesh have the same bounds and errors, and so change level together. Each has
- * indices only in its own. */
-static bool give_authored_levels(vela_catalog *catalog, const vela_mesh *mesh, uint32_t own,
-                                 vela_piece *piece)
-{
-    vela_level levels[VELA_MAX_LEVELS];
-    vela_detail detail = {mesh->primitives[vela_mesh_total(mesh) - 1].level + 1, .levels = levels};
-    for (uint32_t i = 0; i < detail.level_count; i++)
-        levels[i] = (vela_level){0, i == own ? piece->part.index_count : 0, mesh->level_errors[i]};
-    piece->bounds = mesh->bounds;
-    piece->ordered = true;
-    return vela_catalog_give_levels(catalog, piece, &detail, (vela_range){0});
-}
-
-static bool place_mesh(vela_catalog *catalog, const vela_mesh *mesh, vela_mesh_version *version,
-                       vela_error *error)
-{
-    const vela_allocator *allocator = &catalog->allocator;
-    uint32_t count = vela_mesh_total(mesh), targets = mesh->target_count;
-    if (!(version->pieces = vela_allocate(allocator, count, sizeof *version->pieces)) ||
-        (mesh->coarse_count &&
-         !(version->reach = vela_reach_create(allocator, mesh->primitives, count, targets))))
-        return vela_fail_memory(error);
-    if (!vela_catalog_take_words(catalog, vela_mesh_words(mesh), &version->words, error))
-        return false;
-    uint32_t next = version->words.first;
-    for (const vela_primitive *at = mesh->primitives; at < mesh->primitives + count; at++) {
-        vela_piece *piece = &version->pieces[version->piece_count++];
-        *piece = (vela_piece){vela_primitive_place(at, targets, next), at->topology, at->material,
-                              at->bounds, .authored = mesh->coarse_count};
-        if (((at->influence_count || targets) &&
-             !(piece->reach = piece->authored ? version->reach
-                                              : vela_reach_create(allocator, at, 1, targets))) ||
-            (piece->authored && !give_authored_levels(catalog, mesh, at->level, piece)))
-            return vela_fail_memory(error);
-        next = vela_part_end(&piece->part);
-    }
-    return true;
-}
-
 static bool need_materials(vela_catalog *catalog, vela_vertex user,
                            const vela_mesh_version *version, vela_error *error)
 {
@@ -376,12 +269,12 @@ static bool read_mesh(void *owner, uint32_t number, uint64_t *size, vela_error *
     vela_catalog *catalog = owner;
     vela_mesh_record *record = vela_catalog_mesh(catalog, number);
     const vela_mesh *mesh = vela_catalog_mesh_content(catalog, number);
-    retire(catalog, &record->next);
+    vela_version_retire(catalog, &record->next);
     record->staged = true;
     record->next.serial = ++catalog->serials;
     record->next.replaced_in = record->seen ? catalog->content.frame : 0;
     record->seen |= mesh && mesh == vela_asset_mesh(catalog->assets, record->asset);
-    if (mesh && mesh->primitive_count && !place_mesh(catalog, mesh, &record->next, error))
+    if (mesh && mesh->primitive_count && !vela_version_place(catalog, mesh, &record->next, error))
         return false;
     *size = record->next.words.count * (uint64_t)sizeof(uint32_t);
     return need_materials(catalog, record->vertex, &record->next, error);
@@ -392,7 +285,7 @@ static bool adopt_mesh(void *owner, uint32_t number, vela_error *error)
     vela_catalog *catalog = owner;
     vela_mesh_record *record = vela_catalog_mesh(catalog, number);
     if (record->staged) {
-        retire(catalog, &record->drawn);
+        vela_version_retire(catalog, &record->drawn);
         record->drawn = record->next;
         record->next = (vela_mesh_version){0};
         record->staged = false;
@@ -408,8 +301,8 @@ static bool drop_mesh(void *owner, uint32_t number)
     vela_mesh_record *record = vela_catalog_mesh(catalog, number);
     if (record->users)
         return false;
-    retire(catalog, &record->drawn);
-    retire(catalog, &record->next);
+    vela_version_retire(catalog, &record->drawn);
+    vela_version_retire(catalog, &record->next);
     vela_table_remove(&catalog->meshes, number);
     return true;
 }
@@ -562,8 +455,8 @@ void vela_catalog_end(vela_catalog *catalog)
 {
     const vela_allocator *allocator = &catalog->allocator;
     for (uint32_t number = 0; (number = vela_table_next(&catalog->meshes, number));) {
-        free_pieces(catalog, &vela_catalog_mesh(catalog, number)->drawn);
-        free_pieces(catalog, &vela_catalog_mesh(catalog, number)->next);
+        vela_version_free(catalog, &vela_catalog_mesh(catalog, number)->drawn);
+        vela_version_free(catalog, &vela_catalog_mesh(catalog, number)->next);
     }
     vela_content_graph_free(&catalog->content);
     vela_table_free(allocator, &catalog->meshes);
