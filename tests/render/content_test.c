@@ -167,6 +167,7 @@ static void slices_add_up_to_the_whole(void **state)
                                      {150, 97, VELA_PIXELS_BC7, noise, 3}};
     s->view.ambient.color = (vela_vec3){1, 1, 1};
     s->view.no_default_sun = false;
+    s->view.full_detail = true; /* Only the complete frame would wait for levels. */
     for (size_t i = 0; i < VELA_COUNT_OF(textures); i++) {
         static uint8_t pictures[2][sizeof s->pixels];
         for (int sliced = 0; sliced < 2; sliced++) {
