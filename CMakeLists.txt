@@ -19,7 +19,7 @@ include(cmake/Layers.cmake)
 # Sources that the build writes, which clang-tidy needs without the rest.
 add_custom_target(vela_generated)
 
-foreach(folder base graph jobs assets scene render app trigger script cli)
+foreach(folder base graph jobs assets scene render app trigger script editor_stub cli)
     add_subdirectory(${folder})
 endforeach()
 

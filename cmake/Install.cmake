@@ -26,6 +26,10 @@ if(TARGET vela_script)
     install(FILES ${Vela_BINARY_DIR}/vela-script.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()
 
+# The overlay and the editor are offered through CMake only.
+list(REMOVE_ITEM layers vela_overlay vela_editor)
+list(REMOVE_ITEM packages imgui)
+
 # A static link names each library before those that it uses.
 list(REVERSE layers)
 set(pc_libraries ${layers} ${system_libraries})

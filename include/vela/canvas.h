@@ -93,6 +93,9 @@ void vela_draw_sprite(vela_canvas *canvas, const vela_canvas_sprite *sprite);
 void vela_draw_box(vela_canvas *canvas, const vela_canvas_box *box);
 void vela_draw_rect(vela_canvas *canvas, vela_rect rect, vela_vec4 color);
 void vela_draw_circle(vela_canvas *canvas, vela_vec2 middle, float radius, vela_vec4 color);
+/* Its edges are not smoothed, so that neighbours leave no seam. */
+void vela_draw_triangle(vela_canvas *canvas, vela_vec2 a, vela_vec2 b, vela_vec2 c,
+                        vela_vec4 color);
 /* With round ends. */
 void vela_draw_line(vela_canvas *canvas, vela_vec2 from, vela_vec2 to, float width,
                     vela_vec4 color);
@@ -122,6 +125,9 @@ typedef struct vela_text_style {
  * on an asset that is not a font, and past VELA_MAX_FALLBACK_FONTS. */
 bool vela_renderer_set_fonts(vela_renderer *renderer, const vela_asset *fonts, uint32_t count,
                              vela_error *error);
+
+/* The built-in font's file, which lasts for ever. Any thread. */
+const void *vela_default_font(size_t *size);
 
 /* `position` is at the top of the first line. */
 void vela_draw_text(vela_canvas *canvas, vela_vec2 position, const vela_text_style *style,

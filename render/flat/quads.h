@@ -24,7 +24,8 @@ typedef enum vela_quad_flag {
     /* `origin` is the pivot; `across` and `down` each hold a length, and then how far the corner
      * lies from the pivot. */
     VELA_QUAD_BILLBOARD = 1 << 6,
-    VELA_QUAD_DETAIL = 1 << 8, /* Times one more than its detail's position, if it has one. */
+    VELA_QUAD_TRIANGLE = 1 << 7, /* Only the half that touches `origin`. */
+    VELA_QUAD_DETAIL = 1 << 8,   /* Times one more than its detail's position, if it has one. */
 } vela_quad_flag;
 
 typedef struct vela_flat_quad {

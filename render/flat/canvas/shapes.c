@@ -112,6 +112,23 @@ void vela_draw_rect(vela_canvas *canvas, vela_rect rect, vela_vec4 color)
     vela_draw_box(canvas, &(vela_canvas_box){rect, color});
 }
 
+void vela_draw_triangle(vela_canvas *canvas, vela_vec2 a, vela_vec2 b, vela_vec2 c, vela_vec4 color)
+{
+    if (!vela_canvas_open(canvas, 1) || !isfinite(a.x + a.y + b.x + b.y + c.x + c.y))
+        return;
+    const vela_canvas_state *state = &canvas->state;
+    a = vela_canvas_point(state, a);
+    b = vela_canvas_point(state, b);
+    c = vela_canvas_point(state, c);
+    vela_flat_quad quad = {{a.x, a.y},
+                           .across = {b.x - a.x, b.y - a.y},
+                           .down = {c.x - a.x, c.y - a.y},
+                           .flags = VELA_QUAD_TRIANGLE};
+    if (vela_canvas_dress(canvas, &quad, color, NULL))
+        vela_quads_add(&canvas->list, &quad,
+                       (vela_quad_look){.order = state->order, .layers = VELA_LAYER_DEFAULT});
+}
+
 void vela_draw_circle(vela_canvas *canvas, vela_vec2 middle, float radius, vela_vec4 color)
 {
     vela_draw_line(canvas, middle, middle, 2 * radius, color);

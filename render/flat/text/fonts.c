@@ -15,6 +15,12 @@
 extern const uint8_t vela_builtin_font[];
 extern const uint32_t vela_builtin_font_size;
 
+const void *vela_default_font(size_t *size)
+{
+    *size = vela_builtin_font_size;
+    return vela_builtin_font;
+}
+
 typedef struct font_file {
     const uint8_t *bytes;
     size_t size;

@@ -1,6 +1,6 @@
 // What the two stages of quads.shader share. The flags are vela_quad_flag.
 const uint GLYPH = 1u, LINE = 2u, ON_TOP = 4u, PIXELATED = 8u, ADDITIVE = 16u, LIT = 32u,
-           BILLBOARD = 64u;
+           BILLBOARD = 64u, TRIANGLE = 128u;
 
 #ifdef VELA_VERTEX
 #define VARYING out

@@ -65,7 +65,7 @@ void main()
 {
     uint entry = entries[gl_VertexID / 6];
     Quad quad = quads[entry & 0xffffffu];
-    int vertex = gl_VertexID % 6;
+    int vertex = min(gl_VertexID % 6, (quad.flags & TRIANGLE) != 0u ? 2 : 5);
     vec2 corner = vec2((0x32 >> vertex) & 1, (0x2c >> vertex) & 1);
     if ((quad.flags & BILLBOARD) != 0u) {
         vec3 right = viewer[1].xyz, down = -viewer[2].xyz;

@@ -1,0 +1,83 @@
+// What the parts of the shim share.
+#ifndef VELA_EDITOR_GUI_STATE_HPP
+#define VELA_EDITOR_GUI_STATE_HPP
+
+#include <deque>
+#include <imgui.h>
+#include <imgui_internal.h>
+#include <string>
+#include <vector>
+
+#include "editor_stub/gui/gui.h"
+
+namespace vela
+{
+
+constexpr float FONT_SIZE = 15; // From the top of a line to its bottom, as ImGui counts.
+
+// What the canvas draws better than ImGui's triangles would: smooth, and sharp at any size.
+struct stroke {
+    enum {
+        LINE,
+        BOX,
+        TEXT,
+        IMAGE
+    } kind;
+    vela_rect rect; // For a line: its two ends.
+    uint32_t color;
+    float width, radius;
+    size_t text;
+    vela_asset texture;
+};
+
+struct queued_event {
+    vela_input_event event;
+    std::string text;
+};
+
+} // namespace vela
+
+struct vela_gui {
+    vela_app *app;
+    ImGuiContext *context;
+    vela_canvas *canvas;
+    vela_asset atlas;
+    float scale;
+
+    std::deque<vela::queued_event> events;
+    vela_input_event key; // That went down in this frame; its code is zero if none did.
+    bool keys_taken, typing;
+
+    std::vector<vela::stroke> strokes;
+    std::string stroke_text, label, typed, dropped;
+    ImGuiID typed_in;
+
+    vela_gui_observer *observer;
+    void *observer_user;
+};
+
+namespace vela
+{
+
+inline vela_gui &current()
+{
+    return *static_cast<vela_gui *>(ImGui::GetIO().UserData);
+}
+
+inline ImVec2 to_imgui(vela_vec2 v)
+{
+    return {v.x, v.y};
+}
+
+inline ImU32 to_imgui(uint32_t color)
+{
+    return __builtin_bswap32(color);
+}
+
+void map_keys();
+void feed_input(vela_gui &gui, const vela_input *input);
+void replay(vela_gui &gui, const ImDrawData &data);
+
+} // namespace vela
+
+#endif

@@ -1,0 +1,18 @@
+/* The editor's panels, and where each lies. */
+#ifndef VELA_EDITOR_LAYOUT_H
+#define VELA_EDITOR_LAYOUT_H
+
+#include "editor_stub/panel.h"
+
+typedef struct vela_layout vela_layout;
+
+/* Creates every panel. The caller owns it; NULL is ignored. */
+vela_layout *vela_layout_create(vela_workspace *workspace, vela_error *error);
+void vela_layout_destroy(vela_layout *layout);
+void vela_layout_draw(vela_layout *layout, vela_rect room);
+
+/* Of the files that panels edit by themselves. Saving stops at the first failure. */
+bool vela_layout_is_unsaved(const vela_layout *layout);
+bool vela_layout_save(vela_layout *layout, vela_error *error);
+
+#endif

@@ -1,0 +1,3 @@
+if(TARGET vela_editor)
+    vela_add_subfolders()
+endif()
