@@ -27,6 +27,8 @@ static void finish(vela_cooker *cooker)
     uint32_t done = ++cooker->done;
     if (cooker->desc->progress)
         cooker->desc->progress(cooker->desc->user, done, cooker->total);
+    if (cooker->desc->is_cancelled && cooker->desc->is_cancelled(cooker->desc->user))
+        halt(cooker, &(vela_error){VELA_ERROR_CANCELLED, "the cook was cancelled"});
 }
 
 static const char *settings_of(const vela_cooker *cooker, uint32_t number)

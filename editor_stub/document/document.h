@@ -19,6 +19,9 @@ typedef struct vela_document_desc {
     vela_jobs *jobs;    /* Borrowed. */
     const char *folder; /* The project. Copied. */
     vela_logger logger;
+    /* Prepares the assets that importing and cooking use, on another thread. The default is
+     * vela_import_register_defaults. */
+    bool (*register_importers)(vela_assets *assets, vela_error *error);
 } vela_document_desc;
 
 /* It starts with no scene open. The caller owns it, and destroys it before the scene and pool. */
@@ -40,6 +43,7 @@ bool vela_document_open(vela_document *document, const char *path, vela_error *e
 bool vela_document_import(vela_document *document, vela_error *error);
 /* Cooks the project, as saved, to `pack`, a file of the operating system. */
 bool vela_document_cook(vela_document *document, const char *pack, vela_error *error);
+/* Does not wait. An import that has begun to scan goes on to its end. */
 void vela_document_cancel(vela_document *document);
 /* Blocks until background work has ended, and fails as that did. For tests and scripts. */
 bool vela_document_wait(vela_document *document, vela_error *error);
@@ -66,7 +70,8 @@ vela_stage *vela_document_stage(const vela_document *document);
 
 /* Edits. Each is one step of the history, and goes to the target layer. They are refused while
  * playing, and on a node that is no prim's. A null parent is the top of the scene. A name that a
- * sibling has is numbered. */
+ * sibling has is numbered. Renaming, reparenting and duplicating edit each of the scene's layers
+ * that speaks of the node. A value that a stronger layer would hide is refused. */
 
 vela_node vela_document_create_node(vela_document *document, vela_node parent, const char *name,
                                     vela_error *error);

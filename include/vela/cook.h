@@ -21,6 +21,9 @@ typedef struct vela_cook_desc {
     /* In bytes. Past it, a cook that adds to the cache removes what was used longest ago, but never
      * what it used itself. Zero is the default. */
     uint64_t cache_limit;
+    /* Optional: asked after each file, as `progress` is called. True ends the cook with
+     * VELA_ERROR_CANCELLED. */
+    bool (*is_cancelled)(void *user);
 } vela_cook_desc;
 
 /* Source files, by what became of them. */

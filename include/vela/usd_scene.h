@@ -27,6 +27,10 @@ typedef struct vela_live_stage vela_live_stage;
  * null. The caller owns it, and destroys it before the scene. */
 vela_live_stage *vela_live_stage_open(vela_scene *scene, vela_node parent,
                                       const vela_stage_desc *desc, vela_error *error);
+/* The same for a stage that is open already, perhaps by another thread, and whose paths are those
+ * of assets. The stage is the live stage's from now on, and is destroyed if this fails. */
+vela_live_stage *vela_live_stage_adopt(vela_scene *scene, vela_node parent, vela_stage *stage,
+                                       vela_error *error);
 /* Destroys the stage and its nodes, with all below them. NULL is ignored. */
 void vela_live_stage_destroy(vela_live_stage *live);
 
@@ -49,6 +53,37 @@ void vela_live_stage_set_time(vela_live_stage *live, double time);
  * are not written. Fails, and writes nothing, on an asset that was made at run time, and where the
  * stage refuses an override. Sync before you change the node, if the stage has changed. */
 bool vela_live_stage_write(vela_live_stage *live, vela_node node, vela_error *error);
+/* Syncs, and has the node lose what was done to it and not written, as if its prim had changed. */
+bool vela_live_stage_discard(vela_live_stage *live, vela_node node, vela_error *error);
+/* Destroys every node of the stage with all below it, and makes them anew. Fails as a sync does. */
+bool vela_live_stage_reset(vela_live_stage *live, vela_error *error);
+
+/* Editing the tree. These calls sync, and on failure leave the layers as they were. A null parent
+ * is the top. A name may be any text, and is numbered ("Tree_2") if a sibling has it. */
+
+/* A new node in the edit target. `prefab` is NULL, or the path of a model or a layer for it to
+ * reference, which is loaded. Fails if that is missing or damaged, or would hold itself. */
+vela_node vela_live_stage_create(vela_live_stage *live, vela_node parent, const char *name,
+                                 const char *prefab, vela_error *error);
+/* The next two edit each local layer that has a spec of the prim, whatever the target is, and
+ * refuse a prim that comes from inside a reference or a variant. */
+
+/* Gives a node a parent and a name, and returns its new handle; those below it get new ones too.
+ * Its prim's transform stays as it is. Paths in local layers that led to it or into it follow. */
+vela_node vela_live_stage_move(vela_live_stage *live, vela_node node, vela_node parent,
+                               const char *name, vela_error *error);
+vela_node vela_live_stage_duplicate(vela_live_stage *live, vela_node node, vela_error *error);
+/* Removes the prim from the edit target or, if it would still be there, deactivates it. */
+bool vela_live_stage_remove(vela_live_stage *live, vela_node node, vela_error *error);
+
+/* The strongest opinion on a component's field or, if that is NULL, on any part of the component.
+ * Only those of `layer` count, unless that is NULL. The opinion has no layer if there is none. */
+vela_opinion vela_live_stage_opinion(const vela_live_stage *live, vela_node node,
+                                     vela_component component, const char *field,
+                                     const vela_usd_layer *layer);
+/* Takes those opinions out of the edit target, and syncs. On failure the layer is as it was. */
+bool vela_live_stage_revert(vela_live_stage *live, vela_node node, vela_component component,
+                            const char *field, vela_error *error);
 
 VELA_END_DECLARATIONS
 

@@ -1,1 +1,2 @@
-vela_extend_layer(scene SOURCES components.c live.c load.c overrides.c refresh.c save.c)
+vela_extend_layer(scene SOURCES components.c live.c load.c opinions.c overrides.c refresh.c save.c
+                  tree.c)

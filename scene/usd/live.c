@@ -334,28 +334,62 @@ static void note_changes(void *user, vela_stage *stage, const vela_stage_change 
         live->lost_track = !vela_array_push(vela_live_allocator(live), &live->changes, changes[i]);
 }
 
-vela_live_stage *vela_live_stage_open(vela_scene *scene, vela_node parent,
-                                      const vela_stage_desc *desc, vela_error *error)
+bool vela_live_stage_discard(vela_live_stage *live, vela_node node, vela_error *error)
 {
-    if (!(scene->assets ||
-          vela_fail(error, VELA_ERROR_ARGUMENT, "a live stage needs a scene with assets")) ||
-        (parent.id && !vela_require_row(scene->graph, parent, error)))
-        return NULL;
-    vela_live_stage *live = vela_allocate(&scene->graph->allocator, 1, sizeof *live);
-    if (!live) {
+    vela_stage_change change = {VELA_PRIM_CHANGED, vela_live_stage_prim(live, node)};
+    note_changes(live, live->stage, &change, change.prim.id != 0);
+    return vela_live_stage_sync(live, error);
+}
+
+static void destroy_nodes(vela_live_stage *live)
+{
+    for (uint32_t i = 0; i < live->nodes.count; i++)
+        vela_node_destroy(live->scene, live->nodes.items[i], NULL);
+}
+
+bool vela_live_stage_reset(vela_live_stage *live, vela_error *error)
+{
+    destroy_nodes(live);
+    live->lost_track = true;
+    return vela_live_stage_sync(live, error);
+}
+
+static bool check_place(const vela_scene *scene, vela_node parent, vela_error *error)
+{
+    return (scene->assets ||
+            vela_fail(error, VELA_ERROR_ARGUMENT, "a live stage needs a scene with assets")) &&
+           (!parent.id || vela_require_row(scene->graph, parent, error));
+}
+
+vela_live_stage *vela_live_stage_adopt(vela_scene *scene, vela_node parent, vela_stage *stage,
+                                       vela_error *error)
+{
+    vela_live_stage *live = NULL;
+    if (check_place(scene, parent, error) &&
+        !(live = vela_allocate(&scene->graph->allocator, 1, sizeof *live)))
         vela_fail_memory(error);
+    if (!live) {
+        vela_stage_destroy(stage);
         return NULL;
     }
-    *live = (vela_live_stage){scene, parent, vela_assets_open_stage(scene->assets, desc, error),
-                              .lost_track = true, .scratch.allocator = scene->graph->allocator};
-    if (live->stage &&
-        vela_usd_session_start(&live->session, scene->assets, live->stage, desc->path, error) &&
+    *live = (vela_live_stage){scene, parent, stage, .lost_track = true,
+                              .scratch.allocator = scene->graph->allocator};
+    if (vela_usd_session_start(&live->session, scene->assets, stage,
+                               vela_stage_layer_at(stage, 0).path, error) &&
         entry_for(live, (vela_prim){0}, error) &&
-        vela_stage_listen(live->stage, note_changes, live, error) &&
-        vela_live_stage_sync(live, error))
+        vela_stage_listen(stage, note_changes, live, error) && vela_live_stage_sync(live, error))
         return live;
     vela_live_stage_destroy(live);
     return NULL;
+}
+
+vela_live_stage *vela_live_stage_open(vela_scene *scene, vela_node parent,
+                                      const vela_stage_desc *desc, vela_error *error)
+{
+    vela_stage *stage = check_place(scene, parent, error)
+                            ? vela_assets_open_stage(scene->assets, desc, error)
+                            : NULL;
+    return stage ? vela_live_stage_adopt(scene, parent, stage, error) : NULL;
 }
 
 void vela_live_stage_destroy(vela_live_stage *live)
@@ -363,8 +397,7 @@ void vela_live_stage_destroy(vela_live_stage *live)
     if (!live)
         return;
     const vela_allocator *allocator = vela_live_allocator(live);
-    for (uint32_t i = 0; i < live->nodes.count; i++)
-        vela_node_destroy(live->scene, live->nodes.items[i], NULL);
+    destroy_nodes(live);
     vela_usd_session_free(&live->session);
     vela_stage_destroy(live->stage);
     vela_indices *lists[] = {&live->indices, &live->stale, &live->touched, &live->unordered,

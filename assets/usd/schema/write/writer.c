@@ -131,8 +131,7 @@ void vela_usd_put_target(vela_usd_writer *writer, const char *name, const char *
                               &writer->failure);
 }
 
-/* Relative where both have one root, so that other tools can follow it. */
-static void spell_link(vela_text *link, const char *from, const char *path)
+void vela_usd_spell_link(vela_text *link, const char *from, const char *path)
 {
     size_t root = vela_path_root_length(path);
     if (root != vela_path_root_length(from)) {
@@ -151,7 +150,7 @@ void vela_usd_put_file(vela_usd_writer *writer, const char *name, const char *fr
                        const char *path, vela_uuid uuid)
 {
     vela_text_restart(&writer->path);
-    spell_link(&writer->path, from, path);
+    vela_usd_spell_link(&writer->path, from, path);
     if (!vela_usd_writer_need(writer, !writer->path.failed))
         return;
     vela_usd_spec spec = vela_usd_put_text(writer, name, VELA_USD_ASSET, writer->path.bytes);

@@ -60,6 +60,9 @@ vela_usd_spec vela_usd_put_text(vela_usd_writer *writer, const char *name, vela_
 void vela_usd_put_target(vela_usd_writer *writer, const char *name, const char *path);
 void vela_usd_put_field(vela_usd_writer *writer, vela_usd_spec spec, const char *key,
                         vela_usd_operation operation, vela_usd_value value);
+/* Puts in an empty text the link to `path` from the layer at `from`. It is relative where both have
+ * one root, so that other tools can follow it. */
+void vela_usd_spell_link(vela_text *link, const char *from, const char *path);
 /* An attribute that leads to the asset at `path`, which may name a part, from the layer at the
  * clean path `from`. `uuid` is that of the file, or null. */
 void vela_usd_put_file(vela_usd_writer *writer, const char *name, const char *from,

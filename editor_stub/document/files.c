@@ -1,0 +1,164 @@
+/* The files of the layers: saving them, and noticing that someone else has. */
+#include "editor_stub/document/state.h"
+
+#include <sys/stat.h>
+
+#define SECONDS_BETWEEN_LOOKS 0.5
+
+static uint64_t stamp_of(const char *file)
+{
+    struct stat facts;
+    if (!file || stat(file, &facts) != 0)
+        return 0;
+    const uint64_t parts[] = {(uint64_t)facts.st_size, facts.st_ino, (uint64_t)facts.st_mtim.tv_sec,
+                              (uint64_t)facts.st_mtim.tv_nsec};
+    uint64_t stamp = 0;
+    for (int i = 0; i < 4; i++)
+        stamp = (stamp ^ parts[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    return stamp << 1 | 1;
+}
+
+/* The file is read only if its stamp is new, or if `surely`. */
+static void look_at(vela_document *document, uint32_t index, bool surely)
+{
+    const vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer;
+    vela_layer_file *file = &document->files[index];
+    uint64_t stamp = layer ? stamp_of(vela_usd_layer_file(layer)) : 0;
+    if (!layer || (stamp == file->seen && !surely))
+        return;
+    file->seen = stamp;
+    file->is_outdated = vela_usd_layer_is_outdated(layer);
+    if (file->is_outdated || file->is_forked || file->base == stamp)
+        return;
+    file->base = stamp;
+    document->journal.is_behind = true;
+}
+
+bool vela_document_track_files(vela_document *document, vela_error *error)
+{
+    while (vela_stage_layer_at(document->stage, (uint32_t)document->file_count).path) {
+        if (!vela_document_reserve(&document->files, &document->file_capacity,
+                                   document->file_count + 1, sizeof *document->files, error))
+            return false;
+        document->files[document->file_count] = (vela_layer_file){0};
+        look_at(document, (uint32_t)document->file_count++, true);
+    }
+    return true;
+}
+
+void vela_document_look_at_files(vela_document *document)
+{
+    double now = vela_document_clock();
+    if (now < document->next_look || !vela_document_track_files(document, NULL))
+        return;
+    document->next_look = now + SECONDS_BETWEEN_LOOKS;
+    for (uint32_t i = 0; i < document->file_count; i++)
+        look_at(document, i, false);
+}
+
+bool vela_document_find_layer(const vela_document *document, const char *path, uint32_t *index,
+                              vela_error *error)
+{
+    for (*index = 0; path && *index < document->file_count; ++*index) {
+        vela_stage_layer open = vela_stage_layer_at(document->stage, *index);
+        if (open.layer && strcmp(open.path, path) == 0)
+            return true;
+    }
+    return vela_error_set(error, VELA_ERROR_NOT_FOUND, "%s is not a layer of the open scene",
+                          path ? path : "that");
+}
+
+bool vela_document_set_target(vela_document *document, const char *path, vela_error *error)
+{
+    uint32_t index;
+    if (!vela_document_find_layer(document, path, &index, error))
+        return false;
+    vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer, *local;
+    for (uint32_t i = 0; (local = vela_stage_local_layer(document->stage, i)); i++)
+        if (local == layer)
+            return vela_stage_set_target(document->stage, layer, NULL, error);
+    return vela_error_set(error, VELA_ERROR_ARGUMENT,
+                          "%s is a prefab of this scene: open it to edit it", path);
+}
+
+void vela_document_make_folders(const vela_document *document, vela_document_path *file)
+{
+    for (char *slash = file->text + strlen(document->folder.text);
+         (slash = strchr(slash + 1, '/'));) {
+        *slash = 0;
+        mkdir(file->text, 0777);
+        *slash = '/';
+    }
+}
+
+static bool save_layer(vela_document *document, uint32_t index, bool overwrite, vela_error *error)
+{
+    vela_stage_layer open = vela_stage_layer_at(document->stage, index);
+    vela_usd_save_desc desc = {.overwrite = overwrite, .assets = document->assets};
+    vela_document_path file;
+    if (document->files[index].is_forked && !overwrite)
+        return vela_error_set(error, VELA_ERROR_EXISTS,
+                              "%s: someone else has changed the file since the recovered edits "
+                              "were made, and saving would overwrite that",
+                              open.path);
+    if (!vela_usd_layer_file(open.layer)) {
+        if (index)
+            return vela_error_set(error, VELA_ERROR_UNSUPPORTED, "%s is not a file of layers",
+                                  open.path);
+        if (!vela_document_join(&file, document->folder.text, open.path, error))
+            return false;
+        vela_document_make_folders(document, &file);
+        desc.file = file.text;
+    }
+    vela_document_end_gesture(document);
+    if (!vela_usd_layer_save(open.layer, &desc, error))
+        return false;
+    document->files[index].is_forked = false;
+    look_at(document, index, true);
+    vela_document_note_change(document, false);
+    vela_journal_flush(document);
+    vela_log(&document->desc.logger, VELA_LOG_INFO, "Saved %s", open.path);
+    return true;
+}
+
+bool vela_document_save(vela_document *document, const char *path, bool overwrite,
+                        vela_error *error)
+{
+    uint32_t index;
+    if (!path && document->live)
+        path = vela_stage_layer_path(document->stage, vela_stage_target(document->stage));
+    return vela_document_find_layer(document, path, &index, error) &&
+           save_layer(document, index, overwrite, error);
+}
+
+bool vela_document_save_all(vela_document *document, vela_error *error)
+{
+    bool ok = true;
+    for (uint32_t i = 0; i < document->file_count; i++) {
+        const vela_usd_layer *layer = vela_stage_layer_at(document->stage, i).layer;
+        if (layer && vela_usd_layer_is_edited(layer))
+            ok &= save_layer(document, i, false, ok ? error : NULL);
+    }
+    return ok;
+}
+
+bool vela_document_reload(vela_document *document, const char *path, vela_error *error)
+{
+    uint32_t index;
+    if (!vela_document_find_layer(document, path, &index, error) ||
+        !vela_stage_reload(document->stage, path, error))
+        return false;
+    vela_document_end_gesture(document);
+    document->history.count = document->history.applied = 0;
+    document->files[index] = (vela_layer_file){0};
+    look_at(document, index, true);
+    vela_document_note_change(document, true);
+    return vela_live_stage_sync(document->live, error);
+}
+
+void vela_document_keep(vela_document *document, const char *path)
+{
+    uint32_t index;
+    if (vela_document_find_layer(document, path, &index, NULL))
+        document->files[index].is_outdated = false;
+}

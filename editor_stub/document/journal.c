@@ -1,0 +1,235 @@
+/* The journal holds the text of each layer that has unsaved edits, and is replaced whole:
+ *
+ *     vela journal 1
+ *     STAMP SIZE PATH       for each layer: the stamp of the file that was edited, in hex
+ *     ...SIZE bytes...
+ *     end
+ *
+ * Editors that have one scene open each take a slot of their own, which a lock holds for as long as
+ * the process lives. */
+#include "editor_stub/document/state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define HEADER "vela journal 1\n"
+#define FOOTER "end\n"
+
+enum {
+    SLOTS = 8,
+    REST = 20, /* Making the text takes one part in this many of the thread's time, at most. */
+};
+
+static bool name_slot(const vela_document *document, int slot, const char *extension,
+                      vela_document_path *file)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (const char *path = vela_stage_layer_at(document->stage, 0).path; *path; path++)
+        hash = (hash ^ (uint8_t)*path) * UINT64_C(0x100000001b3);
+    char name[64];
+    snprintf(name, sizeof name, "/.vela/journal/%016" PRIx64 "-%d.%s", hash, slot, extension);
+    return vela_document_join(file, document->folder.text, name, NULL);
+}
+
+static bool take_slot(vela_document *document, int slot, bool must_have_edits)
+{
+    vela_journal *journal = &document->journal;
+    vela_document_path lock;
+    if (!name_slot(document, slot, "journal", &journal->file) ||
+        !name_slot(document, slot, "lock", &lock) ||
+        (must_have_edits && access(journal->file.text, F_OK) != 0))
+        return false;
+    vela_document_make_folders(document, &lock);
+    if ((journal->lock = open(lock.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
+        return false;
+    if (flock(journal->lock, LOCK_EX | LOCK_NB) != 0) {
+        close(journal->lock);
+        return false;
+    }
+    journal->is_waiting = access(journal->file.text, F_OK) == 0;
+    return true;
+}
+
+void vela_journal_open(vela_document *document)
+{
+    for (int attempt = 0; attempt < 2 * SLOTS; attempt++)
+        if (take_slot(document, attempt % SLOTS, attempt < SLOTS))
+            return;
+    document->journal.file.text[0] = 0;
+    vela_log(&document->desc.logger, VELA_LOG_WARNING,
+             "%s/.vela/journal: %s; edits cannot be recovered after a crash", document->folder.text,
+             strerror(errno));
+}
+
+/* Says so once, and tries again after a while. */
+static void note_failure(vela_document *document, const vela_error *error)
+{
+    vela_journal *journal = &document->journal;
+    if (!journal->has_failed)
+        vela_log(&document->desc.logger, VELA_LOG_WARNING,
+                 "edits cannot be recovered after a crash: %s", error->message);
+    journal->has_failed = journal->is_behind = true;
+    journal->next_write = vela_document_clock() + 5;
+}
+
+static void end_write(vela_document *document)
+{
+    vela_journal *journal = &document->journal;
+    vela_error error = {0};
+    if (!journal->bytes.bytes)
+        return;
+    if (vela_scope_wait(journal->scope, &error))
+        journal->has_failed = false;
+    else
+        note_failure(document, &error);
+    vela_scope_reset(journal->scope, NULL);
+    free(journal->bytes.bytes);
+    journal->bytes = (vela_buffer){0};
+}
+
+typedef struct entry {
+    FILE *out;
+    uint64_t base;
+    const char *path;
+} entry;
+
+static void put_entry(void *user, const char *text, size_t length)
+{
+    const entry *layer = user;
+    fprintf(layer->out, "%" PRIx64 " %zu %s\n", layer->base, length, layer->path);
+    fwrite(text, 1, length, layer->out);
+}
+
+static bool print_journal(vela_document *document, vela_buffer *buffer)
+{
+    char *bytes = NULL;
+    FILE *out = open_memstream(&bytes, &buffer->size);
+    if (!out)
+        return false;
+    bool ok = fputs(HEADER, out) >= 0;
+    for (uint32_t i = 0; ok && i < document->file_count; i++) {
+        vela_stage_layer open = vela_stage_layer_at(document->stage, i);
+        if (open.layer && vela_usd_layer_is_edited(open.layer))
+            ok = vela_usd_layer_print(open.layer, put_entry,
+                                      &(entry){out, document->files[i].base, open.path}, NULL);
+    }
+    ok &= fputs(FOOTER, out) >= 0 && !ferror(out);
+    ok &= fclose(out) == 0;
+    buffer->bytes = bytes;
+    return ok && bytes;
+}
+
+static void begin_write(vela_document *document)
+{
+    vela_journal *journal = &document->journal;
+    if (!journal->is_behind || journal->is_waiting || !*journal->file.text)
+        return;
+    journal->is_behind = false;
+    if (!vela_document_describe(document).is_edited) {
+        unlink(journal->file.text);
+        return;
+    }
+    vela_error error = {0};
+    double start = vela_document_clock();
+    bool ok = (print_journal(document, &journal->bytes) || vela_document_lacks_memory(&error)) &&
+              vela_scope_start(journal->scope,
+                               vela_job_write_file(journal->file.text, &journal->bytes), &error);
+    journal->next_write = start + REST * (vela_document_clock() - start);
+    if (!ok)
+        note_failure(document, &error);
+}
+
+void vela_journal_update(vela_document *document)
+{
+    vela_journal *journal = &document->journal;
+    if (!vela_scope_is_idle(journal->scope))
+        return;
+    end_write(document);
+    if (!document->history.gesture_step && vela_document_clock() >= journal->next_write)
+        begin_write(document);
+}
+
+void vela_journal_flush(vela_document *document)
+{
+    end_write(document);
+    begin_write(document);
+    end_write(document);
+}
+
+void vela_journal_close(vela_document *document, bool keep)
+{
+    vela_journal *journal = &document->journal;
+    journal->is_behind &= keep;
+    vela_journal_flush(document);
+    if (*journal->file.text) {
+        if (!keep)
+            unlink(journal->file.text);
+        close(journal->lock);
+    }
+    *journal = (vela_journal){.scope = journal->scope};
+}
+
+static bool damaged(vela_error *error)
+{
+    return vela_error_set(error, VELA_ERROR_FORMAT, "it is damaged, or from a newer editor");
+}
+
+/* Takes the entry at `*at`, and moves on. */
+static bool take_entry(vela_document *document, char **at, const char *end, vela_error *error)
+{
+    char *path, *line_end = strchr(*at, '\n');
+    uint64_t base = strtoull(*at, &path, 16), size = strtoull(path, &path, 10);
+    if (!line_end || path >= line_end || size >= (uint64_t)(end - line_end))
+        return damaged(error);
+    *line_end = 0;
+    *at = line_end + 1 + size;
+    uint32_t index;
+    if (!vela_document_find_layer(document, ++path, &index, error))
+        return false;
+    vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer;
+    vela_usd_layer *model =
+        vela_usd_layer_parse(&(vela_usd_layer_desc){.name = path}, line_end + 1, size, error);
+    bool ok = model && vela_layer_conform(layer, model, error);
+    vela_usd_layer_destroy(model);
+    vela_layer_file *file = &document->files[index];
+    if (ok && base != file->base && vela_usd_layer_is_edited(layer)) {
+        file->is_forked = file->is_outdated = true;
+        file->base = base;
+    }
+    return ok;
+}
+
+static bool take_journal(vela_document *document, vela_error *error)
+{
+    vela_buffer buffer = {0};
+    vela_jobs *jobs = document->desc.jobs;
+    if (!vela_jobs_run(jobs, vela_job_read_file(document->journal.file.text, &buffer), error))
+        return false;
+    char *at = buffer.bytes, *end = at + buffer.size;
+    bool ok = strncmp(at, HEADER, strlen(HEADER)) == 0 || damaged(error);
+    at += ok ? strlen(HEADER) : 0;
+    while (ok && strcmp(at, FOOTER) != 0)
+        ok = take_entry(document, &at, end, error);
+    vela_buffer_free(jobs, &buffer);
+    return ok || vela_error_prefix(error, "%s", document->journal.file.text);
+}
+
+bool vela_document_recover(vela_document *document, bool wanted, vela_error *error)
+{
+    vela_journal *journal = &document->journal;
+    if (!journal->is_waiting)
+        return vela_error_set(error, VELA_ERROR_NOT_FOUND, "there is nothing to recover");
+    journal->is_waiting = false;
+    if (wanted && !(vela_document_begin_edit(document, error) &&
+                    vela_document_end_edit(document, take_journal(document, error), "Recover", true,
+                                           error))) {
+        journal->is_waiting = true;
+        return false;
+    }
+    journal->is_behind = true;
+    vela_journal_flush(document);
+    return true;
+}

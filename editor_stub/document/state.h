@@ -1,0 +1,148 @@
+/* Inside a document. */
+#ifndef VELA_EDITOR_DOCUMENT_STATE_H
+#define VELA_EDITOR_DOCUMENT_STATE_H
+
+#include "editor_stub/document/document.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    VELA_DOCUMENT_PATH = 4096
+};
+
+typedef struct vela_document_path {
+    char text[VELA_DOCUMENT_PATH];
+} vela_document_path;
+
+/* What one step did to one layer. The changes of a step are neighbours, and share its number. */
+typedef struct vela_layer_change {
+    vela_usd_layer *layer;
+    vela_usd_mark before, after;
+    uint64_t step;
+    const char *label;
+    bool changes_tree;
+} vela_layer_change;
+
+typedef struct vela_history {
+    vela_layer_change *changes;
+    size_t count, capacity, applied;
+    uint64_t steps;
+    bool in_gesture;
+    uint64_t gesture_step; /* Zero until the gesture's first edit. */
+} vela_history;
+
+/* One of the stage's layers, by its index there. A stamp stands for a file's size, time and inode,
+ * and is zero for none. */
+typedef struct vela_layer_file {
+    vela_usd_mark mark; /* When the edit that is under way began. */
+    uint64_t base;      /* The stamp of the file that the layer's edits were made to. */
+    uint64_t seen;      /* Its stamp when it was last looked at. */
+    bool is_outdated;   /* And nobody has answered that. */
+    bool is_forked;     /* Its edits were recovered, and the file had changed meanwhile. */
+} vela_layer_file;
+
+typedef struct vela_journal {
+    vela_document_path file; /* Empty if there is none to be had. */
+    int lock;
+    vela_scope *scope;
+    vela_buffer bytes; /* Being written. */
+    bool is_behind, is_waiting, has_failed;
+    double next_write;
+} vela_journal;
+
+typedef struct vela_document_task {
+    const char *name; /* NULL if there is none. */
+    /* On the document's own thread, and then, if that went well, on the owner's. */
+    bool (*run)(vela_document *document, vela_error *error);
+    bool (*finish)(vela_document *document, vela_error *error);
+    vela_document_path path;
+    vela_stage *stage;
+    vela_node parent;
+    vela_vec3 position;
+    vela_asset *held; /* Models, until their nodes hold them. */
+    size_t held_count, held_capacity;
+    uint64_t requests; /* Messages that `run` has had answered. */
+    _Atomic float progress;
+    atomic_bool is_cancelled;
+} vela_document_task;
+
+struct vela_document {
+    vela_document_desc desc;
+    vela_document_path folder;
+    vela_assets *assets;
+    vela_graph *graph;
+    vela_active *active;
+
+    vela_live_stage *live;
+    vela_stage *stage;
+    vela_history history;
+    vela_layer_file *files;
+    size_t file_count, file_capacity;
+    double next_look;
+    vela_journal journal;
+    vela_node newest;
+    uint64_t revision, tree_revision;
+    vela_node *before_play; /* By index. NULL unless playing. */
+    uint32_t before_play_count;
+
+    vela_lane *background;
+    vela_scope *scope;
+    vela_document_task task;
+    vela_error failure;
+};
+
+/* document.c */
+
+double vela_document_clock(void);
+void vela_document_nap(void);
+bool vela_document_lacks_memory(vela_error *error);
+/* Makes room for `count` items in the array that `items` points to. */
+bool vela_document_reserve(void *items, size_t *capacity, size_t count, size_t size,
+                           vela_error *error);
+bool vela_document_join(vela_document_path *path, const char *first, const char *second,
+                        vela_error *error);
+/* Fails unless a scene is open and may be edited. */
+bool vela_document_require_editable(const vela_document *document, vela_error *error);
+void vela_document_note_change(vela_document *document, bool changes_tree);
+/* Closes the scene, and leaves its journal complete. */
+void vela_document_put_away(vela_document *document);
+
+/* history.c. Whatever is done to the layers between these two is one step, or is undone. */
+
+bool vela_document_begin_edit(vela_document *document, vela_error *error);
+bool vela_document_end_edit(vela_document *document, bool done, const char *label,
+                            bool changes_tree, vela_error *error);
+
+/* files.c */
+
+/* Gives a record to each layer that the stage has gained. */
+bool vela_document_track_files(vela_document *document, vela_error *error);
+void vela_document_look_at_files(vela_document *document);
+/* The index of the open layer at `path`. */
+bool vela_document_find_layer(const vela_document *document, const char *path, uint32_t *index,
+                              vela_error *error);
+/* Makes the folders above a file in the project. A failure shows when the file is written. */
+void vela_document_make_folders(const vela_document *document, vela_document_path *file);
+
+/* journal.c */
+
+void vela_journal_open(vela_document *document);
+void vela_journal_update(vela_document *document);
+/* Brings it up to date, and waits for the disk. */
+void vela_journal_flush(vela_document *document);
+void vela_journal_close(vela_document *document, bool keep);
+
+/* conform.c: edits a layer to say what another does, and leaves the text of the rest as it is. */
+bool vela_layer_conform(vela_usd_layer *layer, const vela_usd_layer *model, vela_error *error);
+
+/* tasks.c */
+
+bool vela_document_start(vela_document *document, const char *name, const char *path,
+                         bool (*run)(vela_document *, vela_error *),
+                         bool (*finish)(vela_document *, vela_error *), vela_error *error);
+void vela_document_follow_task(vela_document *document);
+bool vela_document_go_on(vela_document *document, vela_error *error);
+
+#endif
