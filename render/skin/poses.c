@@ -15,9 +15,14 @@ enum {
 /* As deform.glsl reads it. Words are of the geometry buffer, and are those of vertex zero of the
  * whole buffer, so that gl_VertexID can be added; they may wrap round. */
 typedef struct header {
-    uint32_t palette, last_joint, influences, influence_count;
+    uint32_t influences, padding[3];
     uint32_t weights, offsets, target_words, offset_words;
 } header;
+
+/* All that most skinned vertices need to find their matrices, so that they wait for one load. */
+typedef struct place {
+    uint32_t palette, last_joint, influence_count, header;
+} place;
 
 /* The first of a pose's weights only says how many follow: those that are not zero. */
 typedef struct weight {
@@ -207,16 +212,19 @@ static uint32_t weights_unit(const pose *posed, const vela_mesh_version *mesh)
     return posed->units.first + mesh->piece_count * (uint32_t)(sizeof(header) / UNIT);
 }
 
-static header make_header(const vela_poses *poses, const pose *posed, const vela_mesh_version *mesh,
-                          const vela_part *part)
+static place make_place(const vela_poses *poses, const pose *posed, const vela_part *part,
+                        uint32_t header_unit)
 {
     const skeleton *bones = posed->skeleton ? skeleton_at(poses, posed->skeleton) : NULL;
+    return (place){bones ? bones->units.first : 0, bones ? bones->count - 1 : 0,
+                   part->more_influences, header_unit};
+}
+
+static header make_header(const pose *posed, const vela_mesh_version *mesh, const vela_part *part)
+{
     uint32_t influence_words = part->more_influences * VELA_INFLUENCE_WORDS;
     return (header){
-        .palette = bones ? bones->units.first : 0,
-        .last_joint = bones ? bones->count - 1 : 0,
         .influences = vela_part_influences(part) - part->first_vertex * influence_words,
-        .influence_count = part->more_influences,
         .weights = weights_unit(posed, mesh),
         .offsets = vela_part_offsets(part) - part->first_vertex * part->offset_words,
         .target_words = part->vertex_count * part->offset_words,
@@ -241,10 +249,11 @@ static bool fill_pose(vela_objects *objects, pose *posed, vela_error *error)
         const vela_part *part = &mesh->pieces[piece].part;
         uint32_t unit = posed->units.first + piece * header_units;
         if (!vela_mirror_reserve(allocator_of(objects), &poses->places,
-                                 (number + 1) * sizeof number))
+                                 (number + 1) * sizeof(place)))
             return vela_fail_memory(error);
-        *(uint32_t *)vela_mirror_edit(&poses->places, number * sizeof number, sizeof unit) = unit;
-        *(header *)edit_units(poses, unit, header_units) = make_header(poses, posed, mesh, part);
+        *(place *)vela_mirror_edit(&poses->places, number * sizeof(place), sizeof(place)) =
+            make_place(poses, posed, part, unit);
+        *(header *)edit_units(poses, unit, header_units) = make_header(posed, mesh, part);
         if (part->more_influences || part->target_count)
             poses->shapes_end = VELA_MAX(poses->shapes_end, vela_part_end(part));
     }

@@ -33,7 +33,7 @@ typedef struct vela_poses {
 
     vela_ranges ranges;  /* Of `values`, in units of 16 bytes. */
     vela_mirror values;  /* VelaPoses. */
-    vela_mirror places;  /* VelaPosePlaces: by object, the unit at which its header is. */
+    vela_mirror places;  /* VelaPosePlaces: by object, where its matrices and header are. */
     uint32_t shapes_end; /* Words of the geometry buffer that a shader may look up. */
 } vela_poses;
 

@@ -5,16 +5,16 @@ instance layout(std430) restrict readonly buffer VelaPoses {
 };
 
 instance layout(std430) restrict readonly buffer VelaPosePlaces {
-    uint vela_pose_places[]; // Of each object's header.
+    uvec4 vela_pose_places[]; // By object: its palette, last joint, further influences and header.
 };
 
 instance layout(std430) restrict readonly buffer VelaGeometry {
     uint vela_geometry[];
 };
 
-mat3x4 vela_joint_matrix(uvec4 header, uint joint)
+mat3x4 vela_joint_matrix(uvec4 place, uint joint)
 {
-    uint at = header.x + 3u * min(joint, header.y);
+    uint at = place.x + 3u * min(joint, place.y);
     return mat3x4(uintBitsToFloat(vela_poses[at]), uintBitsToFloat(vela_poses[at + 1u]),
                   uintBitsToFloat(vela_poses[at + 2u]));
 }
@@ -22,23 +22,24 @@ mat3x4 vela_joint_matrix(uvec4 header, uint joint)
 // From the mesh's space to the world, as rows. A vertex with no weight follows its first joint.
 mat3x4 vela_skin(uint object, vec4 weights, uvec4 joints)
 {
-    uvec4 header = vela_poses[vela_pose_places[object]];
-    mat3x4 sum = vela_joint_matrix(header, joints.x);
-    if (max(weights.y, max(weights.z, weights.w)) <= 0.0 && header.w == 0u)
-        return sum; // Armour, heads and machines are rigid over whole runs of vertices.
-    float total = weights.x > 1e-20 ? weights.x : 1e-20;
-    sum *= total;
-    for (int i = 1; i < 4; i++) {
-        if (weights[i] > 0.0) {
-            sum += vela_joint_matrix(header, joints[i]) * weights[i];
-            total += weights[i];
-        }
-    }
-    uint first = header.z + uint(gl_VertexID) * 2u * header.w;
-    for (uint i = 0u; i < header.w; i++) {
-        float weight = uintBitsToFloat(vela_geometry[first + 2u * i]);
+    uvec4 place = vela_pose_places[object];
+    bvec4 used = greaterThan(weights, vec4(1e-20, 0.0, 0.0, 0.0));
+    if (!any(used.yzw) && place.z == 0u) // As whole runs of vertices are, in heads and armour.
+        return vela_joint_matrix(place, joints.x);
+
+    // A branch for each joint would wait for its loads in turn. An unused one takes the first's
+    // matrix, as its own may not be finite.
+    weights = mix(vec4(1e-20, 0.0, 0.0, 0.0), weights, used);
+    mat3x4 sum = vela_joint_matrix(place, joints.x) * weights.x +
+                 vela_joint_matrix(place, used.y ? joints.y : joints.x) * weights.y +
+                 vela_joint_matrix(place, used.z ? joints.z : joints.x) * weights.z +
+                 vela_joint_matrix(place, used.w ? joints.w : joints.x) * weights.w;
+    float total = dot(weights, vec4(1.0));
+    for (uint i = 0u; i < place.z; i++) {
+        uint word = vela_poses[place.w].x + 2u * (uint(gl_VertexID) * place.z + i);
+        float weight = uintBitsToFloat(vela_geometry[word]);
         if (weight > 0.0) {
-            sum += vela_joint_matrix(header, vela_geometry[first + 2u * i + 1u]) * weight;
+            sum += vela_joint_matrix(place, vela_geometry[word + 1u]) * weight;
             total += weight;
         }
     }
@@ -54,7 +55,7 @@ vec3 vela_offset_at(uint word)
 // What the targets add to the position, the normal and the tangent.
 mat3 vela_morph(uint object)
 {
-    uvec4 header = vela_poses[vela_pose_places[object] + 1u];
+    uvec4 header = vela_poses[vela_pose_places[object].w + 1u];
     uint count = vela_poses[header.x].x, first = header.y + uint(gl_VertexID) * header.w;
     mat3 sum = mat3(0.0);
     for (uint i = 1u; i <= count; i++) {
