@@ -3,7 +3,8 @@
  *
  * Any number of threads may make calls that take the stage as const. Any other call needs the stage
  * and its layers to itself. Text and values belong to the layers, and last until the stage is
- * destroyed or their layer is reloaded. A null or stale prim reads as one that has nothing. */
+ * destroyed, their layer is reloaded, or an edit replaces or removes them. A null or stale prim
+ * reads as one that has nothing. */
 #ifndef VELA_STAGE_H
 #define VELA_STAGE_H
 

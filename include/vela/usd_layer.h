@@ -2,8 +2,9 @@
  *
  * A layer is a tree of specs, each with fields. Any number of threads may read one at once. A call
  * that takes it as non-const needs it, and all layers that share its names, to itself. All text and
- * values that a layer gives belong to it, and last until it is destroyed or compacted, whatever is
- * edited meanwhile. All that it is given is copied. */
+ * values that a layer gives belong to it. Names last until it is destroyed, a value until an edit
+ * replaces or removes it, and a spec's list of fields until any of them is edited. All that it is
+ * given is copied. */
 #ifndef VELA_USD_LAYER_H
 #define VELA_USD_LAYER_H
 
@@ -184,8 +185,8 @@ vela_usd_mark vela_usd_layer_mark(vela_usd_layer *layer);
 /* Goes back or forward to a mark, exactly: the text is what it was. An edit that is made after
  * going back ends the marks that lay ahead. Fails with VELA_ERROR_HANDLE for such a mark. */
 bool vela_usd_layer_restore(vela_usd_layer *layer, vela_usd_mark mark, vela_error *error);
-/* Ends all marks, and frees the values that edits replaced. No stage may be using the layer. */
-bool vela_usd_layer_compact(vela_usd_layer *layer, vela_error *error);
+/* Forgets the edits, and with them the values that they replaced. */
+void vela_usd_layer_end_marks(vela_usd_layer *layer);
 
 VELA_END_DECLARATIONS
 

@@ -1,5 +1,6 @@
 /* What was done to a node, as the least that the edit target must say for its prim to be so. The
  * less that is, the more of a prefab's later changes still come through. */
+#include "assets/usd/layer/batch.h"
 #include "graph/label.h"
 #include "scene/usd/components.h"
 #include "scene/usd/live.h"
@@ -206,7 +207,7 @@ bool vela_live_stage_write(vela_live_stage *live, vela_node node, vela_error *er
     if (!vela_require_row(scene->graph, node, error))
         return false;
     vela_usd_layer *target = vela_stage_target(live->stage);
-    vela_usd_mark before = vela_usd_layer_mark(target);
+    vela_usd_mark before = vela_usd_batch_begin(target);
     overriding work = {{vela_usd_writer_start(vela_live_allocator(live), NULL),
                         {scene->assets, vela_stage_layer_path(live->stage, target)},
                         scene,
@@ -232,9 +233,8 @@ bool vela_live_stage_write(vela_live_stage *live, vela_node node, vela_error *er
     if (is_new && vela_usd_writing(writer))
         vela_live_attach(live, writer->prim, node, &writer->failure);
     vela_usd_reader_restart(&live->session.reader);
-    if (vela_node_writer_end(&work.out, error))
+    if (vela_usd_batch_end(target, before, vela_node_writer_end(&work.out, error)))
         return true;
-    vela_usd_layer_restore(target, before, NULL);
     vela_stage_update(live->stage, NULL);
     return vela_error_prefix(error, "cannot write %s", vela_label_of(scene->graph, node).text);
 }

@@ -39,6 +39,7 @@ void vela_composer_destroy(vela_composer *composer)
     free_trees(&allocator, composer->levels, VELA_COUNT_OF(composer->levels));
     free_trees(&allocator, composer->nested, VELA_COUNT_OF(composer->nested));
     vela_array_free(&allocator, &composer->spare_sites);
+    vela_array_free(&allocator, &composer->variant_sets);
     vela_array_free(&allocator, &composer->touches);
     vela_array_free(&allocator, &composer->key);
     vela_array_free(&allocator, &composer->stamps);
@@ -81,7 +82,7 @@ void vela_composer_refuse(vela_composer *composer, uint64_t limit, const char *w
  * The allowance grows with the input, so that large plain files never meet it. */
 void vela_composer_spend(vela_composer *composer, uint32_t steps)
 {
-    uint64_t limit = 2 * (uint64_t)composer->most_prims + 64 * composer->sources->spec_count;
+    uint64_t limit = composer->most_prims / 4 + 64 * composer->sources->spec_count;
     composer->work += steps;
     if (composer->work > limit)
         vela_composer_refuse(composer, limit, "steps of composition");

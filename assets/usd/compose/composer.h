@@ -76,6 +76,7 @@ typedef struct vela_composer {
     uint32_t level_count;
     vela_site_tree nested[VELA_MOST_NESTED_TREES];
     vela_sites spare_sites;
+    vela_indices variant_sets;
 
     VELA_ARRAY(uint64_t) touches; /* See share.h. */
     uint32_t ignores_touches;

@@ -59,7 +59,7 @@ static bool store_samples(vela_usd_layer *layer, vela_usd_shape shape, vela_usd_
     if (value->type != VELA_USD_SAMPLES || (value->count && !value->data))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "it takes samples");
     vela_usd_sample *samples =
-        vela_arena_copy(&layer->arena, value->samples, value->count, sizeof *samples);
+        vela_usd_pages_take(layer, value->samples, value->count, sizeof *samples);
     if (!samples)
         return vela_fail_memory(error);
     for (uint32_t i = 0; i < value->count; i++)
@@ -143,8 +143,7 @@ static bool store_field(vela_usd_layer *layer, const vela_usd_state *state,
 static bool put_field(vela_usd_layer *layer, vela_usd_state *state, vela_usd_field field,
                       vela_error *error)
 {
-    vela_usd_field *fields =
-        vela_arena_allocate(&layer->arena, state->field_count + 1, sizeof field);
+    vela_usd_field *fields = vela_usd_pages_take(layer, NULL, state->field_count + 1, sizeof field);
     if (!fields)
         return vela_fail_memory(error);
     if (state->field_count)
@@ -184,9 +183,11 @@ static bool commit(vela_usd_layer *layer, vela_usd_spec spec, const char *key,
     for (uint32_t i = 0; is_same && i < state->field_count; i++)
         is_same = was->fields[i].operation == state->fields[i].operation &&
                   vela_usd_equal(was->fields[i].value, state->fields[i].value);
-    return is_same ||
-           vela_usd_spec_replace(layer, spec, vela_usd_token_find(layer->names, key, strlen(key)),
-                                 state, error);
+    vela_usd_token token = vela_usd_token_find(layer->names, key, strlen(key));
+    if (!is_same && !vela_usd_spec_replace(layer, spec, token, state, error))
+        return false;
+    vela_usd_layer_settle(layer);
+    return true;
 }
 
 bool vela_usd_spec_set(vela_usd_layer *layer, vela_usd_spec spec, const char *key,
@@ -240,7 +241,7 @@ bool vela_usd_spec_set_sample(vela_usd_layer *layer, vela_usd_spec attribute, do
 
     /* The other samples keep their values where they are. */
     vela_usd_value old = vela_usd_spec_get(layer, attribute, key, VELA_USD_EXPLICIT);
-    vela_usd_sample *samples = vela_arena_allocate(&layer->arena, old.count + 1, sizeof *samples);
+    vela_usd_sample *samples = vela_usd_pages_take(layer, NULL, old.count + 1, sizeof *samples);
     if (!samples)
         return vela_fail_memory(error);
     uint32_t count = 0, i = 0;

@@ -45,12 +45,14 @@ bool vela_usd_spec_replace(vela_usd_layer *layer, vela_usd_spec spec, vela_usd_t
     vela_usd_edit edit = {spec, key, layer->serials + 1, *state};
     if (!reserve_swaps(layer, 1, error))
         return false;
-    if (layer->keeps_history &&
+    bool keeps_history = layer->has_marks || layer->batches;
+    if (keeps_history &&
         !vela_array_reserve(&layer->allocator, &layer->history, (size_t)layer->applied + 1))
         return vela_fail_memory(error);
     swap(layer, &edit, 1);
     layer->serial = ++layer->serials;
-    if (layer->keeps_history) {
+    if (keeps_history) {
+        layer->marked = VELA_MIN(layer->marked, layer->applied);
         layer->history.items[layer->applied++] = edit;
         layer->history.count = layer->applied;
     } else {
@@ -64,10 +66,16 @@ bool vela_usd_layer_is_edited(const vela_usd_layer *layer)
     return layer->serial != layer->saved_serial;
 }
 
+static vela_usd_mark present(const vela_usd_layer *layer)
+{
+    return (vela_usd_mark)(layer->applied + 1) << 32 | layer->serial;
+}
+
 vela_usd_mark vela_usd_layer_mark(vela_usd_layer *layer)
 {
-    layer->keeps_history = true;
-    return (vela_usd_mark)(layer->applied + 1) << 32 | layer->serial;
+    layer->has_marks = true;
+    layer->marked = VELA_MAX(layer->marked, layer->applied);
+    return present(layer);
 }
 
 bool vela_usd_layer_restore(vela_usd_layer *layer, vela_usd_mark mark, vela_error *error)
@@ -88,35 +96,71 @@ bool vela_usd_layer_restore(vela_usd_layer *layer, vela_usd_mark mark, vela_erro
     return true;
 }
 
-bool vela_usd_layer_compact(vela_usd_layer *layer, vela_error *error)
+/* Of the edits to one field since the last mark, undoing needs only the first. This stops at the
+ * last edit of the tree, before which specs may have been counted under other parents. */
+static void merge_edits(vela_usd_layer *layer)
 {
-    if (layer->watchers)
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "%s: a stage is using it",
-                         vela_usd_layer_name(layer));
-    vela_arena arena = {layer->allocator};
-    vela_usd_cloning cloning = {layer->names, &arena};
-    vela_usd_record *records =
-        vela_allocate(&layer->allocator, layer->specs.count, sizeof *records);
-    bool ok = records;
-    for (vela_usd_spec spec = 0; ok && spec < layer->specs.count; spec++) {
-        records[spec] = layer->specs.items[spec];
-        if (!vela_usd_spec_exists(layer, spec))
-            records[spec].is.field_count = 0;
-        ok = vela_usd_fields_clone(&cloning, &records[spec].is);
+    vela_usd_edit *edits = layer->history.items;
+    uint32_t first = layer->applied;
+    while (first > layer->marked && edits[first - 1].key)
+        first--;
+    vela_hash_index seen = {0};
+    if (layer->applied < layer->history.count || first == layer->applied ||
+        !vela_hash_index_reserve(&layer->allocator, &seen, layer->applied - first))
+        return;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < layer->applied; i++) {
+        vela_usd_edit edit = edits[i];
+        uint32_t hash = vela_usd_child_hash(edit.spec, edit.key), place;
+        vela_hash_probe probe = vela_hash_index_probe(&seen, hash);
+        while ((place = vela_hash_index_next(&seen, &probe)) &&
+               (edits[place - 1].spec != edit.spec || edits[place - 1].key != edit.key))
+            continue;
+        if (place) {
+            count_edit(layer, edit.spec, -2); /* A swap counts twice. */
+        } else {
+            edits[kept++] = edit;
+            vela_hash_index_insert(&seen, hash, kept);
+        }
     }
-    if (!ok) {
-        vela_free(&layer->allocator, records);
-        vela_arena_free(&arena);
-        return vela_fail_memory(error);
+    edits[kept - 1].serial = layer->serial;
+    layer->applied = layer->history.count = kept;
+    vela_hash_index_free(&layer->allocator, &seen);
+}
+
+void vela_usd_layer_settle(vela_usd_layer *layer)
+{
+    if (layer->batches)
+        return;
+    if (!layer->has_marks) {
+        layer->applied = layer->history.count = 0;
+        layer->base_serial = layer->serial;
     }
-    vela_free(&layer->allocator, layer->specs.items);
-    layer->specs.items = records;
-    layer->specs.capacity = layer->specs.count;
-    vela_arena_free(&layer->arena);
-    layer->arena = arena;
-    vela_array_free(&layer->allocator, &layer->history);
-    layer->applied = 0;
-    layer->base_serial = layer->serial;
-    layer->keeps_history = false;
-    return true;
+    if (vela_usd_pages_are_due(layer)) {
+        merge_edits(layer);
+        vela_usd_pages_sweep(layer);
+    }
+}
+
+vela_usd_mark vela_usd_batch_begin(vela_usd_layer *layer)
+{
+    layer->batches++;
+    return present(layer);
+}
+
+bool vela_usd_batch_end(vela_usd_layer *layer, vela_usd_mark begun, bool keeps)
+{
+    if (!keeps)
+        vela_usd_layer_restore(layer, begun, NULL);
+    layer->batches--;
+    vela_usd_layer_settle(layer);
+    return keeps;
+}
+
+void vela_usd_layer_end_marks(vela_usd_layer *layer)
+{
+    layer->has_marks = false;
+    layer->marked = 0;
+    layer->pages.kept = 0; /* The history held some of them. */
+    vela_usd_layer_settle(layer);
 }

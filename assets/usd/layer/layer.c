@@ -31,6 +31,7 @@ void vela_usd_layer_destroy(vela_usd_layer *layer)
     vela_allocator allocator = layer->allocator;
     vela_usd_names_release(layer->names);
     vela_arena_free(&layer->arena);
+    vela_usd_pages_free(layer);
     vela_hash_index_free(&allocator, &layer->index);
     void *blocks[] = {
         layer->specs.items, layer->changes.items, layer->history.items, layer->origins.items,

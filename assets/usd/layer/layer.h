@@ -2,7 +2,9 @@
 #ifndef VELA_ASSETS_USD_LAYER_LAYER_H
 #define VELA_ASSETS_USD_LAYER_LAYER_H
 
+#include "assets/usd/layer/batch.h"
 #include "assets/usd/layer/names.h"
+#include "assets/usd/layer/pages.h"
 
 #include <vela/uuid.h>
 
@@ -59,7 +61,8 @@ typedef struct vela_usd_edit {
 struct vela_usd_layer {
     vela_allocator allocator;
     vela_usd_names *names;
-    vela_arena arena;
+    vela_arena arena; /* Of the values that were parsed. */
+    vela_usd_pages pages;
     VELA_ARRAY(vela_usd_record) specs; /* By spec. Adding one moves them. */
     vela_hash_index index;             /* Of specs, by parent, kind and name. */
 
@@ -72,7 +75,9 @@ struct vela_usd_layer {
     uint32_t applied;                      /* Of the history: the rest is undone. */
     uint32_t serial, base_serial, serials; /* Of this state; of that before the history; so far. */
     uint32_t saved_serial;
-    bool keeps_history;
+    uint32_t marked;  /* No mark lies further into the history. */
+    uint32_t batches; /* How many have begun and not ended. */
+    bool has_marks;
 
     char *name, *file;
     vela_uuid file_hash;
@@ -143,6 +148,8 @@ void vela_usd_spec_unlink(vela_usd_layer *layer, vela_usd_spec spec);
 /* The one way to edit: gives a spec a new state. `key` is as in a vela_usd_change. */
 bool vela_usd_spec_replace(vela_usd_layer *layer, vela_usd_spec spec, vela_usd_token key,
                            const vela_usd_state *state, vela_error *error);
+/* Ends a public edit: outside a batch, values that nothing can bring back may now be freed. */
+void vela_usd_layer_settle(vela_usd_layer *layer);
 /* vela_usd_spec_exists, with an error. */
 bool vela_usd_spec_check(const vela_usd_layer *layer, vela_usd_spec spec, vela_error *error);
 /* Puts the layer's name and the spec's path before the message. Returns false. */

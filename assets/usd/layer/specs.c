@@ -249,7 +249,9 @@ bool vela_usd_spec_remove(vela_usd_layer *layer, vela_usd_spec spec, vela_error 
         return false;
     vela_usd_state state = layer->specs.items[spec].is;
     state.is_removed = true;
-    return vela_usd_spec_replace(layer, spec, 0, &state, error);
+    bool ok = vela_usd_spec_replace(layer, spec, 0, &state, error);
+    vela_usd_layer_settle(layer);
+    return ok;
 }
 
 /* `state` has its place and name. Null if memory is short. */
@@ -302,7 +304,7 @@ vela_usd_spec vela_usd_spec_copy(vela_usd_layer *layer, vela_usd_spec parent, co
                    error) ||
         !check_place(layer, 0, &state, height_of(from, original), error))
         return 0;
-    vela_usd_cloning cloning = {layer->names, &layer->arena, target_path(layer, from, original),
+    vela_usd_cloning cloning = {layer, target_path(layer, from, original),
                                 target_path(layer, layer, parent)};
     if (state.kind < VELA_USD_VARIANT_SET)
         cloning.to = vela_usd_path_append(layer->names, cloning.to, state.kind, state.name);

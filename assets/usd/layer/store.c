@@ -8,17 +8,18 @@
 
 static bool keep_text(const vela_usd_cloning *into, vela_usd_type type, const char **text)
 {
+    vela_usd_names *names = into->layer->names;
     size_t length = strlen(*text);
     if (type == VELA_USD_PATH) {
-        vela_usd_path path = length ? vela_usd_path_parse(into->names, *text, length, 0, NULL) : 0;
-        if (path && into->from && vela_usd_path_has_prefix(into->names, path, into->from))
-            path = vela_usd_path_replace_prefix(into->names, path, into->from, into->to);
-        *text = path || !length ? vela_usd_path_text(into->names, path) : NULL;
+        vela_usd_path path = length ? vela_usd_path_parse(names, *text, length, 0, NULL) : 0;
+        if (path && into->from && vela_usd_path_has_prefix(names, path, into->from))
+            path = vela_usd_path_replace_prefix(names, path, into->from, into->to);
+        *text = path || !length ? vela_usd_path_text(names, path) : NULL;
     } else if (type == VELA_USD_TOKEN) {
-        vela_usd_token token = vela_usd_intern(into->names, *text, length);
-        *text = token == VELA_USD_NO_TOKEN ? NULL : vela_usd_token_text(into->names, token);
+        vela_usd_token token = vela_usd_intern(names, *text, length);
+        *text = token == VELA_USD_NO_TOKEN ? NULL : vela_usd_token_text(names, token);
     } else {
-        *text = vela_arena_copy_text(into->arena, *text, length);
+        *text = vela_usd_pages_take(into->layer, *text, length + 1, 1);
     }
     return *text;
 }
@@ -33,7 +34,7 @@ static bool clone_element(const vela_usd_cloning *into, vela_usd_type type, void
     }
     if (type == VELA_USD_ARC) {
         vela_usd_arc *arc = element;
-        vela_usd_cloning elsewhere = {into->names, into->arena};
+        vela_usd_cloning elsewhere = {into->layer};
         return keep_text(*arc->asset ? &elsewhere : into, VELA_USD_PATH, &arc->prim) &&
                keep_text(into, VELA_USD_ASSET, &arc->asset) && clone_value(into, &arc->custom_data);
     }
@@ -46,7 +47,7 @@ static bool clone_value(const vela_usd_cloning *into, vela_usd_value *value)
     size_t size = vela_usd_type_describe(value->type)->size;
     if (!size)
         return true;
-    char *elements = vela_arena_copy(into->arena, value->data, value->count, size);
+    char *elements = vela_usd_pages_take(into->layer, value->data, value->count, size);
     value->data = elements;
     bool ok = elements;
     for (uint32_t i = 0; ok && !vela_usd_is_numeric(value->type) && i < value->count; i++)
@@ -57,7 +58,7 @@ static bool clone_value(const vela_usd_cloning *into, vela_usd_value *value)
 bool vela_usd_fields_clone(const vela_usd_cloning *cloning, vela_usd_state *state)
 {
     vela_usd_field *fields =
-        vela_arena_copy(cloning->arena, state->fields, state->field_count, sizeof *fields);
+        vela_usd_pages_take(cloning->layer, state->fields, state->field_count, sizeof *fields);
     state->fields = fields;
     bool ok = fields;
     for (uint32_t i = 0; ok && i < state->field_count; i++)
@@ -100,8 +101,7 @@ static bool store_text(storing *self, vela_usd_type type, const char **text)
                          "an asset path must be UTF-8, with no control characters");
     if (type == VELA_USD_UNKNOWN && !vela_usd_is_one_value(*text))
         return vela_fail(self->error, VELA_ERROR_ARGUMENT, "%.80s is not one value of USD", *text);
-    return keep_text(&(vela_usd_cloning){layer->names, &layer->arena}, type, text) ||
-           vela_fail_memory(self->error);
+    return keep_text(&(vela_usd_cloning){layer}, type, text) || vela_fail_memory(self->error);
 }
 
 static bool store_arc(storing *self, vela_usd_arc *arc)
@@ -171,7 +171,7 @@ static bool store(storing *self, vela_usd_shape shape, vela_usd_value *value)
     if (self->depth >= VELA_USD_MOST_DEPTH)
         return vela_fail(self->error, VELA_ERROR_LIMIT, "dictionaries nest past the limit of %d",
                          VELA_USD_MOST_DEPTH);
-    char *elements = vela_arena_allocate(&self->layer->arena, given.count, info->size);
+    char *elements = vela_usd_pages_take(self->layer, NULL, given.count, info->size);
     if (!elements)
         return vela_fail_memory(self->error);
     *value = (vela_usd_value){(uint8_t)shape.type, shape.is_array, given.count, {elements}};

@@ -41,8 +41,7 @@ bool vela_usd_value_store(vela_usd_layer *layer, vela_usd_shape shape, vela_usd_
 /* The same for what a layer holds already, which needs no checks, so only memory can be short.
  * Paths that begin with `from`, unless that is zero, begin with `to` instead. */
 typedef struct vela_usd_cloning {
-    vela_usd_names *names;
-    vela_arena *arena;
+    vela_usd_layer *layer;
     vela_usd_path from, to;
 } vela_usd_cloning;
 

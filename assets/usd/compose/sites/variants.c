@@ -12,20 +12,20 @@ static void plan_sets(vela_site_builder *builder, vela_site_task task)
 {
     vela_composer *composer = builder->composer;
     const vela_layer_stack *stack = vela_builder_site(builder, task.site)->stack;
-    vela_indices sets = {0};
+    vela_indices *sets = &composer->variant_sets;
+    sets->count = 0;
     for (uint32_t i = stack->count; i--;) {
         vela_usd_spec spec = vela_usd_spec_at(stack->layers[i].layer, task.path);
         if (spec)
-            vela_list_apply(composer, &sets, vela_usd_record_of(stack->layers[i].layer, spec),
+            vela_list_apply(composer, sets, vela_usd_record_of(stack->layers[i].layer, spec),
                             VELA_USD_KEY_VARIANT_SETS, vela_list_token, NULL);
     }
-    if (sets.count > VELA_MOST_SITES)
+    if (sets->count > VELA_MOST_SITES)
         vela_composer_refuse(composer, VELA_MOST_SITES, "arcs for one prim");
-    for (; task.rank < sets.count && !composer->failed; task.rank++) {
-        task.set = sets.items[task.rank];
+    for (; task.rank < sets->count && !composer->failed; task.rank++) {
+        task.set = sets->items[task.rank];
         vela_builder_plan(builder, task);
     }
-    vela_array_free(&composer->allocator, &sets);
 }
 
 void vela_builder_plan_variants(vela_site_builder *builder, vela_site_index at, bool above_too)

@@ -102,25 +102,28 @@ static bool begin(editing *edit, vela_stage *stage, vela_error *error)
         return false;
     *edit = (editing){stage, vela_stage_target(stage), .arena = &stage->answers[VELA_ANSWER_EDIT],
                       .error = error};
-    edit->mark = vela_usd_layer_mark(edit->layer);
+    edit->mark = vela_usd_batch_begin(edit->layer);
     vela_arena_reset(edit->arena);
     vela_composer_begin(stage->composer);
     return true;
 }
 
-static bool begin_at(editing *edit, vela_stage *stage, vela_prim prim, vela_error *error)
-{
-    uint32_t index = begin(edit, stage, error) ? vela_stage_require(stage, prim, error) : 0;
-    return index && locate(edit, vela_stage_path_of(stage, index));
-}
-
+/* Every edit that has begun ends here. */
 static bool finish(editing *edit, bool done)
 {
-    if (done && vela_stage_update(edit->stage, edit->error))
+    if (vela_usd_batch_end(edit->layer, edit->mark,
+                           done && vela_stage_update(edit->stage, edit->error)))
         return true;
-    vela_usd_layer_restore(edit->layer, edit->mark, NULL);
     edit->stage->composer->level_count = 0;
     return false;
+}
+
+static bool begin_at(editing *edit, vela_stage *stage, vela_prim prim, vela_error *error)
+{
+    if (!begin(edit, stage, error))
+        return false;
+    uint32_t index = vela_stage_require(stage, prim, error);
+    return (index && locate(edit, vela_stage_path_of(stage, index))) || finish(edit, false);
 }
 
 static vela_usd_spec ensure_prim(editing *edit)
@@ -184,13 +187,16 @@ vela_prim vela_stage_define(vela_stage *stage, const char *path, const char *typ
     bool done = vela_path_is_plain_prim(stage->names, parsed)
                     ? define(&edit, parsed, type_name, true)
                     : refuse(&edit, parsed, VELA_ERROR_ARGUMENT, "is not the path of a prim");
-    if (!finish(&edit, done))
+    done = done && vela_stage_update(stage, error);
+    uint32_t index = done ? vela_stage_record_at(stage, parsed) : 0;
+    if (done && !index)
+        refuse(&edit, parsed, VELA_ERROR_ARGUMENT,
+               "would not be on the stage: is the target's variant selected?");
+    if (!finish(&edit, index)) {
+        if (done)
+            vela_stage_update(stage, NULL);
         return (vela_prim){0};
-    uint32_t index = vela_stage_record_at(stage, parsed);
-    if (!index &&
-        !finish(&edit, refuse(&edit, parsed, VELA_ERROR_ARGUMENT,
-                              "would not be on the stage: is the target's variant selected?")))
-        vela_stage_update(stage, NULL);
+    }
     return vela_stage_handle(stage, index);
 }
 
@@ -237,8 +243,9 @@ bool vela_prim_set(vela_stage *stage, vela_prim prim, const char *name, double t
              value.is_array ? "[]" : "");
     if (!vela_usd_type_find(vela_usd_type_describe(value.type)->name) &&
         !vela_prim_property(stage, prim, name).desc.name)
-        return refuse(&edit, edit.path, VELA_ERROR_ARGUMENT,
-                      "has no such attribute, and the value gives no type for a new one");
+        return finish(&edit,
+                      refuse(&edit, edit.path, VELA_ERROR_ARGUMENT,
+                             "has no such attribute, and the value gives no type for a new one"));
     vela_usd_spec spec =
         ensure_property(&edit, prim, (vela_usd_spec_desc){VELA_USD_ATTRIBUTE, name, type_name});
     return finish(&edit, spec && set_value(&edit, spec, time, value));
@@ -268,11 +275,11 @@ bool vela_prim_set_targets(vela_stage *stage, vela_prim prim, const char *name,
         return false;
     const char **written = vela_arena_allocate(edit.arena, count, sizeof *written);
     if (!written)
-        return vela_fail_memory(error);
+        return finish(&edit, vela_fail_memory(error));
     for (uint32_t i = 0; i < count; i++) {
         written[i] = path_in_layer(&edit, paths[i]);
         if (!written[i])
-            return false;
+            return finish(&edit, false);
     }
     vela_usd_spec spec =
         ensure_property(&edit, prim, (vela_usd_spec_desc){VELA_USD_RELATIONSHIP, name});
@@ -306,7 +313,7 @@ bool vela_prim_set_field(vela_stage *stage, vela_prim prim, const char *key, vel
     if (!begin_at(&edit, stage, prim, error))
         return false;
     if (!value.type && !vela_usd_spec_at(edit.layer, edit.path))
-        return true;
+        return finish(&edit, true);
     vela_usd_spec spec = ensure_prim(&edit);
     return finish(
         &edit, spec && vela_usd_spec_set(edit.layer, spec, key, VELA_USD_EXPLICIT, value, error) &&
@@ -337,10 +344,10 @@ bool vela_prim_select(vela_stage *stage, vela_prim prim, const char *set, const 
         char cause[256];
         snprintf(cause, sizeof cause, "has no variant {%s=%s}", set ? set : "",
                  variant ? variant : "");
-        return refuse(&edit, edit.path, VELA_ERROR_NOT_FOUND, cause);
+        return finish(&edit, refuse(&edit, edit.path, VELA_ERROR_NOT_FOUND, cause));
     }
     if (!variant && !vela_usd_spec_at(edit.layer, edit.path))
-        return true;
+        return finish(&edit, true);
     vela_usd_spec spec = ensure_prim(&edit);
     vela_usd_value value =
         variant ? vela_usd_single(VELA_USD_STRING, &variant) : (vela_usd_value){0};
@@ -394,7 +401,7 @@ bool vela_prim_revert(vela_stage *stage, vela_prim prim, const char *property, v
     if (spec && property)
         spec = vela_usd_spec_child(edit.layer, spec, VELA_USD_ATTRIBUTE, property);
     if (!spec)
-        return true;
+        return finish(&edit, true);
     vela_usd_spec parent = vela_usd_spec_parent(edit.layer, spec);
     return finish(&edit, vela_usd_spec_remove(edit.layer, spec, error) && prune(&edit, parent));
 }

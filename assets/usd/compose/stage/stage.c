@@ -80,6 +80,8 @@ void vela_stage_destroy(vela_stage *stage)
     vela_array_free(&allocator, &stage->by_name);
     vela_array_free(&allocator, &stage->subscribers);
     vela_array_free(&allocator, &stage->changes);
+    vela_array_free(&allocator, &stage->jobs);
+    vela_array_free(&allocator, &stage->news);
     vela_array_free(&allocator, &stage->list);
     for (int answer = 0; answer < VELA_ANSWER_COUNT; answer++)
         vela_arena_free(&stage->answers[answer]);

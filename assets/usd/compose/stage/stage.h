@@ -59,6 +59,10 @@ struct vela_stage {
     vela_hash_index child_index; /* By parent and name. */
     vela_indices by_name;        /* By token. All zero, except while children are matched. */
 
+    /* For update.c, and kept so that an update allocates nothing. */
+    VELA_ARRAY(struct vela_stage_job) jobs;
+    VELA_ARRAY(struct vela_stage_news) news;
+
     uint32_t target; /* A source. */
     vela_usd_path target_variant;
 

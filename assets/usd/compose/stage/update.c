@@ -15,7 +15,7 @@ enum {
     LEAST_GARBAGE = 1 << 20
 };
 
-typedef struct job {
+typedef struct vela_stage_job {
     uint32_t index;
     uint8_t kind;
     vela_form *form;
@@ -23,7 +23,7 @@ typedef struct job {
 } job;
 
 /* An edit that every prim with this spec among its opinions must hear of. */
-typedef struct news {
+typedef struct vela_stage_news {
     const vela_usd_layer *layer;
     vela_usd_spec spec;
     vela_usd_token property;
@@ -34,8 +34,6 @@ typedef struct update {
     vela_stage *stage;
     vela_composer *composer;
     bool is_whole;
-    VELA_ARRAY(job) jobs;
-    VELA_ARRAY(news) news;
     uint32_t removed, added, wide; /* At most. */
 } update;
 
@@ -71,7 +69,7 @@ static void add_job(update *work, uint32_t index, uint8_t kind)
 {
     vela_prim_record *record = vela_stage_record(work->stage, index);
     if (index && !(record->pending & kind) &&
-        vela_composer_push(work->composer, &work->jobs, (job){index, kind}))
+        vela_composer_push(work->composer, &work->stage->jobs, (job){index, kind}))
         record->pending |= kind;
 }
 
@@ -114,7 +112,7 @@ static void read_change(update *work, const vela_usd_layer *layer, bool is_local
         news item = {layer, owner, is_property ? change.name : 0,
                      is_single ? vela_stage_record_at(work->stage, path) : 0};
         if (item.index || !is_single)
-            vela_composer_push(composer, &work->news, item);
+            vela_composer_push(composer, &work->stage->news, item);
     }
     if (!is_structural)
         return;
@@ -151,10 +149,10 @@ static int compare_news(const void *first, const void *second)
     return order ? order : (a->property > b->property) - (a->property < b->property);
 }
 
-static const news *find_news(const update *work, const vela_form_opinion *opinion)
+static const news *find_news(const vela_stage *stage, const vela_form_opinion *opinion)
 {
-    const news *items = work->news.items, sought = {opinion->layer, opinion->spec};
-    for (uint32_t count = work->news.count; count;) {
+    const news *items = stage->news.items, sought = {opinion->layer, opinion->spec};
+    for (uint32_t count = stage->news.count; count;) {
         uint32_t half = count / 2;
         bool is_later = compare_specs(&items[half], &sought) < 0;
         items += is_later ? half + 1 : 0;
@@ -167,10 +165,10 @@ static void tell(update *work, uint32_t index)
 {
     vela_stage *stage = work->stage;
     const vela_form *form = vela_stage_record(stage, index)->form;
-    const news *end = work->news.items + work->news.count;
+    const news *end = stage->news.items + stage->news.count;
     for (uint32_t i = 0; form && i < form->opinion_count; i++) {
         const vela_form_opinion *opinion = &form->opinions[i];
-        for (const news *first = find_news(work, opinion), *item = first;
+        for (const news *first = find_news(stage, opinion), *item = first;
              item < end && item->layer == opinion->layer && item->spec == opinion->spec; item++) {
             if (item > first && item->property == item[-1].property)
                 continue;
@@ -187,18 +185,18 @@ static void tell(update *work, uint32_t index)
 static void spread_news(update *work)
 {
     vela_stage *stage = work->stage;
-    if (!work->news.count)
+    if (!stage->news.count)
         return;
-    qsort(work->news.items, work->news.count, sizeof(news), compare_news);
+    qsort(stage->news.items, stage->news.count, sizeof(news), compare_news);
     stage->list.count = 0;
-    for (uint32_t i = 0; i < work->news.count; i++) {
-        if (!work->news.items[i].index) {
+    for (uint32_t i = 0; i < stage->news.count; i++) {
+        if (!stage->news.items[i].index) {
             work->composer->edit.count = 0;
             for (uint32_t index = VELA_ROOT_RECORD; index < stage->records.count; index++)
                 tell(work, index);
             return;
         }
-        vela_composer_push(work->composer, &work->composer->edit, work->news.items[i].index);
+        vela_composer_push(work->composer, &work->composer->edit, stage->news.items[i].index);
     }
     vela_list_edit(work->composer, &stage->list, VELA_USD_EXPLICIT);
     for (uint32_t i = 0; i < stage->list.count; i++)
@@ -262,15 +260,15 @@ static void prepare_job(update *work, job *task)
     work->is_whole |= stage->prim_count + added > stage->most_prims;
 }
 
-static void commit_jobs(update *work)
+static void commit_jobs(vela_stage *stage)
 {
     /* A prim that has no opinions left is removed when its parent is rearranged. */
-    for (const job *task = work->jobs.items; task < work->jobs.items + work->jobs.count; task++)
+    for (const job *task = stage->jobs.items; task < stage->jobs.items + stage->jobs.count; task++)
         if (task->kind == RECOMPOSE && task->form->opinion_count)
-            vela_stage_apply(work->stage, task->index, task->form);
-    for (const job *task = work->jobs.items; task < work->jobs.items + work->jobs.count; task++)
+            vela_stage_apply(stage, task->index, task->form);
+    for (const job *task = stage->jobs.items; task < stage->jobs.items + stage->jobs.count; task++)
         if (task->kind == REARRANGE)
-            vela_stage_arrange(work->stage, task->index, task->family);
+            vela_stage_arrange(stage, task->index, task->family);
 }
 
 static bool compose_whole(vela_stage *stage, vela_error *error)
@@ -309,19 +307,19 @@ static bool compose_parts(update *work, uint32_t also, vela_error *error)
     spread_news(work);
     work->is_whole |= also == VELA_ROOT_RECORD;
     add_job(work, also, RECOMPOSE);
-    if (work->jobs.count) {
+    if (stage->jobs.count) {
         composer->level_count = 0;
         work->is_whole |= composer->arena_bytes > 2 * stage->composed_bytes + LEAST_GARBAGE;
     }
-    for (uint32_t i = 0; i < work->jobs.count && !work->is_whole && !composer->failed; i++)
-        prepare_job(work, &work->jobs.items[i]);
-    for (uint32_t i = 0; i < work->jobs.count; i++)
-        vela_stage_record(stage, work->jobs.items[i].index)->pending = 0;
+    for (uint32_t i = 0; i < stage->jobs.count && !work->is_whole && !composer->failed; i++)
+        prepare_job(work, &stage->jobs.items[i]);
+    for (uint32_t i = 0; i < stage->jobs.count; i++)
+        vela_stage_record(stage, stage->jobs.items[i].index)->pending = 0;
 
-    bool has_jobs = work->jobs.count && !work->is_whole && !composer->failed;
+    bool has_jobs = stage->jobs.count && !work->is_whole && !composer->failed;
     if (has_jobs && vela_composer_check(composer, vela_stage_reserve(stage, work->removed,
                                                                      work->added, work->wide)))
-        commit_jobs(work);
+        commit_jobs(stage);
     return vela_composer_end(composer, error);
 }
 
@@ -346,11 +344,9 @@ static void notify(vela_stage *stage)
 bool vela_stage_refresh(vela_stage *stage, bool everything, uint32_t also, vela_error *error)
 {
     update work = {stage, stage->composer, everything};
-    stage->changes.count = 0;
+    stage->changes.count = stage->jobs.count = stage->news.count = 0;
     bool done = (!stage->composer || compose_parts(&work, also, error)) &&
                 (!work.is_whole || compose_whole(stage, error));
-    vela_array_free(&stage->allocator, &work.jobs);
-    vela_array_free(&stage->allocator, &work.news);
     if (!done)
         return false;
     for (uint32_t source = 0; source < stage->sources.all.count; source++)

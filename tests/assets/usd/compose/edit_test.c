@@ -195,6 +195,38 @@ static void running_out_of_memory_changes_nothing(void **state)
     }
 }
 
+static void add_changes(void *total, vela_stage *stage, const vela_stage_change *changes,
+                        uint32_t count)
+{
+    (void)stage, (void)changes;
+    *(uint32_t *)total += count;
+}
+
+static void setting_overrides_every_frame_allocates_nothing(void **state)
+{
+    (void)state;
+    test_memory memory = {0};
+    vela_stage *stage =
+        try_stage(&level, (vela_stage_desc){.allocator = test_allocator(&memory)}, NULL);
+    vela_prim wheel = prim_at(stage, "/W/A/Wheel");
+    assert_true(vela_prim_set(stage, wheel, "once", VELA_DEFAULT_TIME, number(&(double){7}), NULL));
+    vela_usd_value once = vela_prim_get(stage, wheel, "once");
+    long settled = 0;
+    uint32_t heard = 0;
+    assert_true(vela_stage_listen(stage, add_changes, &heard, NULL));
+    for (int frame = 0; frame < 6000; frame++) {
+        settled = frame == 2000 ? memory.allocations : settled;
+        vela_usd_value value = number(&(double){frame});
+        assert_true(vela_prim_set(stage, wheel, "size", VELA_DEFAULT_TIME, value, NULL));
+        assert_true(vela_prim_set(stage, wheel, "spin", frame % 8, value, NULL));
+        assert_false(vela_prim_select(stage, wheel, "none", "such", NULL));
+    }
+    assert_int_equal(memory.allocations, settled);
+    assert_int_equal(heard, 2 * 6000);
+    assert_true(once.doubles[0] == 7 && number_at(stage, "/W/A/Wheel", "spin", 2) == 5994);
+    vela_stage_destroy(stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +235,7 @@ int main(void)
         cmocka_unit_test(variants_switch),
         cmocka_unit_test(payloads_load_one_by_one),
         cmocka_unit_test(notices_name_only_what_changed),
+        cmocka_unit_test(setting_overrides_every_frame_allocates_nothing),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

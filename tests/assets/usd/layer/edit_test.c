@@ -96,12 +96,50 @@ static void random_edits_are_written_and_undone_exactly(void **state)
             layers_assert_text(layer, texts[step]);
         }
         assert_true(vela_usd_layer_restore(layer, marks[STEPS / 2], NULL));
-        assert_true(vela_usd_layer_compact(layer, NULL));
+        vela_usd_layer_end_marks(layer);
         layers_assert_text(layer, texts[STEPS / 2]);
         assert_false(vela_usd_layer_restore(layer, marks[0], NULL));
         for (int step = 0; step < STEPS; step++)
             free(texts[step]);
         vela_usd_layer_destroy(layer);
+    }
+}
+
+/* The model is a layer in a batch that does not end, which frees and merges nothing. */
+static void reusing_memory_changes_no_text(void **state)
+{
+    (void)state;
+    enum {
+        MARKS = 3
+    };
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        vela_usd_layer *layers[] = {layers_parse(layers_sample), layers_parse(layers_sample)};
+        vela_usd_mark marks[2][MARKS];
+        vela_usd_batch_begin(layers[1]);
+        for (int i = 0; i < 2; i++) {
+            uint64_t random = seed;
+            for (int step = 0; step < 100 * MARKS; step++) {
+                if (seed % 2 && step % 100 == 0)
+                    marks[i][step / 100] = vela_usd_layer_mark(layers[i]);
+                edit_at_random(layers[i], &random, NULL);
+                for (int again = step % 10 ? 0 : 400; again--;)
+                    assert_true(vela_usd_spec_set(layers[i], VELA_USD_ROOT,
+                                                  again % 2 ? "one" : "other", 0,
+                                                  DOUBLE(again + step), NULL));
+            }
+        }
+        assert_true(layers[0]->pages.size < layers[1]->pages.size);
+        assert_true(layers[0]->history.count < layers[1]->history.count);
+        for (int mark = seed % 2 ? MARKS : 0; mark >= 0; mark--) {
+            for (int i = 0; seed % 2 && mark < MARKS && i < 2; i++)
+                assert_true(vela_usd_layer_restore(layers[i], marks[i][mark], NULL));
+            char *expected = layers_print(layers[1]);
+            layers_assert_text(layers[0], expected);
+            free(expected);
+        }
+        assert_true(seed % 2 == 0 || !vela_usd_record_of(layers[0], VELA_USD_ROOT)->edits);
+        vela_usd_layer_destroy(layers[0]);
+        vela_usd_layer_destroy(layers[1]);
     }
 }
 
@@ -185,7 +223,6 @@ static void watchers_hear_of_edits_and_of_undoing(void **state)
         assert_int_equal(layer->changes.items[i].parent, parents[i]);
         assert_int_equal(layer->changes.items[i].key, i % 5 ? 0 : VELA_USD_KEY_ACTIVE);
     }
-    assert_false(vela_usd_layer_compact(layer, NULL));
     vela_usd_layer_destroy(layer);
 }
 
@@ -222,6 +259,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_are_written_and_undone_exactly),
+        cmocka_unit_test(reusing_memory_changes_no_text),
         cmocka_unit_test(an_edit_that_lacks_memory_changes_nothing),
         cmocka_unit_test(an_edit_after_undoing_ends_what_lay_ahead),
         cmocka_unit_test(a_copy_leads_into_itself),
