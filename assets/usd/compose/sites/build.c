@@ -87,11 +87,13 @@ static void complete(vela_site_builder *builder)
             plan_written_arcs(builder, (vela_site_index)at);
     while (tree->tasks.count && !builder->composer->failed) {
         vela_site_task *tasks = tree->tasks.items, *first = tasks;
-        vela_composer_spend(builder->composer, tree->tasks.count / 16);
         for (uint32_t i = 1; i < tree->tasks.count; i++)
             if (comes_first(builder, &tasks[i], first))
                 first = &tasks[i];
         vela_site_task task = *first;
+        /* These are put in order by strength, which costs far more to compare. */
+        vela_composer_spend(builder->composer,
+                            tree->tasks.count / (task.kind >= VELA_IMPLY_CLASSES ? 2 : 16));
         *first = tasks[--tree->tasks.count];
         do_task(builder, task);
     }
@@ -245,6 +247,8 @@ vela_site_index vela_builder_add(vela_site_builder *builder, vela_new_arc arc)
     if (arc.is_mute)
         site->muted_from = 1;
     vela_sites_join(composer->names, builder->tree, added);
+    if (arc.kind == VELA_ARC_SPECIALIZE) /* Its place is found by tracing its siblings' origins. */
+        vela_composer_spend(composer, builder->tree->sites.count / 4);
 
     if (!arc.is_placeholder)
         vela_builder_plan_implying(builder, added);
@@ -253,6 +257,23 @@ vela_site_index vela_builder_add(vela_site_builder *builder, vela_new_arc arc)
     else
         plan_written_arcs(builder, added);
     return added;
+}
+
+/* No arc makes a cycle here, but each such instance would hold another. It is left empty. */
+static void stop_recursion(vela_site_builder *builder, uint32_t parent_depth)
+{
+    vela_composer *composer = builder->composer;
+    for (uint32_t depth = parent_depth; depth; depth--) {
+        const vela_site_tree *above = &composer->levels[depth];
+        if (!above->is_instance || !vela_instances_match(above, builder->tree))
+            continue;
+        vela_builder_fault(builder, 0, VELA_ARC_LOCAL, NULL, 0,
+                           (vela_stage_fault){VELA_ERROR_CYCLE, "this instance contains itself"});
+        vela_share_touch_inside(composer, depth);
+        for (uint32_t at = 0; at < builder->tree->sites.count; at++)
+            builder->tree->sites.items[at].is_outside = true;
+        return;
+    }
 }
 
 vela_site_tree *vela_sites_descend(vela_composer *composer, uint32_t depth, vela_usd_token name)
@@ -277,6 +298,8 @@ vela_site_tree *vela_sites_descend(vela_composer *composer, uint32_t depth, vela
     vela_builder_review(&builder, inherited);
     vela_sites_tidy(composer, tree);
     vela_sites_make_instance(tree, vela_sites_are_instance(tree));
+    if (tree->is_instance)
+        stop_recursion(&builder, depth);
     return composer->failed ? NULL : tree;
 }
 

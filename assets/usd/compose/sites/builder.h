@@ -94,6 +94,8 @@ void vela_site_mute(const vela_usd_names *names, vela_site *site);
 bool vela_sites_are_instance(const vela_site_tree *tree);
 /* Sets `is_instance`, and `is_outside` on the sites. */
 void vela_sites_make_instance(vela_site_tree *tree, bool is_instance);
+/* Whether two tidied instances have their contents from the same sites. */
+bool vela_instances_match(const vela_site_tree *a, const vela_site_tree *b);
 /* Drops the sites that can say nothing more, and puts the rest in order of strength. */
 void vela_sites_tidy(vela_composer *composer, vela_site_tree *tree);
 

@@ -28,6 +28,7 @@ static vela_site_index working_site(const vela_site_builder *builder, vela_site_
     if (vela_builder_site(builder, site)->arc != VELA_ARC_SPECIALIZE)
         return site;
     vela_site_index working = site;
+    vela_composer_spend(builder->composer, builder->tree->sites.count / 64);
     FOR_EACH_CHILD(builder, child, 0)
     {
         if (vela_builder_site(builder, child)->origin == site &&

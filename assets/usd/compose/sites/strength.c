@@ -34,12 +34,29 @@ vela_site_index vela_site_heir(const vela_usd_names *names, const vela_site_tree
     return site;
 }
 
+/* Takes two sites up to the children of where they meet. One that is there becomes VELA_NO_SITE.
+ * A child lies after its parent, so it is always the later that steps up. */
+static void find_fork(const vela_site *sites, vela_site_index *first, vela_site_index *second)
+{
+    vela_site_index a = *first, b = *second;
+    *first = *second = VELA_NO_SITE;
+    while (a != b) {
+        if (a > b)
+            a = sites[ *first = a].parent;
+        else
+            b = sites[ *second = b].parent;
+    }
+}
+
+/* Depth first. */
 static int compare_places(const vela_site_tree *tree, vela_site_index a, vela_site_index b)
 {
-    for (vela_site_index at = 0; a != b && at != VELA_NO_SITE; at = vela_sites_next(tree, at, 0))
-        if (at == a || at == b)
-            return at == a ? -1 : 1;
-    return 0;
+    find_fork(tree->sites.items, &a, &b);
+    if (a == VELA_NO_SITE || b == VELA_NO_SITE)
+        return (b == VELA_NO_SITE) - (a == VELA_NO_SITE);
+    while (a != VELA_NO_SITE && a != b)
+        a = tree->sites.items[a].next_sibling;
+    return a == b ? -1 : 1;
 }
 
 /* As vela_site_is_within, but as if nothing had been lifted. */
@@ -137,17 +154,8 @@ void vela_sites_join(const vela_usd_names *names, vela_site_tree *tree, vela_sit
 bool vela_site_is_stronger(const vela_usd_names *names, const vela_site_tree *tree,
                            vela_site_index a, vela_site_index b)
 {
-    const vela_site *sites = tree->sites.items;
-    /* A child lies after its parent, so stepping up from the later site leads to where they meet.
-     */
-    vela_site_index below_a = VELA_NO_SITE, below_b = VELA_NO_SITE;
-    while (a != b) {
-        if (a > b)
-            a = sites[below_a = a].parent;
-        else
-            b = sites[below_b = b].parent;
-    }
-    if (below_a == VELA_NO_SITE || below_b == VELA_NO_SITE)
-        return below_b != VELA_NO_SITE;
-    return compare_siblings(names, tree, below_a, below_b) < 0;
+    find_fork(tree->sites.items, &a, &b);
+    if (a == VELA_NO_SITE || b == VELA_NO_SITE)
+        return b != VELA_NO_SITE;
+    return compare_siblings(names, tree, a, b) < 0;
 }

@@ -230,6 +230,23 @@ void vela_sites_make_instance(vela_site_tree *tree, bool is_instance)
         sites[at].is_outside = !at || (sites[sites[at].parent].is_outside && !is_common(tree, at));
 }
 
+static const vela_site *next_inside(const vela_site_tree *tree, const vela_site *site)
+{
+    while (++site < tree->sites.items + tree->sites.count)
+        if (!site->is_outside && site->spec_count && vela_site_speaks(site))
+            return site;
+    return NULL;
+}
+
+bool vela_instances_match(const vela_site_tree *a, const vela_site_tree *b)
+{
+    const vela_site *one = next_inside(a, a->sites.items), *other = next_inside(b, b->sites.items);
+    for (; one && other; one = next_inside(a, one), other = next_inside(b, other))
+        if (one->arc != other->arc || !vela_sites_match(one, other))
+            return false;
+    return one == other;
+}
+
 /* OpenUSD keeps the root stack's inherits of classes that are not root prims, even when they have
  * no specs. They then stop the same class from being implied again. */
 static bool is_local_class(const vela_usd_names *names, const vela_site_tree *tree,
@@ -241,6 +258,16 @@ static bool is_local_class(const vela_usd_names *names, const vela_site_tree *tr
     while (sites[at].origin != sites[at].parent)
         at = sites[at].origin;
     return vela_usd_path_step(names, vela_site_first_path(names, tree, at))->depth != 1;
+}
+
+/* Strength is judged by origins, so a site that stays needs its own, with all that led there. */
+static void keep_site(const vela_site *sites, uint32_t *places, vela_site_index at)
+{
+    for (; !places[at]; at = sites[at].parent) {
+        places[at] = 1;
+        if (sites[at].origin != sites[at].parent)
+            keep_site(sites, places, sites[at].origin);
+    }
 }
 
 /* Sets `is_spent`, and gives each site that must stay a place other than zero. */
@@ -257,15 +284,9 @@ static void choose_survivors(const vela_usd_names *names, vela_site_tree *tree, 
         places[site->parent] |= places[at];
     }
     places[0] = 1;
-    for (uint32_t at = 1; at < tree->sites.count; at++) {
-        if (!places[at])
-            continue;
-        for (vela_site_index link = at; sites[link].origin != sites[link].parent;) {
-            link = sites[link].origin;
-            for (vela_site_index above = link; !places[above]; above = sites[above].parent)
-                places[above] = 1;
-        }
-    }
+    for (uint32_t at = 1; at < tree->sites.count; at++)
+        if (places[at])
+            keep_site(sites, places, sites[at].origin);
 }
 
 void vela_sites_tidy(vela_composer *composer, vela_site_tree *tree)
@@ -292,8 +313,7 @@ void vela_sites_tidy(vela_composer *composer, vela_site_tree *tree)
     for (vela_site_index at = (vela_site_index)(kept->count - 1); at; at--) {
         vela_site *site = &sites[at];
         site->parent = (vela_site_index)places[site->parent];
-        site->origin = places[site->origin] == VELA_NO_SITE ? site->parent
-                                                            : (vela_site_index)places[site->origin];
+        site->origin = (vela_site_index)places[site->origin];
         site->next_sibling = sites[site->parent].first_child;
         sites[site->parent].first_child = at;
     }

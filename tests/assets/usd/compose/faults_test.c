@@ -34,6 +34,24 @@ static void faults_name_their_chain(void **state)
                  VELA_ERROR_FORMAT, "time scale");
 }
 
+/* Found at random: each holds another, though no single prim's arcs make a cycle. */
+static void an_instance_that_contains_itself_is_cut_short(void **state)
+{
+    (void)state;
+    vela_stage *stage = open_stage(
+        TEXTS("def \"A\" { over \"C\" (references = [@1.usda@</A>, @1.usda@</C>]) {} }\n"
+              "def \"C\" (references = [@2.usda@</A>, </D>]) {}\n"
+              "def \"D\" { over \"B\" { class \"B\" (references = @1.usda@</A>) {} } }\n",
+              "def \"A\" { def \"A\" (payload = @2.usda@</A>) {} }\n",
+              "def \"A\" (specializes = </C>; instanceable = true) {}\n"));
+    uint32_t count, found = 0;
+    const vela_stage_fault *faults = vela_stage_faults(stage, &count);
+    for (uint32_t i = 0; i < count; i++)
+        found += strstr(faults[i].message, "this instance contains itself") != NULL;
+    assert_true(found);
+    vela_stage_destroy(stage);
+}
+
 static void features_are_refused_by_name(void **state)
 {
     (void)state;
@@ -135,6 +153,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_name_their_chain),
+        cmocka_unit_test(an_instance_that_contains_itself_is_cut_short),
         cmocka_unit_test(features_are_refused_by_name),
         cmocka_unit_test(a_missing_layer_can_arrive_later),
         cmocka_unit_test(what_multiplies_is_refused),

@@ -130,6 +130,26 @@ static struct {
        " def \"Y\" {}\n"
        "}"}},
      "/B: 0/B 0/E 0/D; /B/Y: 0/D/Y; /B/X: 0/D/X; /C: 0/C 0/D; /C/X: 0/D/X; /C/Y: 0/D/Y; "},
+    /* Found at random: a site that is kept only as an origin keeps its own origin. */
+    {{{"over \"D\" { def \"B\" { over \"A\" (inherits = [</D/C>, </E>]) {} }\n"
+       " def \"C\" {} }\n"
+       "def \"A\" { def \"D\" (variants = { string v = \"y\" }; variantSets = \"v\") {\n"
+       " variantSet \"v\" = { \"y\" { def \"D\" (specializes = </B/D>) {} } } } }\n"
+       "over \"B\" { def \"D\" { def \"B\" (specializes = [</D/A>, </D>]) {} } }\n"}},
+     "/A: 0/A; /A/D: 0/A/D 0/A/D{v=y}; /A/D/D: 0/A/D{v=y}D 0/B/D; /A/D/D/B: 0/B/D/B 0/D; "
+     "/A/D/D/B/B: 0/D/B; /A/D/D/B/C: 0/D/C; "},
+    /* Found at random: the same decides the order of specializes arcs. */
+    {{{"over \"A\" { over \"A\" { def \"D\" (references = @1.usda@</B>) {} } }\n"
+       "over \"B\" (specializes = [</B>, </A>]) {}\n"
+       "def \"C\" { def \"D\" (references = @1.usda@</A>; variantSets = \"u\") {\n"
+       " variantSet \"u\" = { \"x\" { def \"A\" (references = @2.usda@</C>) {} } } } }\n",
+       "def \"B\" (specializes = </A>) { def \"D\" { def \"C\" (references = @2.usda@</C>) {} } }\n"
+       "over \"A\" (variants = { string u = \"x\" }) { def \"D\" {} }\n",
+       "def \"C\" (specializes = </B>) { def \"A\" {} }\n"
+       "def \"B\" {}\n"}},
+     "/C: 0/C; /C/D: 0/C/D 0/C/D{u=x} 1/A; /C/D/D: 1/A/D; /C/D/A: 0/C/D{u=x}A 2/C 0/B 2/B 0/A; "
+     "/C/D/A/A: 2/C/A 0/A/A; /C/D/A/A/D: 0/A/A/D 1/B 1/A; /C/D/A/A/D/D: 1/B/D 1/A/D; "
+     "/C/D/A/A/D/D/C: 2/B 1/B/D/C 2/C; /C/D/A/A/D/D/C/A: 2/C/A; "},
 };
 
 static void stages_match_openusd(void **state)
