@@ -52,11 +52,23 @@ static bool follow(following *self, vela_mention *mention)
     return vela_mention_redirect(&self->mentions, mention, self->path, found.path.text);
 }
 
-vela_usd_layer *vela_usd_layer_import(vela_import *import, const char *path,
-                                      const vela_source *file, const vela_usd_layer_desc *desc,
-                                      vela_error *error)
+/* It stands for the same file, so that a save may replace that. */
+static vela_usd_layer *parse_again(vela_usd_layer *old, const vela_text *text,
+                                   const vela_usd_layer_desc *desc, vela_error *error)
 {
-    vela_usd_layer *layer = vela_usd_layer_parse(desc, file->bytes, file->size, error);
+    vela_usd_layer *layer = vela_usd_layer_parse(desc, text->bytes, text->length, error);
+    if (layer) {
+        layer->file = old->file;
+        layer->file_hash = old->file_hash;
+        layer->is_binary = old->is_binary;
+        old->file = NULL;
+    }
+    return layer;
+}
+
+vela_usd_layer *vela_usd_links_follow(vela_import *import, const char *path, vela_usd_layer *layer,
+                                      const vela_usd_layer_desc *desc, vela_error *error)
+{
     if (!layer || vela_path_root_length(path))
         return layer;
     following self = {import, path, {.memory.allocator = import->allocator}};
@@ -67,10 +79,11 @@ vela_usd_layer *vela_usd_layer_import(vela_import *import, const char *path,
     if (ok && self.has_moved)
         vela_mentions_replace(&self.mentions, layer->source, layer->source_size, &text);
     if (!ok || self.has_moved) {
-        vela_usd_layer_destroy(layer);
+        vela_usd_layer *old = layer;
         layer = (ok && !text.failed) || vela_fail_memory(error)
-                    ? vela_usd_layer_parse(desc, text.bytes, text.length, error)
+                    ? parse_again(old, &text, desc, error)
                     : NULL;
+        vela_usd_layer_destroy(old);
     }
     vela_text_free(&text);
     vela_stored_free(&self.targets);

@@ -11,11 +11,11 @@
 #include <vela/importer.h>
 #include <vela/usd_layer.h>
 
-/* vela_usd_layer_parse, for a file that an import has read from a clean asset path. Links to what
- * has moved get its new path, with a warning. */
-vela_usd_layer *vela_usd_layer_import(vela_import *import, const char *path,
-                                      const vela_source *file, const vela_usd_layer_desc *desc,
-                                      vela_error *error);
+/* Takes a layer that was just read, as `desc` says, from a clean asset path, or NULL. Returns it,
+ * or another in which links to what has moved have its new path, with a warning. NULL on failure.
+ */
+vela_usd_layer *vela_usd_links_follow(vela_import *import, const char *path, vela_usd_layer *layer,
+                                      const vela_usd_layer_desc *desc, vela_error *error);
 
 /* The asset path that a file of the system has, or would have: a "file:" one if no mounted folder
  * holds it. Fails if its folder is missing. */

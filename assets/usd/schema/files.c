@@ -150,9 +150,16 @@ static vela_usd_layer *open_from(vela_assets *assets, const char *root, const ch
         vela_error_prefix(error, "%s", vela_path_shown(path));
         return NULL;
     }
-    return vela_has_extension(found.path.text, VELA_USD_EXTENSIONS)
-               ? open_located(assets, &found, desc, error)
-               : open_model(assets, found.path.text, desc, error);
+    if (!vela_has_extension(found.path.text, VELA_USD_EXTENSIONS))
+        return open_model(assets, found.path.text, desc, error);
+    vela_import import;
+    vela_usd_layer *layer = NULL;
+    if (vela_import_start(assets, found.path.text, (vela_importer){0}, &import) ||
+        vela_fail_memory(error))
+        layer = vela_usd_links_follow(&import, found.path.text,
+                                      open_located(assets, &found, desc, error), desc, error);
+    vela_import_free(&import);
+    return layer;
 }
 
 static vela_usd_layer *open_inside(void *assets, const char *path, const vela_usd_layer_desc *desc,

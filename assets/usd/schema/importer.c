@@ -52,7 +52,9 @@ static vela_usd_layer *open_file(const importing *work, const char *path,
     }
     vela_usd_layer_desc named = *desc;
     named.name = vela_path_shown(clean.text);
-    return source ? vela_usd_layer_import(import, clean.text, source, &named, error) : NULL;
+    vela_usd_layer *layer =
+        source ? vela_usd_layer_parse(&named, source->bytes, source->size, error) : NULL;
+    return vela_usd_links_follow(import, clean.text, layer, &named, error);
 }
 
 static vela_usd_layer *open_layer(void *user, const char *path, const vela_usd_layer_desc *desc,

@@ -1,6 +1,8 @@
 /* A scene that follows a stage must be what a fresh look at the stage gives. */
 #include "tests/scene/usd/level.h"
 
+#include <stdio.h>
+#include <vela/project.h>
 #include <vela/shapes.h>
 
 static vela_live_stage *open_live(fixture *test, vela_scene *scene)
@@ -185,10 +187,52 @@ static void nodes_follow_undoing_time_and_shortages(void **state)
     vela_scene_destroy(scene);
 }
 
+static void move_file(fixture *test, const char *from, const char *to)
+{
+    char old[256];
+    snprintf(old, sizeof old, "%s", fixture_path(test, from));
+    assert_int_equal(rename(old, fixture_path(test, to)), 0);
+}
+
+static void prefabs_and_stages_follow_what_another_program_moved(void **state)
+{
+    fixture *test = *state;
+    write_ship(test);
+    write_layer(test, "dock.usda", "def 'Dock' (references = @./ship.gltf@) {}\n");
+    write_layer(test, "level.usda", "(subLayers = [@./dock.usda@])\n");
+    OK(vela_assets_scan(test->assets, &(vela_scan_desc){.mode = VELA_SCAN_WRITE}, &test->error));
+    move_file(test, "dock.usda", "pier.usda");
+    move_file(test, "dock.usda.meta", "pier.usda.meta");
+    move_file(test, "ship.gltf", "boat.gltf");
+    move_file(test, "ship.gltf.meta", "boat.gltf.meta");
+    fixture_reopen(test, NULL);
+
+    vela_scene *scene = open_level(test);
+    OK(vela_node_create(scene, &(vela_node_desc){"L", .prefab = fixture_load(test, "/level.usda")},
+                        &test->error)
+           .id);
+    assert_non_null(mesh_at(scene, "/L/Dock/Hull.001"));
+    vela_live_stage *live = vela_live_stage_open(
+        scene, (vela_node){0}, &(vela_stage_desc){.path = "/level.usda"}, &test->error);
+    OK(live);
+    assert_non_null(mesh_at(scene, "/Dock/Hull.001"));
+
+    vela_stage *stage = vela_live_stage_stage(live);
+    OK(vela_stage_define(stage, "/New", NULL, &test->error).id &&
+       vela_usd_layer_save(vela_stage_target(stage), NULL, &test->error));
+    vela_usd_layer *saved = vela_usd_layer_open(NULL, fixture_path(test, "level.usda"), NULL);
+    assert_string_equal(vela_usd_spec_get(saved, VELA_USD_ROOT, "subLayers", 0).arcs->asset,
+                        "./pier.usda");
+    vela_usd_layer_destroy(saved);
+    vela_live_stage_destroy(live);
+    vela_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(nodes_follow_random_edits),
+        fixture_test(prefabs_and_stages_follow_what_another_program_moved),
         fixture_test(nodes_follow_undoing_time_and_shortages),
         fixture_test(changes_to_nodes_become_overrides),
     };

@@ -112,8 +112,7 @@ static void assert_loads_with(fixture *test, const char *path, const char *link)
     project_reopen(test, NULL);
     assert_true(vela_import_start(test->assets, path, (vela_importer){0}, &import));
     const char *text = project_read(test, path);
-    vela_usd_layer *layer = vela_usd_layer_import(
-        &import, path, &(vela_source){(const uint8_t *)text, strlen(text)}, NULL, NULL);
+    vela_usd_layer *layer = vela_usd_links_follow(&import, path, layers_parse(text), NULL, NULL);
     assert_string_equal(layers_get(layer, "/D.a", "default").texts[0], link);
     vela_usd_layer_destroy(layer);
     vela_import_free(&import);
