@@ -62,7 +62,7 @@ static bool keep(vela_usd_pages *pages, const void *block)
 
 static void keep_value(vela_usd_pages *pages, vela_usd_value value)
 {
-    if (!keep(pages, value.data) || vela_usd_is_numeric(value.type))
+    if (!value.data || !keep(pages, value.data) || vela_usd_is_numeric(value.type))
         return;
     for (uint32_t i = 0; i < value.count; i++) {
         if (value.type == VELA_USD_DICTIONARY) {
@@ -80,7 +80,7 @@ static void keep_value(vela_usd_pages *pages, vela_usd_value value)
 
 static void keep_state(vela_usd_pages *pages, const vela_usd_state *state)
 {
-    if (keep(pages, state->fields))
+    if (state->fields && keep(pages, state->fields))
         for (uint32_t i = 0; i < state->field_count; i++)
             keep_value(pages, state->fields[i].value);
 }
