@@ -153,10 +153,9 @@ vela_document_status vela_document_describe(const vela_document *document)
         return status;
     status.path = vela_stage_layer_at(document->stage, 0).path;
     for (uint32_t i = 0; i < document->file_count; i++) {
-        vela_stage_layer open = vela_stage_layer_at(document->stage, i);
-        status.is_edited |= open.layer && vela_usd_layer_is_edited(open.layer);
+        status.is_edited |= vela_document_is_unsaved(document, i);
         if (!status.outdated && document->files[i].is_outdated)
-            status.outdated = open.path;
+            status.outdated = vela_stage_layer_at(document->stage, i).path;
     }
     return status;
 }

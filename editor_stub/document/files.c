@@ -56,6 +56,13 @@ void vela_document_look_at_files(vela_document *document)
         look_at(document, i, false);
 }
 
+bool vela_document_is_unsaved(const vela_document *document, uint32_t index)
+{
+    /* A model's layer is made by editing an empty one, and has no file. */
+    const vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer;
+    return layer && vela_usd_layer_is_edited(layer) && (!index || vela_usd_layer_file(layer));
+}
+
 bool vela_document_find_layer(const vela_document *document, const char *path, uint32_t *index,
                               vela_error *error)
 {
@@ -134,11 +141,9 @@ bool vela_document_save(vela_document *document, const char *path, bool overwrit
 bool vela_document_save_all(vela_document *document, vela_error *error)
 {
     bool ok = true;
-    for (uint32_t i = 0; i < document->file_count; i++) {
-        const vela_usd_layer *layer = vela_stage_layer_at(document->stage, i).layer;
-        if (layer && vela_usd_layer_is_edited(layer))
+    for (uint32_t i = 0; i < document->file_count; i++)
+        if (vela_document_is_unsaved(document, i))
             ok &= save_layer(document, i, false, ok ? error : NULL);
-    }
     return ok;
 }
 

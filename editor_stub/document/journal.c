@@ -112,7 +112,7 @@ static bool print_journal(vela_document *document, vela_buffer *buffer)
     bool ok = fputs(HEADER, out) >= 0;
     for (uint32_t i = 0; ok && i < document->file_count; i++) {
         vela_stage_layer open = vela_stage_layer_at(document->stage, i);
-        if (open.layer && vela_usd_layer_is_edited(open.layer))
+        if (vela_document_is_unsaved(document, i))
             ok = vela_usd_layer_print(open.layer, put_entry,
                                       &(entry){out, document->files[i].base, open.path}, NULL);
     }

@@ -120,6 +120,7 @@ bool vela_document_end_edit(vela_document *document, bool done, const char *labe
 /* Gives a record to each layer that the stage has gained. */
 bool vela_document_track_files(vela_document *document, vela_error *error);
 void vela_document_look_at_files(vela_document *document);
+bool vela_document_is_unsaved(const vela_document *document, uint32_t index);
 /* The index of the open layer at `path`. */
 bool vela_document_find_layer(const vela_document *document, const char *path, uint32_t *index,
                               vela_error *error);

@@ -1,4 +1,4 @@
-foreach(name safety)
+foreach(name edits safety)
     vela_add_test(${name} USES test_assets_fixture Vela::editor)
 endforeach()
 vela_add_test(tasks THREADED USES test_assets_fixture Vela::editor)
