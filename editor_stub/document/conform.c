@@ -11,13 +11,15 @@ typedef struct conforming {
 static bool conform_fields(const conforming *work, vela_usd_spec spec, vela_usd_spec wanted)
 {
     uint32_t count;
-    const vela_usd_field *fields = vela_usd_spec_fields(work->layer, spec, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (!vela_usd_spec_get(work->model, wanted, fields[i].key, fields[i].operation).type &&
-            !vela_usd_spec_set(work->layer, spec, fields[i].key, fields[i].operation,
-                               (vela_usd_value){0}, work->error))
+    vela_usd_spec_fields(work->layer, spec, &count);
+    for (uint32_t i = count; i--;) {
+        vela_usd_field own = vela_usd_spec_fields(work->layer, spec, &count)[i];
+        if (!vela_usd_spec_get(work->model, wanted, own.key, own.operation).type &&
+            !vela_usd_spec_set(work->layer, spec, own.key, own.operation, (vela_usd_value){0},
+                               work->error))
             return false;
-    fields = vela_usd_spec_fields(work->model, wanted, &count);
+    }
+    const vela_usd_field *fields = vela_usd_spec_fields(work->model, wanted, &count);
     for (const vela_usd_field *field = fields; count--; field++)
         if (!vela_usd_equal(field->value,
                             vela_usd_spec_get(work->layer, spec, field->key, field->operation)) &&

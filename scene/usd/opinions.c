@@ -1,4 +1,5 @@
 /* Which attributes of a prim set a component's field: who says so, and taking that back. */
+#include "assets/usd/layer/batch.h"
 #include "assets/usd/schema/write/writer.h"
 #include "scene/usd/live.h"
 
@@ -151,14 +152,13 @@ bool vela_live_stage_revert(vela_live_stage *live, vela_node node, vela_componen
                             const char *field, vela_error *error)
 {
     vela_usd_layer *target = vela_stage_target(live->stage);
-    vela_usd_mark before = vela_usd_layer_mark(target);
+    bool moves = component.id == live->scene->builtins.transform.id &&
+                 vela_live_stage_opinion(live, node, component, field, target).layer;
+    vela_usd_mark begun = vela_usd_batch_begin(target);
     search work = {live, vela_live_stage_prim(live, node), revert, error, target};
-    if (visit_attributes(&work, component, field) &&
-        (component.id != live->scene->builtins.transform.id ||
-         before == vela_usd_layer_mark(target) || mend_order(&work)) &&
-        vela_live_stage_sync(live, error))
-        return true;
-    vela_usd_layer_restore(target, before, NULL);
-    vela_live_stage_sync(live, NULL);
-    return false;
+    bool ok = visit_attributes(&work, component, field) && (!moves || mend_order(&work)) &&
+              vela_live_stage_sync(live, error);
+    if (!vela_usd_batch_end(target, begun, ok))
+        vela_live_stage_sync(live, NULL);
+    return ok;
 }

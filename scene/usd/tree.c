@@ -1,4 +1,5 @@
 /* Making, moving, copying and removing the prims of a live stage. */
+#include "assets/usd/layer/batch.h"
 #include "assets/usd/schema/write/writer.h"
 #include "graph/label.h"
 #include "scene/usd/live.h"
@@ -51,7 +52,7 @@ static void enlist(surgery *work, vela_usd_layer *layer)
     for (uint32_t i = 0; i < work->layer_count; i++)
         if (work->layers[i] == layer)
             return;
-    work->marks[work->layer_count] = vela_usd_layer_mark(layer);
+    work->marks[work->layer_count] = vela_usd_batch_begin(layer);
     work->layers[work->layer_count++] = layer;
 }
 
@@ -100,8 +101,8 @@ static vela_node finish(surgery *work, bool done)
         !(node = vela_live_stage_node(work->live, vela_stage_find(work->stage, work->to))).id)
         vela_error_set(work->error, VELA_ERROR_ARGUMENT,
                        "%s can hold no nodes: is it part of an instance?", work->parent);
-    for (uint32_t i = 0; !node.id && i < work->layer_count; i++)
-        vela_usd_layer_restore(work->layers[i], work->marks[i], NULL);
+    for (uint32_t i = 0; i < work->layer_count; i++)
+        vela_usd_batch_end(work->layers[i], work->marks[i], node.id);
     if (!node.id)
         vela_live_stage_sync(work->live, NULL);
     vela_arena_free(&work->arena);
@@ -261,9 +262,9 @@ static bool follow_in_field(surgery *work, vela_usd_layer *layer, vela_usd_spec 
 static bool follow_below(surgery *work, vela_usd_layer *layer, vela_usd_spec spec)
 {
     uint32_t count;
-    const vela_usd_field *fields = vela_usd_spec_fields(layer, spec, &count);
+    vela_usd_spec_fields(layer, spec, &count);
     for (uint32_t i = 0; i < count; i++)
-        if (!follow_in_field(work, layer, spec, fields[i]))
+        if (!follow_in_field(work, layer, spec, vela_usd_spec_fields(layer, spec, &count)[i]))
             return false;
     for (spec = vela_usd_spec_first_child(layer, spec); spec;
          spec = vela_usd_spec_next_sibling(layer, spec))
