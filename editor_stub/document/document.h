@@ -19,7 +19,7 @@ typedef struct vela_document_desc {
     vela_jobs *jobs;    /* Borrowed. */
     const char *folder; /* The project. Copied. */
     vela_logger logger;
-    /* Prepares the assets that importing and cooking use, on another thread. The default is
+    /* Prepares the assets that background work uses, on another thread. The default is
      * vela_import_register_defaults. */
     bool (*register_importers)(vela_assets *assets, vela_error *error);
 } vela_document_desc;

@@ -1,5 +1,5 @@
 /* Opening a scene and placing a model, in the background. Layers are parsed and composed there.
- * The assets belong to the document's owner, so whatever needs them is a message to it. */
+ * Models go into the assets of the document's owner, so each is a message to it. */
 #include "editor_stub/document/state.h"
 
 #include <errno.h>
@@ -56,26 +56,13 @@ static bool await_asset(vela_document *document, const char *path, vela_error *e
     return false;
 }
 
-/* The assets know how the path is spelt on the disk, and keep it inside the project. */
-static vela_usd_layer *open_asset(vela_document *document, const char *path,
-                                  const vela_usd_layer_desc *desc, vela_error *error)
-{
-    vela_document_path found, file;
-    vela_asset asset = vela_asset_find(document->assets, path, error);
-    if (!asset.id)
-        return NULL;
-    vela_asset_path(document->assets, asset, found.text, sizeof found.text);
-    return vela_document_join(&file, document->folder.text, found.text, error)
-               ? vela_assets_open_layer(document->assets, file.text, desc, error)
-               : NULL;
-}
-
 static bool open_mounted(void *data, void *message, vela_error *error)
 {
     vela_document *document = data;
     request *asked = message;
     document->task.requests++;
-    asked->layer = open_asset(document, asked->path, asked->desc, error);
+    asked->layer =
+        vela_assets_open_mounted_layer(document->assets, asked->path, asked->desc, error);
     return asked->layer;
 }
 
@@ -85,17 +72,15 @@ static vela_usd_layer *open_layer(void *user, const char *path, const vela_usd_l
 {
     vela_document *document = user;
     if (!vela_lane_is_current(document->background))
-        return open_asset(document, path, desc, error);
-    vela_document_path file;
-    if (!vela_document_go_on(document, error) ||
-        !vela_document_join(&file, document->folder.text, path, error))
+        return vela_assets_open_mounted_layer(document->assets, path, desc, error);
+    if (!vela_document_go_on(document, error))
         return NULL;
     /* How many files there are is known only at the end. */
     document->task.progress = 0.9f * document->task.progress + 0.09f;
-    if (is_layer(path) && !strstr(path, "/../") && access(file.text, F_OK) == 0)
-        return vela_usd_layer_open(desc, file.text, error);
+    if (is_layer(path))
+        return vela_assets_open_mounted_layer(document->task.assets, path, desc, error);
     request asked = {path, desc};
-    if (is_layer(path) || await_asset(document, path, error))
+    if (await_asset(document, path, error))
         vela_active_call(document->active, open_mounted, &asked, error);
     return asked.layer;
 }
@@ -108,7 +93,8 @@ static bool compose(vela_document *document, vela_error *error)
     if (*path != '/' || strstr(path, "/../") || !is_layer(path))
         return vela_error_set(error, VELA_ERROR_ARGUMENT,
                               "a scene is a layer in the project, such as /levels/farm.usda");
-    if (!vela_document_join(&file, document->folder.text, path, error))
+    if (!vela_document_join(&file, document->folder.text, path, error) ||
+        !vela_document_open_project(document, error))
         return false;
     bool is_new = access(file.text, F_OK) != 0 && errno == ENOENT;
     task->stage = vela_stage_open(

@@ -58,6 +58,7 @@ typedef struct vela_document_task {
     bool (*run)(vela_document *document, vela_error *error);
     bool (*finish)(vela_document *document, vela_error *error);
     vela_document_path path;
+    vela_assets *assets; /* Its own, until `run` returns. */
     vela_stage *stage;
     vela_node parent;
     vela_vec3 position;
@@ -144,6 +145,9 @@ bool vela_document_start(vela_document *document, const char *name, const char *
                          bool (*run)(vela_document *, vela_error *),
                          bool (*finish)(vela_document *, vela_error *), vela_error *error);
 void vela_document_follow_task(vela_document *document);
+/* These two are for `run`. The first gives the task its assets, and the second fails if cancelled.
+ */
+bool vela_document_open_project(vela_document *document, vela_error *error);
 bool vela_document_go_on(vela_document *document, vela_error *error);
 
 #endif

@@ -19,7 +19,10 @@ bool vela_document_go_on(vela_document *document, vela_error *error)
 static bool run_task(void *user, vela_error *error)
 {
     vela_document *document = user;
-    return vela_document_go_on(document, error) && document->task.run(document, error);
+    bool ok = vela_document_go_on(document, error) && document->task.run(document, error);
+    vela_assets_destroy(document->task.assets);
+    document->task.assets = NULL;
+    return ok;
 }
 
 bool vela_document_start(vela_document *document, const char *name, const char *path,
@@ -111,26 +114,21 @@ static bool is_cancelled(void *document)
     return !vela_document_go_on(document, NULL);
 }
 
-static vela_assets *open_project(vela_document *document, vela_error *error)
+bool vela_document_open_project(vela_document *document, vela_error *error)
 {
     const vela_document_desc *desc = &document->desc;
-    vela_assets *assets = vela_assets_create(
+    vela_assets *assets = document->task.assets = vela_assets_create(
         &(vela_assets_desc){document->folder.text, desc->jobs, .logger = desc->logger}, error);
-    if (assets && (desc->register_importers ? desc->register_importers(assets, error)
-                                            : vela_import_register_defaults(assets, error)))
-        return assets;
-    vela_assets_destroy(assets);
-    return NULL;
+    return assets && (desc->register_importers ? desc->register_importers(assets, error)
+                                               : vela_import_register_defaults(assets, error));
 }
 
 static bool import_project(vela_document *document, vela_error *error)
 {
-    vela_assets *assets = open_project(document, error);
     vela_scan_desc scan = {VELA_SCAN_WRITE, .links = true, .progress = note_progress,
                            .progress_user = document};
-    bool ok = assets && vela_assets_scan(assets, &scan, error);
-    vela_assets_destroy(assets);
-    return ok;
+    return vela_document_open_project(document, error) &&
+           vela_assets_scan(document->task.assets, &scan, error);
 }
 
 bool vela_document_import(vela_document *document, vela_error *error)
@@ -141,12 +139,10 @@ bool vela_document_import(vela_document *document, vela_error *error)
 
 static bool cook_project(vela_document *document, vela_error *error)
 {
-    vela_assets *assets = open_project(document, error);
     vela_cook_desc cook = {document->task.path.text, .progress = note_progress, .user = document,
                            .is_cancelled = is_cancelled};
-    bool ok = assets && vela_cook(assets, &cook, NULL, error);
-    vela_assets_destroy(assets);
-    return ok;
+    return vela_document_open_project(document, error) &&
+           vela_cook(document->task.assets, &cook, NULL, error);
 }
 
 bool vela_document_cook(vela_document *document, const char *pack, vela_error *error)

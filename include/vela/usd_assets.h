@@ -17,6 +17,11 @@ bool vela_usd_importer_register(vela_assets *assets, vela_error *error);
 vela_stage *vela_assets_open_stage(vela_assets *assets, const vela_stage_desc *desc,
                                    vela_error *error);
 
+/* The vela_stage_open_function that such a stage has, for one of your own to call. A layer that it
+ * gives may outlast the assets. */
+vela_usd_layer *vela_assets_open_mounted_layer(void *assets, const char *path,
+                                               const vela_usd_layer_desc *desc, vela_error *error);
+
 /* A vela_stage_open_function for a stage of the system's files, whose `user` is a vela_assets: it
  * opens layers as the default does, and gives any model that the assets can load as a layer. */
 vela_usd_layer *vela_assets_open_layer(void *assets, const char *file,

@@ -162,8 +162,8 @@ static vela_usd_layer *open_from(vela_assets *assets, const char *root, const ch
     return layer;
 }
 
-static vela_usd_layer *open_inside(void *assets, const char *path, const vela_usd_layer_desc *desc,
-                                   vela_error *error)
+vela_usd_layer *vela_assets_open_mounted_layer(void *assets, const char *path,
+                                               const vela_usd_layer_desc *desc, vela_error *error)
 {
     return open_from(assets, "/", path, desc, error);
 }
@@ -183,7 +183,8 @@ vela_stage *vela_assets_open_stage(vela_assets *assets, const vela_stage_desc *d
     }
     vela_stage_desc opening = *desc;
     opening.allocator = assets->allocator;
-    opening.open = vela_path_root_length(desc->path) ? open_outside : open_inside;
+    opening.open =
+        vela_path_root_length(desc->path) ? open_outside : vela_assets_open_mounted_layer;
     opening.user = assets;
     return vela_stage_open(&opening, error);
 }

@@ -59,10 +59,27 @@ static void a_project_is_imported_and_cooked(void **state)
     leave(&d);
 }
 
+static void a_scene_finds_a_prefab_that_another_program_moved(void **state)
+{
+    fixture *test = *state;
+    write_project(test);
+    desk d = sit_down(test);
+    OK(vela_document_import(d.document, &test->error) &&
+       vela_document_wait(d.document, &test->error));
+    char old[256];
+    snprintf(old, sizeof old, "%s", fixture_path(test, "prefabs"));
+    assert_int_equal(rename(old, fixture_path(test, "plants")), 0);
+    open_scene(test, &d, "/main.usda");
+    at(d.scene, "/Farm/Oak/Trunk");
+    assert_null(vela_document_describe(d.document).outdated);
+    leave(&d);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(a_model_is_placed_while_frames_go_on),
+        fixture_test(a_scene_finds_a_prefab_that_another_program_moved),
         fixture_test(a_project_is_imported_and_cooked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
