@@ -23,15 +23,16 @@ bool vela_try_poses(vela_arena *arena, const vela_primitive *primitive,
     }
     uint64_t seed = 0;
     for (vela_trial_pose *pose = poses; joints && pose < poses + VELA_TRIAL_POSES; pose++) {
-        pose->offsets = vela_arena_allocate_zeroed(arena, count / each, 2 * sizeof(vela_vec3));
+        pose->offsets =
+            vela_arena_allocate_zeroed(arena, primitive->vertex_count, 2 * sizeof(vela_vec3));
         if (!pose->offsets)
             return false;
-        pose->turns = pose->offsets + count / each;
+        pose->turns = pose->offsets + primitive->vertex_count;
         for (size_t i = 0; i < limit; i++, seed += 3)
             joints[i].axis = vela_vec3_normalize((vela_vec3){vela_hashed_unit(seed) - 0.5f,
                                                              vela_hashed_unit(seed + 1) - 0.5f,
                                                              vela_hashed_unit(seed + 2) - 0.5f});
-        for (size_t vertex = 0; vertex < count / each; vertex++) {
+        for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
             const float *weights = primitive->weights + vertex * each;
             float total = 0;
             for (size_t i = 0; i < each; i++)
