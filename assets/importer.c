@@ -192,6 +192,11 @@ const char *vela_import_system_path(vela_import *import, vela_error *error)
     return kept;
 }
 
+void vela_import_forbid_caching(vela_import *import)
+{
+    import->forbids_caching = true;
+}
+
 const char *vela_import_setting(const vela_import *import, const char *key)
 {
     return vela_settings_get(import->settings ? import->settings : import->identity.settings.bytes,

@@ -64,6 +64,7 @@ struct vela_import {
     VELA_ARRAY(vela_import_item) items;
     vela_hash_index by_name;
     vela_text missed; /* The references that led to no file, each with its zero. */
+    bool forbids_caching;
     vela_error error; /* The cause, without the file's name. */
 };
 

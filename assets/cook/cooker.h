@@ -35,6 +35,7 @@ typedef struct vela_cook_file {
     vela_uuid key;        /* Of its cooked bytes in the cache. */
     vela_tagged needs;    /* Owned: the other files that it was made from (needs.h). */
     bool uncooked;        /* It has no cooked form, so its importer runs at load. */
+    bool forbids_caching; /* Its importer used what no key covers. */
     bool keep_source;     /* An importer that runs at load reads it. */
     bool needed;          /* By another file. */
     char *fault;          /* Owned. */

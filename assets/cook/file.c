@@ -217,6 +217,7 @@ static bool make(vela_cooker *cooker, uint32_t number, vela_text *needs, vela_te
     import.routes = &routes;
     import.settings = settings_of(cooker, number);
     vela_import_run(&import);
+    cooker->files[number].forbids_caching = import.forbids_caching;
     if (!import.content)
         *error = import.error;
     bool ok = import.content && cook_import(cooker, number, &import, needs, cooked, error);
@@ -230,7 +231,14 @@ static bool store(vela_cooker *cooker, uint32_t number, const vela_text *cooked,
     vela_cook_file *file = &cooker->files[number];
     file->key = own_key(cooker, number);
     file->uncooked = !cooked->length;
-    if (file->needs.size) {
+    if (file->forbids_caching) {
+        /* The pack is assembled from the cache, so it goes there, under a key that no look-up
+         * makes. */
+        cooker->looked_outside = true;
+        file->key = vela_key_add(file->key, file->forbids_caching);
+        if (cooked->length)
+            file->key = vela_key_extend(file->key, cooked->bytes, cooked->length);
+    } else if (file->needs.size) {
         /* No receipt may vouch for a detour that a scan does not see, or that has just changed. */
         if (!vela_needs_hold(cooker, file->needs))
             cooker->looked_outside = true;

@@ -64,6 +64,10 @@ vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char
  * import owns the text. Name what that program read with vela_import_read. Fails in a pack. */
 const char *vela_import_system_path(vela_import *import, vela_error *error);
 
+/* Says that the result depends on what vela_import_read cannot name, such as a file outside the
+ * mounts. Every cook then runs the importer again. */
+void vela_import_forbid_caching(vela_import *import);
+
 /* A setting from the file's sidecar, or NULL if it is not set. The import owns the text. */
 const char *vela_import_setting(const vela_import *import, const char *key);
 

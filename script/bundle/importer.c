@@ -6,7 +6,7 @@
 #include "script/bundle/bundle.h"
 #include "script/embedded.h"
 
-#define IMPORTER_VERSION 1
+#define IMPORTER_VERSION 2
 
 static char *keep(vela_import *import, const char *text, vela_error *error)
 {

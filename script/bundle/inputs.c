@@ -39,6 +39,21 @@ static const char *name_in_package(const script_bundle *bundle, const char *real
     return name;
 }
 
+/* The cooker's cache must follow the file, and each package.json that may have chosen it. It can do
+ * so only within the asset folder. */
+static void depend_on_package(const script_bundle *bundle, bundle_path *file)
+{
+    if (!vela_import_read(bundle->import, file->text, NULL)) {
+        vela_import_forbid_caching(bundle->import);
+        return;
+    }
+    for (bundle_path manifest; strstr(file->text, "/node_modules/");) {
+        *strrchr(file->text, '/') = 0;
+        if (vela_bundle_join(&manifest, file->text, "package.json", NULL))
+            vela_import_read(bundle->import, manifest.text, NULL);
+    }
+}
+
 bool vela_bundle_admit(const script_bundle *bundle, const char *input, vela_error *error)
 {
     bundle_path real, path;
@@ -48,9 +63,8 @@ bool vela_bundle_admit(const script_bundle *bundle, const char *input, vela_erro
         return false;
     if (!is_package)
         return vela_import_read(bundle->import, path.text, error);
-    /* Packages within the asset folder count for the cooker's cache. Others cannot. */
     if (!within(bundle->work.text, real.text))
-        vela_import_read(bundle->import, path.text, NULL);
+        depend_on_package(bundle, &path);
     return true;
 }
 

@@ -92,5 +92,16 @@ class Run(Test):
         self.assertEqual(cook("a", "a")[0], 2)
         self.assertIn("second", self.call("run", "a.pack", "--frames", 1).stderr)
 
+    def test_an_upgraded_package_is_cooked_wherever_it_lies(self):
+        for game, packages in [("a/game", "a/node_modules"), ("b", "b/node_modules")]:
+            self.put({f"{game}/main.ts": "import word from 'word'; console.log(word);",
+                      f"{packages}/word/other.js": "export default 'third';"})
+            for name, text, word in [("index.js", "export default 'first';", "first"),
+                                     ("index.js", "export default 'second';", "second"),
+                                     ("package.json", '{"main": "other.js"}', "third")]:
+                self.put({f"{packages}/word/{name}": text})
+                self.call("cook", game, "-o", "game.pack")
+                self.assertIn(word, self.call("run", "game.pack", "--frames", 1).stderr)
+
 
 unittest.main()
