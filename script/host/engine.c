@@ -4,8 +4,8 @@
 #include "script/bindings/bindings.h"
 #include "script/embedded.h"
 
-#define MAX_STOPS 64 /* In one frame. */
-#define MAX_REPRIEVES 100
+#define MAX_STOPS 64       /* In one frame. */
+#define MAX_REPRIEVES 1000 /* A loop of `await` is seldom caught in its own code. */
 #define REPRIEVE_SECONDS 0.001
 
 /* Exported, but in no header that is installed. */

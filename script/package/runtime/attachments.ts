@@ -59,6 +59,10 @@ export function pollPrograms(): void {
   }
 }
 
+export function countStop(path: string | undefined, inCallback: boolean): void {
+  for (const program of programs.values()) if (program.path === path) program.countStop(inCallback);
+}
+
 /** Queues what the changes call for. */
 export function followChanges(): void {
   changes.possible = false;

@@ -66,6 +66,11 @@ function framesOf(error: unknown): Frame[] {
     });
 }
 
+/** The path of the script in whose code the error was made. */
+export function originOf(error: unknown): string | undefined {
+  return framesOf(error)[0]?.script;
+}
+
 export function stackOf(error: unknown): string {
   return framesOf(error)
     .map((frame) => frame.text)

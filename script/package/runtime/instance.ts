@@ -77,11 +77,15 @@ export class Instance implements Self, Owner {
     };
   }
 
-  /** It rests until its script is reloaded. */
-  fail(error: unknown): void {
+  /** Until its script is reloaded. */
+  rest(endsCallbacks: boolean): void {
     this.hasFailed = true;
-    if (!this.hasStarted) this.cancel();
+    if (endsCallbacks) this.cancel();
     this.relist();
+  }
+
+  fail(error: unknown): void {
+    this.rest(!this.hasStarted);
     report(error, this.path, this.node.alive ? this.node.path : undefined);
   }
 

@@ -1,12 +1,12 @@
 /** The runtime's entry: the globals, and the functions that the host calls. */
 import * as vela from "../index";
 import { endLoop } from "../api/query";
-import { detachAll, followChanges, pollPrograms } from "./attachments";
-import { Level, report, stackOf } from "./errors";
+import { countStop, detachAll, followChanges, pollPrograms } from "./attachments";
+import { Level, originOf, report, stackOf } from "./errors";
 import { queueEvent, queueFrameEnd } from "./hooks";
 import { detach, host } from "./host";
 import { inspect } from "./inspect";
-import { updating } from "./instance";
+import { Instance, updating } from "./instance";
 import { changes, doubles, runtime, settle } from "./native";
 import { drain, nobody, running } from "./owner";
 import { advance, startTimer, stopTimer, time } from "./timers";
@@ -122,6 +122,7 @@ Object.assign(host, {
     owner.fail(
       Object.assign(where, { message: `stopped after ${seconds} seconds, as an endless loop` }),
     );
+    countStop(originOf(where), !(owner instanceof Instance));
   },
   evaluate(code: string): boolean {
     running.owner = { fail() {} }; // The caller hears of it.

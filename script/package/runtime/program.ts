@@ -34,6 +34,7 @@ export class Program implements Owner {
   script: Script | undefined;
   private cleanUps: (() => void)[] = [];
   private revision = 0;
+  private stops = 0;
   private failure: string | null = null;
 
   constructor(private readonly asset: Asset) {
@@ -45,6 +46,19 @@ export class Program implements Owner {
     undo(running.cleanUps ?? []);
     running.cleanUps = undefined;
     report(error, this.path);
+  }
+
+  /**
+   * One endless loop may be the fault of one node. After a second this version rests on all, or a
+   * script on a hundred nodes would hold the game up for a hundred time limits.
+   */
+  countStop(inCallback: boolean): void {
+    if (++this.stops < 2) return;
+    this.script = undefined;
+    for (const instance of this.instances) {
+      instance.use(undefined); // It may have yet to start.
+      instance.rest(inCallback);
+    }
   }
 
   /** Looks for a new version. False once the program is of no more use. */
@@ -89,6 +103,7 @@ export class Program implements Owner {
       requireHost,
     );
     this.script = scriptOf(module.exports);
+    this.stops = 0;
     running.cleanUps = undefined;
     this.dispose();
     this.cleanUps = cleanUps;

@@ -203,6 +203,33 @@ static void endless_loops_are_stopped_and_named(void **state)
     game_destroy(game);
 }
 
+static void an_endless_script_on_many_nodes_is_stopped_twice(void **state)
+{
+    (void)state;
+    static const char *const scripts[] = {
+        "export default { update() { entered++; for (;;) {} } };",
+        "export default { start() { entered++; for (;;) {} } };",
+        "export default { start(self) { self.every(0, () => { entered++; for (;;) {} }); } };",
+    };
+    for (size_t i = 0; i < VELA_COUNT_OF(scripts); i++) {
+        test_game *game = game_create((test_game_desc){.watch = true, .time_limit = 0.2});
+        assert_evaluates(game, "var entered = 0, updated = 0; 0", "0");
+        game_write(game, "many.ts", scripts[i]);
+        for (int node = 0; node < 10; node++)
+            game_attach(game, "early", "/many.ts");
+        game_step(game, 3);
+        game_attach(game, "late", "/many.ts");
+        game_step(game, 3);
+        assert_evaluates(game, "entered", "2");
+        game_edit(game, "many.ts", "export default { update() { updated++; } };", "/many.ts");
+        game_step(game, 1);
+        assert_evaluates(game, "updated = 0", "0");
+        game_step(game, 1);
+        assert_evaluates(game, "updated", "11");
+        game_destroy(game);
+    }
+}
+
 static void timers_fire_in_order_of_game_time(void **state)
 {
     (void)state;
@@ -247,6 +274,7 @@ int main(void)
         cmocka_unit_test(an_error_names_its_place_and_stops_only_its_script),
         cmocka_unit_test(timers_fire_in_order_of_game_time),
         cmocka_unit_test(endless_loops_are_stopped_and_named),
+        cmocka_unit_test(an_endless_script_on_many_nodes_is_stopped_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
