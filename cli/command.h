@@ -16,7 +16,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_view, cli_render, cli_inspect, cli_compose, cli_assets, cli_graph,
-    cli_cook, cli_new, cli_run, cli_trigger;
+    cli_cook, cli_new, cli_run, cli_trigger, cli_edit;
 
 typedef struct cli_option {
     const char *name;

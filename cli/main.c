@@ -6,6 +6,9 @@
 
 static const cli_command *const commands[] = {&cli_view,    &cli_render, &cli_inspect, &cli_compose,
                                               &cli_assets,  &cli_graph,  &cli_cook,
+#ifdef CLI_HAS_EDITOR
+                                              &cli_edit,
+#endif
 #ifdef CLI_HAS_SCRIPTS
                                               &cli_new,     &cli_run,
 #endif

@@ -7,10 +7,15 @@ endif()
 
 vela_add_layer(overlay
     SOURCES gui/context.cpp gui/input.cpp gui/paint.cpp gui/widgets.cpp
-            panels/statistics.c
+            panels/editing.c panels/fields.c panels/hierarchy.c panels/inspector.c panels/outline.c
+            panels/overlay.c panels/statistics.c
     USES app
     PACKAGES imgui)
 
-vela_add_layer(editor SOURCES shell/layout.c USES overlay vela trigger)
+vela_add_layer(editor
+    SOURCES shell/asset_list.c shell/editor.c shell/layered_editing.c shell/layers.c
+            shell/layout.c shell/log.c shell/menus.c shell/questions.c shell/viewport.c
+    USES overlay vela cook
+    PACKAGES libuv)
 
 vela_add_subfolders()

@@ -14,16 +14,14 @@
 typedef struct vela_workspace {
     vela_app *app;
     const vela_frame *frame;        /* While panels are drawn. */
-    const char *folder;             /* The project's. */
     struct vela_document *document; /* NULL in a game's overlay. */
     vela_node selected;             /* Any panel may set it. It is null, or exists. */
     vela_logger logger;             /* Writes to the log panel, and the status bar. */
-    /* Set them to ask for a scene or a graph to be opened, by its asset path. Whoever opens it
-     * empties the text. */
-    char open_scene[1024], open_graph[1024];
+    char open_scene[1024];  /* Set it to an asset path to ask for that scene to be opened. */
     const char *show_panel; /* Set it to a panel's name to bring that to the front. */
-    /* A panel with a history of its own sets this in each frame in which undo and redo are its. */
-    bool undo_taken;
+    bool scene_has_keys;    /* The viewport or the inspector was clicked last. */
+    const struct vela_editing *editing; /* See panels/editing.h. */
+    uint64_t commands;                  /* How many have been run that way. */
 } vela_workspace;
 
 typedef struct vela_panel {
@@ -35,10 +33,10 @@ typedef struct vela_panel {
     void (*draw)(void *state, vela_workspace *workspace); /* Within its window. */
     /* Optional: called in place of `draw` while another tab is in front. */
     void (*rest)(void *state, vela_workspace *workspace);
-    /* Optional, for a panel that edits files of its own: asked on quitting, and called by Save. */
-    bool (*is_unsaved)(const void *state);
-    bool (*save)(void *state, vela_error *error);
 } vela_panel;
+
+extern const vela_panel vela_hierarchy_panel, vela_inspector_panel, vela_layers_panel,
+    vela_log_panel, vela_statistics_panel, vela_viewport_panel, vela_assets_panel;
 
 /* Zeroed, and for `free`. */
 static inline void *vela_panel_allocate(size_t size, vela_error *error)

@@ -121,21 +121,28 @@ void vela_gui_destroy(vela_gui *gui)
     delete gui;
 }
 
-vela_vec2 vela_gui_begin(vela_gui *gui, const vela_frame *frame)
+bool vela_gui_begin(vela_gui *gui, const vela_frame *frame, vela_vec2 *size, vela_error *error)
 {
     ImGui::SetCurrentContext(gui->context);
     ImGuiIO &io = ImGui::GetIO();
     float scale = vela_app_view(gui->app)->pixel_scale;
-    if (scale > 0 && scale != gui->scale)
-        build_font(*gui, scale, frame->error);
+    if (scale > 0 && scale != gui->scale && !build_font(*gui, scale, error))
+        return false;
     io.DisplaySize = {float(frame->width) / gui->scale, float(frame->height) / gui->scale};
     io.DeltaTime = ImMax(frame->dt, 1e-4F);
-    gui->strokes.clear();
-    gui->stroke_text.clear();
     gui->keys_taken = gui->context->ActiveId || !gui->context->OpenPopupStack.empty();
     feed_input(*gui, frame->input);
     ImGui::NewFrame();
-    return {io.DisplaySize.x, io.DisplaySize.y};
+    *size = {io.DisplaySize.x, io.DisplaySize.y};
+    return true;
+}
+
+void vela_gui_hide(vela_gui *gui)
+{
+    vela_canvas_clear(gui->canvas);
+    if (gui->typing)
+        vela_app_stop_text_input(gui->app);
+    gui->typing = false;
 }
 
 void vela_gui_end(vela_gui *gui)

@@ -23,9 +23,11 @@ typedef struct vela_gui vela_gui;
 /* The caller owns it, and destroys it before the app. NULL is ignored. */
 vela_gui *vela_gui_create(vela_app *app, vela_error *error);
 void vela_gui_destroy(vela_gui *gui);
-/* Returns the window's size. */
-vela_vec2 vela_gui_begin(vela_gui *gui, const vela_frame *frame);
+/* Gives the window's size. Fails if memory is short, and then needs no end. */
+bool vela_gui_begin(vela_gui *gui, const vela_frame *frame, vela_vec2 *size, vela_error *error);
 void vela_gui_end(vela_gui *gui);
+/* Outside a frame of its own. It shows nothing until the next. */
+void vela_gui_hide(vela_gui *gui);
 /* Whether the last frame's widgets took the mouse, and the keys. */
 bool vela_gui_has_mouse(const vela_gui *gui);
 bool vela_gui_has_keyboard(const vela_gui *gui);
@@ -49,8 +51,8 @@ void vela_gui_begin_child(const char *name, vela_vec2 size, uint32_t flags);
 void vela_gui_end_child(void);
 /* A bar between windows. Returns how far it is being dragged across itself. */
 float vela_gui_splitter(const char *name, vela_rect rect);
-bool vela_gui_window_hovered(void);
 bool vela_gui_window_focused(void);
+bool vela_gui_appearing(void);
 
 bool vela_gui_begin_menu_bar(void);
 void vela_gui_end_menu_bar(void);
@@ -59,14 +61,11 @@ void vela_gui_end_menu(void);
 /* `shortcut` is only shown, and may be NULL. */
 bool vela_gui_menu_item(const char *label, const char *shortcut, bool enabled);
 
-void vela_gui_open_popup(const char *name);
-bool vela_gui_begin_popup(const char *name);
 /* Opens on a right click on the last widget. */
 bool vela_gui_begin_context_menu(void);
 /* A question that blocks all else, for as long as it is `asked`. */
 bool vela_gui_begin_question(const char *title, bool asked);
-void vela_gui_close_popup(void);
-void vela_gui_end_popup(void); /* Ends any of the three. */
+void vela_gui_end_popup(void); /* Ends either. */
 
 bool vela_gui_begin_combo(const char *label, const char *shown);
 void vela_gui_end_combo(void);
@@ -75,6 +74,8 @@ void vela_gui_end_combo(void);
 
 void vela_gui_push_id(uint64_t id);
 void vela_gui_pop_id(void);
+void vela_gui_push_color(uint32_t color); /* Of labels. */
+void vela_gui_pop_color(void);
 void vela_gui_begin_disabled(bool disabled);
 void vela_gui_end_disabled(void);
 /* `x` is from the window's left. Zero follows the last widget. */
@@ -107,7 +108,6 @@ void vela_gui_paragraph(uint32_t color, const char *text);
 bool vela_gui_button(const char *label);
 /* A button that is lit while `on`. */
 bool vela_gui_toggle(const char *label, bool on);
-bool vela_gui_checkbox(const char *label, bool *value);
 /* A row as wide as the window. It answers as the button comes up. */
 bool vela_gui_selectable(const char *label, bool selected);
 /* Returns whether it is open. */
@@ -130,6 +130,7 @@ typedef enum vela_gui_edit {
 
 /* `text` is the caller's to keep between frames only if it wants VELA_GUI_TYPED. */
 vela_gui_edit vela_gui_text_field(const char *label, char *text, size_t size);
+bool vela_gui_check_field(const char *label, bool *value);
 void vela_gui_focus_next(void);
 /* One to four numbers of a scalar type, to drag or, after a click, to type. */
 bool vela_gui_numbers(const char *label, vela_field_type type, void *values, uint32_t count,
@@ -158,23 +159,15 @@ bool vela_gui_any_active(void);
 /* Whether the key went down with just these modifiers, while no field or popup had the keys. A
  * letter's key is found by the user's layout. */
 bool vela_gui_shortcut(vela_key key, uint32_t modifiers);
+/* Whether Enter, or Escape, went down, whoever has the keys. */
+bool vela_gui_entered(void);
+bool vela_gui_escaped(void);
 
 /* Painting, within the current window or child, and over what it has so far. */
 
 void vela_gui_push_clip(vela_rect rect);
 void vela_gui_pop_clip(void);
-void vela_gui_paint_line(vela_vec2 from, vela_vec2 to, float width, uint32_t color);
-/* A curve that leaves `from` and reaches `to` heading right. */
-void vela_gui_paint_wire(vela_vec2 from, vela_vec2 to, float width, uint32_t color);
-void vela_gui_paint_box(vela_rect rect, float radius, uint32_t color);
-void vela_gui_paint_frame(vela_rect rect, float radius, float width, uint32_t color);
-void vela_gui_paint_circle(vela_vec2 middle, float radius, uint32_t color);
-void vela_gui_paint_triangle(vela_vec2 a, vela_vec2 b, vela_vec2 c, uint32_t color);
-/* A size of zero is the widgets'. */
-void vela_gui_paint_text(vela_vec2 corner, float size, uint32_t color, const char *text);
-float vela_gui_text_width(float size, const char *text);
-/* A texture, such as a camera's target. */
-void vela_gui_paint_image(vela_rect rect, vela_asset texture);
+void vela_gui_paint_box(vela_rect rect, uint32_t color);
 
 VELA_END_DECLARATIONS
 

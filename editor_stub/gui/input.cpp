@@ -141,3 +141,13 @@ bool vela_gui_shortcut(vela_key key, uint32_t modifiers)
     const vela_gui &gui = current();
     return !gui.keys_taken && gui.key.code == uint32_t(key) && gui.key.modifiers == modifiers;
 }
+
+bool vela_gui_entered()
+{
+    return current().key.code == VELA_KEY_ENTER || current().key.code == VELA_KEY_PAD_ENTER;
+}
+
+bool vela_gui_escaped()
+{
+    return current().key.code == VELA_KEY_ESCAPE;
+}

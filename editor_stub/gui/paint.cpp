@@ -1,46 +1,10 @@
-// Puts ImGui's triangles on a canvas, with the panels' own strokes among them.
+// Puts ImGui's triangles on a canvas.
 #include "editor_stub/gui/state.hpp"
 
 using namespace vela;
 
 namespace
 {
-
-constexpr float EMS_PER_LINE = 0.86F; // Of the built-in font.
-constexpr int WIRE_PIECES = 14;
-
-// A command with a callback stands for the next stroke of its list.
-void add(const stroke &added)
-{
-    std::vector<stroke> &strokes = current().strokes;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui only carries it.
-    void *position = reinterpret_cast<void *>(strokes.size());
-    ImGui::GetWindowDrawList()->AddCallback([](const ImDrawList *, const ImDrawCmd *) {}, position);
-    strokes.push_back(added);
-}
-
-vela_text_style text_style(float size, uint32_t color)
-{
-    return {{}, (size > 0 ? size : FONT_SIZE) * EMS_PER_LINE, vela_rgba(color)};
-}
-
-void draw_stroke(const vela_gui &gui, const stroke &s)
-{
-    if (s.kind == stroke::LINE) {
-        vela_draw_line(gui.canvas, {s.rect.x, s.rect.y}, {s.rect.width, s.rect.height}, s.width,
-                       vela_rgba(s.color));
-    } else if (s.kind == stroke::BOX) {
-        vela_canvas_box box = {s.rect, {}, {s.radius, s.radius, s.radius, s.radius}, s.width};
-        (s.width > 0 ? box.border_color : box.color) = vela_rgba(s.color);
-        vela_draw_box(gui.canvas, &box);
-    } else if (s.kind == stroke::TEXT) {
-        vela_text_style style = text_style(s.width, s.color);
-        vela_draw_text(gui.canvas, {s.rect.x, s.rect.y}, &style, &gui.stroke_text[s.text]);
-    } else {
-        vela_canvas_sprite sprite = {{s.texture}, s.rect};
-        vela_draw_sprite(gui.canvas, &sprite);
-    }
-}
 
 // ImGui writes a rectangle or a character as corners 0 1 2 0 2 3, clockwise from the top left.
 bool is_rectangle(const ImDrawVert *vertices, const ImDrawIdx *at)
@@ -98,10 +62,7 @@ void vela::replay(vela_gui &gui, const ImDrawData &data)
             group.clipped = true;
             group.clip = {clip.x, clip.y, clip.z - clip.x, clip.w - clip.y};
             vela_canvas_push(gui.canvas, &group);
-            if (command.UserCallback)
-                draw_stroke(gui, gui.strokes[reinterpret_cast<size_t>(command.UserCallbackData)]);
-            else
-                draw_triangles(gui, *data.CmdLists[i], command);
+            draw_triangles(gui, *data.CmdLists[i], command);
             vela_canvas_pop(gui.canvas);
         }
     }
@@ -117,58 +78,8 @@ void vela_gui_pop_clip()
     ImGui::PopClipRect();
 }
 
-void vela_gui_paint_line(vela_vec2 from, vela_vec2 to, float width, uint32_t color)
+void vela_gui_paint_box(vela_rect rect, uint32_t color)
 {
-    add({stroke::LINE, {from.x, from.y, to.x, to.y}, color, width});
-}
-
-void vela_gui_paint_wire(vela_vec2 from, vela_vec2 to, float width, uint32_t color)
-{
-    float reach = fabsf(to.x - from.x) / 2;
-    vela_vec2 last = from;
-    for (int i = 1; i <= WIRE_PIECES; i++) {
-        ImVec2 next = ImBezierCubicCalc(to_imgui(from), {from.x + reach, from.y},
-                                        {to.x - reach, to.y}, to_imgui(to), float(i) / WIRE_PIECES);
-        vela_gui_paint_line(last, {next.x, next.y}, width, color);
-        last = {next.x, next.y};
-    }
-}
-
-void vela_gui_paint_box(vela_rect rect, float radius, uint32_t color)
-{
-    add({stroke::BOX, rect, color, 0, radius});
-}
-
-void vela_gui_paint_frame(vela_rect rect, float radius, float width, uint32_t color)
-{
-    add({stroke::BOX, rect, color, width, radius});
-}
-
-void vela_gui_paint_circle(vela_vec2 middle, float radius, uint32_t color)
-{
-    vela_gui_paint_line(middle, middle, 2 * radius, color);
-}
-
-void vela_gui_paint_triangle(vela_vec2 a, vela_vec2 b, vela_vec2 c, uint32_t color)
-{
-    ImGui::GetWindowDrawList()->AddTriangleFilled(to_imgui(a), to_imgui(b), to_imgui(c),
-                                                  to_imgui(color));
-}
-
-void vela_gui_paint_text(vela_vec2 corner, float size, uint32_t color, const char *text)
-{
-    std::string &texts = current().stroke_text;
-    add({stroke::TEXT, {corner.x, corner.y}, color, size, 0, texts.size()});
-    texts.append(text).push_back(0);
-}
-
-float vela_gui_text_width(float size, const char *text)
-{
-    vela_text_style style = text_style(size, 0);
-    return vela_measure_text(current().canvas, &style, text).width;
-}
-
-void vela_gui_paint_image(vela_rect rect, vela_asset texture)
-{
-    add({stroke::IMAGE, rect, 0, 0, 0, 0, texture});
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {rect.x, rect.y}, {rect.x + rect.width, rect.y + rect.height}, to_imgui(color));
 }

@@ -6,7 +6,6 @@
 #include <imgui.h>
 #include <imgui_internal.h>
 #include <string>
-#include <vector>
 
 #include "editor_stub/gui/gui.h"
 
@@ -14,21 +13,6 @@ namespace vela
 {
 
 constexpr float FONT_SIZE = 15; // From the top of a line to its bottom, as ImGui counts.
-
-// What the canvas draws better than ImGui's triangles would: smooth, and sharp at any size.
-struct stroke {
-    enum {
-        LINE,
-        BOX,
-        TEXT,
-        IMAGE
-    } kind;
-    vela_rect rect; // For a line: its two ends.
-    uint32_t color;
-    float width, radius;
-    size_t text;
-    vela_asset texture;
-};
 
 struct queued_event {
     vela_input_event event;
@@ -48,8 +32,7 @@ struct vela_gui {
     vela_input_event key; // That went down in this frame; its code is zero if none did.
     bool keys_taken, typing;
 
-    std::vector<vela::stroke> strokes;
-    std::string stroke_text, label, typed, dropped;
+    std::string label, typed, dropped;
     ImGuiID typed_in;
 
     vela_gui_observer *observer;

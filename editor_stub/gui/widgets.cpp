@@ -105,7 +105,7 @@ float vela_gui_splitter(const char *name, vela_rect rect)
     vela_gui_begin_window(name, rect, VELA_GUI_CLEAR | VELA_GUI_STILL);
     vela_gui_surface(name, {rect.width, rect.height});
     bool held = ImGui::IsItemActive();
-    vela_gui_paint_box(rect, 0, held || ImGui::IsItemHovered() ? VELA_GUI_ACCENT : 0x131519ffU);
+    vela_gui_paint_box(rect, held || ImGui::IsItemHovered() ? VELA_GUI_ACCENT : 0x131519ffU);
     ImGui::End();
     vela_vec2 mouse = vela_gui_mouse();
     ImVec2 grip = GImGui->ActiveIdClickOffset;
@@ -114,14 +114,14 @@ float vela_gui_splitter(const char *name, vela_rect rect)
     return rect.width < rect.height ? mouse.x - grip.x - rect.x : mouse.y - grip.y - rect.y;
 }
 
-bool vela_gui_window_hovered()
-{
-    return ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows);
-}
-
 bool vela_gui_window_focused()
 {
     return ImGui::IsWindowFocused(ImGuiFocusedFlags_RootAndChildWindows);
+}
+
+bool vela_gui_appearing()
+{
+    return ImGui::IsWindowAppearing();
 }
 
 bool vela_gui_begin_menu_bar()
@@ -149,16 +149,6 @@ bool vela_gui_menu_item(const char *label, const char *shortcut, bool enabled)
     return seen(label, ImGui::MenuItem(plain(label), shortcut, false, enabled));
 }
 
-void vela_gui_open_popup(const char *name)
-{
-    ImGui::OpenPopup(plain(name));
-}
-
-bool vela_gui_begin_popup(const char *name)
-{
-    return ImGui::BeginPopup(plain(name));
-}
-
 bool vela_gui_begin_context_menu()
 {
     return ImGui::BeginPopupContextItem();
@@ -177,11 +167,6 @@ bool vela_gui_begin_question(const char *title, bool asked)
         ImGui::EndPopup();
     }
     return asked;
-}
-
-void vela_gui_close_popup()
-{
-    ImGui::CloseCurrentPopup();
 }
 
 void vela_gui_end_popup()
@@ -213,6 +198,16 @@ void vela_gui_push_id(uint64_t id)
 void vela_gui_pop_id()
 {
     ImGui::PopID();
+}
+
+void vela_gui_push_color(uint32_t color)
+{
+    ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(color));
+}
+
+void vela_gui_pop_color()
+{
+    ImGui::PopStyleColor();
 }
 
 void vela_gui_begin_disabled(bool disabled)
@@ -327,11 +322,6 @@ bool vela_gui_toggle(const char *label, bool on)
     return pressed;
 }
 
-bool vela_gui_checkbox(const char *label, bool *value)
-{
-    return seen(label, ImGui::Checkbox(plain(label), value));
-}
-
 bool vela_gui_selectable(const char *label, bool selected)
 {
     // With no spacing, it does not reach into the rows beside it.
@@ -396,7 +386,12 @@ vela_gui_edit vela_gui_text_field(const char *label, char *text, size_t size)
         ImStrncpy(text, gui.typed.c_str(), size);
         gui.typed_in = 0;
     }
-    return gui.key.code == VELA_KEY_ESCAPE ? VELA_GUI_ABANDONED : VELA_GUI_ENTERED;
+    return vela_gui_escaped() ? VELA_GUI_ABANDONED : VELA_GUI_ENTERED;
+}
+
+bool vela_gui_check_field(const char *label, bool *value)
+{
+    return seen(label, ImGui::Checkbox(hidden(label), value));
 }
 
 void vela_gui_focus_next()
@@ -439,8 +434,13 @@ vela_rect vela_gui_item_rect()
 
 void vela_gui_tooltip(const char *text)
 {
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled))
-        ImGui::SetTooltip("%s", text);
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+        return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(600);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
 }
 
 void vela_gui_drag_source(const char *kind, const void *data, size_t size, const char *label)

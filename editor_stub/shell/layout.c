@@ -16,14 +16,14 @@ typedef enum area {
     AREA_COUNT
 } area;
 
-extern const vela_panel vela_hierarchy_panel, vela_inspector_panel, vela_layers_panel,
-    vela_log_panel, vela_statistics_panel;
-
 /* Those that share an area are its tabs, in this order. */
 static const struct {
     const vela_panel *panel;
     area area;
 } PANELS[] = {
+    {&vela_hierarchy_panel, LEFT},    {&vela_layers_panel, LOWER_LEFT},
+    {&vela_inspector_panel, RIGHT},   {&vela_viewport_panel, MIDDLE},
+    {&vela_assets_panel, BOTTOM},     {&vela_log_panel, BOTTOM},
     {&vela_statistics_panel, BOTTOM},
 };
 
@@ -43,7 +43,7 @@ vela_layout *vela_layout_create(vela_workspace *workspace, vela_error *error)
     vela_layout *layout = vela_panel_allocate(sizeof *layout, error);
     if (!layout)
         return NULL;
-    *layout = (vela_layout){workspace, .left = 250, .right = 370, .bottom = 230, .lower_left = 190};
+    *layout = (vela_layout){workspace, .left = 250, .right = 400, .bottom = 230, .lower_left = 190};
     memset(layout->front, -1, sizeof layout->front);
     for (int i = 0; i < PANEL_COUNT; i++) {
         layout->states[i] = PANELS[i].panel->create(workspace, error);
@@ -69,7 +69,7 @@ static void draw_tabs(vela_layout *layout, area where, vela_rect rect)
 {
     char name[] = {'t', 'a', 'b', 's', (char)('0' + where), 0};
     vela_gui_begin_window(name, rect, VELA_GUI_CLEAR | VELA_GUI_STILL);
-    vela_gui_paint_box(rect, 0, 0x1c1e24ffu);
+    vela_gui_paint_box(rect, 0x1c1e24ffu);
     for (int i = 0; i < PANEL_COUNT; i++) {
         if (PANELS[i].area != where)
             continue;
@@ -91,6 +91,8 @@ static void draw_area(vela_layout *layout, area where, vela_rect rect)
         vela_workspace_check(layout->workspace);
         if (i == layout->front[where]) {
             vela_gui_begin_window(panel->name, rect, panel->flags);
+            if (vela_gui_window_focused())
+                layout->workspace->scene_has_keys = where == RIGHT || panel->flags & VELA_GUI_CLEAR;
             panel->draw(layout->states[i], layout->workspace);
             vela_gui_end_window();
         } else if (PANELS[i].area == where && panel->rest) {
@@ -110,7 +112,7 @@ static vela_rect cut(vela_rect *room, side from, float *size, const char *name)
 {
     vela_rect part = *room, bar = *room;
     float whole = from == FROM_BOTTOM ? room->height : room->width;
-    float taken = fmaxf(fminf(*size, floorf(whole * (from == FROM_LEFT ? 0.4f : 0.8f))), 0);
+    float taken = fmaxf(fminf(*size, floorf(whole * (from == FROM_LEFT ? 0.4f : 0.6f))), 0);
     if (from == FROM_BOTTOM) {
         room->height -= taken + BAR;
         bar = (vela_rect){room->x, room->y + room->height, room->width, BAR};
@@ -145,23 +147,4 @@ void vela_layout_draw(vela_layout *layout, vela_rect room)
     rects[MIDDLE] = room;
     for (area where = 0; where < AREA_COUNT; where++)
         draw_area(layout, where, rects[where]);
-}
-
-bool vela_layout_is_unsaved(const vela_layout *layout)
-{
-    for (int i = 0; i < PANEL_COUNT; i++)
-        if (PANELS[i].panel->is_unsaved && PANELS[i].panel->is_unsaved(layout->states[i]))
-            return true;
-    return false;
-}
-
-bool vela_layout_save(vela_layout *layout, vela_error *error)
-{
-    for (int i = 0; i < PANEL_COUNT; i++) {
-        const vela_panel *panel = PANELS[i].panel;
-        if (panel->save && panel->is_unsaved(layout->states[i]) &&
-            !panel->save(layout->states[i], error))
-            return false;
-    }
-    return true;
 }

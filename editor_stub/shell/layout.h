@@ -11,8 +11,4 @@ vela_layout *vela_layout_create(vela_workspace *workspace, vela_error *error);
 void vela_layout_destroy(vela_layout *layout);
 void vela_layout_draw(vela_layout *layout, vela_rect room);
 
-/* Of the files that panels edit by themselves. Saving stops at the first failure. */
-bool vela_layout_is_unsaved(const vela_layout *layout);
-bool vela_layout_save(vela_layout *layout, vela_error *error);
-
 #endif

@@ -86,4 +86,10 @@
 #include <vela/script_trigger.h>
 #include <vela/ui.h>
 
+/* Vela::overlay */
+#include <vela/overlay.h>
+
+/* Vela::editor */
+#include <vela/editor.h>
+
 #endif

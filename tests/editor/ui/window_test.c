@@ -1,0 +1,100 @@
+/* A whole session in a window, with the X server's own mouse and keyboard events. */
+#include "tests/editor/ui/user.h"
+
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static float points_of(const user *self)
+{
+    const vela_graph *graph = vela_scene_graph(vela_app_scene(self->app));
+    const float *points =
+        vela_component_get(graph, user_node(self, "/Crate"), vela_component_find(graph, "health"));
+    assert_non_null(points);
+    return *points;
+}
+
+static vela_vec3 tile_position(const user *self)
+{
+    assert_true(user_node(self, "/tile").id);
+    return vela_node_world_position(vela_app_scene(self->app), user_node(self, "/tile"));
+}
+
+static void place_move_override_undo_save_and_reopen(void **state)
+{
+    user *self = *state;
+    self->has_window = true;
+    user_launch(self);
+    char *base = strdup(user_read(self, "base.usda"));
+
+    vela_vec2 middle = user_find(self, "Scene");
+    middle.x += 100;
+    user_drag(self, user_find(self, "tile.gltf"), middle);
+    vela_vec2 x = user_find(self, "position");
+    vela_vec3 dropped = tile_position(self);
+    assert_near(dropped.y, 0);
+    user_drag(self, x, (vela_vec2){x.x + 40, x.y});
+    vela_vec3 moved = tile_position(self);
+    assert_true(moved.x > dropped.x + 0.1f);
+
+    user_click(self, "Crate");
+    assert_true(user_sees(self, "base"));
+    user_click(self, "points");
+    user_type(self, "42");
+    assert_near(points_of(self), 42);
+    assert_true(user_sees(self, "main") && user_sees(self, VELA_REVERT_LABEL));
+
+    user_press(self, VELA_KEY_Z, true);
+    assert_near(points_of(self), 7);
+    user_press(self, VELA_KEY_Z, true);
+    assert_vec3(tile_position(self), dropped.x, dropped.y, dropped.z);
+    user_press(self, VELA_KEY_Y, true);
+    user_press(self, VELA_KEY_Y, true);
+    user_press(self, VELA_KEY_S, true);
+    user_press(self, VELA_KEY_Q, true);
+    assert_true(self->has_quit);
+    assert_string_equal(user_read(self, "base.usda"), base);
+    free(base);
+
+    user_launch(self);
+    assert_near(points_of(self), 42);
+    assert_vec3(tile_position(self), moved.x, moved.y, moved.z);
+    vela_vec2 pixel;
+    const vela_view *view = vela_app_view(self->app);
+    assert_true(vela_camera_pixel_of(vela_app_scene(self->app), view->camera, view, moved, &pixel));
+    user_click_at(self, pixel);
+    assert_int_equal(self->editor->workspace.selected.id, user_node(self, "/tile").id);
+}
+
+/* Starts a server of the test's own, and makes it the display. */
+static pid_t start_server(void)
+{
+    int ends[2];
+    char descriptor[16], display[16] = ":";
+    assert_true(pipe(ends) == 0);
+    snprintf(descriptor, sizeof descriptor, "%d", ends[1]);
+    char *words[] = {"Xvfb",    "-displayfd", descriptor,    "-terminate", "10",
+                     "-screen", "0",          "1000x600x24", NULL};
+    pid_t server;
+    assert_int_equal(posix_spawnp(&server, *words, NULL, NULL, words, environ), 0);
+    close(ends[1]);
+    for (char *at = display + 1; at < display + 8 && read(ends[0], at, 1) == 1 && *at != '\n';)
+        at++;
+    close(ends[0]);
+    display[strcspn(display, "\n")] = 0;
+    assert_true(display[1]);
+    setenv("DISPLAY", display, true);
+    setenv("SDL_VIDEODRIVER", "x11", true);
+    return server;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {user_test(place_move_override_undo_save_and_reopen)};
+    pid_t server = start_server();
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    kill(server, SIGTERM);
+    waitpid(server, NULL, 0);
+    return failed;
+}
