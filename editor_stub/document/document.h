@@ -99,9 +99,9 @@ bool vela_document_set_transform(vela_document *document, vela_node node,
                                  const vela_transform *transform, vela_error *error);
 bool vela_document_set_enabled(vela_document *document, vela_node node, bool enabled,
                                vela_error *error);
-/* `value` holds all the field's items, as the component does; for a text, any string that fits. */
+/* `value` holds all the items of the field `name`; for a text, it is any string that fits. */
 bool vela_document_set_field(vela_document *document, vela_node node, vela_component component,
-                             const char *field, const void *value, vela_error *error);
+                             const char *name, const void *value, vela_error *error);
 /* `value` may be NULL, for the initial one. */
 bool vela_document_add_component(vela_document *document, vela_node node, vela_component component,
                                  const void *value, vela_error *error);
@@ -136,17 +136,17 @@ vela_provenance vela_document_provenance(const vela_document *document, vela_nod
 /* Layers: list them with vela_stage_layer_at and vela_stage_local_layer. */
 
 /* The scene's own layer or one of its sublayers. */
-bool vela_document_set_target(vela_document *document, const char *layer, vela_error *error);
-/* Writes one layer, or if that is NULL the target. Fails with VELA_ERROR_EXISTS if someone else has
- * changed its file, unless `overwrite`. */
-bool vela_document_save(vela_document *document, const char *layer, bool overwrite,
+bool vela_document_set_target(vela_document *document, const char *path, vela_error *error);
+/* Writes the layer at `path`, or if that is NULL the target. Fails with VELA_ERROR_EXISTS if
+ * someone else has changed its file, unless `overwrite`. */
+bool vela_document_save(vela_document *document, const char *path, bool overwrite,
                         vela_error *error);
 /* Writes each layer that has edits, and overwrites nobody's. Goes on after a failure. */
 bool vela_document_save_all(vela_document *document, vela_error *error);
 /* The two answers to `outdated`. Reloading loses that layer's unsaved edits, and the history.
  * Keeping only ends the question: a save must still be told to overwrite. */
-bool vela_document_reload(vela_document *document, const char *layer, vela_error *error);
-void vela_document_keep(vela_document *document, const char *layer);
+bool vela_document_reload(vela_document *document, const char *path, vela_error *error);
+void vela_document_keep(vela_document *document, const char *path);
 /* The answer to `can_recover`: takes the journal's edits as one step, or else drops them. */
 bool vela_document_recover(vela_document *document, bool wanted, vela_error *error);
 /* Closes the scene, and drops its unsaved edits with their journal. */
