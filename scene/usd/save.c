@@ -151,14 +151,31 @@ static void put_node(saving *work, vela_node node)
     put_extras(work, node);
 }
 
+/* The engine makes generated nodes again, so they are left out, with all below them. A parent must
+ * have its prim by now. */
+static vela_node next_to_save(const saving *work, vela_node node)
+{
+    const vela_scene *scene = work->out.scene;
+    while ((node = vela_vertex_next_within(scene->graph, work->top, node)).id) {
+        vela_node parent = vela_vertex_parent(scene->graph, node);
+        if (!builtin(work, node, scene->builtins.generated) &&
+            (parent.id == work->top.id || work->specs[vela_vertex_index(parent)]))
+            break;
+    }
+    return node;
+}
+
 /* With one node at the top, other layers can reference the save, and its assets come along. */
 static void choose_default_prim(saving *work, vela_node first)
 {
     vela_usd_writer *writer = &work->out.writer;
     work->out.library.parent = VELA_USD_ROOT;
-    if (!first.id || vela_vertex_next_sibling(work->out.scene->graph, first).id ||
-        !vela_usd_writing(writer))
+    if (!first.id || !vela_usd_writing(writer))
         return;
+    for (vela_node other = first;
+         (other = vela_vertex_next_sibling(work->out.scene->graph, other)).id;)
+        if (work->specs[vela_vertex_index(other)])
+            return;
     work->out.library.parent = work->specs[vela_vertex_index(first)];
     const char *name = vela_usd_spec_describe(writer->layer, work->out.library.parent).name;
     vela_usd_put_field(writer, VELA_USD_ROOT, "defaultPrim", VELA_USD_EXPLICIT,
@@ -176,11 +193,11 @@ static void put_scene(saving *work)
             vela_usd_writer_need(writer, vela_array_push(&writer->allocator, &work->stores, store));
     }
     vela_usd_put_header(writer);
-    vela_node first = vela_vertex_first_child(graph, work->top);
+    vela_node first = next_to_save(work, work->top);
     /* All prims come first, as a link may point ahead. */
     for (int pass = 0; pass < 2; pass++) {
         for (vela_node node = first; node.id && vela_usd_writing(writer);
-             node = vela_vertex_next_within(graph, work->top, node)) {
+             node = next_to_save(work, node)) {
             vela_usd_spec parent = work->specs[vela_vertex_index(vela_vertex_parent(graph, node))];
             if (pass)
                 put_node(work, node);
