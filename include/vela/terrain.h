@@ -41,7 +41,8 @@ typedef struct vela_ground {
 } vela_ground;
 
 /* The ground above or below a point in world space, along the terrain's own Y. False beyond its
- * edge, and if the node has no terrain or its height map has not loaded. */
+ * edge, and if the node has no terrain or its height map has not loaded. A map that arrives or
+ * changes after the terrain was set counts from the next vela_scene_update. */
 bool vela_terrain_ground(const vela_scene *scene, vela_node node, vela_vec3 point,
                          vela_ground *ground);
 /* The same for a terrain that is not tilted: the ground's Y, or NaN. */

@@ -3,6 +3,7 @@
 
 #include "assets/loading/client.h"
 #include "assets/store.h"
+#include "graph/label.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -34,8 +35,10 @@ bool vela_terrains_start(vela_scene *scene, vela_error *error)
                                 .field_count = VELA_COUNT_OF(FIELDS)};
     scene->builtins.terrain = vela_component_register(scene->graph, &desc, error);
     vela_query_desc all = {{{scene->builtins.terrain}}, .ungrouped = true};
+    vela_query_desc edited = {{{scene->builtins.terrain, .changed = true}}, .ungrouped = true};
     return scene->builtins.terrain.id &&
-           (scene->terrains.all = vela_query_create(scene->graph, &all, error));
+           (scene->terrains.all = vela_query_create(scene->graph, &all, error)) &&
+           (scene->terrains.edited = vela_query_create(scene->graph, &edited, error));
 }
 
 void vela_terrains_free(vela_scene *scene)
@@ -77,30 +80,6 @@ static bool use_map(vela_scene *scene, vela_asset asset, vela_jobs *jobs, vela_e
     return built;
 }
 
-bool vela_terrains_update(vela_scene *scene, vela_jobs *jobs, vela_error *error)
-{
-    vela_terrains *terrains = &scene->terrains;
-    if (!terrains->maps.count && !vela_component_count(scene->graph, scene->builtins.terrain))
-        return true;
-    for (uint32_t i = 0; i < terrains->maps.count; i++)
-        terrains->maps.items[i].in_use = false;
-    for (vela_run run = vela_query_begin(terrains->all); vela_run_next(&run);)
-        for (uint32_t i = 0; i < run.count; i++) {
-            vela_error fault;
-            if (use_map(scene, ((const vela_terrain *)run.columns[0])[i].heights, jobs, &fault))
-                continue;
-            if (fault.code == VELA_ERROR_MEMORY)
-                return vela_fail_memory(error);
-            vela_log(&scene->assets->logger, VELA_LOG_ERROR, "%s", fault.message);
-        }
-    for (uint32_t i = terrains->maps.count; i--;)
-        if (!terrains->maps.items[i].in_use) {
-            vela_relief_free(&scene->graph->allocator, &terrains->maps.items[i].relief);
-            vela_array_remove(&terrains->maps, i);
-        }
-    return true;
-}
-
 static bool has_size(const vela_terrain *terrain)
 {
     vela_vec3 size = terrain->size;
@@ -130,6 +109,44 @@ static bool check(const vela_assets *assets, const vela_terrain *terrain, vela_e
                      "a terrain's pixel error is negative, or no number");
 }
 
+/* A layer or an editor sets the component's fields without vela_node_set_terrain. */
+static void warn_of_faults(const vela_scene *scene)
+{
+    for (vela_run run = vela_query_begin(scene->terrains.edited); vela_run_next(&run);)
+        for (uint32_t i = 0; i < run.count; i++) {
+            vela_error fault;
+            if (!check(scene->assets, (const vela_terrain *)run.columns[0] + i, &fault))
+                vela_log(&scene->assets->logger, VELA_LOG_WARNING, "%s: %s",
+                         vela_label_of(scene->graph, run.vertices[i]).text, fault.message);
+        }
+}
+
+bool vela_terrains_update(vela_scene *scene, vela_jobs *jobs, vela_error *error)
+{
+    vela_terrains *terrains = &scene->terrains;
+    if (!terrains->maps.count && !vela_component_count(scene->graph, scene->builtins.terrain))
+        return true;
+    if (scene->assets)
+        warn_of_faults(scene);
+    for (uint32_t i = 0; i < terrains->maps.count; i++)
+        terrains->maps.items[i].in_use = false;
+    for (vela_run run = vela_query_begin(terrains->all); vela_run_next(&run);)
+        for (uint32_t i = 0; i < run.count; i++) {
+            vela_error fault;
+            if (use_map(scene, ((const vela_terrain *)run.columns[0])[i].heights, jobs, &fault))
+                continue;
+            if (fault.code == VELA_ERROR_MEMORY)
+                return vela_fail_memory(error);
+            vela_log(&scene->assets->logger, VELA_LOG_ERROR, "%s", fault.message);
+        }
+    for (uint32_t i = terrains->maps.count; i--;)
+        if (!terrains->maps.items[i].in_use) {
+            vela_relief_free(&scene->graph->allocator, &terrains->maps.items[i].relief);
+            vela_array_remove(&terrains->maps, i);
+        }
+    return true;
+}
+
 bool vela_node_set_terrain(vela_scene *scene, vela_node node, const vela_terrain *terrain,
                            vela_error *error)
 {
@@ -141,7 +158,7 @@ bool vela_node_set_terrain(vela_scene *scene, vela_node node, const vela_terrain
     if (known && !known->relief.heights)
         known->revision = 0;
     vela_error fault;
-    if (!use_map(scene, terrain->heights, NULL, &fault))
+    if (!use_map(scene, terrain->heights, scene->assets->jobs, &fault))
         return vela_fail(error, fault.code, "%s", fault.message);
     return vela_component_set(scene->graph, node, scene->builtins.terrain, terrain, error);
 }

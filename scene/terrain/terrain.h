@@ -16,7 +16,7 @@ typedef struct vela_height_map {
 } vela_height_map;
 
 typedef struct vela_terrains {
-    vela_query *all;
+    vela_query *all, *edited;
     VELA_ARRAY(vela_height_map) maps;
 } vela_terrains;
 

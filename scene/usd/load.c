@@ -1,6 +1,7 @@
 /* A layer straight into a scene. */
 #include <vela/usd_scene.h>
 
+#include "assets/store.h"
 #include "assets/usd/links/links.h"
 #include "assets/usd/schema/read/reader.h"
 #include "scene/scene.h"
@@ -33,5 +34,8 @@ bool vela_scene_load(vela_scene *scene, const char *file, vela_node parent, vela
         vela_assets_open_stage(scene->assets, &(vela_stage_desc){.path = path.text}, error);
     bool ok = stage && make_nodes(scene, stage, path.text, parent, error);
     vela_stage_destroy(stage);
+    /* So that a game can stand things on the ground at once. An update makes up for a failure. */
+    if (ok)
+        vela_terrains_update(scene, scene->assets->jobs, NULL);
     return ok;
 }
