@@ -244,8 +244,8 @@ bool vela_gl_cull_side_view(vela_gl *gl, const vela_gl_frame *frame, uint32_t vi
     size_t bytes = round->instance_room * sizeof(vela_instance) +
                    round->entry_count * sizeof(vela_draw_command) + mark_bytes(round);
     const vela_side_views *side = &frame->shadows->side;
-    uint32_t count =
-        (uint32_t)VELA_MIN(side->views.count - view, VELA_MAX(SIDE_LIST_BYTES / bytes, 1));
+    size_t room = VELA_MIN(gl->limits.storage_bytes, SIDE_LIST_BYTES);
+    uint32_t count = (uint32_t)VELA_MIN(side->views.count - view, VELA_MAX(room / bytes, 1));
     for (uint32_t i = 0; i < count; i++) {
         const vela_side_view *seen = &side->views.items[view + i];
         round->sights[i] = (vela_gl_sight){seen->frustum, seen->hull, seen->sieve};

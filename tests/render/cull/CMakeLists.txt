@@ -1,4 +1,6 @@
-foreach(name large occlusion paths)
+foreach(name large limits occlusion paths)
     vela_add_test(${name} USES vela_test_stage)
 endforeach()
-vela_add_test(detail USES test_render_detail_models)
+foreach(name detail shaped)
+    vela_add_test(${name} USES test_render_detail_models)
+endforeach()
