@@ -47,7 +47,7 @@ bool cli_model_open(cli_model *model, const char *file, vela_error *error)
     if (!model->jobs)
         return false;
     model->assets = vela_assets_create(&(vela_assets_desc){.jobs = model->jobs}, error);
-    if (!model->assets || !vela_import_register_defaults(model->assets, error))
+    if (!model->assets || !cli_register_importers(model->assets, error))
         return false;
     model->scene = vela_scene_create(&(vela_scene_desc){.assets = model->assets}, error);
     if (!model->scene || !file)
