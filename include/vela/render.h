@@ -98,6 +98,7 @@ typedef struct vela_view {
 
 typedef struct vela_render_statistics {
     uint32_t objects, visible_objects; /* One for each primitive of each enabled node. */
+    uint32_t cameras;                  /* What is visible or drawn counts once for each. */
     uint32_t draw_calls;               /* Of objects: not the sky's, or the final resolve. */
     uint64_t triangles;
     uint64_t uploaded_bytes;  /* Of meshes and textures. */

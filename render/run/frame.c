@@ -280,6 +280,7 @@ static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *e
     if (!vela_queues_fill(&renderer->queues, &renderer->visible, &renderer->objects,
                           &renderer->shots.list.items[chore->camera].viewpoint, error))
         return false;
+    renderer->statistics.cameras++;
     renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
     renderer->statistics.draw_calls += renderer->queues.statistics.draw_calls +
                                        built_calls(renderer, chore->camera, VELA_BY_STATE);

@@ -56,7 +56,11 @@ void vela_draw_statistics(vela_canvas *canvas)
 
     vela_canvas_push(canvas, &(vela_canvas_group){{2 * MARGIN, 2 * MARGIN}, .order = INT32_MAX});
     float y = draw_times(canvas);
-    row(canvas, y, "Objects", "%u of %u", solid.visible_objects, solid.objects);
+    if (solid.cameras > 1)
+        row(canvas, y, "Objects", "%u of %u x %u cameras", solid.visible_objects, solid.objects,
+            solid.cameras);
+    else
+        row(canvas, y, "Objects", "%u of %u", solid.visible_objects, solid.objects);
     row(canvas, y, "Triangles", "%llu", (unsigned long long)solid.triangles);
     row(canvas, y, "Quads", "%u", flat.quads);
     row(canvas, y, "Draw calls", "%u", solid.draw_calls + flat.draw_calls);

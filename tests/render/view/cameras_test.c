@@ -148,6 +148,7 @@ static void an_interface_costs_no_shadows(void **state)
     add_camera(s, 0, (vela_camera){.clear = VELA_CLEAR_DEPTH, .no_post = true});
     draw(s);
     assert_true(maps && vela_renderer_statistics(s->renderer).shadow_maps == maps);
+    assert_int_equal(vela_renderer_statistics(s->renderer).cameras, 2);
 }
 
 static void an_overlay_is_spared_post_and_blends_in_linear_light(void **state)
