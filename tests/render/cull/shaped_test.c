@@ -18,10 +18,10 @@ static vela_node add_hills(pair *p)
             map[z][x][0] = 0.5f + 0.5f * sinf((float)x / 9) * cosf((float)z / 7);
     stage *s = p->s;
     vela_texture heights = {SAMPLES, SAMPLES, VELA_PIXELS_RGBA32F, map};
-    vela_terrain terrain = {vela_texture_create(s->assets, &heights, NULL),
-                            {200, 25, 200},
-                            .layers = {{make_material(s, matte(0.4f))},
-                                       {make_material(s, matte(0.9f)), .lowest = 15}}};
+    vela_terrain terrain = {
+        vela_texture_create(s->assets, &heights, NULL),
+        {200, 25, 200},
+        .layers = {{make_material(s, matte(0.4f))}, {make_material(s, matte(0.9f)), .lowest = 15}}};
     vela_node land = add_node(s, (vela_node_desc){0});
     assert_true(vela_node_set_terrain(s->scene, land, &terrain, NULL));
     return land;

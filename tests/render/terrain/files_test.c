@@ -89,10 +89,10 @@ static void assert_ground(stage *s, vela_node node, uint32_t width, uint32_t dep
     vela_affine world = vela_node_world(s->scene, node);
     for (uint32_t z = 1; z + 1 < depth; z += 7)
         for (uint32_t x = 1; x + 1 < width; x += 11) {
-            vela_vec3 point = vela_affine_point(
-                &world, (vela_vec3){4 * (float)x / (float)(width - 1) - 2,
-                                    2 * (float)ramp(x, z, base) / 65535,
-                                    4 * (float)z / (float)(depth - 1) - 2});
+            vela_vec3 point =
+                vela_affine_point(&world, (vela_vec3){4 * (float)x / (float)(width - 1) - 2,
+                                                      2 * (float)ramp(x, z, base) / 65535,
+                                                      4 * (float)z / (float)(depth - 1) - 2});
             vela_vec3 up = vela_affine_column(&world, 1), above = vela_vec3_add(point, up);
             vela_ground ground;
             assert_true(vela_terrain_ground(s->scene, node, above, &ground));
