@@ -171,6 +171,24 @@ static void layers_follow_height_slope_and_paint(void **state)
     assert_color(s, -1.5f, -1, 0, 0, 0.5f);
 }
 
+/* A pixel covers several stripes, and many pixels lie at the edge of a triangle. */
+static void a_tiled_map_fades_to_its_average(void **state)
+{
+    stage *s = *state;
+    static uint8_t stripes[64 * 64][4];
+    for (size_t i = 0; i < VELA_COUNT_OF(stripes); i++)
+        memset(stripes[i], i % 2 ? 255 : 0, 3);
+    vela_material striped = matte(1);
+    striped.slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 64, 64, stripes[0]);
+    add_terrain(s, (vela_terrain){make_heights(s, hills),
+                                  {400, 40, 400},
+                                  .layers[0] = {make_material(s, striped), .tile_size = 40}});
+    look(s, (vela_camera){0, 380}, (vela_vec3){0, 90, 0}, (vela_vec3){0, -1, 0});
+    draw_large(s);
+    for (int i = 0; i < PICTURE; i++)
+        assert_in_range(picture[i][i][0], 183, 192);
+}
+
 static void a_terrain_is_lit_by_its_slope_and_shades_itself(void **state)
 {
     stage *s = *state;
@@ -245,6 +263,7 @@ int main(void)
         picture_test(chunks_of_different_sizes_leave_no_cracks),
         picture_test(the_skyline_is_within_a_pixel_of_full_detail),
         picture_test(layers_follow_height_slope_and_paint),
+        picture_test(a_tiled_map_fades_to_its_average),
         picture_test(a_terrain_is_lit_by_its_slope_and_shades_itself),
         picture_test(chunks_follow_edits_and_stay_out_of_queries),
         picture_test(a_node_is_culled_by_its_own_bounds),

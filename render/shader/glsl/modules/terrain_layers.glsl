@@ -9,6 +9,18 @@ void find_terrain_axes(in mat3x4 world, out vec3 terrain_x, out vec3 terrain_y, 
     terrain_z = axes[2];
 }
 
+#pragma module vertex
+#include "terrain.glsl"
+
+// For each vertex, since llvmpipe's helper fragments read a material's values as zero. Its
+// anisotropic filter would then cover all the texels from there to the origin, at each pixel.
+void find_terrain_uvs(in vec2 terrain_sample, out mat4x2 terrain_uvs)
+{
+    vec2 metres = terrain_sample * terrain_size.xz / vec2(textureSize(terrain_heights, 0) - 1);
+    terrain_uvs = outerProduct(
+        metres, vec4(terrain_place0.w, terrain_place1.w, terrain_place2.w, terrain_place3.w));
+}
+
 #pragma module fragment
 #include "direction.glsl"
 #include "terrain.glsl"
@@ -46,8 +58,6 @@ material uniform sampler2D terrain_paint;
 material uniform vec4 terrain_color0, terrain_color1, terrain_color2, terrain_color3;
 // Metalness, roughness, specular, and the scale of its normal map.
 material uniform vec4 terrain_finish0, terrain_finish1, terrain_finish2, terrain_finish3;
-// Its lowest and highest, its least slope, and the repeats in a metre.
-material uniform vec4 terrain_place0, terrain_place1, terrain_place2, terrain_place3;
 material uniform sampler2D terrain_color_map0;
 material uniform sampler2D terrain_color_map1;
 material uniform sampler2D terrain_color_map2;
@@ -58,7 +68,6 @@ material uniform sampler2D terrain_normal_map2;
 material uniform sampler2D terrain_normal_map3;
 
 struct Ground {
-    vec2 metres, across, down; // A place, and how it changes from pixel to pixel.
     mat2x3 tangents;
     vec3 normal;
     vec3 color_sum, finish_sum, normal_sum;
@@ -71,12 +80,12 @@ float terrain_cover(vec4 color, vec4 place, float height, float slope)
            smoothstep(-soft, soft, place.y - height) * smoothstep(-0.07, 0.07, slope - place.z);
 }
 
-void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish, vec4 place,
+void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish, vec2 uv,
                        sampler2D color_map, sampler2D normal_map)
 {
+    vec2 across = dFdx(uv), down = dFdy(uv);
     if (share <= 0.0)
         return;
-    vec2 uv = ground.metres * place.w, across = ground.across * place.w, down = ground.down * place.w;
     vec3 normal = ground.normal;
     if (finish.w != 0.0)
         normal = lean_normal(normal, ground.tangents, textureGrad(normal_map, uv, across, down), finish.w);
@@ -88,7 +97,8 @@ void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish
 }
 
 void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat2x3 tangents,
-                          in vec3 mesh_normal, out vec4 base_color, out vec3 surface_normal,
+                          in vec3 mesh_normal, in mat4x2 terrain_uvs,
+                          out vec4 base_color, out vec3 surface_normal,
                           out float metallic, out float roughness, out float specular,
                           out vec3 emission)
 {
@@ -102,15 +112,14 @@ void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat
     vec3 clear = 1.0 - cover;
     vec4 shares = vec4(clear.x * clear.y * clear.z, cover.x * clear.y * clear.z, cover.y * clear.z, cover.z);
 
-    Ground ground = Ground(terrain_sample * cell, dFdx(terrain_sample) * cell,
-                           dFdy(terrain_sample) * cell, tangents, mesh_normal, vec3(0.0), vec3(0.0), vec3(0.0));
-    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, terrain_place0,
+    Ground ground = Ground(tangents, mesh_normal, vec3(0.0), vec3(0.0), vec3(0.0));
+    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, terrain_uvs[0],
                       terrain_color_map0, terrain_normal_map0);
-    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, terrain_place1,
+    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, terrain_uvs[1],
                       terrain_color_map1, terrain_normal_map1);
-    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, terrain_place2,
+    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, terrain_uvs[2],
                       terrain_color_map2, terrain_normal_map2);
-    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, terrain_place3,
+    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, terrain_uvs[3],
                       terrain_color_map3, terrain_normal_map3);
     base_color = vec4(ground.color_sum, 1.0);
     surface_normal = direction_of(ground.normal_sum);
