@@ -102,6 +102,8 @@ void vela::feed_input(vela_gui &gui, const vela_input *input)
                 vela_mouse_held(input, vela_mouse_button(button));
     } else {
         modifiers = take_event(gui);
+        // Or a double click, spread over slow frames, would seem two single ones.
+        io.DeltaTime = ImMin(io.DeltaTime, 1.F / 60);
     }
     io.KeyCtrl = modifiers & VELA_MODIFIER_CONTROL;
     io.KeyShift = modifiers & VELA_MODIFIER_SHIFT;

@@ -133,7 +133,7 @@ static void follow_selection(vela_editor *editor)
                      sizeof editor->selected_path);
 }
 
-static void update(const vela_frame *frame, void *user)
+void vela_editor_update(const vela_frame *frame, void *user)
 {
     vela_editor *editor = user;
     vela_workspace *workspace = &editor->workspace;
@@ -170,7 +170,8 @@ bool vela_editor_step(vela_editor *editor, vela_error *error)
 {
     vela_workspace *workspace = &editor->workspace;
     vela_error failure;
-    if (vela_report(workspace, vela_app_step(workspace->app, update, editor, &failure), &failure))
+    if (vela_report(workspace, vela_app_step(workspace->app, vela_editor_update, editor, &failure),
+                    &failure))
         editor->failed_frames = 0;
     else if (++editor->failed_frames >= MOST_FAILED_FRAMES)
         return vela_error_set(error, failure.code, "%s", failure.message);

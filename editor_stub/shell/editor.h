@@ -34,6 +34,9 @@ struct vela_editor {
     uint32_t failed_frames;
 };
 
+/* editor.c: all that the editor does within a frame. `user` is the editor. */
+void vela_editor_update(const vela_frame *frame, void *user);
+
 /* menus.c: the bars above and below the panels. They return the room that is left. */
 vela_rect vela_editor_draw_bars(vela_editor *editor, vela_vec2 size);
 

@@ -140,11 +140,11 @@ static void draw_selection(vela_renderer *renderer, const vela_scene *scene, vel
         }
         node = vela_vertex_next_within(graph, top, node);
     }
-    if (!node.id)
-        vela_debug_box(renderer, bounds, NULL,
-                       &(vela_debug_style){vela_rgba(0xffa030ffu), 2, true});
-    vela_affine world = vela_node_world(scene, top);
-    vela_debug_axes(renderer, &world, 1);
+    vela_debug_style style = {vela_rgba(0xffa030ffu), 2, true};
+    if (node.id || vela_box_is_empty(bounds))
+        vela_debug_sphere(renderer, vela_node_world_position(scene, top), 0.2f, &style);
+    else
+        vela_debug_box(renderer, bounds, NULL, &style);
 }
 
 static void draw(void *state, vela_workspace *workspace)

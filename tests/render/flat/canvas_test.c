@@ -92,6 +92,10 @@ static void shapes_cover_their_areas(void **state)
     vela_draw_circle(canvas, (vela_vec2){15.3f, 16}, 10, RED);
     draw(s);
     assert_float_equal(red_area(s), 100 * VELA_PI, 3);
+    vela_draw_triangle(canvas, (vela_vec2){4, 4}, (vela_vec2){28, 4}, (vela_vec2){4, 21}, RED);
+    draw(s);
+    assert_float_equal(red_area(s), 24 * 17 / 2.0, 4);
+    assert_pixel(s, 6, 6, 1, 0, 0);
     vela_draw_line(canvas, (vela_vec2){6, 6}, (vela_vec2){18, 22}, 4, RED);
     draw(s);
     assert_float_equal(red_area(s), 20 * 4 + 4 * VELA_PI, 2);

@@ -1,0 +1,120 @@
+/* The CPU time of the editor's panels: its whole update, up to the quads on its canvas. */
+#include <string.h>
+#include <unistd.h>
+#include <vela/vela.h>
+
+#include "bench/harness/harness.h"
+#include "editor_stub/shell/editor.h"
+
+enum {
+    FRAMES = 41,
+    GROUP = 100
+};
+
+typedef struct session {
+    vela_editor *editor;
+    vela_rect expand, search;
+    double seconds;
+} session;
+
+static void find_widgets(void *user, const char *label, vela_rect rect)
+{
+    session *self = user;
+    if (!strcmp(label, "Expand all"))
+        self->expand = rect;
+    if (!strcmp(label, "Search"))
+        self->search = rect;
+}
+
+static void timed_update(const vela_frame *frame, void *user)
+{
+    session *self = user;
+    double start = bench_seconds();
+    vela_editor_update(frame, self->editor);
+    self->seconds = bench_seconds() - start;
+}
+
+static void step(session *self, int frames)
+{
+    vela_error error;
+    while (frames--)
+        bench_require(vela_app_step(self->editor->workspace.app, timed_update, self, &error),
+                      &error);
+}
+
+static void click(session *self, vela_rect rect)
+{
+    vela_input *input = vela_app_input(self->editor->workspace.app);
+    vela_input_inject_motion(input, (vela_vec2){rect.x + 4, rect.y + 4}, (vela_vec2){0});
+    vela_input_inject_button(input, VELA_MOUSE_LEFT, true);
+    vela_input_inject_button(input, VELA_MOUSE_LEFT, false);
+    step(self, 16);
+}
+
+/* If `relisting`, the hierarchy is made to list its rows again without a pause. */
+static void measure(bench_suite *suite, session *self, const char *id, uint32_t size,
+                    bool relisting)
+{
+    if (!bench_wants(suite, id))
+        return;
+    double times[FRAMES];
+    for (int i = 0; i < FRAMES; i++) {
+        self->editor->workspace.commands += relisting;
+        step(self, 1);
+        times[i] = 1000 * self->seconds;
+    }
+    bench_report(suite, id, size, "ms", &(bench_figure){"vela", bench_median(times, FRAMES)}, 1);
+    char worst[64];
+    snprintf(worst, sizeof worst, "%s-worst", id);
+    bench_report(suite, worst, size, "ms", &(bench_figure){"vela", times[FRAMES - 1]}, 1);
+}
+
+static void write_scene(const char *path, uint32_t size)
+{
+    FILE *file = fopen(path, "w");
+    bench_require(file, &(vela_error){VELA_ERROR_IO, "the scene cannot be written"});
+    fputs("#usda 1.0\n", file);
+    for (uint32_t group = 0; group < size / GROUP; group++) {
+        fprintf(file, "def Xform \"Block%u\" {\n", group);
+        for (uint32_t i = 1; i < GROUP; i++)
+            fprintf(file, "def Xform \"StreetLamp%u\" {}\n", group * GROUP + i);
+        fputs("}\n", file);
+    }
+    fclose(file);
+}
+
+static void run(bench_suite *suite, uint32_t size)
+{
+    char folder[] = "/tmp/vela-editor-XXXXXX", path[64];
+    bench_require(mkdtemp(folder), &(vela_error){VELA_ERROR_IO, "no temporary folder"});
+    snprintf(path, sizeof path, "%s/main.usda", folder);
+    write_scene(path, size);
+    vela_error error;
+    session self = {
+        vela_editor_create(&(vela_editor_desc){{.headless = true, .assets = folder}}, &error)};
+    bench_require(self.editor, &error);
+    vela_workspace *workspace = &self.editor->workspace;
+    vela_app_view(workspace->app)->samples = 1;
+    vela_gui_observe(self.editor->gui, find_widgets, &self);
+    step(&self, 2);
+    bench_require(vela_document_wait(workspace->document, &error), &error);
+    workspace->selected = vela_scene_find(vela_app_scene(workspace->app), "/Block0");
+    click(&self, self.expand);
+    measure(suite, &self, "panels-expanded", size, false);
+    measure(suite, &self, "panels-relisting", size, true);
+    click(&self, self.search);
+    vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
+    measure(suite, &self, "panels-searching", size, true);
+    vela_editor_destroy(self.editor);
+    unlink(path);
+    rmdir(folder);
+}
+
+int main(int argc, char **argv)
+{
+    bench_suite suite = bench_begin(argc, argv);
+    if (!suite.size)
+        run(&suite, 1000);
+    run(&suite, suite.size ? suite.size : 100000);
+    return bench_end(&suite);
+}
