@@ -359,7 +359,7 @@ void vela_gui_progress(float share, float width, const char *text)
 void vela_gui_plot(const float *values, uint32_t count, uint32_t oldest, float most, float height)
 {
     ImGui::PlotHistogram("##plot", values, int(count), int(oldest), nullptr, 0, most,
-                         {-FLT_MIN, height});
+                         {vela_gui_room().width, height});
 }
 
 void vela_gui_surface(const char *label, vela_vec2 size)

@@ -1,5 +1,6 @@
 /* The times of recent frames, and what the last one drew. */
 #include <math.h>
+#include <time.h>
 #include <vela/loading.h>
 
 #include "editor_stub/panel.h"
@@ -11,7 +12,8 @@ enum {
 
 typedef struct statistics {
     float milliseconds[FRAMES];
-    uint64_t count;
+    uint64_t count, last_frame;
+    double last_time;
 } statistics;
 
 static void *create(vela_workspace *workspace, vela_error *error)
@@ -23,8 +25,14 @@ static void *create(vela_workspace *workspace, vela_error *error)
 static void record(void *state, vela_workspace *workspace)
 {
     statistics *self = state;
-    if (workspace->frame->dt > 0)
-        self->milliseconds[self->count++ % FRAMES] = 1000 * workspace->frame->dt;
+    /* Not the frame's dt, which may be fixed, and hides stalls. */
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    double time = (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+    if (self->last_time > 0 && workspace->frame->index == self->last_frame + 1)
+        self->milliseconds[self->count++ % FRAMES] = (float)(time - self->last_time);
+    self->last_time = time;
+    self->last_frame = workspace->frame->index;
 }
 
 static void label(const char *text)

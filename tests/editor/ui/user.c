@@ -80,8 +80,8 @@ void user_launch(user *self)
                               self->files->folder, .workers = 1},
                              .prepare = register_health};
     self->editor = vela_editor_create(&desc, &self->files->error);
-    if (!self->editor)
-        fail_msg("%s", self->files->error.message);
+    assert_string_equal(self->files->error.message, "");
+    assert_non_null(self->editor);
     self->has_quit = false;
     user_watch(self, self->editor->workspace.app, self->editor->gui);
     vela_document_wait(self->editor->workspace.document, NULL);
