@@ -48,12 +48,40 @@ void vela_terrains_free(vela_scene *scene)
     vela_array_free(&scene->graph->allocator, &scene->terrains.maps);
 }
 
+/* Where its map is, or belongs. */
+static uint32_t place_of_map(const vela_terrains *terrains, vela_asset asset)
+{
+    uint32_t first = 0, end = terrains->maps.count;
+    while (first < end) {
+        uint32_t middle = first + (end - first) / 2;
+        if (terrains->maps.items[middle].asset.id < asset.id)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
 static vela_height_map *find_map(const vela_scene *scene, vela_asset asset)
 {
-    for (uint32_t i = 0; i < scene->terrains.maps.count; i++)
-        if (scene->terrains.maps.items[i].asset.id == asset.id)
-            return &scene->terrains.maps.items[i];
-    return NULL;
+    const vela_terrains *terrains = &scene->terrains;
+    uint32_t place = place_of_map(terrains, asset);
+    return place < terrains->maps.count && terrains->maps.items[place].asset.id == asset.id
+               ? &terrains->maps.items[place]
+               : NULL;
+}
+
+/* NULL if memory is short. */
+static vela_height_map *add_map(vela_scene *scene, vela_asset asset)
+{
+    vela_terrains *terrains = &scene->terrains;
+    uint32_t place = place_of_map(terrains, asset);
+    if (!vela_array_reserve(&scene->graph->allocator, &terrains->maps, terrains->maps.count + 1))
+        return NULL;
+    vela_height_map *map = &terrains->maps.items[place];
+    memmove(map + 1, map, (terrains->maps.count++ - place) * sizeof *map);
+    *map = (vela_height_map){asset};
+    return map;
 }
 
 /* A faulty revision fails once, and is then remembered. */
@@ -63,10 +91,9 @@ static bool use_map(vela_scene *scene, vela_asset asset, vela_jobs *jobs, vela_e
     const vela_texture *texture = scene->assets ? vela_asset_texture(scene->assets, asset) : NULL;
     if (!texture)
         return true;
-    if (!find_map(scene, asset) &&
-        !vela_array_push(allocator, &scene->terrains.maps, (vela_height_map){asset}))
-        return vela_fail_memory(error);
     vela_height_map *map = find_map(scene, asset);
+    if (!map && !(map = add_map(scene, asset)))
+        return vela_fail_memory(error);
     map->in_use = true;
     uint64_t revision = vela_asset_revision(scene->assets, asset);
     if (map->revision == revision)

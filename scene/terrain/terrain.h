@@ -17,7 +17,7 @@ typedef struct vela_height_map {
 
 typedef struct vela_terrains {
     vela_query *all, *edited;
-    VELA_ARRAY(vela_height_map) maps;
+    VELA_ARRAY(vela_height_map) maps; /* In the order of their assets' handles. */
 } vela_terrains;
 
 bool vela_terrains_start(vela_scene *scene, vela_error *error);

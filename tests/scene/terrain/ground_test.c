@@ -149,12 +149,36 @@ static void faulty_terrains_are_refused(void **state)
         vela_component_count(vela_scene_graph(scene), vela_scene_builtins(scene)->terrain), 0);
 }
 
+static void each_of_many_terrains_keeps_its_own_map(void **state)
+{
+    vela_scene *scene = *state;
+    vela_asset maps[20];
+    vela_node nodes[20];
+    for (int i = 0; i < 20; i++) {
+        uint8_t pixels[16];
+        memset(pixels, i, sizeof pixels);
+        maps[i] = vela_texture_create(vela_scene_assets(scene),
+                                      &(vela_texture){2, 2, .pixels = pixels}, NULL);
+        nodes[i] = create(scene, (vela_node_desc){0});
+    }
+    for (int i = 0; i < 20; i++)
+        assert_true(vela_node_set_terrain(scene, nodes[i],
+                                          &(vela_terrain){maps[7 * i % 20], {1, 255, 1}}, NULL));
+    for (int gone = 0; gone < 20; gone++) {
+        for (int i = gone; i < 20; i++)
+            assert_int_equal(lroundf(vela_terrain_height(scene, nodes[i], 0, 0)), 7 * i % 20);
+        assert_true(vela_node_destroy(scene, nodes[gone], NULL));
+        assert_true(vela_scene_update(scene, NULL, NULL));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scene_test(rays_and_heights_agree_with_a_mesh_of_the_map),
         scene_test(a_ramp_has_its_height_and_normal_at_once),
         scene_test(faulty_terrains_are_refused),
+        scene_test(each_of_many_terrains_keeps_its_own_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
