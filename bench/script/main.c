@@ -144,6 +144,7 @@ int main(int argc, char **argv)
     bench_suite suite = bench_begin(argc, argv);
     for (uint32_t count = 1000; count <= (suite.size ? 1000 : 100000); count *= 100) {
         measure(&suite, "script-move", (workload){"/move.ts", count, 100});
+        measure(&suite, "script-plain", (workload){"/move_plain.ts", count, 100});
         measure(&suite, "script-scattered", (workload){"/move.ts", count, 30});
     }
     measure(&suite, "script-step", (workload){"/update.ts", 1});
