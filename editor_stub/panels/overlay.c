@@ -16,7 +16,7 @@ static bool draw(void *user, vela_error *error)
         return false;
     float tall = fmaxf(size.y - 264, 120);
     const vela_rect rects[] = {
-        {8, 8, 240, tall}, {size.x - 328, 8, 320, tall}, {8, tall + 16, 280, 240}};
+        {8, 8, 240, tall}, {size.x - 328, 8, 320, size.y - 16}, {8, tall + 16, 280, 240}};
     for (int i = 0; i < VELA_OVERLAY_PANELS; i++) {
         vela_workspace_check(workspace);
         vela_gui_begin_window(PANELS[i]->name, rects[i], PANELS[i]->flags | VELA_GUI_FLOATING);

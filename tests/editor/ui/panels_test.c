@@ -57,9 +57,50 @@ static void variants_switch_and_splitters_move(void **state)
     assert_true(self->has_quit);
 }
 
+static bool count_plays(void *count, vela_app *app, bool playing, vela_error *error)
+{
+    (void)app;
+    (void)error;
+    *(int *)count += playing ? 1 : 10;
+    return true;
+}
+
+static void drops_set_fields_and_the_project_plays_and_cooks(void **state)
+{
+    user *self = *state;
+    fixture_write_png(self->files, "red.png", 255);
+    user_launch(self);
+    user_click(self, "Lamp");
+    user_click(self, "Add a component");
+    user_click(self, "sprite");
+    user_drag(self, user_find(self, "red.png"), user_find(self, "image"));
+    user_press(self, VELA_KEY_S, true);
+    assert_non_null(strstr(user_read(self, "main.usda"), "red.png"));
+
+    int plays = 0;
+    self->editor->desc.play = count_plays;
+    self->editor->desc.user = &plays;
+    user_press(self, VELA_KEY_F5, false);
+    assert_int_equal(plays, 1);
+    user_press(self, VELA_KEY_F5, false);
+    assert_int_equal(plays, 11);
+
+    static const char *const items[] = {"Import changed files", "Cook a pack beside the project"};
+    for (int i = 0; i < 2; i++) {
+        user_click(self, "File");
+        user_click(self, items[i]);
+        assert_true(vela_document_wait(self->editor->workspace.document, NULL));
+        user_wait(self, 1);
+    }
+    char pack[128];
+    snprintf(pack, sizeof pack, "%s.pack", self->files->folder);
+    assert_int_equal(remove(pack), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {user_test(edits_go_to_the_chosen_layer_and_revert),
-                                       user_test(variants_switch_and_splitters_move)};
+                                       user_test(variants_switch_and_splitters_move),
+                                       user_test(drops_set_fields_and_the_project_plays_and_cooks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
