@@ -4,8 +4,8 @@
 #include "script/bindings/bindings.h"
 #include "script/embedded.h"
 
-#define MAX_STOPS 64       /* In one frame. */
-#define MAX_REPRIEVES 1000 /* A loop of `await` is seldom caught in its own code. */
+#define MAX_STOPS 64 /* In one frame. */
+#define MAX_REPRIEVES 20
 #define REPRIEVE_SECONDS 0.001
 
 /* Exported, but in no header that is installed. */
@@ -169,7 +169,7 @@ static bool is_in_script(JSContextRef context, JSObjectRef place)
 }
 
 /* Time may run out between one promise's callback and the next, where there is no script to name.
- * It then gets a little more, until it is caught in one. */
+ * It then gets a little more, a few times, in the hope of catching it in one. */
 static bool on_time_limit(JSContextRef context, void *user)
 {
     vela_scripts *scripts = user;

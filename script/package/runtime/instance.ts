@@ -52,7 +52,7 @@ export class Instance implements Self, Owner {
 
   constructor(
     readonly node: Node,
-    private readonly path: string,
+    readonly path: string,
   ) {}
 
   after(seconds: number, run: () => unknown): number {

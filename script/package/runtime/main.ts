@@ -119,9 +119,12 @@ Object.assign(host, {
     const owner = running.owner ?? nobody;
     running.owner = undefined;
     endLoop();
-    owner.fail(
-      Object.assign(where, { message: `stopped after ${seconds} seconds, as an endless loop` }),
-    );
+    const hint =
+      owner === nobody && !originOf(where) && running.lastPath
+        ? `, between promises' callbacks; the last script to run was ${running.lastPath}`
+        : "";
+    where.message = `stopped after ${seconds} seconds, as an endless loop${hint}`;
+    owner.fail(where);
     countStop(originOf(where), !(owner instanceof Instance));
   },
   evaluate(code: string): boolean {

@@ -2,12 +2,16 @@
 import { report } from "./errors";
 
 export interface Owner {
+  /** Of its script. */
+  readonly path?: string;
   /** Reports the error, and sees to it that the same code is not run again. */
   fail(error: unknown): void;
 }
 
 export const running = {
   owner: undefined as Owner | undefined,
+  /** The path of the last that had one: the likeliest source of a promise that never rests. */
+  lastPath: "",
   /** While a script's top level runs: what undoes it. */
   cleanUps: undefined as (() => void)[] | undefined,
 };
@@ -18,6 +22,7 @@ export const nobody: Owner = { fail: (error) => report(error) };
 export function runAs(owner: Owner, run: () => unknown): void {
   const before = running.owner;
   running.owner = owner;
+  running.lastPath = owner.path ?? running.lastPath;
   try {
     run();
   } catch (error) {
