@@ -9,14 +9,6 @@
 #include "tests/assets/fixture.h"
 #include "tests/render/stage.h"
 
-const char *__tsan_default_suppressions(void);
-
-/* Mesa counts references to its fences with atomics, which ThreadSanitizer cannot see. */
-const char *__tsan_default_suppressions(void)
-{
-    return "called_from_lib:swrast_dri.so";
-}
-
 typedef struct order {
     vela_vec3 color;
     atomic_bool held, begun;

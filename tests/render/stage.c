@@ -6,6 +6,14 @@
 #include <EGL/eglext.h>
 #include <math.h>
 
+const char *__tsan_default_suppressions(void);
+
+/* Mesa counts references to its fences with atomics, which ThreadSanitizer cannot see. */
+const char *__tsan_default_suppressions(void)
+{
+    return "called_from_lib:swrast_dri.so";
+}
+
 /* One context serves all the tests of a program, and lasts as long. */
 static void need_context(void)
 {
