@@ -34,6 +34,7 @@ static bool read_sidecar(const vela_allocator *allocator, const vela_location *l
 typedef struct listing {
     vela_mount *mount;
     uint64_t folder; /* The hash of its path. */
+    size_t count;
     bool out_of_memory;
 } listing;
 
@@ -74,7 +75,29 @@ static bool see_if_sidecar(void *user, const char *name, vela_entry entry)
 {
     (void)entry;
     listing *list = user;
+    list->count++;
     return !vela_name_is_sidecar(name) || see(list, entry_for_name(name, list->folder));
+}
+
+/* Listing a large folder after every change would cost the square of its size, for a program that
+ * writes files and loads each. So the last listing stands in for a while. */
+static bool list_sidecars(listing *list, const char *folder, vela_hash_entry version)
+{
+    enum {
+        LARGE_FOLDER = 2048,
+        REST_PER_LISTING = 20,
+    };
+    vela_mount *mount = list->mount;
+    vela_hash_entry large = entry_for("/", 1, list->folder);
+    uint64_t start = uv_hrtime();
+    if (was_seen(mount, version) || (start < mount->rest_until && was_seen(mount, large)))
+        return true;
+    if (!vela_disk_list(folder, see_if_sidecar, list, NULL) || !see(list, version))
+        return false;
+    if (list->count < LARGE_FOLDER)
+        return true;
+    mount->rest_until = start + REST_PER_LISTING * (uv_hrtime() - start);
+    return see(list, large);
 }
 
 /* Fails if the folder has no sidecar of this name, in any spelling. A folder is listed once
@@ -91,8 +114,7 @@ static bool may_have_sidecar(vela_mount *mount, const char *sidecar, vela_error 
     listing list = {mount, vela_hash_bytes(folder.text, strlen(folder.text))};
     vela_hash_entry version = entry_for(&status.st_ctim, sizeof status.st_ctim, list.folder);
     uv_mutex_lock(&mount->lock);
-    bool listed = was_seen(mount, version) ||
-                  (vela_disk_list(folder.text, see_if_sidecar, &list, NULL) && see(&list, version));
+    bool listed = list_sidecars(&list, folder.text, version);
     bool may = !listed || was_seen(mount, entry_for_name(slash + 1, list.folder));
     uv_mutex_unlock(&mount->lock);
     return list.out_of_memory ? vela_fail_memory(error) : may || vela_disk_fail(UV_ENOENT, error);
