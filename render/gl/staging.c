@@ -4,13 +4,20 @@ enum {
     ALIGNMENT = 256
 };
 
+void *vela_gl_make_mapped(const GladGLContext *api, GLuint *buffer, size_t size, GLbitfield flags)
+{
+    flags |= GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    api->DeleteBuffers(1, buffer);
+    api->CreateBuffers(1, buffer);
+    api->NamedBufferStorage(*buffer, (GLsizeiptr)size, NULL, flags);
+    return api->MapNamedBufferRange(*buffer, 0, (GLsizeiptr)size, flags & ~GL_CLIENT_STORAGE_BIT);
+}
+
 static bool add_page(const GladGLContext *api, vela_staging *staging)
 {
-    const GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     vela_staging_page page = {0};
-    api->CreateBuffers(1, &page.buffer);
-    api->NamedBufferStorage(page.buffer, VELA_STAGING_PAGE, NULL, access | GL_CLIENT_STORAGE_BIT);
-    page.mapped = api->MapNamedBufferRange(page.buffer, 0, VELA_STAGING_PAGE, access);
+    page.mapped = vela_gl_make_mapped(api, &page.buffer, VELA_STAGING_PAGE,
+                                      GL_MAP_WRITE_BIT | GL_CLIENT_STORAGE_BIT);
     if (page.mapped)
         staging->pages[staging->count++] = page;
     else

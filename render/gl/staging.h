@@ -27,6 +27,10 @@ typedef struct vela_staging {
     size_t used; /* Of the one in hand. */
 } vela_staging;
 
+/* Replaces `*buffer`, which may be zero, with one that stays mapped. `flags` are GL_MAP_READ_BIT or
+ * GL_MAP_WRITE_BIT, and perhaps GL_CLIENT_STORAGE_BIT. NULL if the device has no room. */
+void *vela_gl_make_mapped(const GladGLContext *api, GLuint *buffer, size_t size, GLbitfield flags);
+
 /* Commands that came earlier still see the old bytes. Fails if the device has no room. */
 bool vela_staging_write(const GladGLContext *api, vela_staging *staging, GLuint buffer,
                         size_t offset, const void *bytes, size_t size, vela_error *error);

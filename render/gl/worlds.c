@@ -28,12 +28,8 @@ typedef struct staging {
 
 static bool map_moves(vela_gl *gl, vela_error *error)
 {
-    const GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     vela_gl_moves *moves = &gl->moves;
-    gl->api.DeleteBuffers(1, &moves->buffer);
-    gl->api.CreateBuffers(1, &moves->buffer);
-    gl->api.NamedBufferStorage(moves->buffer, STAGED_BYTES, NULL, access);
-    moves->mapped = gl->api.MapNamedBufferRange(moves->buffer, 0, STAGED_BYTES, access);
+    moves->mapped = vela_gl_make_mapped(&gl->api, &moves->buffer, STAGED_BYTES, GL_MAP_WRITE_BIT);
     return moves->mapped || vela_fail(error, VELA_ERROR_MEMORY,
                                       "the graphics device has no room for the objects that moved");
 }

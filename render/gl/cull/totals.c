@@ -3,13 +3,10 @@
 
 static bool map_reports(vela_gl *gl, vela_error *error)
 {
-    const GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    const GLsizeiptr size = VELA_GL_TOTALS_IN_FLIGHT * sizeof(vela_cull_totals);
     vela_gl_culling *culling = &gl->culling;
-    gl->api.DeleteBuffers(1, &culling->report_buffer);
-    gl->api.CreateBuffers(1, &culling->report_buffer);
-    gl->api.NamedBufferStorage(culling->report_buffer, size, NULL, access | GL_CLIENT_STORAGE_BIT);
-    culling->reports = gl->api.MapNamedBufferRange(culling->report_buffer, 0, size, access);
+    culling->reports = vela_gl_make_mapped(&gl->api, &culling->report_buffer,
+                                           VELA_GL_TOTALS_IN_FLIGHT * sizeof(vela_cull_totals),
+                                           GL_MAP_READ_BIT | GL_CLIENT_STORAGE_BIT);
     return culling->reports ||
            vela_fail(error, VELA_ERROR_MEMORY, "the graphics device has no room for statistics");
 }
