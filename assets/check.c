@@ -1,8 +1,10 @@
 /* The checks that all content passes, whether imported or made at run time. */
 #include "assets/detail/check.h"
+
 #include "assets/bounds.h"
 #include "assets/content.h"
 #include "assets/prefab/properties.h"
+#include "base/finite.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,14 +77,6 @@ static bool check_mesh(vela_mesh *mesh, vela_error *error)
     return vela_authored_levels_check(mesh, error);
 }
 
-static bool all_finite(const float *values, size_t count)
-{
-    bool finite = true;
-    for (size_t i = 0; i < count; i++)
-        finite &= isfinite(values[i]) != 0;
-    return finite;
-}
-
 static bool check_slot(const vela_texture_slot *slot, vela_error *error)
 {
     const vela_sampler *sampler = &slot->sampler;
@@ -97,7 +91,7 @@ static bool check_slot(const vela_texture_slot *slot, vela_error *error)
         (unsigned)sampler->minify > VELA_FILTER_NEAREST ||
         (unsigned)sampler->mipmap > VELA_FILTER_NONE)
         return invalid(error, "the sampler has an unknown wrap or filter");
-    return all_finite(numbers, VELA_COUNT_OF(numbers)) ||
+    return vela_all_finite(numbers, VELA_COUNT_OF(numbers)) ||
            invalid(error, "the UV transform is not finite");
 }
 
@@ -105,8 +99,8 @@ static bool check_value(const vela_material_value *value, vela_error *error)
 {
     if (!value->name[0] || !memchr(value->name, 0, sizeof value->name))
         return invalid(error, "its name is empty, or does not end");
-    if (value->count > VELA_COUNT_OF(value->numbers) || !all_finite(value->numbers, value->count) ||
-        (value->count && value->texture.id))
+    if (value->count > VELA_COUNT_OF(value->numbers) ||
+        !vela_all_finite(value->numbers, value->count) || (value->count && value->texture.id))
         return invalid(error, "%s must be a texture, or up to 16 finite numbers", value->name);
     return check_slot(&(vela_texture_slot){.sampler = value->sampler}, error);
 }
@@ -122,7 +116,7 @@ static bool check_effect(const vela_effect *effect, vela_error *error)
 static bool check_material(const vela_material *material, vela_error *error)
 {
     for (const vela_material_factor *factor = vela_material_factors; factor->name; factor++)
-        if (!all_finite(vela_factor_numbers(material, factor), factor->count))
+        if (!vela_all_finite(vela_factor_numbers(material, factor), factor->count))
             return invalid(error, "the material's %s is not a finite number", factor->name);
     if ((unsigned)material->alpha_mode > VELA_ALPHA_BLEND)
         return invalid(error, "the alpha mode is unknown");
@@ -156,7 +150,7 @@ static bool check_node(const vela_prefab_node *node, vela_error *error)
 {
     if (!node->weights != !node->weight_count)
         return invalid(error, "weights and weight_count must be given together");
-    if (node->shear && !all_finite((const float *)node->shear, 12))
+    if (node->shear && !vela_all_finite((const float *)node->shear, 12))
         return invalid(error, "the matrix is not finite");
     return !node->light || (unsigned)node->light->type <= VELA_LIGHT_SPOT ||
            invalid(error, "the type of light is unknown");
@@ -187,7 +181,7 @@ static bool check_prefab(const vela_prefab *prefab, vela_error *error)
         memcpy(numbers, &prefab->transforms[i], sizeof numbers);
         if (prefab->parents[i] < -1 || prefab->parents[i] >= (int64_t)i)
             return invalid(error, "the parent of node %u does not come before it", i);
-        if (!all_finite(numbers, VELA_COUNT_OF(numbers)))
+        if (!vela_all_finite(numbers, VELA_COUNT_OF(numbers)))
             return invalid(error, "the transform of node %u is not finite", i);
         if (!check_node(&prefab->nodes[i], error))
             return vela_error_prefix(error, "node %u", i);
@@ -206,8 +200,8 @@ static bool check_track(const vela_track *track, vela_error *error)
     if (track->target != VELA_TRACK_WEIGHTS &&
         track->width != (track->target == VELA_TRACK_ROTATION ? 4 : 3))
         return invalid(error, "a width of %u does not suit the target", track->width);
-    if (!all_finite(track->times, track->key_count) ||
-        !all_finite(track->values, values_per_key * track->key_count * track->width))
+    if (!vela_all_finite(track->times, track->key_count) ||
+        !vela_all_finite(track->values, values_per_key * track->key_count * track->width))
         return invalid(error, "a key is not a finite number");
     for (uint32_t i = 1; i < track->key_count; i++)
         if (track->times[i] < track->times[i - 1])
@@ -227,7 +221,7 @@ static bool check_skin(const vela_skin *skin, vela_error *error)
 {
     if (!skin->joint_count || !skin->joints || !skin->inverse_binds)
         return invalid(error, "the skin has no joints");
-    return all_finite((const float *)skin->inverse_binds, (size_t)skin->joint_count * 12) ||
+    return vela_all_finite((const float *)skin->inverse_binds, (size_t)skin->joint_count * 12) ||
            invalid(error, "an inverse bind matrix is not finite");
 }
 

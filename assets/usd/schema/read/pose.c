@@ -1,6 +1,8 @@
 /* The xformOps of a prim as a node's transform. */
 #include "assets/usd/schema/read/reader.h"
 
+#include "base/finite.h"
+
 /* Ops that are a transform as it stands are taken so: a matrix would lose the last bits, and which
  * axes are mirrored. */
 static bool read_plain(const vela_usd_reader *reader, vela_prim prim, double time,
@@ -69,14 +71,6 @@ void vela_usd_pose_within(vela_usd_pose *pose, const vela_transform *outer)
                          {own->scale.x * scale.x, own->scale.y * scale.y, own->scale.z * scale.z}};
 }
 
-static bool is_finite(const void *floats, size_t size)
-{
-    bool finite = true;
-    for (size_t i = 0; i < size / sizeof(float); i++)
-        finite &= isfinite(((const float *)floats)[i]) != 0;
-    return finite;
-}
-
 vela_usd_pose vela_usd_read_pose(vela_usd_reader *reader, vela_prim prim, double time, bool is_top)
 {
     vela_usd_pose pose = {vela_transform_identity()};
@@ -85,8 +79,8 @@ vela_usd_pose vela_usd_read_pose(vela_usd_reader *reader, vela_prim prim, double
         read_matrix(reader, prim, time, &pose);
     if (reader->has_axes && (is_top || pose.ignores_parent))
         vela_usd_pose_within(&pose, &reader->axes);
-    if (is_finite(&pose.transform, sizeof pose.transform) &&
-        is_finite(&pose.matrix, sizeof pose.matrix))
+    if (vela_all_finite((const float *)&pose.transform, sizeof pose.transform / sizeof(float)) &&
+        vela_all_finite((const float *)&pose.matrix, sizeof pose.matrix / sizeof(float)))
         return pose;
     vela_usd_warn(reader, prim, "its transform is not finite, and is left out");
     return (vela_usd_pose){vela_transform_identity()};
