@@ -5,10 +5,7 @@
 #include "scene/prefab/values.h"
 #include "scene/space/space.h"
 
-#define FIELD(type, member, kind)                                                                  \
-    {                                                                                              \
-#member, VELA_FIELD_##kind, offsetof(type, member)                                         \
-    }
+#define FIELD(type, member, kind) VELA_DESCRIBE_FIELD(type, #member, member, kind)
 #define DESCRIBED(list) .fields = (list), .field_count = VELA_COUNT_OF(list)
 
 static const vela_transform IDENTITY_TRANSFORM = {.rotation.w = 1, .scale = {1, 1, 1}};

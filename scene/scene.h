@@ -10,6 +10,11 @@
 #include "scene/terrain/terrain.h"
 #include "scene/world_kernel.h"
 
+#define VELA_DESCRIBE_FIELD(type, name, member, kind)                                              \
+    {                                                                                              \
+        name, VELA_FIELD_##kind, offsetof(type, member)                                            \
+    }
+
 /* A node's own settings, held only by nodes that have any. */
 typedef struct vela_visibility {
     uint32_t layers; /* Zero to inherit. */

@@ -8,10 +8,7 @@
 
 #include <math.h>
 
-#define FIELD(name, member, kind)                                                                  \
-    {                                                                                              \
-        name, VELA_FIELD_##kind, offsetof(vela_terrain, member)                                    \
-    }
+#define FIELD(name, member, kind) VELA_DESCRIBE_FIELD(vela_terrain, name, member, kind)
 #define LAYER_FIELD(i, member, kind) FIELD("layer" #i "_" #member, layers[i].member, kind)
 #define LAYER_FIELDS(i)                                                                            \
     LAYER_FIELD(i, material, ASSET), LAYER_FIELD(i, tile_size, FLOAT),                             \

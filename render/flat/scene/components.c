@@ -4,36 +4,31 @@
 
 #include <math.h>
 
-#define FIELD(type, name, member, kind)                                                            \
-    {                                                                                              \
-        name, VELA_FIELD_##kind, offsetof(type, member)                                            \
-    }
-
 static const vela_field SPRITE_FIELDS[] = {
-    FIELD(vela_sprite, "image", image.asset, ASSET),
-    FIELD(vela_sprite, "frame", image.frame, UINT32),
-    FIELD(vela_sprite, "region", image.region, VEC4),
-    FIELD(vela_sprite, "borders", image.borders, VEC4),
-    FIELD(vela_sprite, "normals", image.normals, ASSET),
-    FIELD(vela_sprite, "flip_x", image.flip_x, BOOL),
-    FIELD(vela_sprite, "flip_y", image.flip_y, BOOL),
-    FIELD(vela_sprite, "pixelated", image.pixelated, BOOL),
-    FIELD(vela_sprite, "additive", image.additive, BOOL),
-    FIELD(vela_sprite, "color", color, VEC4),
-    FIELD(vela_sprite, "size", size, VEC2),
-    FIELD(vela_sprite, "pixels_per_metre", pixels_per_metre, FLOAT),
-    FIELD(vela_sprite, "pivot", pivot, VEC2),
-    FIELD(vela_sprite, "order", order, INT32),
-    FIELD(vela_sprite, "lit", lit, BOOL),
-    FIELD(vela_sprite, "billboard", billboard, BOOL),
+    VELA_DESCRIBE_FIELD(vela_sprite, "image", image.asset, ASSET),
+    VELA_DESCRIBE_FIELD(vela_sprite, "frame", image.frame, UINT32),
+    VELA_DESCRIBE_FIELD(vela_sprite, "region", image.region, VEC4),
+    VELA_DESCRIBE_FIELD(vela_sprite, "borders", image.borders, VEC4),
+    VELA_DESCRIBE_FIELD(vela_sprite, "normals", image.normals, ASSET),
+    VELA_DESCRIBE_FIELD(vela_sprite, "flip_x", image.flip_x, BOOL),
+    VELA_DESCRIBE_FIELD(vela_sprite, "flip_y", image.flip_y, BOOL),
+    VELA_DESCRIBE_FIELD(vela_sprite, "pixelated", image.pixelated, BOOL),
+    VELA_DESCRIBE_FIELD(vela_sprite, "additive", image.additive, BOOL),
+    VELA_DESCRIBE_FIELD(vela_sprite, "color", color, VEC4),
+    VELA_DESCRIBE_FIELD(vela_sprite, "size", size, VEC2),
+    VELA_DESCRIBE_FIELD(vela_sprite, "pixels_per_metre", pixels_per_metre, FLOAT),
+    VELA_DESCRIBE_FIELD(vela_sprite, "pivot", pivot, VEC2),
+    VELA_DESCRIBE_FIELD(vela_sprite, "order", order, INT32),
+    VELA_DESCRIBE_FIELD(vela_sprite, "lit", lit, BOOL),
+    VELA_DESCRIBE_FIELD(vela_sprite, "billboard", billboard, BOOL),
 };
 
 static const vela_field LIGHT_FIELDS[] = {
-    FIELD(vela_light_2d, "color", color, VEC3),
-    FIELD(vela_light_2d, "range", range, FLOAT),
-    FIELD(vela_light_2d, "height", height, FLOAT),
-    FIELD(vela_light_2d, "inner_cone", inner_cone, FLOAT),
-    FIELD(vela_light_2d, "outer_cone", outer_cone, FLOAT),
+    VELA_DESCRIBE_FIELD(vela_light_2d, "color", color, VEC3),
+    VELA_DESCRIBE_FIELD(vela_light_2d, "range", range, FLOAT),
+    VELA_DESCRIBE_FIELD(vela_light_2d, "height", height, FLOAT),
+    VELA_DESCRIBE_FIELD(vela_light_2d, "inner_cone", inner_cone, FLOAT),
+    VELA_DESCRIBE_FIELD(vela_light_2d, "outer_cone", outer_cone, FLOAT),
 };
 
 static bool need(vela_scene *scene, vela_component *component, vela_component_desc desc,
