@@ -144,6 +144,17 @@ static inline float vela_affine_determinant(const vela_affine *a)
                          vela_affine_column(a, 2));
 }
 
+/* The length of its longest axis. */
+static inline float vela_affine_largest_scale(const vela_affine *a)
+{
+    float longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float length = vela_vec3_length(vela_affine_column(a, axis));
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
 vela_affine vela_affine_from_transform(const vela_transform *transform);
 /* Writes the nearest transform. False if the matrix has shear, which a transform cannot hold. */
 bool vela_affine_to_transform(const vela_affine *a, vela_transform *transform);

@@ -19,12 +19,7 @@ static inline float vela_detail_scale(const vela_batch *batch, const vela_affine
     if (batch->key.state.features & VELA_FEATURE_SKINNED)
         return 2 * vela_vec3_length(half_size) /
                vela_vec3_length(vela_vec3_subtract(batch->bounds.max, batch->bounds.min));
-    float longest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        vela_vec3 column = vela_affine_column(world, axis);
-        longest = VELA_MAX(longest, vela_vec3_dot(column, column));
-    }
-    return sqrtf(longest);
+    return vela_affine_largest_scale(world);
 }
 
 static inline uint32_t vela_visible_level(const vela_visible *visible, uint32_t object)
