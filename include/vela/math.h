@@ -147,12 +147,13 @@ static inline float vela_affine_determinant(const vela_affine *a)
 /* The length of its longest axis. */
 static inline float vela_affine_largest_scale(const vela_affine *a)
 {
-    float longest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float length = vela_vec3_length(vela_affine_column(a, axis));
-        longest = length > longest ? length : longest;
+    vela_vec3 longest = vela_affine_column(a, 0);
+    for (int axis = 1; axis < 3; axis++) {
+        vela_vec3 column = vela_affine_column(a, axis);
+        if (vela_vec3_dot(column, column) > vela_vec3_dot(longest, longest))
+            longest = column;
     }
-    return longest;
+    return vela_vec3_length(longest);
 }
 
 vela_affine vela_affine_from_transform(const vela_transform *transform);
