@@ -72,6 +72,7 @@ void vela_assets_destroy(vela_assets *assets)
     vela_graph_destroy(assets->graph);
     vela_array_free(&allocator, &assets->importers);
     vela_array_free(&allocator, &assets->marks);
+    vela_text_free(&assets->drafts);
     vela_hash_index_free(&allocator, &assets->part_hashes);
     vela_hash_index_free(&allocator, &assets->by_key);
     vela_mounts_free(assets->mounts, assets->borrowed_mounts);

@@ -1,4 +1,5 @@
 #include "assets/importer.h"
+#include "assets/loading/drafts.h"
 #include "assets/pack/cooked.h"
 #include "base/hash.h"
 
@@ -203,6 +204,19 @@ const char *vela_import_setting(const vela_import *import, const char *key)
                              key);
 }
 
+static bool read_draft_or_file(const vela_import *import, const vela_location *file,
+                               vela_source *source, vela_error *error)
+{
+    vela_draft draft = vela_draft_find(&import->drafts, file->path.text);
+    if (!draft.bytes)
+        return vela_location_read(&import->allocator, file, source, error);
+    uint8_t *copy = vela_allocate(&import->allocator, draft.size, 1);
+    if (!copy)
+        return vela_fail_memory(error);
+    *source = (vela_source){memcpy(copy, draft.bytes, draft.size), draft.size};
+    return true;
+}
+
 /* Fills `identity` too, if there is one. */
 static vela_source *read_source(vela_import *import, const char *path, vela_sidecar *identity,
                                 vela_error *error)
@@ -211,7 +225,7 @@ static vela_source *read_source(vela_import *import, const char *path, vela_side
     vela_source_list *item = vela_import_allocate(import, 1, sizeof *item, error);
     if (!item || !vela_mounts_locate(import->mounts, path, &found, error) ||
         (identity && !vela_location_identify(&import->allocator, &found, identity, error)) ||
-        !vela_location_read(&import->allocator, &found, &item->source, error))
+        !read_draft_or_file(import, &found, &item->source, error))
         return NULL;
     item->next = import->memory.sources;
     import->memory.sources = item;
@@ -316,6 +330,7 @@ void vela_import_free(vela_import *import)
 {
     free_results(import);
     vela_text_free(&import->identity.settings);
+    vela_text_free(&import->drafts);
     vela_free(&import->allocator, import->importers);
     vela_free(&import->allocator, import->path);
 }

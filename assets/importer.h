@@ -47,6 +47,7 @@ struct vela_import {
     vela_import_budget *budget;
     vela_asset_type expected; /* The type of the file's own content, if that is known by now. */
     bool is_reload;
+    vela_text drafts;     /* Optional: a copy of the assets', which the import owns. */
     const char *settings; /* Optional, and borrowed: in place of those of the sidecar. */
     /* Optional: gets each reference as the file spells it, after 'r' if it is read or 'l' if it is
      * linked to, and with its zero. */

@@ -10,6 +10,7 @@
 #include "assets/loading/types.h"
 #include "base/array.h"
 #include "base/hash_index.h"
+#include "base/text.h"
 
 #include <vela/component.h>
 #include <vela/importer.h>
@@ -44,6 +45,7 @@ struct vela_assets {
     vela_component kinds[VELA_ASSET_TYPE_LIMIT];
     VELA_ARRAY(vela_importer) importers;
     struct vela_loader *loader;
+    vela_text drafts; /* See loading/drafts.h. */
     uint64_t revision;
     /* A set of vertices that is emptied in constant time: those whose mark equals `mark`. */
     VELA_ARRAY(uint64_t) marks;

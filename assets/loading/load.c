@@ -41,6 +41,11 @@ static bool enqueue(vela_assets *assets, vela_load *load, const vela_load *cause
     if (!vela_import_prepare(assets, load->file, vela_status_of(assets, load->file)->expected,
                              import))
         return false;
+    import->drafts.allocator = assets->allocator;
+    if (assets->drafts.length)
+        vela_text_append_bytes(&import->drafts, assets->drafts.bytes, assets->drafts.length);
+    if (import->drafts.failed)
+        return false;
     import->is_reload = vela_has_content(assets, load->file);
     import->budget = cause ? cause->entry.import.budget
                            : vela_allocate_zeroed(&assets->allocator, 1, sizeof *import->budget);

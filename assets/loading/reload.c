@@ -1,5 +1,6 @@
 /* Hot reload: keeping what files depend on under watch, and redoing what a change touches. */
 #include "assets/identity/tree.h"
+#include "assets/loading/drafts.h"
 #include "assets/loading/loader.h"
 #include "graph/graph.h"
 
@@ -141,6 +142,42 @@ static void redo_within(vela_assets *assets, vela_vertex top, uint64_t heard)
             if (edge.kind == VELA_ASSET_READS)
                 redo(assets, edge.from, heard);
     }
+}
+
+bool vela_assets_set_draft(vela_assets *assets, const char *path, const void *bytes, size_t size,
+                           vela_error *error)
+{
+    vela_path clean;
+    vela_location found;
+    if (!vela_path_resolve("/", path, &clean, error))
+        return false;
+    bool exists = vela_mounts_locate(assets->mounts, clean.text, &found, bytes ? error : NULL);
+    if (!exists && bytes)
+        return vela_error_prefix(error, "%s", path);
+    path = exists ? found.path.text : clean.text;
+    vela_text *old = &assets->drafts, drafts = {assets->allocator};
+    vela_draft was = vela_draft_find(old, path);
+    if (!was.bytes && !bytes)
+        return true;
+    size_t start = was.bytes ? (size_t)(was.start - old->bytes) : old->length;
+    size_t end = was.bytes ? (size_t)(was.bytes + was.size - old->bytes) : old->length;
+    if (old->length) {
+        vela_text_append_bytes(&drafts, old->bytes, start);
+        vela_text_append_bytes(&drafts, old->bytes + end, old->length - end);
+    }
+    if (bytes) {
+        vela_text_append_bytes(&drafts, path, strlen(path) + 1);
+        vela_text_append_bytes(&drafts, (const char *)&size, sizeof size);
+        vela_text_append_bytes(&drafts, bytes, size);
+    }
+    if (drafts.failed) {
+        vela_text_free(&drafts);
+        return vela_fail_memory(error);
+    }
+    vela_text_free(old);
+    *old = drafts;
+    redo_within(assets, vela_tree_find_known(assets, path), UINT64_MAX);
+    return true;
 }
 
 /* A sidecar that brings only a UUID, as a scan's does, gives the same content. */

@@ -52,6 +52,12 @@ void vela_assets_set_budget(vela_assets *assets, double seconds);
  * mounted folders (VELA_ERROR_LIMIT); running out later is logged. */
 bool vela_assets_watch(vela_assets *assets, vela_error *error);
 
+/* For editors: loading reads a copy of these bytes in place of the file, which must exist, and what
+ * has read it is reloaded in the background. NULL takes the draft away. Cooking, scanning and live
+ * stages see the disk. Fails on a missing file, and if memory is short. */
+bool vela_assets_set_draft(vela_assets *assets, const char *path, const void *bytes, size_t size,
+                           vela_error *error);
+
 vela_load_state vela_asset_state(const vela_assets *assets, vela_asset asset);
 /* True, and fills `error`, if the asset failed, or if its last reload did. */
 bool vela_asset_failure(const vela_assets *assets, vela_asset asset, vela_error *error);
