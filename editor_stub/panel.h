@@ -18,6 +18,7 @@ typedef struct vela_workspace {
     vela_node selected;             /* Any panel may set it. It is null, or exists. */
     vela_logger logger;             /* Writes to the log panel, and the status bar. */
     char open_scene[1024];  /* Set it to an asset path to ask for that scene to be opened. */
+    char open_graph[1024];  /* The same for a shader graph or a trigger graph. */
     const char *show_panel; /* Set it to a panel's name to bring that to the front. */
     bool scene_has_keys;    /* The viewport or the inspector was clicked last. */
     const struct vela_editing *editing; /* See panels/editing.h. */

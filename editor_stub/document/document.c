@@ -76,6 +76,8 @@ static void let_go(vela_document *document, bool keep_journal)
     if (document->before_play)
         vela_document_stop(document, NULL);
     vela_journal_close(document, keep_journal);
+    while (document->sheets)
+        vela_document_close_sheet(document, vela_document_sheet_at(document, 0).path);
     vela_live_stage_destroy(document->live);
     free(document->history.changes);
     document->live = NULL;
@@ -157,6 +159,7 @@ vela_document_status vela_document_describe(const vela_document *document)
         if (!status.outdated && document->files[i].is_outdated)
             status.outdated = vela_stage_layer_at(document->stage, i).path;
     }
+    vela_sheets_describe(document, &status);
     return status;
 }
 

@@ -58,6 +58,7 @@ typedef struct vela_document_status {
     bool is_playing;
     bool can_recover;     /* An earlier run left edits. Edits are refused until that is answered. */
     const char *outdated; /* The path of a layer that someone else has changed, or NULL. */
+    const char *sheet;    /* The path of the one that has the focus (sheets.h), or NULL. */
     /* Changes with each edit, undo, open and stop; the second only if the tree or a name did. */
     uint64_t revision, tree_revision;
 } vela_document_status;

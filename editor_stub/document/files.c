@@ -5,7 +5,7 @@
 
 #define SECONDS_BETWEEN_LOOKS 0.5
 
-static uint64_t stamp_of(const char *file)
+uint64_t vela_file_stamp(const char *file)
 {
     struct stat facts;
     if (!file || stat(file, &facts) != 0)
@@ -18,20 +18,34 @@ static uint64_t stamp_of(const char *file)
     return stamp << 1 | 1;
 }
 
+void vela_document_note_file(vela_document *document, vela_layer_file *file, uint64_t stamp,
+                             bool differs)
+{
+    file->seen = stamp;
+    file->is_outdated = differs;
+    if (differs || file->is_forked || file->base == stamp)
+        return;
+    file->base = stamp;
+    document->journal.is_behind = true;
+}
+
+void vela_layer_file_recover(vela_layer_file *file, uint64_t base)
+{
+    if (base != file->base) {
+        file->is_forked = file->is_outdated = true;
+        file->base = base;
+    }
+}
+
 /* The file is read only if its stamp is new, or if `surely`. */
 static void look_at(vela_document *document, uint32_t index, bool surely)
 {
     const vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer;
     vela_layer_file *file = &document->files[index];
-    uint64_t stamp = layer ? stamp_of(vela_usd_layer_file(layer)) : 0;
+    uint64_t stamp = layer ? vela_file_stamp(vela_usd_layer_file(layer)) : 0;
     if (!layer || (stamp == file->seen && !surely))
         return;
-    file->seen = stamp;
-    file->is_outdated = vela_usd_layer_is_outdated(layer);
-    if (file->is_outdated || file->is_forked || file->base == stamp)
-        return;
-    file->base = stamp;
-    document->journal.is_behind = true;
+    vela_document_note_file(document, file, stamp, vela_usd_layer_is_outdated(layer));
 }
 
 bool vela_document_track_files(vela_document *document, vela_error *error)
@@ -54,6 +68,7 @@ void vela_document_look_at_files(vela_document *document)
     document->next_look = now + SECONDS_BETWEEN_LOOKS;
     for (uint32_t i = 0; i < document->file_count; i++)
         look_at(document, i, false);
+    vela_sheets_look_at_files(document);
 }
 
 bool vela_document_is_unsaved(const vela_document *document, uint32_t index)
@@ -132,6 +147,9 @@ bool vela_document_save(vela_document *document, const char *path, bool overwrit
                         vela_error *error)
 {
     uint32_t index;
+    vela_sheet *sheet = path ? vela_sheet_find(document, path) : document->focus;
+    if (sheet)
+        return vela_sheet_save(document, sheet, overwrite, error);
     if (!path && document->live)
         path = vela_stage_layer_path(document->stage, vela_stage_target(document->stage));
     return vela_document_find_layer(document, path, &index, error) &&
@@ -144,12 +162,19 @@ bool vela_document_save_all(vela_document *document, vela_error *error)
     for (uint32_t i = 0; i < document->file_count; i++)
         if (vela_document_is_unsaved(document, i))
             ok &= save_layer(document, i, false, ok ? error : NULL);
+    vela_sheet_status sheet;
+    for (uint32_t i = 0; (sheet = vela_document_sheet_at(document, i)).path; i++)
+        if (sheet.is_edited)
+            ok &= vela_document_save(document, sheet.path, false, ok ? error : NULL);
     return ok;
 }
 
 bool vela_document_reload(vela_document *document, const char *path, vela_error *error)
 {
     uint32_t index;
+    vela_sheet *sheet = vela_sheet_find(document, path);
+    if (sheet)
+        return vela_sheet_reload(document, sheet, error);
     if (!vela_document_find_layer(document, path, &index, error) ||
         !vela_stage_reload(document->stage, path, error))
         return false;
@@ -164,6 +189,9 @@ bool vela_document_reload(vela_document *document, const char *path, vela_error 
 void vela_document_keep(vela_document *document, const char *path)
 {
     uint32_t index;
-    if (vela_document_find_layer(document, path, &index, NULL))
+    vela_sheet *sheet = vela_sheet_find(document, path);
+    if (sheet)
+        vela_sheet_file(sheet)->is_outdated = false;
+    else if (vela_document_find_layer(document, path, &index, NULL))
         document->files[index].is_outdated = false;
 }

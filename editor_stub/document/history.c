@@ -56,6 +56,7 @@ bool vela_document_end_edit(vela_document *document, bool done, const char *labe
         }
         record(history, (vela_layer_change){layer, before, vela_usd_layer_mark(layer), step, label,
                                             changes_tree});
+        document->focus = NULL;
         history->gesture_step = history->in_gesture ? step : 0;
         vela_document_note_change(document, changes_tree);
         if (layer != vela_stage_target(document->stage))
@@ -92,6 +93,8 @@ static bool restore(const vela_layer_change *changes, size_t count, bool forward
 static bool travel(vela_document *document, bool forward, vela_error *error)
 {
     vela_history *history = &document->history;
+    if (document->focus)
+        return vela_sheet_travel(document, forward, error);
     if (!vela_document_require_editable(document, error))
         return false;
     if (history->applied == (forward ? history->count : 0))

@@ -2,7 +2,7 @@
  *
  *     vela journal 1
  *     STAMP SIZE PATH       for each layer: the stamp of the file that was edited, in hex
- *     ...SIZE bytes...
+ *     ...SIZE bytes...      a sheet is the same, with "sheet " before its path
  *     end
  *
  * Editors that have one scene open each take a slot of their own, which a lock holds for as long as
@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define HEADER "vela journal 1\n"
+#define SHEET "sheet "
 #define FOOTER "end\n"
 
 enum {
@@ -94,12 +95,14 @@ typedef struct entry {
     FILE *out;
     uint64_t base;
     const char *path;
+    bool is_sheet;
 } entry;
 
 static void put_entry(void *user, const char *text, size_t length)
 {
     const entry *layer = user;
-    fprintf(layer->out, "%" PRIx64 " %zu %s\n", layer->base, length, layer->path);
+    fprintf(layer->out, "%" PRIx64 " %zu %s%s\n", layer->base, length, layer->is_sheet ? SHEET : "",
+            layer->path);
     fwrite(text, 1, length, layer->out);
 }
 
@@ -115,6 +118,12 @@ static bool print_journal(vela_document *document, vela_buffer *buffer)
         if (vela_document_is_unsaved(document, i))
             ok = vela_usd_layer_print(open.layer, put_entry,
                                       &(entry){out, document->files[i].base, open.path}, NULL);
+    }
+    vela_sheet_status sheet;
+    for (uint32_t i = 0; (sheet = vela_document_sheet_at(document, i)).path; i++) {
+        uint64_t base = vela_sheet_file(vela_sheet_find(document, sheet.path))->base;
+        if (sheet.is_edited)
+            put_entry(&(entry){out, base, sheet.path, true}, sheet.text, sheet.size);
     }
     ok &= fputs(FOOTER, out) >= 0 && !ferror(out);
     ok &= fclose(out) == 0;
@@ -186,19 +195,18 @@ static bool take_entry(vela_document *document, char **at, const char *end, vela
         return damaged(error);
     *line_end = 0;
     *at = line_end + 1 + size;
+    if (!strncmp(++path, SHEET, strlen(SHEET)))
+        return vela_sheet_recover(document, path + strlen(SHEET), line_end + 1, size, base, error);
     uint32_t index;
-    if (!vela_document_find_layer(document, ++path, &index, error))
+    if (!vela_document_find_layer(document, path, &index, error))
         return false;
     vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer;
     vela_usd_layer *model =
         vela_usd_layer_parse(&(vela_usd_layer_desc){.name = path}, line_end + 1, size, error);
     bool ok = model && vela_layer_conform(layer, model, error);
     vela_usd_layer_destroy(model);
-    vela_layer_file *file = &document->files[index];
-    if (ok && base != file->base && vela_usd_layer_is_edited(layer)) {
-        file->is_forked = file->is_outdated = true;
-        file->base = base;
-    }
+    if (ok && vela_usd_layer_is_edited(layer))
+        vela_layer_file_recover(&document->files[index], base);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef VELA_EDITOR_DOCUMENT_STATE_H
 #define VELA_EDITOR_DOCUMENT_STATE_H
 
-#include "editor_stub/document/document.h"
+#include "editor_stub/document/sheets.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -69,6 +69,8 @@ typedef struct vela_document_task {
     atomic_bool is_cancelled;
 } vela_document_task;
 
+typedef struct vela_sheet vela_sheet;
+
 struct vela_document {
     vela_document_desc desc;
     vela_document_path folder;
@@ -83,6 +85,8 @@ struct vela_document {
     size_t file_count, file_capacity;
     double next_look;
     vela_journal journal;
+    vela_sheet *sheets, *focus;
+    uint64_t sheet_revision;
     vela_node newest;
     uint64_t revision, tree_revision;
     vela_node *before_play; /* By index. NULL unless playing. */
@@ -118,6 +122,12 @@ bool vela_document_end_edit(vela_document *document, bool done, const char *labe
 
 /* files.c */
 
+uint64_t vela_file_stamp(const char *file);
+/* Records a look at a file, which `differs` if it is not what was last read or saved. */
+void vela_document_note_file(vela_document *document, vela_layer_file *file, uint64_t stamp,
+                             bool differs);
+/* For edits that were recovered, and had been made to a file with the stamp `base`. */
+void vela_layer_file_recover(vela_layer_file *file, uint64_t base);
 /* Gives a record to each layer that the stage has gained. */
 bool vela_document_track_files(vela_document *document, vela_error *error);
 void vela_document_look_at_files(vela_document *document);
@@ -127,6 +137,20 @@ bool vela_document_find_layer(const vela_document *document, const char *path, u
                               vela_error *error);
 /* Makes the folders above a file in the project. A failure shows when the file is written. */
 void vela_document_make_folders(const vela_document *document, vela_document_path *file);
+
+/* sheets.c */
+
+/* NULL if none is open at `path`, or that is NULL. */
+vela_sheet *vela_sheet_find(const vela_document *document, const char *path);
+vela_layer_file *vela_sheet_file(vela_sheet *sheet);
+void vela_sheets_look_at_files(vela_document *document);
+void vela_sheets_describe(const vela_document *document, vela_document_status *status);
+/* Undoes or redoes in the one that has the focus. */
+bool vela_sheet_travel(vela_document *document, bool forward, vela_error *error);
+bool vela_sheet_save(vela_document *document, vela_sheet *sheet, bool overwrite, vela_error *error);
+bool vela_sheet_reload(vela_document *document, vela_sheet *sheet, vela_error *error);
+bool vela_sheet_recover(vela_document *document, const char *path, const char *text, size_t size,
+                        uint64_t base, vela_error *error);
 
 /* journal.c */
 
