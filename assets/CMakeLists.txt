@@ -4,7 +4,7 @@ vela_add_layer(assets
             identity/tree.c identity/uuids.c identity/write.c
             identity/project/edit.c identity/project/inventory.c identity/project/links.c
             identity/project/project.c identity/project/search.c identity/project/survey.c
-            identity/project/relink.c identity/project/transfer.c
+            identity/project/relink.c identity/project/settings.c identity/project/transfer.c
             identity/scan/catalog.c identity/scan/identify.c identity/scan/inspect.c
             identity/scan/review.c identity/scan/scan.c identity/scan/settle.c
             identity/scan/stored.c identity/scan/walk.c

@@ -17,9 +17,12 @@ typedef struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     vela_sidecar sidecar;
-    size_t line;      /* Of the fault, from one. */
-    size_t guid_line; /* Zero until one is seen. */
-    char guid[40];    /* As it is spelled. */
+    size_t line;                  /* Of the fault, from one. */
+    size_t guid_line;             /* Zero until one is seen. */
+    char guid[40];                /* As it is spelled. */
+    size_t settings_line, indent; /* Of the last setting, or else the line of "vela". */
+    const char *sought;           /* The name of a setting, whose place is then noted: */
+    yaml_mark_t key_start, value_start, value_end;
     bool has_settings, in_settings, from_unity;
     vela_error *error;
 } reader;
@@ -124,8 +127,15 @@ static bool read_setting(reader *in)
     if (vela_settings_get(settings->bytes, key))
         return vela_fail(in->error, VELA_ERROR_FORMAT, "%.60s is set twice", key);
     vela_text_append_bytes(settings, key, strlen(key) + 1);
+    bool is_sought = in->sought && strcmp(key, in->sought) == 0;
+    if (is_sought)
+        in->key_start = in->event.start_mark;
     if (!next(in))
         return false;
+    if (is_sought) {
+        in->value_start = in->event.start_mark;
+        in->value_end = in->event.end_mark;
+    }
     const char *value = scalar(in);
     if (!value)
         return vela_fail(in->error, VELA_ERROR_FORMAT,
@@ -139,6 +149,7 @@ static bool read_settings(reader *in)
     if (in->has_settings)
         return vela_fail(in->error, VELA_ERROR_FORMAT, "there is a second \"vela\" key");
     in->has_settings = true;
+    in->settings_line = in->line;
     if (!next(in))
         return false;
     if (in->event.type != YAML_MAPPING_START_EVENT)
@@ -150,6 +161,8 @@ static bool read_settings(reader *in)
         if (count > MOST_SETTINGS)
             return vela_fail(in->error, VELA_ERROR_LIMIT, "there are more than %d settings",
                              MOST_SETTINGS);
+        in->indent = in->event.start_mark.column;
+        in->settings_line = in->line;
         if (!(is(in, "version") ? read_version(in) : read_setting(in)))
             return false;
     }
@@ -240,18 +253,34 @@ bool vela_sidecar_read(const vela_allocator *allocator, const char *path, const 
     return vela_fail(error, cause.code, "%s:%zu: %s%s", shown, in.line, cause.message, suspect);
 }
 
+/* A mark counts lines and characters, from zero. Past the last line is the end. */
+static const char *place_of(const reader *in, yaml_mark_t mark)
+{
+    const char *at = (const char *)in->source.bytes, *end = at + in->source.size;
+    for (size_t line = 0; at < end && line < mark.line; at++)
+        line += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    for (size_t column = 0; at < end && column < mark.column; column++)
+        while (++at < end && (*at & 0xc0) == 0x80)
+            continue;
+    return at;
+}
+
+static const char *line_end_of(const reader *in)
+{
+    return memmem(in->source.bytes, in->source.size, "\r\n", 2) ? "\r\n" : "\n";
+}
+
 static bool rewrite(vela_text *text, const reader *in, const char *digits)
 {
     const char *start = (const char *)in->source.bytes, *end = start + in->source.size, *at = start;
     if (!in->guid_line) {
-        const char *line_end = memmem(start, in->source.size, "\r\n", 2) ? "\r\n" : "\n";
+        const char *line_end = line_end_of(in);
         vela_text_append_bytes(text, start, in->source.size);
         vela_text_printf(text, "%sguid: %s%s", start == end || end[-1] == '\n' ? "" : line_end,
                          digits, line_end);
         return true;
     }
-    for (size_t line = 1; at < end && line < in->guid_line; at++)
-        line += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    at = place_of(in, (yaml_mark_t){.line = in->guid_line - 1});
     if (!(at = memmem(at, (size_t)(end - at), in->guid, strlen(in->guid))))
         return false;
     vela_text_append_bytes(text, start, (size_t)(at - start));
@@ -287,6 +316,81 @@ bool vela_sidecar_compose(vela_text *text, const char *model, vela_uuid had, vel
         ok = text->failed ? vela_fail_memory(error)
                           : vela_fail(error, VELA_ERROR_UNSUPPORTED,
                                       "only a plain \"guid:\" line in UTF-8 can be changed");
+    vela_text_free(&in.sidecar.settings);
+    vela_free(&text->allocator, (void *)in.source.bytes);
+    return ok;
+}
+
+static void append_value(vela_text *text, const char *value)
+{
+    size_t plain =
+        strspn(value, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
+    const char *quote = value[plain] || value[strspn(value, "-")] == 0 ? "'" : "";
+    vela_text_append(text, quote);
+    for (; *value; value++)
+        vela_text_append_bytes(text, *value == '\'' ? "''" : value, *value == '\'' ? 2 : 1);
+    vela_text_append(text, quote);
+}
+
+static void splice_setting(vela_text *text, const reader *in, const char *value)
+{
+    const char *start = (const char *)in->source.bytes, *end = start + in->source.size;
+    const char *had = vela_settings_get(in->sidecar.settings.bytes, in->sought);
+    const char *from = end, *to = end, *line_end = line_end_of(in);
+    if (had) {
+        from = place_of(in, value ? in->value_start : (yaml_mark_t){.line = in->key_start.line});
+        to = place_of(in, value ? in->value_end : (yaml_mark_t){.line = in->value_end.line + 1});
+    } else if (in->has_settings) {
+        from = to = place_of(in, (yaml_mark_t){.line = in->settings_line});
+    }
+    vela_text_append_bytes(text, start, (size_t)(from - start));
+    if (value && !had) {
+        vela_text_append(text, from == start || from[-1] == '\n' ? "" : line_end);
+        if (!in->has_settings)
+            vela_text_printf(text, "vela:%s  version: %d%s", line_end, VERSION, line_end);
+        vela_text_printf(text, "%*s%s: ", in->indent ? (int)in->indent : 2, "", in->sought);
+    }
+    if (value) {
+        vela_text_append(text, had && from[-1] == ':' ? " " : "");
+        append_value(text, value);
+        vela_text_append(text, had ? "" : line_end);
+    }
+    vela_text_append_bytes(text, to, (size_t)(end - to));
+}
+
+static size_t setting_size(const char *key, const char *value)
+{
+    return value ? strlen(key) + strlen(value) + 2 : 0;
+}
+
+/* YAML has too many shapes to foresee, so the result is read back. */
+static bool is_amended(const vela_text *text, const reader *old, const char *value)
+{
+    reader in = {.source = {(const uint8_t *)text->bytes, text->length},
+                 .sidecar.settings.allocator = text->allocator};
+    const char *key = old->sought, *had = vela_settings_get(old->sidecar.settings.bytes, key);
+    bool ok = parse(&in) && vela_uuid_equal(in.sidecar.uuid, old->sidecar.uuid);
+    const char *has = ok ? vela_settings_get(in.sidecar.settings.bytes, key) : NULL;
+    ok = ok && (has && value ? strcmp(has, value) == 0 : has == value) &&
+         in.sidecar.settings.length + setting_size(key, had) ==
+             old->sidecar.settings.length + setting_size(key, value);
+    vela_text_free(&in.sidecar.settings);
+    return ok;
+}
+
+bool vela_sidecar_amend(vela_text *text, const char *model, const char *key, const char *value,
+                        vela_error *error)
+{
+    reader in = {.sidecar.settings.allocator = text->allocator, .sought = key, .error = error};
+    if (!vela_disk_read(&text->allocator, model, MOST_BYTES, &in.source, error))
+        return false;
+    bool ok = parse(&in);
+    if (ok)
+        splice_setting(text, &in, value);
+    ok = ok && (!text->failed || vela_fail_memory(error)) &&
+         (is_amended(text, &in, value) ||
+          vela_fail(error, VELA_ERROR_UNSUPPORTED,
+                    "only plain \"name: value\" lines in UTF-8 can be written"));
     vela_text_free(&in.sidecar.settings);
     vela_free(&text->allocator, (void *)in.source.bytes);
     return ok;

@@ -21,6 +21,11 @@ bool vela_sidecar_read(const vela_allocator *allocator, const char *path, const 
 bool vela_sidecar_compose(vela_text *text, const char *model, vela_uuid had, vela_uuid uuid,
                           vela_error *error);
 
+/* Appends the text of the system's file `model`, with one setting changed or, if `value` is NULL,
+ * taken away. */
+bool vela_sidecar_amend(vela_text *text, const char *model, const char *key, const char *value,
+                        vela_error *error);
+
 /* Settings are keys and values in turn, each ending with a zero, up to an empty key. They may be
  * NULL. */
 

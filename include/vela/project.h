@@ -63,6 +63,9 @@ typedef struct vela_scan_desc {
     void *report_user;
     void (*progress)(void *user, uint32_t done, uint32_t total); /* Optional. */
     void *progress_user;
+    /* Optional: asked between files, with `progress_user`, on any of the pool's threads. Once it
+     * says true it must keep to that, and the scan fails with VELA_ERROR_CANCELLED. */
+    bool (*is_cancelled)(void *user);
 } vela_scan_desc;
 
 /* Looks at every mounted folder, and gives the handles that are out their paths and UUIDs of now.
@@ -94,6 +97,18 @@ typedef void vela_link_function(void *user, const vela_link *link);
  * this one at once. Fails on a stale handle. */
 bool vela_asset_links(const vela_assets *assets, vela_asset asset, vela_direction direction,
                       vela_link_function *visit, void *user, vela_error *error);
+
+typedef void vela_setting_function(void *user, const char *key, const char *value);
+
+/* Visits the import settings in a file's sidecar. Fails on a folder, a part, what is in a pack, and
+ * a sidecar that is damaged. */
+bool vela_asset_settings(vela_assets *assets, vela_asset asset, vela_setting_function *visit,
+                         void *user, vela_error *error);
+/* Scans as VELA_SCAN_WRITE does, and then writes one setting or, if `value` is NULL, takes it away.
+ * No other line changes. It does not reload the file. It fails as the last does, and unless the
+ * settings are plain "name: value" lines and the name is of a to z, digits and "_". */
+bool vela_asset_set_setting(vela_assets *assets, vela_asset asset, const char *key,
+                            const char *value, vela_error *error);
 
 typedef struct vela_edit_desc {
     bool force;                    /* Delete even what others refer to. */

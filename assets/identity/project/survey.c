@@ -31,6 +31,7 @@ typedef struct result {
 typedef struct survey {
     vela_assets *assets;
     vela_inventory *inventory;
+    const vela_scan_desc *desc;
     const vela_mount *mount;
     result *results; /* One for each item. */
     uint32_t start;
@@ -152,6 +153,8 @@ static void survey_range(void *user, uint32_t first, uint32_t end)
         if (item->mount != work->mount || vela_uuid_is_null(item->fingerprint))
             continue;
         out->notes.allocator = work->assets->allocator;
+        if ((out->notes.failed = !vela_scan_may_go_on(work->desc, NULL)))
+            continue;
         out->notes.failed = !vela_import_prepare(work->assets, item->vertex, 0, &import);
         /* Images and raw files have neither parts nor links, and reading them all would take long.
          */
@@ -194,8 +197,9 @@ static bool gather(survey *work, vela_stored *next, bool *changed)
     return ok && !next->text.failed;
 }
 
-static bool survey_mount(survey *work, vela_mount *mount, const vela_scan_desc *desc)
+static bool survey_mount(survey *work, vela_mount *mount)
 {
+    const vela_scan_desc *desc = work->desc;
     vela_inventory *inventory = work->inventory;
     vela_path file;
     vela_path_format(&file, NULL, "%s" LINKS, mount->folder);
@@ -228,11 +232,11 @@ static bool survey_mount(survey *work, vela_mount *mount, const vela_scan_desc *
 bool vela_survey_all(vela_assets *assets, vela_inventory *inventory, const vela_scan_desc *desc,
                      vela_error *error)
 {
-    survey work = {assets, inventory};
+    survey work = {assets, inventory, desc};
     work.results = vela_allocate(&assets->allocator, inventory->items.count, sizeof(result));
     bool ok = work.results;
     for (vela_mount *mount = assets->mounts; ok && mount; mount = mount->below)
-        ok = !mount->folder || survey_mount(&work, mount, desc);
+        ok = !mount->folder || survey_mount(&work, mount);
     vela_free(&assets->allocator, work.results);
-    return ok || vela_fail_memory(error);
+    return ok || (vela_scan_may_go_on(desc, error) && vela_fail_memory(error));
 }

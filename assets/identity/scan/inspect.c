@@ -211,6 +211,8 @@ static void inspect_range(void *user, uint32_t first, uint32_t end)
     vela_catalog *now = &in->scan->now;
     cursor at = {UINT32_MAX, -1};
     for (uint32_t i = in->start + first; i < in->start + end; i++) {
+        if (!vela_scan_may_go_on(&in->scan->desc->scan, NULL))
+            break;
         vela_catalog_entry *entry = &now->entries.items[i];
         const vela_catalog_entry *old = vela_scan_old(in->scan, i);
         int folder = enter(&at, now, in->scan->desc->folder, entry->parent);
@@ -244,5 +246,5 @@ bool vela_scan_inspect(vela_scan *scan)
     vela_catalog_add_text(&now->text, in.notes.bytes, in.notes.length);
     bool ok = !in.notes.failed && !now->text.failed;
     vela_text_free(&in.notes);
-    return ok || vela_fail_memory(scan->error);
+    return vela_scan_may_go_on(desc, scan->error) && (ok || vela_fail_memory(scan->error));
 }

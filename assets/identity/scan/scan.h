@@ -20,6 +20,12 @@ static inline const vela_catalog_entry *vela_scan_old(const vela_scan *scan, uin
     return old ? &scan->before->entries.items[old - 1] : NULL;
 }
 
+static inline bool vela_scan_may_go_on(const vela_scan_desc *desc, vela_error *error)
+{
+    return !desc->is_cancelled || !desc->is_cancelled(desc->progress_user) ||
+           vela_fail(error, VELA_ERROR_CANCELLED, "the scan was cancelled");
+}
+
 /* Whether a walk would find just what the catalog has. */
 bool vela_scan_is_current(const vela_catalog *catalog, const vela_catalog_desc *desc);
 /* Makes the entries, with their names and sidecars' names. */

@@ -203,6 +203,8 @@ bool vela_scan_settle(const vela_catalog *catalog, const vela_catalog_desc *desc
 {
     batch in = {catalog, desc, .refusing = UINT32_MAX};
     for (in.start = 1; in.start < catalog->entries.count; in.start += in.count) {
+        if (!vela_scan_may_go_on(&desc->scan, NULL))
+            return true; /* So that the look which follows fails. */
         if (desc->scan.progress && in.changed)
             desc->scan.progress(desc->scan.progress_user, in.start, catalog->entries.count);
         in.count = VELA_MIN(catalog->entries.count - in.start, BATCH);

@@ -118,6 +118,79 @@ static void a_repair_gives_a_guid_to_one_without(void **state)
     assert_near(vela_asset_material(test->assets, fixture_load(test, "/a.list"))->roughness, 0.5);
 }
 
+static void list_setting(void *list, const char *key, const char *value)
+{
+    sprintf(strchr(list, 0), "%s=%s;", key, value);
+}
+
+static void one_setting_changes_and_no_other_byte(void **state)
+{
+#define HEAD "guid: " GUID_A
+    static const struct {
+        const char *before, *value, *after; /* Refused if there is no `after`. */
+    } cases[] = {
+        {HEAD, "a", HEAD "\nvela:\n  version: 1\n  use: a\n"},
+        {HEAD "\r\nvela:\r\nx: 1", "a", HEAD "\r\nvela:\r\n  use: a\r\nx: 1"},
+        {HEAD "\nvela:\n    b: 2 # é\nx: 1\n", "-1.5",
+         HEAD "\nvela:\n    b: 2 # é\n    use: -1.5\nx: 1\n"},
+        {"\xef\xbb\xbf" HEAD "\nvela:\n  use: \"é\" # Why.\n", "it's: #",
+         "\xef\xbb\xbf" HEAD "\nvela:\n  use: 'it''s: #' # Why.\n"},
+        {HEAD "\nvela:\n  use:\n  b: 2", "", HEAD "\nvela:\n  use: ''\n  b: 2"},
+        {HEAD "\nvela:\n  use: a\n  b: 2\n", NULL, HEAD "\nvela:\n  b: 2\n"},
+        {HEAD "\nvela: {é: 1, use: a}\n", "b", HEAD "\nvela: {é: 1, use: b}\n"},
+        {HEAD "\nvela: {b: 2, use: a}\n", NULL},
+        {HEAD "\nvela: {b: 2}\n", "a"},
+        {HEAD "\n", "two\nlines"},
+    };
+    fixture *test = *state;
+    project_write(test, "a.list", "");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        project_write(test, "a.list.meta", cases[i].before);
+        assert_int_equal(vela_asset_set_setting(test->assets, project_find(test, "/a.list"), "use",
+                                                cases[i].value, NULL),
+                         cases[i].after != NULL);
+        assert_string_equal(project_read(test, "a.list.meta"),
+                            cases[i].after ? cases[i].after : cases[i].before);
+    }
+    project_write(test, "b.list", "");
+    vela_asset bare = project_find(test, "/b.list");
+    vela_uuid uuid = vela_asset_uuid(test->assets, bare);
+    char list[64] = "";
+    assert_false(vela_asset_set_setting(test->assets, bare, "a: b", "1", NULL));
+    assert_true(vela_asset_set_setting(test->assets, bare, "roughness", "0.5", NULL) &&
+                vela_asset_settings(test->assets, bare, list_setting, list, NULL));
+    assert_string_equal(list, "roughness=0.5;");
+    assert_says(project_read(test, "b.list.meta"), vela_uuid_format(uuid).digits);
+}
+
+static bool count_down(void *left)
+{
+    return --*(int *)left < 0;
+}
+
+static void a_scan_can_be_cancelled_at_any_file(void **state)
+{
+    fixture *test = *state;
+    project_write(test, "a.list", "");
+    project_write(test, "b/c.list", "<../a.list");
+    int patience = 0;
+    for (;; patience++) {
+        int left = patience;
+        project_shell(test, "rm -rf .vela *.meta b/*.meta");
+        project_reopen(test, NULL);
+        vela_scan_desc desc = {VELA_SCAN_WRITE, .links = true, .progress_user = &left,
+                               .is_cancelled = count_down};
+        bool done = vela_assets_scan(test->assets, &desc, &test->error);
+        assert_int_equal(done, left >= 0);
+        if (done)
+            break;
+        assert_error(test->error, VELA_ERROR_CANCELLED, "cancelled");
+        assert_int_equal(project_scan(test, VELA_SCAN_WRITE).faults, 0);
+        assert_true(project_has(test, "b/c.list.meta"));
+    }
+    assert_true(patience > 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +198,8 @@ int main(void)
         project_test(a_fault_names_its_line_and_no_uuid_is_invented),
         project_test(deep_and_huge_ones_are_refused),
         project_test(settings_reach_the_importer),
+        project_test(one_setting_changes_and_no_other_byte),
+        project_test(a_scan_can_be_cancelled_at_any_file),
         project_test(only_the_guid_of_a_copy_changes),
         project_test(a_repair_gives_a_guid_to_one_without),
     };
