@@ -45,6 +45,13 @@ typedef void vela_usd_text_function(void *user, const char *text, size_t length)
 bool vela_usd_layer_print(const vela_usd_layer *layer, vela_usd_text_function *take, void *user,
                           vela_error *error);
 
+/* The same text in pieces, without copying what was not edited. A piece that `is_source` stays as
+ * it is until the layer is destroyed, so another thread may read it while edits go on. The others
+ * last for the call. If it fails, pieces may have been given. */
+typedef void vela_usd_piece_function(void *user, const char *text, size_t length, bool is_source);
+bool vela_usd_layer_print_pieces(const vela_usd_layer *layer, vela_usd_piece_function *take,
+                                 void *user, vela_error *error);
+
 typedef struct vela_usd_save_desc {
     const char *file; /* NULL: the layer's own. Otherwise this becomes its own. */
     bool overwrite;   /* Even a file that the layer was not read from, or that has changed since. */

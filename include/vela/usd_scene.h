@@ -31,6 +31,14 @@ vela_live_stage *vela_live_stage_open(vela_scene *scene, vela_node parent,
  * of assets. The stage is the live stage's from now on, and is destroyed if this fails. */
 vela_live_stage *vela_live_stage_adopt(vela_scene *scene, vela_node parent, vela_stage *stage,
                                        vela_error *error);
+/* The same, but it makes no nodes yet, for a window that must keep drawing. */
+vela_live_stage *vela_live_stage_begin(vela_scene *scene, vela_node parent, vela_stage *stage,
+                                       vela_error *error);
+/* Does the next `steps` of making them, of which a prim needs two, and sets `progress`, which is 1
+ * only once all is done. Leave the stage and its nodes alone until then; a sync does all that is
+ * left. It is a structural change, and fails as a sync does. */
+bool vela_live_stage_build(vela_live_stage *live, uint32_t steps, float *progress,
+                           vela_error *error);
 /* Destroys the stage and its nodes, with all below them. NULL is ignored. */
 void vela_live_stage_destroy(vela_live_stage *live);
 

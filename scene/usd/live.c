@@ -226,10 +226,10 @@ static bool unrig(vela_live_stage *live, vela_prim prim)
     return !prim.id || ENLIST(live, unrigged, index);
 }
 
-static bool refresh_stale(vela_live_stage *live, vela_error *error)
+static bool refresh_stale(vela_live_stage *live, uint32_t most, vela_error *error)
 {
-    for (uint32_t i = 0; i < live->stale.count; i++) {
-        uint32_t index = live->stale.items[i];
+    for (; most && live->refreshed < live->stale.count; most--) {
+        uint32_t index = live->stale.items[live->refreshed++];
         vela_prim top = live->prims.items[index].prim;
         bool spreads;
         if (!has_node(live, index))
@@ -285,7 +285,8 @@ static bool follow(vela_live_stage *live, vela_error *error)
     bool ok = !live->lost_track || take_all(live, error);
     for (uint32_t i = 0; ok && !live->lost_track && i < live->changes.count; i++)
         ok = take_change(live, live->changes.items[i], error);
-    ok = ok && (find_dependents(live) || vela_fail_memory(error)) && refresh_stale(live, error);
+    ok = ok && (find_dependents(live) || vela_fail_memory(error)) &&
+         refresh_stale(live, UINT32_MAX, error);
     for (uint32_t i = 0; ok && i < live->unordered.count; i++)
         ok = put_in_order(live, live->unordered.items[i], error);
     for (uint32_t i = 0; ok && i < live->unrigged.count; i++)
@@ -296,7 +297,7 @@ static bool follow(vela_live_stage *live, vela_error *error)
     CLEAR(live, touched);
     CLEAR(live, unordered);
     CLEAR(live, unrigged);
-    live->changes.count = 0;
+    live->changes.count = live->refreshed = 0;
     live->structure_changed = live->prototypes_changed = live->time_changed = false;
     live->lost_track = !ok;
     return ok;
@@ -310,10 +311,41 @@ bool vela_live_stage_sync(vela_live_stage *live, vela_error *error)
     if (!live->changes.count && !live->lost_track && !live->time_changed)
         return true;
     vela_usd_reader_restart(reader);
+    live->is_building = false;
+    live->refreshed = 0;
     live->lost_track |= live->axes.scale.x != reader->axes.scale.x ||
                         live->axes.rotation.x != reader->axes.rotation.x;
     live->axes = reader->axes;
     bool ok = follow(live, error) && vela_usd_reader_verdict(reader, error);
+    vela_usd_reader_restart(reader);
+    return ok;
+}
+
+/* Until the last step `lost_track` stays set, so that a sync can take over. */
+bool vela_live_stage_build(vela_live_stage *live, uint32_t steps, float *progress,
+                           vela_error *error)
+{
+    vela_usd_reader *reader = &live->session.reader;
+    vela_prim root = vela_stage_root(live->stage);
+    bool ok = true, is_new;
+    if (!live->is_building) {
+        *progress = 1;
+        return vela_live_stage_sync(live, error);
+    }
+    for (; ok && steps && live->placed.id; steps--)
+        if ((live->placed = vela_usd_next_prim(live->stage, live->placed, root)).id)
+            ok = place(live, live->placed, &is_new, error);
+    ok = ok && refresh_stale(live, steps, error);
+    *progress = 0.49f * (float)(live->stale.count + live->refreshed) /
+                (float)(vela_stage_prim_count(live->stage) + 1);
+    if (!ok || live->placed.id || live->refreshed < live->stale.count)
+        return (live->is_building = ok);
+    CLEAR(live, unordered); /* They were made in order. */
+    CLEAR(live, touched);   /* And each was read after all that it depends on was placed. */
+    live->lost_track = live->is_building = live->structure_changed = live->prototypes_changed =
+        false;
+    *progress = 1;
+    ok = follow(live, error) && vela_usd_reader_verdict(reader, error);
     vela_usd_reader_restart(reader);
     return ok;
 }
@@ -361,7 +393,7 @@ static bool check_place(const vela_scene *scene, vela_node parent, vela_error *e
            (!parent.id || vela_require_row(scene->graph, parent, error));
 }
 
-vela_live_stage *vela_live_stage_adopt(vela_scene *scene, vela_node parent, vela_stage *stage,
+vela_live_stage *vela_live_stage_begin(vela_scene *scene, vela_node parent, vela_stage *stage,
                                        vela_error *error)
 {
     vela_live_stage *live = NULL;
@@ -372,12 +404,30 @@ vela_live_stage *vela_live_stage_adopt(vela_scene *scene, vela_node parent, vela
         vela_stage_destroy(stage);
         return NULL;
     }
-    *live = (vela_live_stage){scene, parent, stage, .lost_track = true,
+    *live = (vela_live_stage){scene,
+                              parent,
+                              stage,
+                              .lost_track = true,
+                              .is_building = true,
+                              .placed = vela_stage_root(stage),
                               .scratch.allocator = scene->graph->allocator};
     if (vela_usd_session_start(&live->session, scene->assets, stage,
                                vela_stage_layer_at(stage, 0).path, error) &&
         entry_for(live, (vela_prim){0}, error) &&
-        vela_stage_listen(stage, note_changes, live, error) && vela_live_stage_sync(live, error))
+        vela_stage_listen(stage, note_changes, live, error)) {
+        vela_usd_reader_restart(&live->session.reader);
+        live->axes = live->session.reader.axes;
+        return live;
+    }
+    vela_live_stage_destroy(live);
+    return NULL;
+}
+
+vela_live_stage *vela_live_stage_adopt(vela_scene *scene, vela_node parent, vela_stage *stage,
+                                       vela_error *error)
+{
+    vela_live_stage *live = vela_live_stage_begin(scene, parent, stage, error);
+    if (live && vela_live_stage_sync(live, error))
         return live;
     vela_live_stage_destroy(live);
     return NULL;

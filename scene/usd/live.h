@@ -38,7 +38,11 @@ struct vela_live_stage {
     bool time_changed;
     vela_transform axes; /* As the nodes have them. */
 
-    /* During a sync. */
+    bool is_building;
+    vela_prim placed; /* The last that a build has placed: at first the root, and at last null. */
+
+    /* During a sync, or a build. */
+    uint32_t refreshed; /* Of `stale`. */
     vela_indices stale, touched, unordered, unrigged;
     bool structure_changed, prototypes_changed;
     vela_arena scratch;

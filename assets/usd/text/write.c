@@ -17,10 +17,29 @@ static bool is_current(uint32_t origin)
     return origin && !(origin & VELA_USD_REWRITE);
 }
 
+static void give_pieces(writer *self)
+{
+    if (self->run_end > self->run_start)
+        self->take(self->user, self->source + self->run_start, self->run_end - self->run_start,
+                   true);
+    if (self->out->length)
+        self->take(self->user, self->out->bytes, self->out->length, false);
+    self->out->length = 0;
+}
+
 static void copy(writer *self, uint32_t from, uint32_t to)
 {
-    if (to > from)
+    if (to <= from)
+        return;
+    if (!self->take) {
         vela_text_append_bytes(self->out, self->source + from, to - from);
+        return;
+    }
+    if (self->out->length || from != self->run_end) {
+        give_pieces(self);
+        self->run_start = from;
+    }
+    self->run_end = to;
 }
 
 static void append(writer *self, const char *text)
@@ -292,25 +311,50 @@ static void learn_habits(writer *self)
     }
 }
 
-void vela_usd_write(const vela_usd_layer *layer, vela_text *out)
+static void write_layer(writer *self)
 {
-    writer self = {layer, layer->source ? layer->source : "", out, "\n", "    ", 4};
+    const vela_usd_layer *layer = self->layer;
     const vela_usd_record *root = vela_usd_record_of(layer, VELA_USD_ROOT);
-    const vela_usd_origin *origin = origin_at(&self, root->is.origin);
+    const vela_usd_origin *origin = origin_at(self, root->is.origin);
     if (layer->source && !root->edits) {
-        copy(&self, 0, layer->source_size);
+        copy(self, 0, layer->source_size);
         return;
     }
-    learn_habits(&self);
+    learn_habits(self);
     if (layer->source)
-        copy(&self, 0, origin->end);
+        copy(self, 0, origin->end);
     else
-        append(&self, "#usda 1.0");
-    write_metadata(&self, &root->is, false);
-    write_body(&self, root, false);
-    const vela_usd_origin *end = origin_at(&self, layer->source ? origin->braces + 1 : 0);
+        append(self, "#usda 1.0");
+    write_metadata(self, &root->is, false);
+    write_body(self, root, false);
+    const vela_usd_origin *end = origin_at(self, layer->source ? origin->braces + 1 : 0);
     if (end->start > end->lead)
-        copy(&self, end->lead, end->start);
+        copy(self, end->lead, end->start);
     else
-        append(&self, self.line_end);
+        append(self, self->line_end);
+}
+
+static writer start(const vela_usd_layer *layer, vela_text *out)
+{
+    return (writer){layer, layer->source ? layer->source : "", out, "\n", "    ", 4};
+}
+
+void vela_usd_write(const vela_usd_layer *layer, vela_text *out)
+{
+    writer self = start(layer, out);
+    write_layer(&self);
+}
+
+bool vela_usd_layer_print_pieces(const vela_usd_layer *layer, vela_usd_piece_function *take,
+                                 void *user, vela_error *error)
+{
+    vela_text text = {layer->allocator};
+    writer self = start(layer, &text);
+    self.take = take;
+    self.user = user;
+    write_layer(&self);
+    give_pieces(&self);
+    bool ok = !text.failed || vela_fail_memory(error);
+    vela_text_free(&text);
+    return ok;
 }

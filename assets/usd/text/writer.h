@@ -13,6 +13,10 @@ typedef struct vela_usd_writer {
     const char *line_end, *indent;
     size_t indent_length;
     int depth;
+    /* For writing in pieces: `out` then holds only what follows the last run of the source. */
+    vela_usd_piece_function *take;
+    void *user;
+    uint32_t run_start, run_end;
 } vela_usd_writer;
 
 /* Ends the line, and indents the next. */
