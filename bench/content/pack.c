@@ -2,7 +2,6 @@
  * It has no peer. Its time must not grow with the pack, so it runs at several sizes. */
 #include "bench/content/content.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vela/cook.h>
@@ -66,15 +65,9 @@ static void run(void *user)
     bench_require(vela_asset_material(ours->assets, ours->loaded), &error);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 void content_remove_folder(const char *folder)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    bench_remove_folder(folder);
 }
 
 static void measure(bench_suite *suite, uint32_t count)

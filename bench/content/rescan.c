@@ -3,7 +3,6 @@
 #include "bench/content/content.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -131,12 +130,6 @@ static double count_seen(void *user)
     return ((project *)user)->seen;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 void content_measure_asset_rescan(bench_suite *suite)
 {
     if (!bench_wants(suite, "asset-rescan"))
@@ -163,5 +156,5 @@ void content_measure_asset_rescan(bench_suite *suite)
     row.contenders[2] = (bench_contender){"stat-pool", NULL, forget_seen, stat_on_pool, count_seen};
     bench_measure(suite, &row);
     vela_jobs_destroy(files.jobs);
-    require_disk(nftw(files.top, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0);
+    bench_remove_folder(files.top);
 }

@@ -1,6 +1,5 @@
 /* The CPU time of the editor's panels: its whole update, up to the quads on its canvas. */
 #include <string.h>
-#include <unistd.h>
 #include <vela/vela.h>
 
 #include "bench/harness/harness.h"
@@ -106,8 +105,7 @@ static void run(bench_suite *suite, uint32_t size)
     vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
     measure(suite, &self, "panels-searching", size, true);
     vela_editor_destroy(self.editor);
-    unlink(path);
-    rmdir(folder);
+    bench_remove_folder(folder);
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "bench/harness/harness.h"
 
+#include <ftw.h>
 #include <malloc.h>
 #include <math.h>
 #include <stdio.h>
@@ -205,4 +206,16 @@ void bench_measure(bench_suite *suite, const bench_row *row)
     if (row->worst_id)
         bench_report(suite, row->worst_id, row->size, "x", worst, figure_count);
     free(times);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+void bench_remove_folder(const char *folder)
+{
+    bench_require(nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0,
+                  &(vela_error){VELA_ERROR_IO, "a temporary folder cannot be removed"});
 }

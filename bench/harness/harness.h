@@ -71,6 +71,8 @@ double bench_resident_bytes(void);
 void bench_require(bool ok, const vela_error *error);
 /* Zeroed memory, or an exit. */
 void *bench_allocate(size_t count, size_t size);
+/* With all that is in it. */
+void bench_remove_folder(const char *folder);
 
 VELA_END_DECLARATIONS
 
