@@ -21,6 +21,10 @@ static bool check_fields(const vela_component_desc *desc, vela_error *error)
         if (!field->name || !size)
             return vela_fail(error, VELA_ERROR_ARGUMENT,
                              "component '%s': field %u needs a name and a type", desc->name, i);
+        if (field->names && field->type != VELA_FIELD_INT32 && field->type != VELA_FIELD_UINT32)
+            return vela_fail(error, VELA_ERROR_ARGUMENT,
+                             "component '%s': field '%s' has names, but is no 32-bit integer",
+                             desc->name, field->name);
         if (field->offset > desc->size || size > desc->size - field->offset)
             return vela_fail(error, VELA_ERROR_ARGUMENT,
                              "component '%s': field '%s' lies outside its %zu bytes", desc->name,
@@ -52,7 +56,9 @@ static vela_store *copy_desc(vela_arena *arena, const vela_component_desc *desc)
     for (uint32_t i = 0; i < desc->field_count; i++) {
         fields[i].name = vela_arena_copy_text(arena, fields[i].name, strlen(fields[i].name));
         fields[i].count = VELA_MAX(fields[i].count, 1);
-        if (!fields[i].name)
+        const char *names = fields[i].names;
+        if (!fields[i].name ||
+            (names && !(fields[i].names = vela_arena_copy_text(arena, names, strlen(names)))))
             return NULL;
     }
     store->desc = *desc;

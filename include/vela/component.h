@@ -43,6 +43,9 @@ typedef struct vela_field {
     vela_field_type type;
     size_t offset;
     uint32_t count; /* Items, if it is an array. Zero means one. */
+    /* Optional, for a 32-bit enumeration: what 0, 1, 2 and so on are called, with spaces between.
+     */
+    const char *names;
 } vela_field;
 
 /* Everything here is copied. The callbacks must not change the graph. */
