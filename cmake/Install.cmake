@@ -28,7 +28,7 @@ endif()
 
 # The overlay and the editor are offered through CMake only.
 list(REMOVE_ITEM layers vela_overlay vela_editor)
-list(REMOVE_ITEM packages imgui)
+list(REMOVE_ITEM packages fontconfig imgui)
 
 # A static link names each library before those that it uses.
 list(REVERSE layers)

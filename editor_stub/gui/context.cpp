@@ -73,6 +73,7 @@ bool build_font(vela_gui &gui, float scale, vela_error *error)
     unsigned char *pixels = nullptr;
     int width = 0, height = 0;
     io.Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
+    add_ideographs(*io.Fonts->Fonts[0], scale);
     // Blending is linear, which alone would make light text bold.
     for (int i = 3; i < 4 * width * height; i += 4)
         pixels[i] = uint8_t(255 * powf(float(pixels[i]) / 255, 1.5F));
@@ -117,6 +118,8 @@ void vela_gui_destroy(vela_gui *gui)
     vela_app_renderer(gui->app); // Makes its context current.
     vela_canvas_destroy(gui->canvas);
     vela_asset_release(vela_app_assets(gui->app), gui->atlas, nullptr);
+    for (const system_font &font : gui->system_fonts)
+        vela_asset_release(vela_app_assets(gui->app), font.asset, nullptr);
     ImGui::DestroyContext(gui->context);
     delete gui;
 }

@@ -154,6 +154,7 @@ const void *vela_gui_drop_target(const char *kind);
 vela_vec2 vela_gui_mouse(void);
 /* As widgets see it, which after a slow frame may be later than input.h does. */
 bool vela_gui_mouse_held(vela_mouse_button button);
+uint32_t vela_gui_modifiers(void);
 float vela_gui_scale(void); /* Pixels to a point. */
 bool vela_gui_any_active(void);
 /* Whether the key went down with just these modifiers, while no field or popup had the keys. A
@@ -168,6 +169,7 @@ bool vela_gui_escaped(void);
 void vela_gui_push_clip(vela_rect rect);
 void vela_gui_pop_clip(void);
 void vela_gui_paint_box(vela_rect rect, uint32_t color);
+void vela_gui_paint_triangle(vela_vec2 a, vela_vec2 b, vela_vec2 c, uint32_t color);
 
 VELA_END_DECLARATIONS
 

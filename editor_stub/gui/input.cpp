@@ -128,6 +128,13 @@ bool vela_gui_clicked(vela_mouse_button button)
     return ImGui::IsItemClicked(to_imgui_button(button));
 }
 
+uint32_t vela_gui_modifiers()
+{
+    const ImGuiIO &io = ImGui::GetIO();
+    return (io.KeyCtrl ? VELA_MODIFIER_CONTROL : 0) | (io.KeyShift ? VELA_MODIFIER_SHIFT : 0) |
+           (io.KeyAlt ? VELA_MODIFIER_ALT : 0);
+}
+
 float vela_gui_scale()
 {
     return current().scale;

@@ -30,7 +30,7 @@ void draw_rectangle(const vela_gui &gui, const ImDrawVert &a, const ImDrawVert &
     vela_draw_sprite(gui.canvas, &sprite);
 }
 
-void draw_triangles(const vela_gui &gui, const ImDrawList &list, const ImDrawCmd &command)
+void draw_triangles(vela_gui &gui, const ImDrawList &list, const ImDrawCmd &command)
 {
     const ImDrawVert *vertices = list.VtxBuffer.Data + command.VtxOffset;
     const ImDrawIdx *at = list.IdxBuffer.Data + command.IdxOffset, *end = at + command.ElemCount;
@@ -41,7 +41,9 @@ void draw_triangles(const vela_gui &gui, const ImDrawList &list, const ImDrawCmd
         if (a.col != code)
             color = vela_rgba(to_imgui(code = a.col));
         bool whole = end - at >= 6 && is_rectangle(vertices, at);
-        if (whole)
+        if (whole && a.uv.x < 0)
+            draw_ideograph(gui, a, c, color);
+        else if (whole)
             draw_rectangle(gui, a, c, color);
         else
             vela_draw_triangle(gui.canvas, {a.pos.x, a.pos.y}, {b.pos.x, b.pos.y},
@@ -82,4 +84,10 @@ void vela_gui_paint_box(vela_rect rect, uint32_t color)
 {
     ImGui::GetWindowDrawList()->AddRectFilled(
         {rect.x, rect.y}, {rect.x + rect.width, rect.y + rect.height}, to_imgui(color));
+}
+
+void vela_gui_paint_triangle(vela_vec2 a, vela_vec2 b, vela_vec2 c, uint32_t color)
+{
+    ImGui::GetWindowDrawList()->AddTriangleFilled(to_imgui(a), to_imgui(b), to_imgui(c),
+                                                  to_imgui(color));
 }

@@ -14,6 +14,11 @@ namespace vela
 
 constexpr float FONT_SIZE = 15; // From the top of a line to its bottom, as ImGui counts.
 
+struct system_font {
+    vela_asset asset;
+    bool is_sought;
+};
+
 struct queued_event {
     vela_input_event event;
     std::string text;
@@ -26,6 +31,7 @@ struct vela_gui {
     ImGuiContext *context;
     vela_canvas *canvas;
     vela_asset atlas;
+    vela::system_font system_fonts[2];
     float scale;
 
     std::deque<vela::queued_event> events;
@@ -57,6 +63,10 @@ inline ImU32 to_imgui(uint32_t color)
     return __builtin_bswap32(color);
 }
 
+void add_ideographs(ImFont &font, float scale);
+// For the corners of a rectangle whose texture coordinates are negative.
+void draw_ideograph(vela_gui &gui, const ImDrawVert &first, const ImDrawVert &last,
+                    vela_vec4 color);
 void map_keys();
 void feed_input(vela_gui &gui, const vela_input *input);
 void replay(vela_gui &gui, const ImDrawData &data);
