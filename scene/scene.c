@@ -141,6 +141,7 @@ void vela_scene_destroy(vela_scene *scene)
     vela_space_destroy(scene->space);
     vela_terrains_free(scene);
     vela_scene_free_systems(scene);
+    vela_smoothing_destroy(scene);
     vela_scene_free_moulds(scene);
     vela_spread_free(scene->graph, &scene->spread);
     vela_graph_destroy(scene->graph);

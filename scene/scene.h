@@ -21,6 +21,8 @@ typedef struct vela_visibility {
     bool disabled, casts_no_shadow, unshadowed;
 } vela_visibility;
 
+typedef struct vela_smoothing vela_smoothing;
+
 struct vela_scene {
     vela_graph *graph;
     vela_assets *assets;
@@ -49,6 +51,7 @@ struct vela_scene {
     uint32_t ordered_systems;    /* How many know which others they wait for. */
     vela_task_graph *step_tasks; /* For vela_scene_step. */
     vela_jobs *no_workers;       /* For vela_scene_step without a pool. */
+    vela_smoothing *smoothing;   /* NULL until the first fixed step. */
     float dt;
     vela_jobs *jobs; /* Of the frame that is scheduled. */
 };
@@ -89,6 +92,11 @@ void vela_scene_adopt(vela_scene *scene, vela_node node);
 /* merge.c: changes the nodes that `old` made under `top` into those of `next`. */
 bool vela_scene_merge(vela_scene *scene, vela_node top, const vela_prefab *old,
                       const vela_prefab *next, vela_error *error);
+
+/* smoothing.c: what moves between these two is what vela_scene_interpolate shows. */
+bool vela_smoothing_begin_step(vela_scene *scene, vela_jobs *jobs, vela_error *error);
+bool vela_smoothing_end_step(vela_scene *scene, vela_jobs *jobs, vela_error *error);
+void vela_smoothing_destroy(vela_scene *scene);
 
 /* system.c */
 void vela_scene_free_systems(vela_scene *scene);

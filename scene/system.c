@@ -150,7 +150,8 @@ static bool find_conflicts(const vela_scene *scene, uint32_t place)
         if (!term.component.id || term.access == VELA_WITHOUT)
             continue;
         for (uint32_t earlier = place; theirs != VELA_WRITE && earlier-- > 0;) {
-            theirs = access_to(scene->systems.items[earlier], term.component);
+            const vela_system *other = scene->systems.items[earlier];
+            theirs = other->desc.fixed == system->desc.fixed ? access_to(other, term.component) : 0;
             if (theirs != VELA_WRITE && !(theirs && term.access == VELA_WRITE))
                 continue;
             vela_array_remove_value(&system->after, earlier);
@@ -216,9 +217,22 @@ static bool schedule_system(vela_scene *scene, vela_task_graph *tasks, uint32_t 
     return ok;
 }
 
-/* Returns the task after which their edits have been applied. */
-static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, vela_task after,
-                                  vela_error *error)
+static bool has_systems(const vela_scene *scene, bool fixed)
+{
+    for (uint32_t i = 0; i < scene->systems.count; i++)
+        if (scene->systems.items[i]->desc.fixed == fixed && !scene->systems.items[i]->removed)
+            return true;
+    return false;
+}
+
+bool vela_scene_has_fixed_systems(const vela_scene *scene)
+{
+    return has_systems(scene, true);
+}
+
+/* There must be some. Returns the task after which their edits have been applied. */
+static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, bool fixed,
+                                  vela_task after, vela_error *error)
 {
     for (; scene->ordered_systems < scene->systems.count; scene->ordered_systems++)
         if (!find_conflicts(scene, scene->ordered_systems))
@@ -230,8 +244,9 @@ static vela_task schedule_systems(vela_scene *scene, vela_task_graph *tasks, vel
         tasks, &(vela_task_desc){.name = "edits", .run = synchronise, .user = scene}, error);
     bool ok = start.id && end.id;
     for (uint32_t i = 0; ok && i < scene->systems.count; i++)
-        ok = schedule_system(scene, tasks, i, start, error) &&
-             vela_task_order(tasks, scene->systems.items[i]->task, end, error);
+        if (scene->systems.items[i]->desc.fixed == fixed)
+            ok = schedule_system(scene, tasks, i, start, error) &&
+                 vela_task_order(tasks, scene->systems.items[i]->task, end, error);
     return ok ? end : (vela_task){0};
 }
 
@@ -252,7 +267,8 @@ vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_ta
     if (!(after = vela_task_add(tasks, &(vela_task_desc){"animate", animate, scene, after}, error))
              .id)
         return after;
-    if (scene->systems.count && !(after = schedule_systems(scene, tasks, after, error)).id)
+    if (has_systems(scene, false) &&
+        !(after = schedule_systems(scene, tasks, false, after, error)).id)
         return after;
     return vela_task_add(
         tasks,
@@ -260,7 +276,7 @@ vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_ta
         error);
 }
 
-bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error)
+static bool clear_step_tasks(vela_scene *scene, vela_jobs *jobs, vela_error *error)
 {
     if (!jobs && !scene->no_workers)
         scene->no_workers =
@@ -275,6 +291,33 @@ bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *e
         scene->step_tasks = tasks;
     }
     vela_task_graph_clear(scene->step_tasks);
-    return vela_scene_schedule(scene, scene->step_tasks, (vela_task){0}, dt, error).id &&
+    return true;
+}
+
+static bool run_fixed_systems(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error)
+{
+    if (!has_systems(scene, true))
+        return true;
+    if (!clear_step_tasks(scene, jobs, error))
+        return false;
+    free_removed_systems(scene);
+    scene->dt = dt;
+    scene->jobs = vela_task_graph_jobs(scene->step_tasks);
+    return schedule_systems(scene, scene->step_tasks, true, (vela_task){0}, error).id &&
            vela_task_graph_run(scene->step_tasks, error);
+}
+
+bool vela_scene_step(vela_scene *scene, vela_jobs *jobs, float dt, vela_error *error)
+{
+    return run_fixed_systems(scene, jobs, dt, error) && clear_step_tasks(scene, jobs, error) &&
+           vela_scene_schedule(scene, scene->step_tasks, (vela_task){0}, dt, error).id &&
+           vela_task_graph_run(scene->step_tasks, error);
+}
+
+bool vela_scene_step_fixed(vela_scene *scene, vela_jobs *jobs, float dt, vela_task_function *update,
+                           void *user, vela_error *error)
+{
+    return vela_smoothing_begin_step(scene, jobs, error) && vela_scene_update(scene, jobs, error) &&
+           (!update || update(user, error)) && run_fixed_systems(scene, jobs, dt, error) &&
+           vela_smoothing_end_step(scene, jobs, error);
 }
