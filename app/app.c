@@ -55,7 +55,7 @@ static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *e
 
     vela_scene_desc scene = {.assets = app->assets, .allocator = desc->allocator};
     app->scene = vela_scene_create(&scene, error);
-    return app->scene;
+    return app->scene && vela_app_sound_start(app, desc, error);
 }
 
 /* Where the XDG base directory specification puts it; empty if the user has no home. */
@@ -114,6 +114,7 @@ void vela_app_destroy(vela_app *app)
             last.destroy(last.user);
     }
     vela_array_free(&app->allocator, &app->extensions);
+    vela_app_sound_finish(app);
     if (app->renderer)
         vela_renderer_destroy(vela_app_renderer(app));
     vela_window_close(&app->window);

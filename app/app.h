@@ -4,6 +4,7 @@
 #include <vela/app.h>
 
 #include "app/default_camera.h"
+#include "app/sound/sound.h"
 #include "app/window.h"
 #include "base/array.h"
 
@@ -15,6 +16,7 @@ struct vela_app {
     vela_assets *assets;
     vela_scene *scene;
     vela_renderer *renderer;
+    vela_app_sound sound;
 
     VELA_ARRAY(vela_app_extension) extensions;
 

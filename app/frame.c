@@ -75,6 +75,12 @@ static bool run_update(void *user, vela_error *error)
            (current->is_extended || run_default_camera(app, error));
 }
 
+static bool run_sound(void *user, vela_error *error)
+{
+    const step *current = user;
+    return vela_app_sound_update(current->frame.app, current->frame.dt, error);
+}
+
 static bool run_present(void *user, vela_error *error)
 {
     (void)error;
@@ -103,6 +109,10 @@ static bool build_tasks(vela_app *app, step *current, vela_error *error)
         last = add_extensions(app, current, last, error);
     if (last.id)
         last = vela_scene_schedule(app->scene, app->tasks, last, current->frame.dt, error);
+    if (last.id) {
+        vela_task_desc sound = {"sound", run_sound, current, last, .on_caller = true};
+        last = vela_task_add(app->tasks, &sound, error);
+    }
     if (last.id && !app->window.hidden)
         last = vela_renderer_schedule(app->renderer, app->tasks, last, &app->view, error);
     if (last.id && app->view.present) {

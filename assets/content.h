@@ -53,6 +53,12 @@ void *vela_content_copy(vela_arena *arena, vela_asset_type type, const void *con
 /* As vela_mesh_create, for any of those types. */
 vela_asset vela_asset_make(vela_assets *assets, vela_asset_type type, const void *content,
                            vela_error *error);
+/* The same for a registered type, with a function that does as vela_content_copy. */
+typedef void *vela_copy_function(vela_arena *arena, vela_asset_type type, const void *content,
+                                 vela_error *error);
+vela_asset vela_asset_make_with(vela_assets *assets, vela_asset_type type,
+                                vela_copy_function *copy_content, const void *content,
+                                vela_error *error);
 
 /* Makes an effect at run time if `*asset` is null, and otherwise replaces its content. */
 bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect *effect,

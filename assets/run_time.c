@@ -79,28 +79,36 @@ void *vela_content_copy(vela_arena *arena, vela_asset_type type, const void *con
 }
 
 static bool store_copy(vela_assets *assets, vela_vertex vertex, vela_asset_type type,
-                       const void *content, vela_error *error)
+                       vela_copy_function *copy_content, const void *content, vela_error *error)
 {
     vela_content_memory memory = {.arena.allocator = assets->allocator};
-    void *copy = vela_content_copy(&memory.arena, type, content, error);
-    bool ok = copy && vela_content_check(type, copy, error) &&
-              vela_content_visit(type, copy, check_reference, &(reference_check){assets, error}) &&
+    void *copy = copy_content(&memory.arena, type, content, error);
+    bool ok = copy && vela_type_check(&assets->types, type, copy, error) &&
+              vela_type_visit(&assets->types, type, copy, check_reference,
+                              &(reference_check){assets, error}) &&
               vela_assets_store(assets, vertex, type, copy, &memory, error);
     vela_content_memory_free(&memory);
     return ok;
 }
 
-vela_asset vela_asset_make(vela_assets *assets, vela_asset_type type, const void *content,
-                           vela_error *error)
+vela_asset vela_asset_make_with(vela_assets *assets, vela_asset_type type,
+                                vela_copy_function *copy_content, const void *content,
+                                vela_error *error)
 {
     vela_vertex vertex = vela_vertex_add(assets->graph, NULL, error);
     if (vertex.id && vela_status_add(assets, vertex, error) &&
-        store_copy(assets, vertex, type, content, error)) {
+        store_copy(assets, vertex, type, copy_content, content, error)) {
         vela_status_of(assets, vertex)->references = 1;
         return vela_asset_of(vertex);
     }
     vela_vertex_remove(assets->graph, vertex, NULL);
     return (vela_asset){0};
+}
+
+vela_asset vela_asset_make(vela_assets *assets, vela_asset_type type, const void *content,
+                           vela_error *error)
+{
+    return vela_asset_make_with(assets, type, vela_content_copy, content, error);
 }
 
 static bool replace(vela_assets *assets, vela_asset asset, vela_asset_type type,
@@ -112,7 +120,7 @@ static bool replace(vela_assets *assets, vela_asset asset, vela_asset_type type,
         vela_tree_role(assets, vela_vertex_of(asset)) != VELA_ROLE_MADE)
         return vela_fail(error, VELA_ERROR_ARGUMENT, "the asset is not a %s made at run time",
                          vela_asset_type_name(type));
-    return store_copy(assets, vela_vertex_of(asset), type, content, error);
+    return store_copy(assets, vela_vertex_of(asset), type, vela_content_copy, content, error);
 }
 
 bool vela_effect_store(vela_assets *assets, vela_asset *asset, const vela_effect *effect,

@@ -6,6 +6,7 @@
 #include "assets/import/gltf/gltf.h"
 #include "assets/import/image/image.h"
 #include "assets/import/sky.h"
+#include "assets/import/sound.h"
 #include "assets/yaml/yaml.h"
 
 bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
@@ -21,5 +22,6 @@ bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
         if (!vela_importer_register(assets, &importers[i], error))
             return false;
     return vela_usd_importer_register(assets, error) &&
+           vela_sound_importer_register(assets, error) &&
            vela_import_register_raw(assets, "bytes csv json txt xml", error);
 }

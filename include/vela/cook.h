@@ -11,7 +11,7 @@ VELA_BEGIN_DECLARATIONS
 typedef struct vela_cook_desc {
     const char *pack;  /* The file to write. */
     const char *cache; /* A folder, made if need be. Default: ".vela-cache" beside the pack. */
-    /* Optional: extensions, as "wav level", of files to pack as they are, for importers that only
+    /* Optional: extensions, as "lua level", of files to pack as they are, for importers that only
      * the game has. */
     const char *keep;
     bool partial; /* Write the pack even if files fail, without them. The call still fails. */

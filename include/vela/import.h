@@ -10,7 +10,7 @@ VELA_BEGIN_DECLARATIONS
  * (docs/importers.md). Needs `assets` to itself, and fails only if memory is short. */
 bool vela_import_register_defaults(vela_assets *assets, vela_error *error);
 
-/* Makes files with these extensions, such as "lua wav", load as they are (vela_asset_raw). The
+/* Makes files with these extensions, such as "lua ini", load as they are (vela_asset_raw). The
  * string is borrowed for the life of `assets`. Fails as vela_importer_register does. */
 bool vela_import_register_raw(vela_assets *assets, const char *extensions, vela_error *error);
 

@@ -39,6 +39,7 @@
 #include <vela/pack.h>
 #include <vela/project.h>
 #include <vela/shapes.h>
+#include <vela/sound_asset.h>
 #include <vela/stage.h>
 #include <vela/usd_assets.h>
 #include <vela/usd_layer.h>
@@ -76,6 +77,7 @@
 #include <vela/app.h>
 #include <vela/input.h>
 #include <vela/orbit.h>
+#include <vela/sound.h>
 
 /* Vela::trigger */
 #include <vela/trigger.h>

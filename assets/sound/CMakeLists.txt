@@ -1,0 +1,1 @@
+vela_extend_layer(assets SOURCES sound.c)
