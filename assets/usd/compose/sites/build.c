@@ -44,7 +44,7 @@ static bool comes_first(const vela_site_builder *builder, const vela_site_task *
     } else if (a->kind != VELA_CHOOSE_VARIANT && a->kind != VELA_CHOOSE_VARIANT_ABOVE) {
         return a->site < b->site;
     }
-    return vela_site_is_stronger(names, tree, a->site, b->site);
+    return vela_site_is_stronger(builder->composer, tree, a->site, b->site);
 }
 
 static void do_task(vela_site_builder *builder, vela_site_task task)
@@ -246,9 +246,7 @@ vela_site_index vela_builder_add(vela_site_builder *builder, vela_new_arc arc)
         arc.depth ? arc.depth : (uint16_t)vela_path_prim_depth(composer->names, parent_path);
     if (arc.is_mute)
         site->muted_from = 1;
-    vela_sites_join(composer->names, builder->tree, added);
-    if (arc.kind == VELA_ARC_SPECIALIZE) /* Its place is found by tracing its siblings' origins. */
-        vela_composer_spend(composer, builder->tree->sites.count / 4);
+    vela_sites_join(composer, builder->tree, added);
 
     if (!arc.is_placeholder)
         vela_builder_plan_implying(builder, added);

@@ -102,14 +102,14 @@ void vela_sites_tidy(vela_composer *composer, vela_site_tree *tree);
 /* strength.c */
 
 /* Joins a site to its parent, in its place among its siblings. */
-void vela_sites_join(const vela_usd_names *names, vela_site_tree *tree, vela_site_index site);
-bool vela_site_is_stronger(const vela_usd_names *names, const vela_site_tree *tree,
-                           vela_site_index a, vela_site_index b);
+void vela_sites_join(vela_composer *composer, vela_site_tree *tree, vela_site_index site);
+bool vela_site_is_stronger(vela_composer *composer, const vela_site_tree *tree, vela_site_index a,
+                           vela_site_index b);
 bool vela_site_is_within(const vela_site_tree *tree, vela_site_index site, vela_site_index top);
 /* Whether it is the copy, under the root, of a specializes arc from deeper in the tree. */
 bool vela_site_is_lifted(const vela_site_tree *tree, vela_site_index site);
 /* The site that has the chain of class arcs that `site` is in. `first_class` gets its first. */
-vela_site_index vela_site_heir(const vela_usd_names *names, const vela_site_tree *tree,
+vela_site_index vela_site_heir(vela_composer *composer, const vela_site_tree *tree,
                                vela_site_index site, vela_site_index *first_class);
 
 /* build.c */

@@ -58,7 +58,7 @@ void vela_builder_plan_implying(vela_site_builder *builder, vela_site_index site
         return;
     while (vela_arc_is_class(vela_builder_site(builder, site)->arc)) {
         vela_site_index first_class;
-        site = vela_site_heir(names, tree, site, &first_class);
+        site = vela_site_heir(builder->composer, tree, site, &first_class);
         if (vela_arc_is_class(vela_builder_site(builder, site)->arc) &&
             vela_usd_path_has_prefix(names, vela_builder_site(builder, first_class)->path,
                                      vela_site_first_path(names, tree, site)))
@@ -76,8 +76,12 @@ static uint16_t touch_class(const vela_site_builder *builder, vela_site_index he
     path = vela_composer_strip(composer, path);
     vela_usd_path common = vela_composer_strip(composer, vela_builder_site(builder, heir)->path);
     uint32_t steps = 0;
-    for (; path && common && !vela_usd_path_has_prefix(composer->names, path, common); steps++)
-        common = vela_usd_path_step(composer->names, common)->parent;
+    for (vela_usd_path other = path; other && common && other != common;) {
+        /* A path's number is past its parent's, so the greater cannot be where they meet. */
+        vela_usd_path *lower = other > common ? &other : &common;
+        steps += lower == &common;
+        *lower = vela_usd_path_step(composer->names, *lower)->parent;
+    }
     bool is_inside = !builder->outer && steps && common > VELA_USD_ROOT_PATH && common != path;
     for (vela_site_index at = heir; is_inside && at; at = vela_builder_site(builder, at)->parent)
         is_inside = steps <= vela_site_age(composer->names, builder->tree, at);
@@ -157,7 +161,7 @@ static vela_site_index add_class(vela_site_builder *builder, vela_new_arc arc)
     vela_site_index found = find_child(builder, arc.parent, arc.stack, arc.path);
     if (found != VELA_NO_SITE) {
         if (arc.kind != VELA_ARC_SPECIALIZE || arc.parent != 0 || !is_implied ||
-            !vela_site_is_stronger(names, tree, arc.origin,
+            !vela_site_is_stronger(builder->composer, tree, arc.origin,
                                    vela_builder_site(builder, found)->origin))
             return found;
         for (vela_site_index at = found; at != VELA_NO_SITE; at = vela_sites_next(tree, at, found))

@@ -37,6 +37,7 @@ typedef struct vela_site {
     vela_site_index origin; /* The site that implied it, or else the parent. */
     uint16_t depth;         /* In prims, of the parent's path when the arc was added. */
     uint16_t rank;          /* Among the arcs of the list that it was written in. */
+    uint16_t place;         /* Rises from each sibling to the next. */
     uint16_t muted_from;    /* Unless zero, it says nothing at paths this long or longer. */
     uint8_t arc;            /* A vela_arc_kind. */
     bool is_ancestral;      /* The arc is written on a prim above. */

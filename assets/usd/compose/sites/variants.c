@@ -42,6 +42,9 @@ void vela_builder_plan_variants(vela_site_builder *builder, vela_site_index at, 
         vela_usd_kind kind = vela_usd_path_step(names, path)->kind;
         if (kind == VELA_USD_VARIANT_SET || !speaks_at(names, site, path))
             continue;
+        /* Each layer is searched from its root. */
+        vela_composer_spend(builder->composer,
+                            vela_usd_path_step(names, path)->depth * site->stack->count / 16);
         plan_sets(builder, (vela_site_task){VELA_CHOOSE_VARIANT_ABOVE, at, .path = path});
         /* The sets above a variant were seen to by whatever selected it. */
         above_too = kind != VELA_USD_VARIANT;
