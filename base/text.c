@@ -1,7 +1,10 @@
 #include "base/text.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Returns where `length` more bytes go, and ends the text after them. */
@@ -64,4 +67,22 @@ int vela_character_length(const char *text)
         if (bytes[i] < low || bytes[i] > high)
             return 0;
     return lead < 0xf5 ? length : 0;
+}
+
+void vela_format_number(char text[VELA_NUMBER_SIZE], double number, bool is_float)
+{
+    for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
+        /* The sum makes -0 into 0. */
+        snprintf(text, VELA_NUMBER_SIZE, "%.*g", digits, number + 0.0);
+        double read = strtod(text, NULL);
+        if (is_float ? fabs(read) <= FLT_MAX && (float)read == (float)number : read == number)
+            break;
+    }
+    char *point = text + strspn(text, "-0123456789");
+    if (*point && *point != 'e' &&
+        isfinite(number)) { /* The locale's, which may be several bytes. */
+        const char *rest = point + strcspn(point, "0123456789");
+        memmove(point + 1, rest, strlen(rest) + 1);
+        *point = '.';
+    }
 }

@@ -43,8 +43,9 @@ static bool needs_quotes(const char *path)
     return *path == ' ' || *path == '-' || path[strlen(path) - 1] == ' ';
 }
 
-static void write_path(vela_text *output, const char *path, bool quoted)
+void vela_yaml_write_path(vela_text *output, const char *path, bool quoted)
 {
+    quoted = quoted || needs_quotes(path);
     vela_text_append(output, quoted ? "\"" : "");
     for (; *path; path++)
         if ((unsigned char)*path < ' ')
@@ -64,7 +65,7 @@ static void visit(editor *self, const vela_yaml *node)
         return;
     const char *start = seek(self, node->line, node->column);
     vela_text_append_bytes(&self->output, self->copied, (size_t)(start - self->copied));
-    write_path(&self->output, path, *start == '"' || *start == '\'' || needs_quotes(path));
+    vela_yaml_write_path(&self->output, path, *start == '"' || *start == '\'');
     self->copied = seek(self, node->line, node->end_column);
 }
 

@@ -6,6 +6,7 @@
 #define VELA_ASSETS_YAML_H
 
 #include "base/arena.h"
+#include "base/text.h"
 
 #include <vela/importer.h>
 
@@ -38,6 +39,9 @@ const vela_yaml *vela_yaml_parse(vela_arena *arena, const void *bytes, size_t si
 
 /* The `relink` of an importer of such files. Values that span lines are left as they are. */
 bool vela_yaml_relink(void *user, vela_relink *relink, const vela_source *file, vela_error *error);
+
+/* Appends a path that is not empty, in quotes if it needs them or if `quoted`. */
+void vela_yaml_write_path(vela_text *output, const char *path, bool quoted);
 
 /* Fails with VELA_ERROR_FORMAT at the node's line. Returns false. */
 bool vela_yaml_fail(const vela_yaml *node, vela_error *error, const char *format, ...)

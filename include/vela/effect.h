@@ -38,6 +38,11 @@ vela_asset vela_effect_create(vela_assets *assets, const vela_effect_desc *desc,
 bool vela_effect_replace(vela_assets *assets, vela_asset effect, const vela_effect_desc *desc,
                          vela_error *error);
 
+/* For editors, before each frame that draws a loaded effect of surfaces: GLSL that does not compile
+ * then fails no frame, but leaves the last good version or magenta. This call fails instead, with
+ * what frames have found wrong with the present version. */
+bool vela_renderer_try_effect(vela_renderer *renderer, vela_asset effect, vela_error *error);
+
 /* Sets a global: "/fog/density" is `frame uniform float fog_density`, and also `density` in the
  * pass named "fog". Fails on an ill-formed path, one under "/vela", one that clashes with another,
  * and numbers that are not finite. Setting a path again allocates nothing. */

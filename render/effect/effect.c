@@ -15,6 +15,16 @@ typedef struct collection {
     uint32_t count;
 } collection;
 
+bool vela_effect_text_of(const vela_source *source, const char *name, const char **text,
+                         size_t *size, vela_error *error)
+{
+    *text = (const char *)source->bytes;
+    *size = source->size;
+    return !*size || !memchr(*text, 0, *size) ||
+           vela_fail(error, VELA_ERROR_FORMAT,
+                     "%s has zero bytes in it, as UTF-16 does: save it as UTF-8", name);
+}
+
 static bool find_file(const collection *files, const char *name, const char **text, size_t *size,
                       vela_error *error)
 {
@@ -23,13 +33,7 @@ static bool find_file(const collection *files, const char *name, const char **te
                vela_shader_files_read((void *)files->given, name, text, size, error);
     const vela_source *source =
         files->count ? vela_import_read(files->import, name, error) : files->first;
-    if (!source)
-        return false;
-    *text = (const char *)source->bytes;
-    *size = source->size;
-    return !*size || !memchr(*text, 0, *size) ||
-           vela_fail(error, VELA_ERROR_FORMAT,
-                     "%s has zero bytes in it, as UTF-16 does: save it as UTF-8", name);
+    return source && vela_effect_text_of(source, name, text, size, error);
 }
 
 static bool collect(void *user, const char *name, const char **text, size_t *size,
@@ -49,9 +53,8 @@ static bool collect(void *user, const char *name, const char **text, size_t *siz
 /* Other variants are wired when they are first drawn. */
 static bool check_wiring(const vela_program *program, vela_error *error)
 {
-    static const char *const usual_features[] = {"NORMALS", "UV0", NULL};
     vela_shader shader;
-    bool ok = vela_shader_wire(&shader, program, usual_features, error);
+    bool ok = vela_shader_wire(&shader, program, vela_usual_features, error);
     vela_shader_free(&shader);
     return ok;
 }

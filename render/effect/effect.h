@@ -26,12 +26,26 @@ typedef struct vela_effect_name {
 bool vela_program_read(vela_program *program, const char *file, bool name_first, vela_error *error);
 /* The same for an effect's content. */
 bool vela_program_from_effect(vela_program *program, const vela_effect *effect, vela_error *error);
+/* Adds the modules of a GLSL file or a ".shader", by its resolved name. */
+bool vela_program_add_listed(vela_program *program, const char *name, vela_error *error);
+
+/* An item of `modules`. */
+typedef struct vela_listing {
+    const vela_yaml *file, *wires; /* The second may be NULL. */
+    bool is_placed;
+    float at[2];
+} vela_listing;
+
+bool vela_read_listing(const vela_yaml *item, vela_listing *listing, vela_error *error);
 /* The numbers of a value: one, true or false, or lists of those. Fails past `most`. */
 bool vela_read_numbers(const vela_yaml *node, uint32_t most, float *numbers, uint32_t *count,
                        vela_error *error);
 
 /* effect.c */
 
+/* Fails on a file that is not text. */
+bool vela_effect_text_of(const vela_source *source, const char *name, const char **text,
+                         size_t *size, vela_error *error);
 /* For an importer whose file names an effect. */
 bool vela_effect_link(vela_import *import, const char *path, vela_effect_name *name,
                       vela_error *error);

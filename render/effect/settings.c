@@ -74,7 +74,7 @@ static bool add_modules(const reading *in, const char *name)
             return vela_fail(in->error, VELA_ERROR_LIMIT, "a program may have %d modules",
                              VELA_MOST_MODULES);
         for (uint32_t other = 0; other < program->modules.count; other++)
-            if (program->modules.items[other] == module)
+            if (program->modules.items[other]->passage.start == module->passage.start)
                 return vela_fail(in->error, VELA_ERROR_FORMAT, "%s is listed twice", file->shown);
         if (!vela_array_push(&program->arena.allocator, &program->modules, module))
             return vela_fail_memory(in->error);
@@ -84,20 +84,30 @@ static bool add_modules(const reading *in, const char *name)
 
 static bool read_program(reading *in, const char *name, bool named);
 
-/* Adds the file that a node names, as its key asks. */
-static bool add_file(reading *in, const char *from, const vela_yaml *node)
+static bool add_listed(reading *in, const char *name)
+{
+    return is_yaml(name) ? read_program(in, name, true) : add_modules(in, name);
+}
+
+bool vela_program_add_listed(vela_program *program, const char *name, vela_error *error)
+{
+    return add_listed(&(reading){program, .error = error}, name);
+}
+
+/* Adds the file that a node names, as the key asks. */
+static bool add_file(reading *in, const char *from, const char *key, const vela_yaml *node)
 {
     if (!vela_yaml_expect(node, VELA_YAML_TEXT, in->error))
         return false;
     vela_program *program = in->program;
-    const char *key = node->key, *name = vela_program_resolve(program, from, node->text, in->error);
-    bool module = !strcmp(key, "modules"), ok;
+    const char *name = vela_program_resolve(program, from, node->text, in->error);
+    bool ok;
     if (!name)
         return false;
-    if (!strcmp(key, "program") || (module && is_yaml(name)))
+    if (!strcmp(key, "program"))
         ok = read_program(in, name, true);
-    else if (module)
-        ok = add_modules(in, name);
+    else if (!strcmp(key, "modules"))
+        ok = add_listed(in, name);
     else if (!strcmp(key, "compute"))
         ok = add_compute(in, name);
     else if (!strcmp(key, "vertex"))
@@ -110,6 +120,61 @@ static bool add_file(reading *in, const char *from, const vela_yaml *node)
         (program->stages[VELA_STAGE_FRAGMENT] || program->stages[VELA_STAGE_COMPUTE]))
         return vela_yaml_fail(node, in->error, "modules cannot be mixed with whole stages");
     return ok || vela_error_prefix(in->error, "line %u", node->line);
+}
+
+bool vela_read_listing(const vela_yaml *item, vela_listing *listing, vela_error *error)
+{
+    *listing = (vela_listing){item};
+    if (item->kind == VELA_YAML_MAP) {
+        const vela_yaml *at = vela_yaml_get(item, "at");
+        *listing = (vela_listing){vela_yaml_get(item, "file"), vela_yaml_get(item, "wires"), at};
+        if (!vela_yaml_check_keys(item, "file at wires", error) ||
+            !vela_yaml_floats(at, 2, 2, listing->at, error) ||
+            !vela_yaml_expect(listing->wires, VELA_YAML_MAP, error))
+            return false;
+    }
+    if (!listing->file || !*listing->file->text)
+        return vela_yaml_fail(item, error, "a module needs a file");
+    for (const vela_yaml *wire = listing->wires ? listing->wires->first : NULL; wire;
+         wire = wire->next)
+        if (!vela_is_word(wire->key, strlen(wire->key)) ||
+            (strcmp(wire->text, VELA_NO_VALUE) != 0 &&
+             !vela_is_word(wire->text, strlen(wire->text))))
+            return vela_yaml_fail(wire, error, "a wire is PARAMETER: VALUE, or PARAMETER: 0");
+    return true;
+}
+
+/* The modules from `first` on become copies, whose ports are on other values. */
+static bool rewire(const reading *in, uint32_t first, const vela_yaml *wires)
+{
+    vela_program *program = in->program;
+    uint32_t count = program->modules.count - first;
+    const vela_module **modules = program->modules.items + first;
+    vela_module *copies = vela_arena_allocate(&program->arena, count, sizeof *copies);
+    if (!copies)
+        return vela_fail_memory(in->error);
+    for (uint32_t i = 0; i < count; i++)
+        copies[i] = *modules[i];
+    for (const vela_yaml *wire = wires->first; wire; wire = wire->next) {
+        bool found = false;
+        for (uint32_t i = 0; i < count; i++)
+            found |= vela_module_rewire(&copies[i], modules[i], first + i, wire->key, wire->text);
+        if (!found)
+            return vela_yaml_fail(wire, in->error, "no module of that file has a parameter '%s'",
+                                  wire->key);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        modules[i] = &copies[i];
+    return true;
+}
+
+static bool add_listing(reading *in, const char *from, const vela_yaml *item)
+{
+    vela_listing listing;
+    uint32_t first = in->program->modules.count;
+    return vela_read_listing(item, &listing, in->error) &&
+           add_file(in, from, "modules", listing.file) &&
+           (!listing.wires || rewire(in, first, listing.wires));
 }
 
 static bool read_sources(reading *in, const char *name, const vela_yaml *top)
@@ -128,13 +193,12 @@ static bool read_sources(reading *in, const char *name, const vela_yaml *top)
         !vela_yaml_expect(modules, VELA_YAML_LIST, in->error))
         return false;
     in->program->kind = kind;
+    const vela_yaml *last = program ? program : compute ? compute : fragment;
     if (!modules)
-        return (!vertex || add_file(in, name, vertex)) && add_file(in, name,
-                                                                   program   ? program
-                                                                   : compute ? compute
-                                                                             : fragment);
+        return (!vertex || add_file(in, name, vertex->key, vertex)) &&
+               add_file(in, name, last->key, last);
     for (const vela_yaml *item = modules->first; item; item = item->next)
-        if (!add_file(in, name, item))
+        if (!add_listing(in, name, item))
             return false;
     return modules->count || vela_yaml_fail(modules, in->error, "the list of modules is empty");
 }
@@ -245,7 +309,7 @@ static bool read_yaml(reading *in, const char *name, const char *text, size_t si
     return top &&
            vela_yaml_check_keys(top,
                                 "version program modules vertex fragment compute draws defines "
-                                "values queue blend cull depth",
+                                "values queue blend cull depth ends",
                                 in->error) &&
            read_sources(in, name, top) && read_defines(in, vela_yaml_get(top, "defines")) &&
            read_state(in, top);

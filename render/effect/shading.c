@@ -164,7 +164,20 @@ void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_erro
         vela_log(&shading->logger, VELA_LOG_ERROR, "%s stays as it was: %s",
                  name ? name : "an effect", cause->message);
     record->refusal = refusal;
+    record->fault = *cause;
     free_version(&record->candidate);
+}
+
+bool vela_shading_try_effect(vela_shading *shading, vela_asset effect, vela_error *error)
+{
+    if (!shading->assets || !vela_asset_content(shading->assets, effect, VELA_ASSET_EFFECT))
+        return vela_fail(error, VELA_ERROR_HANDLE, "the asset is no effect, or is not loaded");
+    uint32_t number = vela_shading_find_effect(shading, &(vela_effect_name){effect}, error);
+    if (!number)
+        return false;
+    vela_effect_record *record = vela_shading_effect(shading, number);
+    record->edited = true;
+    return !record->fault.code || vela_fail(error, record->fault.code, "%s", record->fault.message);
 }
 
 void vela_shading_reconsider(vela_shading *shading)
@@ -182,7 +195,7 @@ static bool follow_effect(vela_shading *shading, uint32_t number)
     uint64_t revision = revision_of(shading, record->name.asset);
     vela_error cause;
     if (revision != record->revision)
-        record->refusal = 0;
+        record->refusal = record->fault.code = 0;
     else if (!record->reconsider)
         return true;
     shading->unsettled = true;
@@ -243,7 +256,7 @@ bool vela_shading_promote(vela_shading *shading, bool surfaces)
         record->current = record->candidate;
         record->candidate = (vela_effect_version){0};
         record->generation++;
-        record->refusal = 0;
+        record->refusal = record->fault.code = 0;
         record->edited = true;
         record->working = record->accepted = false;
         any = shading->unsettled = true;

@@ -29,6 +29,7 @@ typedef struct vela_effect_record {
     bool accepted;    /* It has compiled the candidate. */
     bool reconsider;  /* What was refused is to be read again. */
     uint64_t refusal; /* A hash of why this revision was refused, or zero. */
+    vela_error fault; /* What is known to be wrong with this revision. */
     vela_effect_version current, candidate;
 } vela_effect_record;
 
@@ -73,6 +74,8 @@ uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_erro
 uint32_t vela_shading_find_effect(vela_shading *shading, const vela_effect_name *name,
                                   vela_error *error);
 
+/* As vela_renderer_try_effect. */
+bool vela_shading_try_effect(vela_shading *shading, vela_asset effect, vela_error *error);
 /* The same for the magenta one that stands in for a faulty effect. */
 uint32_t vela_shading_find_stand_in(vela_shading *shading, vela_error *error);
 

@@ -284,11 +284,12 @@ static const vela_gl_program *use_variant(vela_gl *gl, uint32_t effect, uint64_t
 const vela_gl_program *vela_gl_use_stand_in(vela_gl *gl, const vela_gl_program *faulty,
                                             const vela_error *fault, vela_error *error)
 {
-    const vela_effect_record *record = vela_shading_effect(gl->shading, faulty->variant.effect);
+    vela_effect_record *record = vela_shading_effect(gl->shading, faulty->variant.effect);
     if (!record->edited || !record->name.asset.id || !record->current.materials) {
         vela_error_set(error, fault->code, "%s", fault->message);
         return NULL;
     }
+    record->fault = *fault;
     if (!faulty->reported)
         vela_log(&gl->logger, VELA_LOG_ERROR, "%s", fault->message);
     program_at(gl, vela_table_find(&gl->programs.variants, &faulty->variant))->reported = true;

@@ -262,7 +262,9 @@ static void call_module(writer *w, const vela_module *module)
 
     const vela_port *end = module->ports + module->port_count;
     for (const vela_port *port = module->ports; port < end; port++)
-        if (first_use(w, &w->variables, port->name))
+        if (!port->in && !port->out)
+            vela_text_printf(&w->body, "    %s %s = %s(0);\n", port->type, port->name, port->type);
+        else if (first_use(w, &w->variables, port->name))
             vela_text_printf(&w->body, "    %s %s;\n", port->type, port->name);
     vela_text_printf(&w->body, "    module_%s(", module->name);
     for (const vela_port *port = module->ports; port < end; port++)

@@ -1,6 +1,8 @@
 /* Reads a module's first line, and the ports of its function. */
 #include "render/shader/scanner.h"
 
+#include <stdio.h>
+
 static bool check_conditions(const vela_scanner *in, const char *conditions)
 {
     for (size_t length; *(conditions += strspn(conditions, " \t")); conditions += length) {
@@ -54,4 +56,23 @@ bool vela_scan_function(vela_scanner *in, vela_module *module)
     if (plain && vela_take_sign(in, ')'))
         module->port_count = count;
     return true;
+}
+
+bool vela_module_rewire(vela_module *copy, const vela_module *original, uint32_t position,
+                        const char *own, const char *value)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < original->port_count; i++) {
+        vela_port *port = &copy->ports[i];
+        if (strcmp(original->ports[i].name, own) != 0)
+            continue;
+        found = true;
+        if (strcmp(value, VELA_NO_VALUE) != 0) {
+            snprintf(port->name, sizeof port->name, "%s", value);
+        } else {
+            snprintf(port->name, sizeof port->name, "vela_zero_%u_%u", position, i);
+            port->in = port->out = false;
+        }
+    }
+    return found;
 }

@@ -45,7 +45,7 @@ typedef struct vela_mark {
 
 typedef struct vela_port {
     vela_word type, name;
-    bool in, out;
+    bool in, out; /* With neither, it is cut off from the graph and given zero. */
 } vela_port;
 
 /* A GLSL function whose parameters are its typed, named inputs and outputs:
@@ -157,6 +157,16 @@ bool vela_program_mentions(const vela_program *program, const char *word);
 bool vela_passage_affects_depth(vela_passage passage);
 /* NULL if there is none. */
 vela_declaration *vela_program_declaration(const vela_program *program, const char *name);
+
+/* modules.c */
+
+/* Stands for the value of a port that is cut off. */
+#define VELA_NO_VALUE "0"
+
+/* Puts the ports that `original` calls `own` on another value, in `copy`, which is the module at
+ * `position` in its program. Returns whether there was any. */
+bool vela_module_rewire(vela_module *copy, const vela_module *original, uint32_t position,
+                        const char *own, const char *value);
 
 /* Fails with "FILE:LINE: " and the message. Returns false. */
 bool vela_fail_at(vela_source_line at, vela_error *error, const char *format, ...)

@@ -48,6 +48,25 @@ void vela_shader_free(vela_shader *shader);
 bool vela_shader_defines(const vela_shader *shader, const char *name, size_t length);
 bool vela_shader_write_graphviz(const vela_shader *shader, FILE *file, vela_error *error);
 
+/* Those of a mesh with normals and UVs, for which a program is checked as it loads. */
+extern const char *const vela_usual_features[];
+
+enum {
+    VELA_FROM_NOTHING = -1,
+    VELA_FROM_MESH = -2
+};
+
+typedef struct vela_module_survey {
+    bool is_on, is_used;              /* Its conditions hold; it does not drop out. */
+    int32_t sources[VELA_MOST_PORTS]; /* Of inputs: a position in the program, or the above. */
+    vela_error fault;
+} vela_module_survey;
+
+/* Wires the usual variant, and goes on past faults. `modules` is zeroed, and has one more than the
+ * program: its inputs are clip_position and fragment_color. Fails only if memory is short. */
+bool vela_shader_survey(const vela_program *program, vela_module_survey *modules,
+                        vela_error *error);
+
 static inline const vela_module *vela_shader_module(const vela_shader *shader, uint32_t position)
 {
     return (const vela_module *)vela_pointer_at(

@@ -114,6 +114,13 @@ static bool wire_port(vela_shader *shader, uint32_t position, uint32_t number, v
 {
     const vela_module *module = vela_shader_module(shader, position);
     const vela_port *port = &module->ports[number];
+    vela_uniform numbers = {0};
+    if (!port->in && !port->out) {
+        memcpy(numbers.type, port->type, sizeof numbers.type);
+        return vela_uniform_read_type(&numbers) ||
+               vela_fail_at(module->function, error, "%s needs its %s, which has no zero",
+                            module->name, port->type);
+    }
     producer from = port->in ? find_producer(shader, position, port->name)
                              : last_writer(shader, module->stage, position, port->name);
     if (!from.vertex.id)
@@ -192,18 +199,86 @@ static bool for_each_port(vela_shader *shader,
     return true;
 }
 
-bool vela_shader_wire(vela_shader *shader, const vela_program *program, const char *const *features,
-                      vela_error *error)
+static bool start(vela_shader *shader, const vela_program *program, const char *const *features,
+                  vela_error *error)
 {
     *shader = (vela_shader){program, features};
     shader->depth_only = vela_shader_defines(shader, "DEPTH_ONLY", strlen("DEPTH_ONLY"));
-    if (!make_graph(shader, error))
-        return false;
-    if (!program->modules.count)
-        return true;
-    return add_attributes(shader, error) && add_modules(shader, error) &&
-           for_each_port(shader, wire_port, error) && drop_unused(shader, error) &&
-           for_each_port(shader, check_input, error);
+    return make_graph(shader, error) &&
+           (!program->modules.count ||
+            (add_attributes(shader, error) && add_modules(shader, error)));
+}
+
+bool vela_shader_wire(vela_shader *shader, const vela_program *program, const char *const *features,
+                      vela_error *error)
+{
+    return start(shader, program, features, error) &&
+           (!program->modules.count ||
+            (for_each_port(shader, wire_port, error) && drop_unused(shader, error) &&
+             for_each_port(shader, check_input, error)));
+}
+
+const char *const vela_usual_features[] = {"NORMALS", "UV0", NULL};
+
+static uint32_t position_in_program(const vela_shader *shader, const vela_module *module)
+{
+    uint32_t position = 0;
+    while (shader->program->modules.items[position] != module)
+        position++;
+    return position;
+}
+
+static int32_t source_of(const vela_shader *shader, producer from)
+{
+    return from.module      ? (int32_t)position_in_program(shader, from.module)
+           : from.vertex.id ? VELA_FROM_MESH
+                            : VELA_FROM_NOTHING;
+}
+
+/* Before modules drop out it wires their ports, and afterwards it checks those of the rest. */
+static bool survey_ports(vela_shader *shader, bool pruned, vela_module_survey *modules,
+                         vela_error *error)
+{
+    for (uint32_t position = 0; position < shader->modules.count; position++) {
+        const vela_module *module = vela_shader_module(shader, position);
+        vela_module_survey *found = &modules[position_in_program(shader, module)];
+        found->is_on = true;
+        found->is_used = pruned;
+        for (uint32_t port = 0; port < module->port_count; port++) {
+            vela_error fault;
+            if (!pruned)
+                found->sources[port] =
+                    source_of(shader, find_producer(shader, position, module->ports[port].name));
+            if ((pruned ? check_input : wire_port)(shader, position, port, &fault))
+                continue;
+            if (fault.code == VELA_ERROR_MEMORY)
+                return vela_fail_memory(error);
+            if (!found->fault.code)
+                found->fault = fault;
+        }
+    }
+    return true;
+}
+
+bool vela_shader_survey(const vela_program *program, vela_module_survey *modules, vela_error *error)
+{
+    vela_shader shader;
+    vela_module_survey *end = &modules[program->modules.count];
+    bool ok = start(&shader, program, vela_usual_features, error) &&
+              survey_ports(&shader, false, modules, error);
+    if (ok) {
+        uint32_t count = shader.modules.count;
+        end->sources[0] =
+            source_of(&shader, last_writer(&shader, VELA_STAGE_VERTEX, count, "clip_position"));
+        end->sources[1] = source_of(
+            &shader, last_writer(&shader, VELA_STAGE_FRAGMENT, count, vela_output_names[0]));
+        drop_unused(&shader, &end->fault);
+        ok = end->fault.code == VELA_ERROR_MEMORY ? vela_fail_memory(error)
+             : end->fault.code                    ? true
+                                                  : survey_ports(&shader, true, modules, error);
+    }
+    vela_shader_free(&shader);
+    return ok;
 }
 
 void vela_shader_free(vela_shader *shader)

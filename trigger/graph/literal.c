@@ -162,20 +162,8 @@ bool vela_trigger_read_typed(const vela_yaml *node, vela_trigger_type *type,
 
 void vela_trigger_format_number(char text[VELA_TRIGGER_NUMBER_SIZE], double number, bool is_float)
 {
-    for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
-        /* The sum makes -0 into 0. */
-        snprintf(text, VELA_TRIGGER_NUMBER_SIZE, "%.*g", digits, number + 0.0);
-        double read = strtod(text, NULL);
-        if (is_float ? fabs(read) <= FLT_MAX && (float)read == (float)number : read == number)
-            break;
-    }
-    char *point = text + strspn(text, "-0123456789");
-    if (*point && *point != 'e' &&
-        isfinite(number)) { /* The locale's, which may be several bytes. */
-        const char *rest = point + strcspn(point, "0123456789");
-        memmove(point + 1, rest, strlen(rest) + 1);
-        *point = '.';
-    }
+    _Static_assert(VELA_TRIGGER_NUMBER_SIZE == VELA_NUMBER_SIZE, "the sizes agree");
+    vela_format_number(text, number, is_float);
 }
 
 void vela_trigger_write_number(vela_text *out, double number, bool is_float)
