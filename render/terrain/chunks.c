@@ -18,11 +18,12 @@ typedef struct chunk_set {
     vela_quadtree tree;
     vela_mesh_instance look;
     vela_node root;
-    uint64_t source; /* A hash of all that it was made from. */
+    uint64_t shape, source; /* Hashes of what its gaps, and all of it, were made from. */
 } chunk_set;
 
 typedef struct fitting {
     vela_scene *scene;
+    vela_jobs *jobs;
     chunk_set *set;
     bool changed;
     vela_error *error;
@@ -122,23 +123,46 @@ static uint64_t hash_of_source(const vela_assets *assets, const vela_terrain *te
     return vela_hash_bytes(facts, sizeof facts);
 }
 
+/* Measuring reads the whole map for each tier, so it is not repeated for a change of materials. */
+static bool renew_tree(const fitting *self, const vela_terrain *terrain)
+{
+    chunk_set *set = self->set;
+    const vela_relief *relief = set->tree.relief;
+    uint64_t shape =
+        vela_hash_bytes((uint64_t[]){terrain->heights.id,
+                                     vela_asset_revision(self->scene->assets, terrain->heights),
+                                     vela_hash_bytes(&terrain->size, sizeof terrain->size)},
+                        3 * sizeof(uint64_t));
+    uint32_t count = relief ? relief->starts[relief->top + 1] - relief->starts[VELA_CHUNK_TIER] : 0;
+    if (relief && set->shape == shape) {
+        for (vela_quadrant *at = set->tree.quadrants; at < set->tree.quadrants + count; at++)
+            *at = (vela_quadrant){.gap = at->gap};
+        *set = (chunk_set){set->tree, .shape = shape};
+        return true;
+    }
+    free_set(self->scene->graph, set);
+    *set = (chunk_set){.tree.relief = relief};
+    if (!relief)
+        return true;
+    set->tree.quadrants =
+        vela_allocate_zeroed(&self->scene->graph->allocator, count, sizeof *set->tree.quadrants);
+    if (!set->tree.quadrants)
+        return vela_fail_memory(self->error);
+    vela_quadtree_measure(&set->tree, vela_terrain_placement(terrain, relief).scale, self->jobs);
+    set->shape = shape;
+    return true;
+}
+
 static bool start_afresh(const fitting *self, vela_node node, const vela_terrain *terrain)
 {
     vela_scene *scene = self->scene;
     chunk_set *set = self->set;
-    const vela_relief *relief = set->tree.relief;
-    if (!destroy_generated_children(scene, node, self->error))
+    if (!destroy_generated_children(scene, node, self->error) || !renew_tree(self, terrain))
         return false;
-    free_set(scene->graph, set);
-    *set = (chunk_set){.tree.relief = relief};
-    if (!relief)
+    if (!set->tree.relief)
         return true;
 
-    set->tree.quadrants = vela_allocate_zeroed(
-        &scene->graph->allocator, relief->starts[relief->top + 1] - relief->starts[VELA_CHUNK_TIER],
-        sizeof *set->tree.quadrants);
     bool made =
-        (set->tree.quadrants || vela_fail_memory(self->error)) &&
         (set->look.mesh = vela_terrain_make_grid(scene->assets, self->error)).id &&
         (set->look.material = vela_terrain_make_material(scene->assets, terrain, self->error)).id;
     vela_asset_release(scene->assets, set->look.mesh, NULL);
@@ -165,7 +189,8 @@ static bool fit_terrain(fitting *self, vela_node node, const vela_shots *shots)
         return true;
 
     vela_affine world = vela_terrain_world(scene, node, &terrain, relief);
-    vela_quadtree_choose(&set->tree, &world, shots, layers,
+    vela_affine own = vela_node_world(scene, node);
+    vela_quadtree_choose(&set->tree, &world, vela_affine_largest_scale(&own), shots, layers,
                          terrain.pixel_error > 0 ? terrain.pixel_error : 1);
     vela_square top = {relief->top};
     bool fitted = fit(self, node, top);
@@ -192,7 +217,7 @@ bool vela_terrain_drawing_update(vela_terrain_drawing *drawing, vela_scene *scen
     for (vela_node node; (node = nth_match(drawing->new_terrains, 0)).id;)
         if (!vela_component_set(scene->graph, node, drawing->chunks, NULL, error))
             return false;
-    fitting self = {scene, .error = error};
+    fitting self = {scene, jobs, .error = error};
     vela_node node;
     for (uint32_t i = 0; (node = nth_match(drawing->chunked, i)).id; i++) {
         self.set = vela_component_edit(scene->graph, node, drawing->chunks);

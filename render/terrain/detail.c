@@ -12,7 +12,7 @@ typedef struct choosing {
     const vela_affine *world;
     const vela_shots *shots;
     uint32_t layers;
-    float pixel_error, metres_up;
+    float pixel_error, scale;
 } choosing;
 
 static vela_square parent_of(vela_square square)
@@ -38,7 +38,7 @@ static float distance_to_box(vela_vec3 point, vela_box box)
 static bool is_too_coarse(const choosing *self, vela_square square, float share)
 {
     const vela_relief *relief = self->tree->relief;
-    float error = relief->facts[vela_relief_index(relief, square)].error * self->metres_up;
+    float error = vela_quadtree_at(self->tree, square)->gap * self->scale;
     vela_box box = vela_box_transform(vela_relief_box(relief, square), self->world);
     for (uint32_t i = 0; i < self->shots->list.count; i++) {
         const vela_shot *shot = &self->shots->list.items[i];
@@ -80,12 +80,11 @@ static void choose(const choosing *self, vela_square square)
         choose(self, vela_square_child(square, corner));
 }
 
-void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, const vela_shots *shots,
-                          uint32_t layers, float pixel_error)
+void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float scale,
+                          const vela_shots *shots, uint32_t layers, float pixel_error)
 {
     tree->round = tree->round % UINT32_MAX + 1;
-    choosing self = {tree,   world,       shots,
-                     layers, pixel_error, vela_vec3_length(vela_affine_column(world, 1))};
+    choosing self = {tree, world, shots, layers, pixel_error, scale};
     choose(&self, (vela_square){tree->relief->top});
 }
 

@@ -10,6 +10,7 @@
 /* What is kept for each square of a relief that can be a chunk. */
 typedef struct vela_quadrant {
     vela_node node;
+    float gap;         /* How far it, or any within it, is from the map when drawn as one chunk. */
     uint32_t split_at; /* The last round of choosing in which it was split. */
     uint8_t form;      /* What its node is now. */
 } vela_quadrant;
@@ -31,12 +32,15 @@ static inline bool vela_quadtree_is_split(const vela_quadtree *tree, vela_square
     return vela_quadtree_at(tree, square)->split_at == tree->round;
 }
 
+/* gaps.c: fills in each quadrant's gap, given the metres in a step along each axis. */
+void vela_quadtree_measure(vela_quadtree *tree, vela_vec3 metres, vela_jobs *jobs);
+
 /* detail.c */
 
 /* Begins a round, and splits squares until none is too coarse for a camera that sees `layers`, and
- * neighbours differ by a tier at most. */
-void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, const vela_shots *shots,
-                          uint32_t layers, float pixel_error);
+ * neighbours differ by a tier at most. The terrain's node enlarges it by at most `scale`. */
+void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float scale,
+                          const vela_shots *shots, uint32_t layers, float pixel_error);
 /* For a square that is drawn: a bit for each side, of -X, +X, -Z and +Z, with a larger one beyond.
  */
 uint32_t vela_quadtree_seams(const vela_quadtree *tree, vela_square square);

@@ -49,30 +49,10 @@ static vela_square_facts measure_samples(const vela_relief *relief, samples in)
     return facts;
 }
 
-static float error_as_one_cell(const vela_relief *relief, samples in)
-{
-    const float corners[] = {vela_relief_sample(relief, in.left, in.top),
-                             vela_relief_sample(relief, in.right, in.top),
-                             vela_relief_sample(relief, in.left, in.bottom),
-                             vela_relief_sample(relief, in.right, in.bottom)};
-    float error = 0, across = 1.0f / (float)(in.right - in.left),
-          down = 1.0f / (float)(in.bottom - in.top);
-    for (uint32_t z = in.top; z <= in.bottom; z++) {
-        const float *row = &relief->heights[(size_t)z * (relief->columns + 1)];
-        for (uint32_t x = in.left; x <= in.right; x++) {
-            float drawn = vela_cell_height(corners, (float)(x - in.left) * across,
-                                           (float)(z - in.top) * down);
-            error = VELA_MAX(error, fabsf(drawn - row[x]));
-        }
-    }
-    return error;
-}
-
 static vela_square_facts measure_square(const vela_relief *relief, vela_square square)
 {
-    samples in = samples_of(relief, square);
     if (square.tier == VELA_FIRST_TIER)
-        return measure_samples(relief, in);
+        return measure_samples(relief, samples_of(relief, square));
     vela_square_facts facts = {INFINITY, -INFINITY};
     for (uint32_t corner = 0; corner < 4; corner++) {
         vela_square child = vela_square_child(square, corner);
@@ -80,15 +60,8 @@ static vela_square_facts measure_square(const vela_relief *relief, vela_square s
             continue;
         vela_square_facts within = relief->facts[vela_relief_index(relief, child)];
         facts =
-            (vela_square_facts){VELA_MIN(facts.low, within.low), VELA_MAX(facts.high, within.high),
-                                VELA_MAX(facts.error, within.error)};
+            (vela_square_facts){VELA_MIN(facts.low, within.low), VELA_MAX(facts.high, within.high)};
     }
-    uint32_t step = (1u << square.tier) / VELA_CHUNK_CELLS;
-    for (uint32_t z = in.top; step > 1 && z < in.bottom; z += step)
-        for (uint32_t x = in.left; x < in.right; x += step) {
-            float error = error_as_one_cell(relief, samples_from(relief, x, z, step));
-            facts.error = VELA_MAX(facts.error, error);
-        }
     return facts;
 }
 

@@ -23,7 +23,6 @@ typedef struct vela_square {
 
 typedef struct vela_square_facts {
     float low, high;
-    float error; /* How far it, or any within it, is from the map when drawn as one chunk. */
 } vela_square_facts;
 
 typedef struct vela_relief {
