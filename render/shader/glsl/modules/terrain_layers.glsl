@@ -1,34 +1,24 @@
 // Finds a terrain's normal at each pixel, whatever the size of the chunk, and blends its layers.
 
 #pragma module vertex
-void find_terrain_axes(in mat3x4 world, out vec3 terrain_x, out vec3 terrain_y, out vec3 terrain_z)
-{
-    mat3 axes = transpose(mat3(world));
-    terrain_x = axes[0];
-    terrain_y = axes[1];
-    terrain_z = axes[2];
-}
-
-#pragma module vertex
 #include "terrain.glsl"
 
 // For each vertex, since llvmpipe's helper fragments read a material's values as zero. Its
 // anisotropic filter would then cover all the texels from there to the origin, at each pixel.
-void find_terrain_uvs(in vec2 terrain_sample, out mat4x2 terrain_uvs)
+void find_terrain_repeats(in vec2 terrain_sample, out vec2 terrain_metres, out vec4 terrain_repeats)
 {
-    vec2 metres = terrain_sample * terrain_size.xz / vec2(textureSize(terrain_heights, 0) - 1);
-    terrain_uvs = outerProduct(
-        metres, vec4(terrain_place0.w, terrain_place1.w, terrain_place2.w, terrain_place3.w));
+    terrain_metres = terrain_sample * terrain_size.xz / vec2(textureSize(terrain_heights, 0) - 1);
+    terrain_repeats = vec4(terrain_place0.w, terrain_place1.w, terrain_place2.w, terrain_place3.w);
 }
 
 #pragma module fragment
 #include "direction.glsl"
 #include "terrain.glsl"
+#include "worlds.glsl"
 
 // `terrain_relief` is the rise for each sample along X and Z, and then the height.
-void find_terrain_normal(in vec2 terrain_sample, in vec3 terrain_x, in vec3 terrain_y,
-                         in vec3 terrain_z, out vec3 terrain_relief, out mat2x3 tangents,
-                         out vec3 mesh_normal)
+void find_terrain_normal(in vec2 terrain_sample, in uvec2 instance, out vec3 terrain_relief,
+                         out mat2x3 tangents, out vec3 mesh_normal)
 {
     vec2 samples = vec2(textureSize(terrain_heights, 0)), uv = (terrain_sample + 0.5) / samples;
     vec2 footprint = fwidth(terrain_sample);
@@ -42,10 +32,12 @@ void find_terrain_normal(in vec2 terrain_sample, in vec3 terrain_x, in vec3 terr
     vec2 rise = (around.zw - around.xy) / max(to - from, 1.0);
     terrain_relief = vec3(rise, dot(around, vec4(0.25)));
 
-    vec3 along_x = direction_of(terrain_x + terrain_y * rise.x);
-    vec3 along_z = direction_of(terrain_z + terrain_y * rise.y);
+    // Read here, since each varying slows a mesh whose triangles are as small as pixels.
+    mat3 axes = transpose(mat3(vela_worlds[instance.x]));
+    vec3 along_x = direction_of(axes[0] + axes[1] * rise.x);
+    vec3 along_z = direction_of(axes[2] + axes[1] * rise.y);
     vec3 normal = direction_of(cross(along_z, along_x));
-    mesh_normal = dot(normal, terrain_y) < 0.0 ? -normal : normal;
+    mesh_normal = dot(normal, axes[1]) < 0.0 ? -normal : normal;
     tangents = mat2x3(along_x, -along_z);
 }
 
@@ -97,7 +89,7 @@ void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish
 }
 
 void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat2x3 tangents,
-                          in vec3 mesh_normal, in mat4x2 terrain_uvs,
+                          in vec3 mesh_normal, in vec2 terrain_metres, in vec4 terrain_repeats,
                           out vec4 base_color, out vec3 surface_normal,
                           out float metallic, out float roughness, out float specular,
                           out vec3 emission)
@@ -112,14 +104,15 @@ void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat
     vec3 clear = 1.0 - cover;
     vec4 shares = vec4(clear.x * clear.y * clear.z, cover.x * clear.y * clear.z, cover.y * clear.z, cover.z);
 
+    mat4x2 uvs = outerProduct(terrain_metres, terrain_repeats);
     Ground ground = Ground(tangents, mesh_normal, vec3(0.0), vec3(0.0), vec3(0.0));
-    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, terrain_uvs[0],
+    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, uvs[0],
                       terrain_color_map0, terrain_normal_map0);
-    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, terrain_uvs[1],
+    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, uvs[1],
                       terrain_color_map1, terrain_normal_map1);
-    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, terrain_uvs[2],
+    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, uvs[2],
                       terrain_color_map2, terrain_normal_map2);
-    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, terrain_uvs[3],
+    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, uvs[3],
                       terrain_color_map3, terrain_normal_map3);
     base_color = vec4(ground.color_sum, 1.0);
     surface_normal = direction_of(ground.normal_sum);
