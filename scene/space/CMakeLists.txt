@@ -1,3 +1,3 @@
 vela_extend_layer(scene
-    SOURCES build.c cast.c find.c shape.c space.c tree.c
+    SOURCES build.c cast.c find.c flight.c placement.c shape.c space.c tree.c
     KERNELS search.c)

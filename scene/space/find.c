@@ -25,7 +25,7 @@ static void take_bodies(void *user, const uint32_t *indices, uint64_t lanes)
 static void find_terrain(const vela_space *space, const vela_body *body, const vela_region *region,
                          uint32_t layers, finds *found)
 {
-    const vela_relief *relief = vela_space_relief(space, body->node);
+    const vela_relief *relief = vela_node_relief(space->scene, body->node);
     if (!relief)
         return;
     vela_box box =
@@ -45,7 +45,7 @@ uint32_t vela_space_find(const vela_space *space, const vela_region *region, vel
         return 0;
     finds self = {space->bodies.items, nodes, .capacity = capacity};
     uint32_t layers = region->layers ? region->layers : UINT32_MAX;
-    space->find(&space->tree, region, layers, take_bodies, &self);
+    space->find(&space->placement.tree, region, layers, take_bodies, &self);
     for (uint32_t i = 0; i < space->terrains.count; i++)
         find_terrain(space, &space->terrains.items[i], region, layers, &self);
     return self.count;

@@ -1,4 +1,4 @@
-/* Walks a bounds tree with a ray or a region. */
+/* Walks a bounds tree with a passage or a region. */
 #define VELA_KERNEL_FILE
 #include "scene/space/tree.h"
 
@@ -32,7 +32,7 @@ VELA_ALWAYS_INLINE vela_ints in_layers(const vela_bounds_node *node, int lane, u
 }
 
 typedef struct slabs {
-    float origin[3], inverse[3];
+    float leading[3], trailing[3], inverse[3];
     int near_side[3];
     uint32_t layers;
 } slabs;
@@ -47,9 +47,9 @@ VELA_ALWAYS_INLINE uint64_t enter(const slabs *ray, const vela_bounds_node *node
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             int side = ray->near_side[axis];
-            float origin = ray->origin[axis], inverse = ray->inverse[axis];
-            vela_floats in = (side_of(node, side, axis, lane) - origin) * inverse;
-            vela_floats out = (side_of(node, 1 - side, axis, lane) - origin) * inverse;
+            float inverse = ray->inverse[axis];
+            vela_floats in = (side_of(node, side, axis, lane) - ray->leading[axis]) * inverse;
+            vela_floats out = (side_of(node, 1 - side, axis, lane) - ray->trailing[axis]) * inverse;
             from = choose(in > from, in, from);
             to = choose(out < to, out, to);
         }
@@ -66,15 +66,19 @@ typedef struct waiting {
     uint32_t height; /* Zero for an item. */
 } waiting;
 
-float VELA_KERNEL(vela_bounds_cast)(const vela_bounds_tree *tree, vela_vec3 origin,
-                                    vela_vec3 direction, float reach, uint32_t layers,
-                                    vela_bounds_hit_function *test, void *user)
+float VELA_KERNEL(vela_bounds_cast)(const vela_bounds_tree *tree, const vela_passage *way,
+                                    float reach, uint32_t layers, vela_bounds_hit_function *test,
+                                    void *user)
 {
-    slabs ray = {{origin.x, origin.y, origin.z},
-                 {1 / direction.x, 1 / direction.y, 1 / direction.z},
+    const float origin[] = {way->origin.x, way->origin.y, way->origin.z};
+    const float extent[] = {way->extent.x, way->extent.y, way->extent.z};
+    slabs ray = {.inverse = {1 / way->direction.x, 1 / way->direction.y, 1 / way->direction.z},
                  .layers = layers};
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         ray.near_side[axis] = ray.inverse[axis] < 0;
+        ray.leading[axis] = origin[axis] + copysignf(extent[axis], ray.inverse[axis]);
+        ray.trailing[axis] = origin[axis] - copysignf(extent[axis], ray.inverse[axis]);
+    }
 
     waiting stack[STACK_SIZE];
     stack[0] = (waiting){0, tree->root, tree->height};

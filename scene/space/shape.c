@@ -1,5 +1,10 @@
 #include "scene/space/shape.h"
 
+#include "base/hash.h"
+
+#include <stdatomic.h>
+#include <vela/jobs.h>
+
 static uint32_t count_triangles(const vela_primitive *primitive)
 {
     uint32_t corners = primitive->indices ? primitive->index_count : primitive->vertex_count;
@@ -22,7 +27,17 @@ static void copy_triangles(vela_shape *shape, const vela_mesh *mesh, uint32_t pr
     }
 }
 
-bool vela_shape_build(const vela_allocator *allocator, vela_shape *shape, const vela_mesh *mesh)
+static void empty(const vela_allocator *allocator, vela_shape *shape)
+{
+    vela_bounds_free(allocator, &shape->tree);
+    vela_free(allocator, shape->triangles);
+    shape->triangles = NULL;
+    shape->triangle_count = 0;
+    shape->bounds = vela_box_empty();
+}
+
+/* False, leaving it empty, if memory is short. */
+static bool build(const vela_allocator *allocator, vela_shape *shape, const vela_mesh *mesh)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < mesh->primitive_count; i++)
@@ -38,15 +53,100 @@ bool vela_shape_build(const vela_allocator *allocator, vela_shape *shape, const 
     vela_free(allocator, items);
     shape->bounds = mesh->bounds;
     if (!built)
-        vela_shape_empty(allocator, shape);
+        empty(allocator, shape);
     return built;
 }
 
-void vela_shape_empty(const vela_allocator *allocator, vela_shape *shape)
+bool vela_shapes_start(const vela_allocator *allocator, vela_shapes *shapes)
 {
-    vela_bounds_free(allocator, &shape->tree);
-    vela_free(allocator, shape->triangles);
-    shape->triangles = NULL;
-    shape->triangle_count = 0;
-    shape->bounds = vela_box_empty();
+    shapes->first_vacant = 1;
+    return vela_array_push(allocator, &shapes->all, (vela_shape){.bounds = vela_box_empty()});
+}
+
+uint32_t vela_shapes_find(const vela_allocator *allocator, vela_shapes *shapes, vela_asset mesh)
+{
+    uint32_t hash = vela_hash_integer(mesh.id), number;
+    vela_hash_probe probe = vela_hash_index_probe(&shapes->by_mesh, hash);
+    while ((number = vela_hash_index_next(&shapes->by_mesh, &probe)))
+        if (shapes->all.items[number].mesh.id == mesh.id)
+            return number;
+
+    number = shapes->first_vacant;
+    while (number < shapes->all.count && shapes->all.items[number].mesh.id)
+        number++;
+    if (!vela_hash_index_reserve(allocator, &shapes->by_mesh, 1) ||
+        !vela_array_reserve(allocator, &shapes->all, number + 1))
+        return 0;
+    shapes->all.items[number] = (vela_shape){mesh, .is_new = true, .bounds = vela_box_empty()};
+    shapes->all.count = VELA_MAX(shapes->all.count, number + 1);
+    shapes->first_vacant = number + 1;
+    shapes->has_new = true;
+    vela_hash_index_insert(&shapes->by_mesh, hash, number);
+    return number;
+}
+
+typedef struct shape_work {
+    const vela_allocator *allocator;
+    vela_shapes *shapes;
+    const vela_assets *assets;
+    atomic_bool failed;
+} shape_work;
+
+static void build_shapes(void *user, uint32_t first, uint32_t end)
+{
+    shape_work *work = user;
+    const vela_assets *assets = work->assets;
+    for (uint32_t number = first; number < end; number++) {
+        vela_shape *shape = &work->shapes->all.items[number];
+        uint64_t revision = shape->mesh.id ? vela_asset_revision(assets, shape->mesh) : 0;
+        shape->replaced = revision != shape->revision;
+        if (!shape->replaced)
+            continue;
+        empty(work->allocator, shape);
+        const vela_mesh *mesh = vela_asset_mesh(assets, shape->mesh);
+        bool built = !mesh || build(work->allocator, shape, mesh);
+        shape->revision = built ? revision : 0;
+        if (!built)
+            work->failed = true;
+    }
+}
+
+/* A shape stays until its mesh is freed, so that a mesh which comes and goes is built once. */
+static void forget_shape(vela_shapes *shapes, uint32_t number)
+{
+    vela_shape *shape = &shapes->all.items[number];
+    vela_hash_index_remove(&shapes->by_mesh, vela_hash_integer(shape->mesh.id), number);
+    shape->mesh = (vela_asset){0};
+    shapes->first_vacant = VELA_MIN(shapes->first_vacant, number);
+}
+
+bool vela_shapes_follow(const vela_allocator *allocator, vela_shapes *shapes,
+                        const vela_assets *assets, vela_jobs *jobs, bool *any_replaced)
+{
+    *any_replaced = false;
+    uint64_t revision = assets ? vela_assets_revision(assets) : 0;
+    if (!shapes->has_new && revision == shapes->assets_revision)
+        return true;
+    shape_work work = {allocator, shapes, assets};
+    vela_parallel_for(jobs, shapes->all.count, 0, build_shapes, &work);
+    if (work.failed)
+        return false;
+    for (uint32_t number = 1; number < shapes->all.count; number++) {
+        vela_shape *shape = &shapes->all.items[number];
+        *any_replaced |= shape->replaced && shape->users && !shape->is_new;
+        shape->is_new = false;
+        if (shape->mesh.id && !shape->users && !shape->revision)
+            forget_shape(shapes, number);
+    }
+    shapes->assets_revision = revision;
+    shapes->has_new = false;
+    return true;
+}
+
+void vela_shapes_free(const vela_allocator *allocator, vela_shapes *shapes)
+{
+    for (uint32_t number = 0; number < shapes->all.count; number++)
+        empty(allocator, &shapes->all.items[number]);
+    vela_array_free(allocator, &shapes->all);
+    vela_hash_index_free(allocator, &shapes->by_mesh);
 }

@@ -2,6 +2,7 @@
 #ifndef VELA_SCENE_SPACE_SHAPE_H
 #define VELA_SCENE_SPACE_SHAPE_H
 
+#include "base/hash_index.h"
 #include "scene/space/tree.h"
 
 typedef struct vela_shape_triangle {
@@ -22,8 +23,22 @@ typedef struct vela_shape {
     vela_bounds_tree tree;
 } vela_shape;
 
-/* Fills the second part of an empty shape. False, leaving it empty, if memory is short. */
-bool vela_shape_build(const vela_allocator *allocator, vela_shape *shape, const vela_mesh *mesh);
-void vela_shape_empty(const vela_allocator *allocator, vela_shape *shape);
+/* One shape for each mesh that is asked for. */
+typedef struct vela_shapes {
+    VELA_ARRAY(vela_shape) all; /* Shape zero is empty. */
+    vela_hash_index by_mesh;
+    uint32_t first_vacant; /* None below it is vacant. */
+    uint64_t assets_revision;
+    bool has_new;
+} vela_shapes;
+
+/* Each fails if memory is short. A new shape is empty until the next vela_shapes_follow. */
+bool vela_shapes_start(const vela_allocator *allocator, vela_shapes *shapes);
+uint32_t vela_shapes_find(const vela_allocator *allocator, vela_shapes *shapes, vela_asset mesh);
+/* Builds the shapes whose meshes are new or have changed, and tells whether any that already had
+ * users was `replaced`. `assets` may be NULL. */
+bool vela_shapes_follow(const vela_allocator *allocator, vela_shapes *shapes,
+                        const vela_assets *assets, vela_jobs *jobs, bool *any_replaced);
+void vela_shapes_free(const vela_allocator *allocator, vela_shapes *shapes);
 
 #endif

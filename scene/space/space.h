@@ -3,9 +3,9 @@
 #ifndef VELA_SCENE_SPACE_SPACE_H
 #define VELA_SCENE_SPACE_SPACE_H
 
-#include "base/hash_index.h"
+#include "scene/space/placement.h"
 #include "scene/space/shape.h"
-#include "scene/terrain/relief.h"
+#include "scene/terrain/relief_ray.h"
 
 /* A node with a mesh. */
 typedef struct vela_body {
@@ -25,20 +25,16 @@ struct vela_space {
 
     VELA_ARRAY(vela_body)
     bodies; /* By vela_vertex_index, which is also their number in the tree. */
-    vela_bounds_tree tree;
-    uint64_t *unplaced; /* A bit for each body whose place in the tree is to be found. */
+    vela_placement placement;
+    vela_shapes shapes;
 
     VELA_ARRAY(vela_body) terrains; /* They are few, and not in the tree. Each has no shape. */
-
-    VELA_ARRAY(vela_shape) shapes; /* Shape zero is not used. */
-    vela_hash_index shapes_by_mesh;
-    uint32_t first_vacant_shape; /* None below it is vacant. */
-    uint64_t assets_revision;
-    bool has_new_shapes;
 };
 
 /* NULL if the node has none, or is gone. */
-const vela_relief *vela_space_relief(const vela_space *space, vela_node node);
+const vela_relief *vela_node_relief(const vela_scene *scene, vela_node node);
+/* Whether a node is `ignored`, which may be null, or lies below it. */
+bool vela_is_ignored(const vela_scene *scene, vela_node ignored, vela_node node);
 
 /* For the scene, before it destroys its graph. NULL is ignored. */
 void vela_space_destroy(vela_space *space);

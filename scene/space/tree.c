@@ -22,19 +22,10 @@ static vela_bounds_item read_lane(const vela_bounds_node *node, uint32_t lane)
     return (vela_bounds_item){box, node->layers[lane], node->children[lane]};
 }
 
-static void write_box(vela_bounds_node *node, uint32_t lane, vela_box box)
-{
-    float sides[2][3];
-    memcpy(sides, &box, sizeof sides);
-    for (int side = 0; side < 2; side++)
-        for (int axis = 0; axis < 3; axis++)
-            node->sides[side][axis][lane] = sides[side][axis];
-}
-
 static void write_place(vela_bounds_tree *tree, uint32_t place, const vela_bounds_item *child)
 {
     vela_bounds_node *node = &tree->nodes.items[place / WIDTH];
-    write_box(node, place % WIDTH, child->box);
+    vela_bounds_write_box(node, place % WIDTH, child->box);
     node->layers[place % WIDTH] = child->layers;
     node->children[place % WIDTH] = child->number;
 }
@@ -135,7 +126,7 @@ void vela_bounds_prefetch(const vela_bounds_tree *tree, uint32_t item)
 void vela_bounds_move(vela_bounds_tree *tree, uint32_t item, vela_box box)
 {
     uint32_t place = tree->places[item];
-    write_box(&tree->nodes.items[place / WIDTH], place % WIDTH, box);
+    vela_bounds_write_box(&tree->nodes.items[place / WIDTH], place % WIDTH, box);
     vela_bits_set_shared(tree->stale, place / WIDTH);
 }
 
@@ -311,7 +302,7 @@ bool vela_bounds_insert(const vela_allocator *allocator, vela_bounds_tree *tree,
     for (uint32_t level = tree->height - 1; level; level--) {
         vela_bounds_node *inner = &tree->nodes.items[node];
         uint32_t lane = cheapest_lane(inner, item->box);
-        write_box(inner, lane, vela_box_union(read_lane(inner, lane).box, item->box));
+        vela_bounds_write_box(inner, lane, vela_box_union(read_lane(inner, lane).box, item->box));
         inner->layers[lane] |= item->layers;
         node = inner->children[lane];
     }

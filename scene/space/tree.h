@@ -25,6 +25,15 @@ VELA_ALWAYS_INLINE void vela_bounds_prefetch_node(const vela_bounds_node *node)
         __builtin_prefetch((const char *)node + offset);
 }
 
+static inline void vela_bounds_write_box(vela_bounds_node *node, uint32_t lane, vela_box box)
+{
+    float sides[2][3];
+    memcpy(sides, &box, sizeof sides);
+    for (int side = 0; side < 2; side++)
+        for (int axis = 0; axis < 3; axis++)
+            node->sides[side][axis][lane] = sides[side][axis];
+}
+
 /* What only edits need to know of a node. A place is a node times the width, plus a lane. */
 typedef struct vela_bounds_link {
     uint32_t place; /* In its parent; zero for the root. In a free node, the next free one. */
@@ -75,14 +84,20 @@ vela_bounds_item vela_bounds_summary(const vela_bounds_tree *tree, uint32_t numb
 
 /* search.c */
 
+/* A box that moves in a line. With no extent it is a ray, and with no direction it stays put. */
+typedef struct vela_passage {
+    vela_vec3 origin, direction;
+    vela_vec3 extent; /* Half its size. */
+} vela_passage;
+
 /* Tests an item, and returns how far the search must still look. Below zero ends it. */
 typedef float vela_bounds_hit_function(void *user, uint32_t item, float reach);
 
-/* Calls `test` for the items whose boxes a ray meets, roughly from near to far, and returns what it
- * last returned. Distances are in lengths of the direction. */
-typedef float vela_bounds_cast_kernel(const vela_bounds_tree *tree, vela_vec3 origin,
-                                      vela_vec3 direction, float reach, uint32_t layers,
-                                      vela_bounds_hit_function *test, void *user);
+/* Calls `test` for the items whose boxes a passage meets, roughly from near to far, and returns
+ * what it last returned. Distances are in lengths of the direction. */
+typedef float vela_bounds_cast_kernel(const vela_bounds_tree *tree, const vela_passage *way,
+                                      float reach, uint32_t layers, vela_bounds_hit_function *test,
+                                      void *user);
 VELA_KERNEL_DECLARE(vela_bounds_cast_kernel, vela_bounds_cast);
 
 /* Calls `take` for each leaf with items that touch the region, with a bit for each such lane. */

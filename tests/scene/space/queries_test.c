@@ -319,7 +319,7 @@ static void crowds_and_outliers_keep_the_tree_low(void **state)
         create(scene, (vela_node_desc){.position = {x, 0, -5}, .mesh = mesh});
     }
     const vela_space *space = vela_scene_space(scene, NULL, NULL);
-    assert_in_range(space->tree.height, 3, 8);
+    assert_in_range(space->placement.tree.height, 3, 8);
     assert_int_equal(
         vela_space_find(space, &(vela_region){.center = {-1, 0, -5}, .radius = 1.5f}, NULL, 0),
         1400);

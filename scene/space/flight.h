@@ -1,0 +1,35 @@
+/* A ray on its way past bodies, and the nearest triangle that it has hit. */
+#ifndef VELA_SCENE_SPACE_FLIGHT_H
+#define VELA_SCENE_SPACE_FLIGHT_H
+
+#include "scene/space/space.h"
+
+typedef struct vela_flight {
+    vela_bounds_cast_kernel *cast;
+    const vela_ray *ray;
+    vela_passage way; /* Its direction has length one. */
+
+    /* The body in hand, and the ray in its own space. */
+    const vela_body *body;
+    const vela_shape *shape;
+    vela_passage local;
+
+    const vela_body *hit_body;
+    vela_shape_triangle hit_triangle;
+    float distance;
+    vela_vec2 weights;
+} vela_flight;
+
+/* False if the ray has no direction, or is not finite. */
+bool vela_flight_begin(vela_flight *self, vela_bounds_cast_kernel *cast, const vela_ray *ray);
+/* Each returns how far the ray must still look. Below zero ends it. */
+float vela_flight_test_shape(vela_flight *self, const vela_body *body, const vela_shape *shape,
+                             float reach);
+float vela_flight_test_relief(vela_flight *self, const vela_body *body, const vela_relief *relief,
+                              float reach);
+vela_hit vela_flight_hit(const vela_flight *self);
+
+/* Takes a passage into the space of a transform. False if that is flattened. */
+bool vela_passage_enter(const vela_passage *way, const vela_affine *world, vela_passage *local);
+
+#endif
