@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 
 #include "assets/loading/client.h"
+#include "scene/collision/collision.h"
 #include "scene/prefab/values.h"
 #include "scene/space/space.h"
 
@@ -124,7 +125,8 @@ vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
     }
     *scene = (vela_scene){.graph = graph, .assets = desc->assets};
     if (set_up(scene, error) && vela_animation_start(scene, error) &&
-        vela_terrains_start(scene, error) && (scene->extras = vela_extras_register(graph, error)) &&
+        vela_terrains_start(scene, error) && vela_collision_register(scene, error) &&
+        (scene->extras = vela_extras_register(graph, error)) &&
         vela_scene_join_assets(scene, error))
         return scene;
     vela_scene_destroy(scene);
@@ -138,6 +140,7 @@ void vela_scene_destroy(vela_scene *scene)
     vela_allocator allocator = scene->graph->allocator;
     if (scene->assets)
         vela_assets_detach(scene->assets, scene->graph);
+    vela_collision_destroy(scene->collision);
     vela_space_destroy(scene->space);
     vela_terrains_free(scene);
     vela_scene_free_systems(scene);

@@ -43,8 +43,9 @@ struct vela_scene {
     vela_store *instances; /* On nodes made from a prefab. */
     vela_terrains terrains;
     vela_store *extras;
-    struct vela_mould *moulds; /* Of prefabs that are spawned again and again; or NULL. */
-    struct vela_space *space;  /* NULL until it is first asked for. */
+    struct vela_mould *moulds;        /* Of prefabs that are spawned again and again; or NULL. */
+    struct vela_space *space;         /* NULL until it is first asked for. */
+    struct vela_collision *collision; /* Likewise. */
     vela_animation_stores animation;
 
     VELA_ARRAY(vela_system *) systems;
@@ -65,6 +66,8 @@ bool vela_scene_inherit(vela_scene *scene, vela_error *error);
 bool vela_scene_watch_visibility(vela_scene *scene, vela_error *error);
 
 /* transform.c */
+/* The row in whose space a row's local transform is. Row 0 is the world. */
+uint32_t vela_scene_space_row(const vela_scene *scene, uint32_t row);
 vela_affine vela_scene_local_matrix(const vela_scene *scene, uint32_t row);
 /* Splits a matrix into a transform and, if it returns true, a remainder. */
 bool vela_split_shear(const vela_affine *matrix, vela_transform *transform, vela_affine *remainder);

@@ -124,8 +124,7 @@ static void set_form(vela_scene *scene, uint32_t row, vela_form form, bool wante
     vela_store_changed(scene->transforms, row);
 }
 
-/* The row in whose space a row's local transform is. Row 0 is the world. */
-static uint32_t space_of(const vela_scene *scene, uint32_t row)
+uint32_t vela_scene_space_row(const vela_scene *scene, uint32_t row)
 {
     return *form_at(scene, row) & VELA_FORM_IGNORES_PARENT ? 0 : scene->graph->tree.parents[row];
 }
@@ -143,18 +142,20 @@ vela_affine vela_scene_local_matrix(const vela_scene *scene, uint32_t row)
 static vela_affine current_world(const vela_scene *scene, uint32_t row)
 {
     uint32_t highest_dirty = 0;
-    for (uint32_t up = vela_watch_any(scene->dirty) ? row : 0; up; up = space_of(scene, up))
+    for (uint32_t up = vela_watch_any(scene->dirty) ? row : 0; up;
+         up = vela_scene_space_row(scene, up))
         highest_dirty = scene->dirty->marks[up] ? up : highest_dirty;
     if (!highest_dirty)
         return *vela_scene_world_at(scene, row);
 
     vela_affine world = vela_scene_local_matrix(scene, row);
     while (row != highest_dirty) {
-        row = space_of(scene, row);
+        row = vela_scene_space_row(scene, row);
         vela_affine local = vela_scene_local_matrix(scene, row);
         world = vela_affine_multiply(&local, &world);
     }
-    return vela_affine_multiply(vela_scene_world_at(scene, space_of(scene, row)), &world);
+    return vela_affine_multiply(vela_scene_world_at(scene, vela_scene_space_row(scene, row)),
+                                &world);
 }
 
 vela_affine vela_node_world(const vela_scene *scene, vela_node node)
@@ -173,7 +174,8 @@ bool vela_node_look_at(vela_scene *scene, vela_node node, vela_vec3 target)
     vela_transform *local = edit(scene, node);
     if (!local)
         return false;
-    vela_affine space = current_world(scene, space_of(scene, vela_row_of(scene->graph, node)));
+    vela_affine space =
+        current_world(scene, vela_scene_space_row(scene, vela_row_of(scene->graph, node)));
     if (vela_affine_invert(&space, &space))
         local->rotation =
             vela_quat_look(vela_vec3_subtract(vela_affine_point(&space, target), local->position),

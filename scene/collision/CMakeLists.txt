@@ -1,0 +1,2 @@
+vela_extend_layer(scene
+    SOURCES character.c components.c hull.c pieces.c queries.c solids.c step.c touches.c walker.c)

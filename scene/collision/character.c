@@ -1,0 +1,357 @@
+/* One character's step: it is carried and pushed, freed from what it is in, and then moves. */
+#include "scene/collision/walker.h"
+#include "scene/scene.h"
+
+#include <math.h>
+
+enum {
+    MOST_STRIDES = 8,
+    MOST_PUSHERS = 4,
+    MOST_ESCAPES = 8,
+};
+
+#define CRUSHING_DEPTH 0.02f
+#define CEILING (-0.5f) /* The Y of a normal below which a jump ends. */
+
+typedef struct progress {
+    vela_walker walker;
+    vela_character state; /* With its defaults filled in. */
+    vela_vec3 feet;
+    const vela_solid *floor; /* Or NULL. */
+    float level;             /* How far above the feet the floor holds it. */
+    float steepest_rise;     /* For each metre across. */
+} progress;
+
+static vela_vec3 level_part(vela_vec3 v)
+{
+    return (vela_vec3){v.x, 0, v.z};
+}
+
+static bool has_moved(const progress *self, const vela_solid *solid)
+{
+    return solid->role == VELA_ROLE_OBSTACLE &&
+           solid->moved_before == self->walker.filter.collision->step;
+}
+
+/* How far a point that was fixed to a solid has gone since the last step, and its turn about Y. */
+static vela_vec3 shift_at(const vela_solid *solid, vela_vec3 point, float *turn)
+{
+    vela_affine inverse;
+    const vela_affine *now = &solid->body.world, *before = &solid->previous;
+    if (!vela_affine_invert(before, &inverse))
+        return (vela_vec3){0};
+    vela_affine change;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            change.m[row][column] = now->m[row][column] - before->m[row][column];
+    vela_vec3 offset = vela_vec3_subtract(point, vela_affine_column(before, 3));
+    vela_vec3 shift = vela_affine_point(&change, vela_affine_direction(&inverse, offset));
+    if (!isfinite(shift.x + shift.y + shift.z))
+        return (vela_vec3){0};
+    vela_vec3 swing = vela_affine_direction(&change, vela_affine_column(&inverse, 0));
+    if (turn)
+        *turn = atan2f(-swing.z, 1 + swing.x);
+    return shift;
+}
+
+/* Moves it as a solid makes it, which is therefore not in the way. */
+static void shove(progress *self, const vela_solid *solid, vela_vec3 motion)
+{
+    self->walker.passes_through = solid;
+    self->feet = vela_walker_slide(&self->walker, self->feet, motion).feet;
+    self->walker.passes_through = NULL;
+}
+
+typedef struct pushers {
+    const progress *progress;
+    const vela_solid *solids[MOST_PUSHERS];
+    uint32_t count;
+} pushers;
+
+static float note_pusher(void *user, uint32_t number, float reach)
+{
+    pushers *self = user;
+    const vela_solid_filter *filter = &self->progress->walker.filter;
+    const vela_solid *solid = &filter->collision->solids.items[number];
+    if (has_moved(self->progress, solid) && solid != self->progress->floor &&
+        vela_solid_passes(filter, solid))
+        self->solids[self->count++] = solid;
+    return self->count < MOST_PUSHERS ? reach : -1;
+}
+
+/* As a solid that has moved sees it, the character came towards it. So even a thin, fast one pushes
+ * it ahead, and does not pass through. */
+static void yield_to_pushers(progress *self)
+{
+    const vela_solid_filter *filter = &self->walker.filter;
+    const vela_collision *collision = filter->collision;
+    if (collision->obstacle_moved_before != collision->step)
+        return;
+    pushers found = {self};
+    vela_hull hull = vela_walker_hull(&self->walker, self->feet);
+    vela_passage way = vela_passage_of(&hull, (vela_vec3){0});
+    collision->cast(&collision->placement.tree, &way, 0,
+                    filter->layers ? filter->layers : UINT32_MAX, note_pusher, &found);
+    for (uint32_t i = 0; i < found.count; i++) {
+        vela_impact impact = {vela_walker_hull(&self->walker, self->feet)};
+        vela_vec3 shift = shift_at(found.solids[i], impact.mover.center, NULL);
+        float length = vela_vec3_length(shift);
+        if (length == 0 || length > VELA_LONGEST_PUSH)
+            continue;
+        impact.mover.center = vela_vec3_add(impact.mover.center, shift);
+        impact.mover.radius -= VELA_SKIN;
+        impact.direction = vela_vec3_scale(shift, -1 / length);
+        way = vela_passage_of(&impact.mover, impact.direction);
+        vela_visit_pieces(&(vela_solid_filter){collision, .only = found.solids[i]}, &way, length,
+                          vela_impact_test, &impact);
+        if (!impact.solid)
+            continue;
+        vela_vec3 normal = impact.contact.normal;
+        float depth = (impact.contact.distance - length) * vela_vec3_dot(normal, impact.direction);
+        shove(self, impact.solid, vela_vec3_scale(normal, depth + VELA_SKIN));
+    }
+}
+
+typedef struct intrusion {
+    vela_hull hull;
+    const vela_solid *own;
+    vela_contact deepest; /* Of an obstacle. */
+    vela_vec3 jostle;     /* Its half of the way out of other characters. */
+} intrusion;
+
+static float measure_intrusion(void *user, const vela_piece *piece, float reach)
+{
+    intrusion *self = user;
+    vela_contact contact;
+    if (!vela_hull_within(&self->hull, &piece->hull, -VELA_SKIN / 2, &contact))
+        return reach;
+    if (piece->solid->role == VELA_ROLE_CHARACTER) {
+        /* Two in the same place must choose opposite ways. */
+        bool same_place = contact.normal.x == 1 && piece->hull.center.x == self->hull.center.x;
+        float share = same_place && piece->solid < self->own ? -0.5f : 0.5f;
+        self->jostle = vela_vec3_along(self->jostle, contact.normal, -contact.distance * share);
+    } else if (contact.distance < self->deepest.distance) {
+        self->deepest = contact;
+    }
+    return reach;
+}
+
+static void escape(progress *self, const vela_solid *own)
+{
+    vela_walker *walker = &self->walker;
+    for (int round = 0;; round++) {
+        intrusion found = {vela_walker_hull(walker, self->feet), own};
+        vela_walker_visit(walker, &found.hull, (vela_vec3){0}, 0, measure_intrusion, &found);
+        float depth = -found.deepest.distance, jostle = vela_vec3_length(found.jostle);
+        self->state.crushed = depth > CRUSHING_DEPTH;
+        if (!round && jostle > 0) {
+            float share = VELA_MIN(self->state.radius / jostle, 1);
+            walker->filter.roles = VELA_ROLE_OBSTACLE;
+            self->feet = vela_walker_walk(walker, self->feet,
+                                          vela_vec3_scale(level_part(found.jostle), share))
+                             .feet;
+            walker->filter.roles = VELA_ROLES_BLOCKING;
+        } else if (depth > 0 && round < MOST_ESCAPES) {
+            /* Another character must not hold it inside a wall. */
+            walker->filter.roles = VELA_ROLE_OBSTACLE;
+            shove(self, NULL, vela_vec3_scale(found.deepest.normal, depth));
+            walker->filter.roles = VELA_ROLES_BLOCKING;
+        } else {
+            return;
+        }
+    }
+}
+
+/* Ground is solid all the way down for a character that was put there. */
+static void rise_above_terrains(progress *self)
+{
+    const vela_solid_filter *filter = &self->walker.filter;
+    const vela_scene *scene = filter->collision->scene;
+    const vela_store *store = vela_store_of(&scene->graph->components, scene->builtins.terrain);
+    for (uint32_t at = 1; at < store->end; at++) {
+        const vela_solid *solid = vela_solid_of(filter->collision, store->owners[at]);
+        vela_ground ground;
+        if (solid->form == VELA_SOLID_TERRAIN && vela_solid_passes(filter, solid) &&
+            (!filter->layers || filter->layers & solid->body.layers) &&
+            vela_terrain_ground(scene, solid->body.node, self->feet, &ground) &&
+            ground.point.y > self->feet.y)
+            self->feet = ground.point;
+    }
+}
+
+static void stand(progress *self, const vela_move *landing)
+{
+    self->feet = landing->feet;
+    self->floor = landing->solid;
+    self->level = landing->level - landing->feet.y;
+    self->state.grounded = landing->solid;
+    self->state.ground_normal = landing->normal;
+}
+
+/* Up, across and down again. That counts if it ends on ground within a step, and further on. */
+static bool climb_step(progress *self, vela_vec3 motion, vela_move *across)
+{
+    const vela_walker *walker = &self->walker;
+    vela_vec3 lift = {0, walker->step_height + 2 * VELA_SKIN, 0};
+    vela_vec3 raised = vela_walker_sweep(walker, self->feet, lift).feet;
+    vela_move over = vela_walker_walk(walker, raised, motion);
+    float to_beat = vela_vec3_dot(vela_vec3_subtract(across->feet, self->feet), motion) +
+                    0.01f * vela_vec3_dot(motion, motion);
+    if (vela_vec3_dot(vela_vec3_subtract(over.feet, self->feet), motion) <= to_beat)
+        return false;
+    vela_move landing =
+        vela_walker_fall(walker, over.feet, over.feet.y - self->feet.y + walker->step_height);
+    float highest = across->feet.y + self->level + walker->step_height + VELA_SKIN;
+    if (!landing.solid || landing.solid->role == VELA_ROLE_CHARACTER || landing.level > highest ||
+        vela_vec3_dot(vela_vec3_subtract(landing.feet, self->feet), motion) <= to_beat)
+        return false;
+    *across = over;
+    stand(self, &landing);
+    return true;
+}
+
+static void note_wall(progress *self, const vela_move *move)
+{
+    if (!move->solid)
+        return;
+    vela_character *state = &self->state;
+    vela_vec3 away = vela_vec3_normalize(level_part(move->normal));
+    state->wall = move->solid->owner;
+    state->wall_normal = move->normal;
+    state->velocity =
+        vela_vec3_along(state->velocity, away, -VELA_MIN(vela_vec3_dot(state->velocity, away), 0));
+}
+
+static void move_on_ground(progress *self, vela_vec3 motion)
+{
+    const vela_walker *walker = &self->walker;
+    vela_move across = vela_walker_walk(walker, self->feet, motion);
+    bool climbed = across.solid && walker->step_height > 0 && climb_step(self, motion, &across);
+    note_wall(self, &across);
+    if (climbed)
+        return;
+    /* It keeps to any ground that it could have walked up from. */
+    float drop = VELA_MAX(across.feet.y - self->feet.y, 0) + walker->step_height + 4 * VELA_SKIN +
+                 vela_vec3_length(motion) * self->steepest_rise;
+    vela_move landing = vela_walker_fall(walker, across.feet, drop);
+    stand(self, landing.solid ? &landing : &(vela_move){across.feet});
+}
+
+static void move_in_air(progress *self, vela_vec3 motion, float dt)
+{
+    vela_character *state = &self->state;
+    vela_move across = vela_walker_walk(&self->walker, self->feet, motion);
+    note_wall(self, &across);
+    float rise = (state->velocity.y - state->gravity * dt / 2) * dt;
+    state->velocity.y -= state->gravity * dt;
+    if (rise <= 0) {
+        vela_move landing = vela_walker_fall(&self->walker, across.feet, -rise);
+        stand(self, &landing);
+        return;
+    }
+    vela_move up = vela_walker_slide(&self->walker, across.feet, (vela_vec3){0, rise, 0});
+    stand(self, &(vela_move){up.feet});
+    if (up.solid && (up.normal.y < CEILING || up.feet.y - across.feet.y < rise / 4)) {
+        state->hit_ceiling = true;
+        state->velocity.y = VELA_MIN(state->velocity.y, 0);
+    }
+}
+
+static vela_vec3 level_velocity(const vela_character *state)
+{
+    return level_part(vela_vec3_add(state->walk, state->velocity));
+}
+
+/* Strides of about a radius follow the ground. Longer ones are as safe, but cut corners. */
+static void move(progress *self, float dt, vela_vec3 floor_velocity)
+{
+    vela_character *state = &self->state;
+    float radii = vela_vec3_length(level_velocity(state)) * dt / state->radius;
+    int strides = radii < MOST_STRIDES ? (int)radii + 1 : MOST_STRIDES;
+    bool was_grounded = state->grounded;
+    dt /= (float)strides;
+    for (int i = 0; i < strides; i++) {
+        vela_vec3 motion = vela_vec3_scale(level_velocity(state), dt);
+        if (state->grounded && state->velocity.y <= 0)
+            move_on_ground(self, motion);
+        else
+            move_in_air(self, motion, dt);
+        if (state->grounded)
+            state->velocity.y = 0;
+    }
+    floor_velocity.y = VELA_MAX(floor_velocity.y, 0);
+    if (state->grounded)
+        state->velocity = (vela_vec3){0};
+    else if (was_grounded)
+        state->velocity = vela_vec3_add(state->velocity, floor_velocity);
+}
+
+/* Returns the velocity at which its floor carried it. */
+static vela_vec3 ride(progress *self, float dt)
+{
+    if (!self->floor || !has_moved(self, self->floor))
+        return (vela_vec3){0};
+    vela_vec3 shift = shift_at(self->floor, self->feet, &self->state.turn);
+    shove(self, self->floor, shift);
+    return dt > 0 && vela_vec3_length(shift) <= VELA_LONGEST_PUSH ? vela_vec3_scale(shift, 1 / dt)
+                                                                  : (vela_vec3){0};
+}
+
+static void begin(progress *self, const vela_collision *collision, const vela_solid *solid)
+{
+    vela_character *state = &self->state;
+    vela_walker *walker = &self->walker;
+    walker->filter =
+        (vela_solid_filter){collision, state->blocked_by, VELA_ROLES_BLOCKING, solid->owner};
+    walker->passes_through = NULL;
+    walker->capsule = solid->local;
+    walker->step_height = state->step_height;
+    /* A slope of exactly the limit is within it, however its normal was rounded. */
+    float upright = walker->least_upright = cosf(state->slope_limit) - 1e-4f;
+    self->steepest_rise = sqrtf(1 - upright * upright) / upright;
+    state->hit_ceiling = false;
+    state->wall = (vela_node){0};
+    state->wall_normal = (vela_vec3){0};
+    state->turn = 0;
+
+    const vela_footing *footing = &solid->footing;
+    self->feet = vela_affine_column(&solid->body.world, 3);
+    self->level = footing->level;
+    self->floor = NULL;
+    float rounding = VELA_SKIN + 1e-6f * vela_vec3_length(self->feet);
+    if (!footing->is_known ||
+        vela_vec3_length(vela_vec3_subtract(self->feet, footing->feet)) > rounding)
+        rise_above_terrains(self);
+    else if (footing->floor.id)
+        self->floor = vela_solid_of(collision, footing->floor);
+}
+
+void vela_character_advance(const vela_collision *collision, vela_mover *mover, float dt)
+{
+    const vela_solid *solid = &collision->solids.items[mover->solid];
+    progress self;
+    vela_character *state = &self.state, *result = mover->character;
+    vela_character_resolve(result, state, NULL);
+    begin(&self, collision, solid);
+
+    vela_vec3 motion = vela_vec3_scale(vela_vec3_add(state->walk, state->velocity), dt);
+    float slack = 0.02f + VELA_MIN(vela_vec3_length(motion), state->radius);
+    float headroom = state->step_height + 0.02f + 2 * slack * self.steepest_rise;
+    vela_walker_gather(&self.walker, self.feet, motion, (vela_vec3){slack, headroom, slack});
+    vela_vec3 floor_velocity = ride(&self, dt);
+    yield_to_pushers(&self);
+    escape(&self, solid);
+    vela_vec3 freed = self.feet;
+    if (dt > 0)
+        move(&self, dt, floor_velocity);
+
+    bool has_floor = self.floor && self.floor->form;
+    vela_vec3 start = vela_affine_column(&solid->body.world, 3);
+    mover->footing = (vela_footing){
+        start, self.feet, has_floor ? self.floor->body.node : (vela_node){0}, self.level, true};
+    state->ground = has_floor ? self.floor->owner : (vela_node){0};
+    state->motion = vela_vec3_scale(vela_vec3_subtract(self.feet, freed), dt > 0 ? 1 / dt : 0);
+    /* The settings before `velocity` keep their zeroes. */
+    size_t settings = offsetof(vela_character, velocity);
+    memcpy((char *)result + settings, (char *)state + settings, sizeof *state - settings);
+}

@@ -1,0 +1,1 @@
+vela_add_test(character USES Vela::scene)
