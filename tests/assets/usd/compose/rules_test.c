@@ -150,6 +150,14 @@ static struct {
      "/C: 0/C; /C/D: 0/C/D 0/C/D{u=x} 1/A; /C/D/D: 1/A/D; /C/D/A: 0/C/D{u=x}A 2/C 0/B 2/B 0/A; "
      "/C/D/A/A: 2/C/A 0/A/A; /C/D/A/A/D: 0/A/A/D 1/B 1/A; /C/D/A/A/D/D: 1/B/D 1/A/D; "
      "/C/D/A/A/D/D/C: 2/B 1/B/D/C 2/C; /C/D/A/A/D/D/C/A: 2/C/A; "},
+    /* Found at random: a class makes a cycle in only one of two instances that look alike. OpenUSD
+     * shows either for both, unless the stage is masked to one. */
+    {{{"def \"B\" (inherits = </D>) {}\n"
+       "def \"D\" { def \"A\" (references = @1.usda@</A>) {} }\n",
+       "def \"A\" (instanceable = true) { def \"X\" (inherits = </B>) {} }\n"
+       "def \"B\" {}\n"}},
+     "/B: 0/B 0/D; /B/A: 0/D/A 1/A; /B/A/X: 1/A/X 1/B; /D: 0/D; /D/A: 0/D/A 1/A; "
+     "/D/A/X: 0/B 1/A/X 1/B; "},
 };
 
 static void stages_match_openusd(void **state)
