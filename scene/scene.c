@@ -36,6 +36,12 @@ static const vela_field LIGHT_FIELDS[] = {
     FIELD(vela_light, inner_cone, FLOAT), FIELD(vela_light, outer_cone, FLOAT),
     FIELD(vela_light, shadow, INT32),
 };
+static const vela_dome WHITE_DOME = {.color = {1, 1, 1}, .turn = {0, 0, 0, 1}};
+static const vela_field DOME_FIELDS[] = {
+    FIELD(vela_dome, panorama, ASSET),
+    FIELD(vela_dome, color, VEC3),
+    FIELD(vela_dome, turn, QUAT),
+};
 static const vela_field VISIBILITY_FIELDS[] = {
     FIELD(vela_visibility, layers, UINT32),
     FIELD(vela_visibility, disabled, BOOL),
@@ -55,6 +61,7 @@ enum {
     DISABLED,
     LAYERS,
     GENERATED,
+    DOME,
     BUILTINS
 };
 
@@ -68,6 +75,7 @@ static const vela_component_desc COMPONENTS[BUILTINS] = {
     [CAMERA] = {"vela.camera", sizeof(vela_camera), DESCRIBED(CAMERA_FIELDS)},
     [LIGHT] = {"vela.light", sizeof(vela_light), DESCRIBED(LIGHT_FIELDS)},
     [VISIBILITY] = {"vela.visibility", sizeof(vela_visibility), DESCRIBED(VISIBILITY_FIELDS)},
+    [DOME] = {"vela.dome", sizeof(vela_dome), .initial = &WHITE_DOME, DESCRIBED(DOME_FIELDS)},
     [DISABLED] = {"vela.disabled", 0},
     [GENERATED] = {"vela.generated", 0},
     [LAYERS] = {"vela.layers", sizeof(vela_visibility)},
@@ -89,6 +97,7 @@ static bool set_up(vela_scene *scene, vela_error *error)
         .mesh = stores[MESH]->id,
         .camera = stores[CAMERA]->id,
         .light = stores[LIGHT]->id,
+        .dome = stores[DOME]->id,
         .disabled = stores[DISABLED]->id,
         .generated = stores[GENERATED]->id,
     };

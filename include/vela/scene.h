@@ -28,6 +28,14 @@ typedef struct vela_mesh_instance {
     vela_asset material; /* If not null, in place of each primitive's own. */
 } vela_mesh_instance;
 
+/* Makes a node the sky of views that name none. Of several that are enabled, the one with the
+ * brightest colour counts. */
+typedef struct vela_dome {
+    vela_asset panorama; /* An equirectangular texture with -Z at its centre, or null for white. */
+    vela_vec3 color;     /* Multiplies it. */
+    vela_quat turn;      /* Of the panorama, within the node. */
+} vela_dome;
+
 /* The components that every scene has. */
 typedef struct vela_scene_components {
     vela_component transform; /* vela_transform, dense: relative to the parent. */
@@ -36,6 +44,7 @@ typedef struct vela_scene_components {
     vela_component mesh;
     vela_component camera;   /* vela_camera. */
     vela_component light;    /* vela_light. */
+    vela_component dome;     /* vela_dome. */
     vela_component disabled; /* A tag on disabled nodes and all below them. Only read it. */
     vela_component terrain;  /* vela_terrain (terrain.h). */
     vela_component collider, character; /* vela_collider and vela_character (collision.h). */

@@ -50,6 +50,49 @@ static void meshes_take_primvars_subsets_and_orientation(void **state)
     vela_scene_destroy(scene);
 }
 
+/* Where a direction of a dome's panorama points in the world. */
+static vela_vec3 on_dome(vela_scene *scene, const char *path, vela_vec3 way)
+{
+    const vela_dome *dome = component(scene, at(scene, path), "vela.dome");
+    assert_non_null(dome);
+    vela_affine world = vela_node_world(scene, at(scene, path));
+    return vela_affine_direction(&world, vela_quat_rotate(dome->turn, way));
+}
+
+static void dome_lights_are_skies_and_survive_a_save(void **state)
+{
+    fixture *test = *state;
+    fixture_write_png(test, "a.png", 10);
+    vela_scene *scene = spawn(
+        test,
+        "(upAxis = 'Z')\n"
+        "def DomeLight 'Old' {\nasset texture:file = @a.png@\nfloat inputs:exposure = 1\n"
+        "color3f inputs:color = (1, 0.5, 0)\nfloat inputs:intensity = 3\n}\n"
+        "def DomeLight_1 'New' {}\n"
+        "def DomeLight_1 'Own' {\ntoken poleAxis = 'Y'\nfloat3 vela:dome:color = (7, 7, 7)\n}\n"
+        "def DomeLight 'Ball' {\nasset inputs:texture:file = @a.png@\n"
+        "token inputs:texture:format = 'mirroredBall'\n}\n");
+    assert_non_null(strstr(test->warning, "/Ball: its texture is mirroredBall"));
+    for (int saved = 0; saved < 2; saved++) {
+        const vela_dome *old = component(scene, at(scene, "/L/Old"), "vela.dome");
+        assert_vec3(on_dome(scene, "/L/Old", (vela_vec3){0, 1, 0}), 0, 0, -1);
+        assert_vec3(old->color, 6, 3, 0);
+        assert_int_equal(old->panorama.id, fixture_load(test, "/a.png").id);
+        assert_vec3(on_dome(scene, "/L/New", (vela_vec3){0, 1, 0}), 0, 1, 0);
+        assert_vec3(on_dome(scene, "/L/New", (vela_vec3){0, 0, -1}), 0, 0, 1);
+        assert_vec3(on_dome(scene, "/L/Own", (vela_vec3){0, 1, 0}), 0, 0, -1);
+        const vela_dome *own = component(scene, at(scene, "/L/Own"), "vela.dome");
+        assert_true(own->color.x == 7 && !own->panorama.id);
+        assert_null(component(scene, at(scene, "/L/Ball"), "vela.dome"));
+
+        const char *file = fixture_path(test, ".save.usda");
+        OK(vela_scene_save(scene, (vela_node){0}, file, &test->error));
+        vela_graph_clear(vela_scene_graph(scene));
+        OK(vela_scene_load(scene, file, (vela_node){0}, &test->error));
+    }
+    vela_scene_destroy(scene);
+}
+
 static void channels_of_several_images_are_gathered(void **state)
 {
     fixture *test = *state;
@@ -235,6 +278,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(meshes_take_primvars_subsets_and_orientation),
+        fixture_test(dome_lights_are_skies_and_survive_a_save),
         fixture_test(channels_of_several_images_are_gathered),
         fixture_test(axes_instances_lenses_and_time),
         fixture_test(models_are_overridden_and_cooked),

@@ -74,20 +74,64 @@ static bool read_shape(const vela_usd_reader *reader, vela_prim prim, const char
     return true;
 }
 
+static void read_emission(const vela_usd_reader *reader, vela_prim prim, vela_usd_lamp *lamp)
+{
+    lamp->intensity = number(reader, prim, "inputs:intensity", lamp->is_distant ? 50000 : 1) *
+                      exp2f(number(reader, prim, "inputs:exposure", 0));
+    lamp->color = vela_usd_vec3(input(reader, prim, "inputs:color"), 0, (vela_vec3){1, 1, 1});
+    if (number(reader, prim, "inputs:enableColorTemperature", 0) != 0) {
+        vela_vec3 tint = glow(number(reader, prim, "inputs:colorTemperature", 6500));
+        lamp->color =
+            (vela_vec3){lamp->color.x * tint.x, lamp->color.y * tint.y, lamp->color.z * tint.z};
+    }
+}
+
 bool vela_usd_read_light(vela_usd_reader *reader, vela_prim prim, const char *type,
                          vela_light *light)
 {
     vela_usd_lamp lamp = {strcmp(type, "DistantLight") == 0};
     if (!strstr(type, "Light") || !read_shape(reader, prim, type, &lamp))
         return false;
-    lamp.intensity = number(reader, prim, "inputs:intensity", lamp.is_distant ? 50000 : 1) *
-                     exp2f(number(reader, prim, "inputs:exposure", 0));
-    lamp.color = vela_usd_vec3(input(reader, prim, "inputs:color"), 0, (vela_vec3){1, 1, 1});
-    if (number(reader, prim, "inputs:enableColorTemperature", 0) != 0) {
-        vela_vec3 tint = glow(number(reader, prim, "inputs:colorTemperature", 6500));
-        lamp.color =
-            (vela_vec3){lamp.color.x * tint.x, lamp.color.y * tint.y, lamp.color.z * tint.z};
-    }
+    read_emission(reader, prim, &lamp);
     *light = vela_usd_light(&lamp);
     return true;
+}
+
+/* USD has +Z at a panorama's centre. Only DomeLight_1 stands its pole up on a stage with Z up. */
+static vela_quat dome_turn(const vela_usd_reader *reader, vela_prim prim, const char *type)
+{
+    const char *pole =
+        strcmp(type, "DomeLight_1") == 0 ? vela_usd_token(reader, prim, "poleAxis", "scene") : "Y";
+    bool is_z = strcmp(pole, "scene") == 0 ? reader->axes.rotation.x != 0 : strcmp(pole, "Z") == 0;
+    return is_z ? (vela_quat){0, (float)M_SQRT1_2, (float)M_SQRT1_2, 0} : (vela_quat){0, 1, 0, 0};
+}
+
+void vela_usd_read_dome(vela_usd_reader *reader, vela_prim prim, const char *type)
+{
+    if (strcmp(type, "DomeLight") != 0 && strcmp(type, "DomeLight_1") != 0)
+        return;
+    const char *file = "inputs:texture:file";
+    file += vela_usd_get(reader, prim, file).type ? 0 : strlen("inputs:");
+    vela_asset panorama = {0};
+    if (*vela_usd_text(vela_usd_get(reader, prim, file), 0, "")) {
+        const char *format =
+            vela_usd_text(input(reader, prim, "inputs:texture:format"), 0, "latlong");
+        if (strcmp(format, "latlong") == 0 || strcmp(format, "automatic") == 0)
+            panorama = vela_usd_link(reader, prim, file, 0, VELA_ASSET_TEXTURE);
+        else
+            vela_usd_warn(reader, prim, "its texture is %s, and only latlong is drawn", format);
+        if (!panorama.id)
+            return; /* The default sky is nearer to what was meant than a white one. */
+    }
+    vela_usd_lamp lamp = {.spread = 1};
+    read_emission(reader, prim, &lamp);
+    vela_light light = vela_usd_light(&lamp);
+    vela_vec3 color = vela_vec3_scale(light.color, light.intensity);
+    vela_quat turn = dome_turn(reader, prim, type);
+    vela_usd_add_value(reader,
+                       (vela_prefab_value){"vela.dome.color", VELA_FIELD_VEC3, 0, 1, &color});
+    vela_usd_add_value(reader, (vela_prefab_value){"vela.dome.turn", VELA_FIELD_QUAT, 0, 1, &turn});
+    if (panorama.id)
+        vela_usd_add_value(
+            reader, (vela_prefab_value){"vela.dome.panorama", VELA_FIELD_ASSET, 0, 1, &panorama});
 }

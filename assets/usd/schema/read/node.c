@@ -80,9 +80,9 @@ static uint32_t find_link(const vela_usd_reader *reader, const char *name)
 static vela_usd_drawing read_drawing(vela_usd_reader *reader, vela_prim prim, const char *type,
                                      vela_usd_node *node)
 {
-    static const char *const undrawn[] = {"BasisCurves", "NurbsCurves", "NurbsPatch", "Points",
-                                          "TetMesh",     "Volume",      "Capsule_1",  "Cylinder_1",
-                                          "DomeLight",   NULL};
+    static const char *const undrawn[] = {"BasisCurves", "NurbsCurves", "NurbsPatch",
+                                          "Points",      "TetMesh",     "Volume",
+                                          "Capsule_1",   "Cylinder_1",  NULL};
     uint32_t named = find_link(reader, VELA_VALUE_MESH);
     bool is_named = named < reader->values.count, is_mesh = strcmp(type, "Mesh") == 0;
     if (is_among(type, undrawn))
@@ -139,6 +139,7 @@ vela_usd_node vela_usd_read_node(vela_usd_reader *reader, vela_prim prim, bool i
         .is_instancer = is_instancer(&info),
     };
     node.content.ignores_parent = node.pose.ignores_parent && !is_prototype;
+    vela_usd_read_dome(reader, prim, info.type_name); /* First, so that `vela:` attributes win. */
     bool hidden = read_attributes(reader, prim, &node) || (!is_prototype && is_instancer(&above));
     read_content(reader, prim, info.type_name, &node);
     if (hidden)

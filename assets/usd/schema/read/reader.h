@@ -194,6 +194,8 @@ vela_asset vela_usd_read_texture(vela_usd_reader *reader, const vela_usd_channel
 vela_camera vela_usd_read_camera(vela_usd_reader *reader, vela_prim prim);
 bool vela_usd_read_light(vela_usd_reader *reader, vela_prim prim, const char *type,
                          vela_light *light);
+/* Adds the values of a vela_dome, if the type is a dome light's. */
+void vela_usd_read_dome(vela_usd_reader *reader, vela_prim prim, const char *type);
 
 /* pose.c */
 
