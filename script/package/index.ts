@@ -15,6 +15,13 @@ export { Node } from "./api/node";
 export type { Access, Query, Run } from "./api/query";
 export { quit, type ShaderValue, view } from "./api/render";
 export { type Hit, type NodeOptions, type RayOptions, scene } from "./api/scene";
+export {
+  type MusicOptions,
+  sound,
+  type SoundGroup,
+  type SoundOptions,
+  type Voice,
+} from "./api/sound";
 export { reportError } from "./runtime/errors";
 export { emit, keep, on, onDispose, onFrameEnd } from "./runtime/hooks";
 export { defineScript, type Script, type Self } from "./runtime/instance";

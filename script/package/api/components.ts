@@ -20,6 +20,18 @@ const engine = engineModule<{
 export interface Components {
   transform: { position: Vec3; rotation: Quat; scale: Vec3 };
   mesh: { mesh: Asset | null; material: Asset | null };
+  sound: {
+    sound: Asset | null;
+    volume: number;
+    pitch: number;
+    loop: boolean;
+    everywhere: boolean;
+    group: number;
+    priority: number;
+    fade_in: number;
+    near_distance: number;
+    far_distance: number;
+  };
   camera: {
     field_of_view: number;
     orthographic_height: number;
