@@ -1,6 +1,6 @@
 # Each suite is a program, bench_SUITE, in a folder of its own.
 
 add_subdirectory(harness)
-foreach(suite core jobs frame content script editor)
+foreach(suite core jobs frame content script editor sound)
     add_subdirectory(${suite})
 endforeach()

@@ -118,6 +118,8 @@ static bool read_sound(vela_import *import, vela_source *file, SNDFILE *reader, 
 {
     if (info->frames == SF_COUNT_MAX || is_partial_wave(file))
         return fail_cut_short(error);
+    if (!info->frames)
+        return vela_fail(error, VELA_ERROR_FORMAT, "the file has no samples");
     *sound = (vela_sound){.frame_count = (uint32_t)info->frames,
                           .channel_count = (uint32_t)info->channels,
                           .sample_rate = (uint32_t)info->samplerate};

@@ -6,8 +6,8 @@
 
 VELA_BEGIN_DECLARATIONS
 
-/* Teaches `assets` to read glTF, FBX, OBJ, PNG, JPEG, TGA, HDR, skies and common kinds of raw file
- * (docs/importers.md). Needs `assets` to itself, and fails only if memory is short. */
+/* Teaches `assets` to read glTF, FBX, OBJ, PNG, JPEG, TGA, HDR, skies, sounds and common kinds of
+ * raw file (docs/importers.md). Needs `assets` to itself, and fails only if memory is short. */
 bool vela_import_register_defaults(vela_assets *assets, vela_error *error);
 
 /* Makes files with these extensions, such as "lua ini", load as they are (vela_asset_raw). The

@@ -1,8 +1,8 @@
 /* Playing sounds (sound_asset.h): effects, sources on nodes, music and volumes (docs/sound.md).
  *
- * Call these on the app's thread: in an update, or between frames. They are heard once the frame's
- * systems have run. All that they report follows the frames' time and not the device's, so a game
- * behaves the same with no device, and in a replay. */
+ * Call these between frames, or where the scene is yours alone, as in an update. They are heard
+ * once the frame's systems have run. All that they report follows the frames' time and not the
+ * device's, so a game behaves the same with no device, and in a replay. */
 #ifndef VELA_SOUND_H
 #define VELA_SOUND_H
 

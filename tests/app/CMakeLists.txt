@@ -9,3 +9,5 @@ target_compile_definitions(test_app_shipped PRIVATE FIRST_PACK="${first_pack}")
 # SDL would otherwise connect to the desktop of whoever runs the tests.
 set_tests_properties(app/app app/input app/loading app/shipped PROPERTIES ENVIRONMENT
                      "DBUS_SESSION_BUS_ADDRESS=disabled:;DBUS_SYSTEM_BUS_ADDRESS=disabled:")
+
+vela_add_subfolders()

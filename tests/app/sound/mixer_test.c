@@ -1,0 +1,190 @@
+#include "app/sound/mixer.h"
+#include "app/sound/resample.h"
+#include "tests/assets/sound/tones.h"
+
+#include <pthread.h>
+
+enum {
+    FRAMES = 3000,
+};
+
+static double curve(double a, double b, double c, double d, double t)
+{
+    double start = (c - a) / 2, end = (d - b) / 2, t2 = t * t, t3 = t2 * t;
+    return (2 * t3 - 3 * t2 + 1) * b + (t3 - 2 * t2 + t) * start + (3 * t2 - 2 * t3) * c +
+           (t3 - t2) * end;
+}
+
+static void every_kernel_follows_the_curve(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    float in[4 * VELA_BLOCK_FRAMES], out[VELA_BLOCK_FRAMES];
+    for (size_t i = 0; i < VELA_COUNT_OF(in); i++)
+        in[i] = random_between(&seed, -1, 1);
+    for (vela_simd_level level = 0; level <= vela_simd_best(); level++) {
+        float first = random_between(&seed, 0, 1), step = random_between(&seed, 0.1f, 3);
+        VELA_KERNEL_FOR(vela_resample, level)(in, first, step, out);
+        for (int i = 0; i < VELA_BLOCK_FRAMES; i++) {
+            double place = first + (double)step * i;
+            const float *at = in + (int)place;
+            assert_within(out[i], curve(at[0], at[1], at[2], at[3], fmod(place, 1)), 1e-4);
+        }
+    }
+}
+
+static vela_cue cue_of(fixture *test, uint64_t id, vela_sound sound)
+{
+    vela_asset asset = vela_sound_create(test->assets, &sound, NULL);
+    assert_true(asset.id);
+    return (vela_cue){{id},
+                      asset,
+                      vela_asset_revision(test->assets, asset),
+                      vela_asset_sound(test->assets, asset),
+                      .pitch = 1,
+                      .gains = {1, 1}};
+}
+
+static vela_cue random_cue(fixture *test, uint64_t id, uint64_t *seed)
+{
+    static const uint32_t rates[] = {8000, 44100, 48000, VELA_MAX_SAMPLE_RATE};
+    int16_t samples[2 * FRAMES];
+    for (size_t i = 0; i < VELA_COUNT_OF(samples); i++)
+        samples[i] = (int16_t)random_bits(seed);
+    vela_cue cue = cue_of(test, id,
+                          (vela_sound){samples, 1 + random_below(seed, id % 3 ? FRAMES : 5),
+                                       1 + random_below(seed, 2), rates[random_below(seed, 4)]});
+    cue.pitch = id % 4 ? random_between(seed, 0.2f, 3) : VELA_MAX_PITCH;
+    cue.loop = random_below(seed, 2);
+    cue.gains[0] = random_between(seed, 0, 0.1f);
+    cue.gains[1] = random_between(seed, 0, 0.1f);
+    return cue;
+}
+
+/* Before its first sample a loop has its last. What does not loop stops at its end. */
+static double modelled(const vela_cue *cue, int frame, uint32_t side)
+{
+    const vela_sound *sound = cue->sound;
+    double place = (double)frame * cue->pitch * sound->sample_rate / VELA_MIXER_RATE, taps[4];
+    for (long i = 0, length = sound->frame_count; i < 4; i++) {
+        long at = (long)place + i - 1;
+        at = cue->loop ? (at + length) % length : at;
+        taps[i] = at < 0 || at >= length
+                      ? 0
+                      : sound->samples[at * sound->channel_count + side % sound->channel_count];
+    }
+    double block_start = place * (frame - frame % VELA_BLOCK_FRAMES) / VELA_MAX(frame, 1);
+    if (!cue->loop && block_start >= sound->frame_count)
+        return 0;
+    return curve(taps[0], taps[1], taps[2], taps[3], fmod(place, 1)) * cue->gains[side] / 32768;
+}
+
+static vela_mixer *open_mixer(fixture *test)
+{
+    vela_allocator allocator = test_allocator(&test->memory);
+    vela_mixer *mixer = vela_mixer_create(&allocator, NULL);
+    assert_non_null(mixer);
+    return mixer;
+}
+
+static void the_mix_is_that_of_a_slow_model_in_pieces_of_any_size(void **state)
+{
+    fixture *test = *state;
+    for (uint64_t round = 0, seed = 7; round < 20; round++) {
+        vela_mixer *mixer = open_mixer(test);
+        vela_cue cues[6];
+        for (uint64_t i = 0; i < 6; i++)
+            cues[i] = random_cue(test, 1 + i, &seed);
+        static float out[FRAMES][2];
+        for (uint32_t done = 0, count; done < FRAMES; done += count) {
+            count = 1 + random_below(&seed, VELA_MIN(300, FRAMES - done));
+            assert_true(vela_mixer_set_cues(mixer, test->assets, cues, 6, NULL));
+            vela_mixer_render(mixer, out[done], count);
+        }
+        for (int i = 0; i < 2 * FRAMES; i++) {
+            double sum = 0;
+            for (int cue = 0; cue < 6; cue++)
+                sum += modelled(&cues[cue], i / 2, i % 2);
+            assert_within(out[i / 2][i % 2], sum, 2e-4);
+        }
+        vela_mixer_destroy(mixer);
+    }
+}
+
+static void changes_make_no_clicks_and_the_mix_never_clips(void **state)
+{
+    fixture *test = *state;
+    vela_mixer *mixer = open_mixer(test);
+    vela_cue cue = cue_of(test, 1, (vela_sound){(int16_t[]){16384, 16384}, 2});
+    cue.loop = true;
+    cue.time = 1.0 / 48000;
+    const float gains[] = {1, 0.2f, 8, 0}, levels[] = {0.5f, 0.1f, 1, 0};
+    float last = 0, out[2];
+    for (int i = 0; i < 4; i++) {
+        cue.gains[0] = gains[i];
+        assert_true(vela_mixer_set_cues(mixer, test->assets, &cue, gains[i] > 0, NULL));
+        for (int frame = 0; frame < 4800; frame++, last = out[0]) {
+            vela_mixer_render(mixer, out, 1);
+            assert_within(out[0], last, 0.015);
+            assert_true(out[0] <= 1);
+        }
+        assert_within(last, levels[i], 1e-3);
+    }
+    vela_mixer_destroy(mixer);
+}
+
+typedef struct player {
+    vela_mixer *mixer;
+    atomic_int rounds;
+    atomic_bool done;
+} player;
+
+static void *render_all_along(void *user)
+{
+    player *self = user;
+    for (float out[2 * 100]; !self->done; self->rounds++) {
+        vela_mixer_render(self->mixer, out, 100);
+        sched_yield();
+    }
+    return NULL;
+}
+
+static void sounds_are_freed_and_tracks_run_short_while_another_thread_mixes(void **state)
+{
+    fixture *test = *state;
+    player self = {open_mixer(test)};
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, render_all_along, &self), 0);
+    for (uint64_t id = 1, seed = 3; id < 2000 || self.rounds < 20;) {
+        vela_cue cues[VELA_HEARD_VOICES] = {random_cue(test, id++, &seed)};
+        for (uint32_t i = 1; i < VELA_HEARD_VOICES; i++) {
+            cues[i] = cues[0];
+            cues[i].voice.id = id++;
+        }
+        assert_true(vela_mixer_set_cues(self.mixer, test->assets, cues, VELA_HEARD_VOICES, NULL));
+        assert_true(vela_asset_release(test->assets, cues[0].asset, NULL));
+    }
+    self.done = true;
+    pthread_join(thread, NULL);
+
+    long held = test->memory.live_blocks;
+    static float out[2 * 4800];
+    for (int i = 0; i < 2; i++) {
+        assert_true(vela_mixer_set_cues(self.mixer, test->assets, NULL, 0, NULL));
+        vela_mixer_render(self.mixer, out, 4800);
+    }
+    assert_true(test->memory.live_blocks < held);
+    assert_within(level_at(out, 4800, 2, 0), 0, 0);
+    vela_mixer_destroy(self.mixer);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kernel_follows_the_curve),
+        fixture_test(the_mix_is_that_of_a_slow_model_in_pieces_of_any_size),
+        fixture_test(changes_make_no_clicks_and_the_mix_never_clips),
+        fixture_test(sounds_are_freed_and_tracks_run_short_while_another_thread_mixes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
