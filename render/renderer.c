@@ -135,6 +135,7 @@ vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer)
         statistics.hidden_objects = totals->hidden_objects;
         statistics.shadow_casters += totals->casters;
         statistics.triangles += totals->triangles;
+        statistics.shadow_triangles += totals->shadow_triangles;
     }
     statistics.uploaded_bytes = renderer->catalog.content.spent;
     statistics.waiting_uploads = renderer->catalog.content.waiting.count;

@@ -68,9 +68,10 @@ void frame_profile(vela_app *app, const char *title, vela_update_function *updat
     vela_app_view(app)->time_passes = false;
 
     vela_render_statistics counts = vela_renderer_statistics(vela_app_renderer(app));
-    fprintf(stderr, "profile of %s: %u of %u objects, %.2fM triangles, %u calls, %u casters\n",
+    fprintf(stderr,
+            "profile of %s: %u of %u objects, %.2fM triangles, %u calls, %u casters of %.2fM\n",
             title, counts.visible_objects, counts.objects, (double)counts.triangles / 1e6,
-            counts.draw_calls, counts.shadow_casters);
+            counts.draw_calls, counts.shadow_casters, (double)counts.shadow_triangles / 1e6);
     for (size_t i = 0; i < p->count; i++) {
         double median = bench_median(p->lines[i].milliseconds, FRAMES);
         if (median >= 0.005)

@@ -8,7 +8,7 @@
 /* What the GPU counted in one frame. As in tables.glsl. */
 typedef struct vela_cull_totals {
     uint32_t objects, casters, hidden_objects, unused;
-    uint64_t triangles, hidden_triangles;
+    uint64_t triangles, hidden_triangles, shadow_triangles;
 } vela_cull_totals;
 
 /* A zeroed one is idle. */

@@ -259,6 +259,7 @@ static bool cull_casters(vela_renderer *renderer, uint32_t camera, vela_error *e
         return false;
     renderer->statistics.shadow_maps += side->views.count;
     renderer->statistics.shadow_casters += side->object_count;
+    renderer->statistics.shadow_triangles += side->triangle_count;
     renderer->statistics.shadow_draw_calls +=
         side->calls.count + side->views.count * built_calls(renderer, camera, VELA_BY_DEPTH);
     return true;

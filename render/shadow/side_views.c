@@ -5,7 +5,7 @@
 void vela_side_views_clear(vela_side_views *side)
 {
     side->views.count = side->instances.count = side->commands.count = side->calls.count = 0;
-    side->object_count = 0;
+    side->triangle_count = side->object_count = 0;
     memset(side->sources, 0, sizeof side->sources);
 }
 
@@ -23,6 +23,7 @@ static bool keep(vela_side_views *side, vela_side_view *view, const vela_side_wo
         !vela_array_reserve(allocator, &side->calls, (size_t)side->calls.count + commands))
         return false;
 
+    side->triangle_count += queues->statistics.triangles;
     for (uint32_t leaf = 0; leaf < queues->by_number.count; leaf++) {
         const vela_queue *queue =
             vela_component_get(queues->graph, queues->by_number.items[leaf], queues->leaf);

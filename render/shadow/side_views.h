@@ -28,6 +28,7 @@ typedef struct vela_side_views {
     VELA_ARRAY(vela_draw_command) commands;
     VELA_ARRAY(vela_draw_call) calls;
     uint32_t object_count;
+    uint64_t triangle_count;
     vela_shortlist shortlist;
     vela_page_survey survey; /* Of what the views are fitted to. */
 } vela_side_views;

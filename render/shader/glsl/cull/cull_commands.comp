@@ -60,9 +60,9 @@ void main()
     uint place = call.first_entry + marked_before(starts, entry) - before_call;
     commands[this_view() * entry_count + place] =
         Command(count, found.instance_count, first, span.first_vertex, found.first_instance);
-    if (phase != PHASE_SIDE && (span.rules & RULE_TRIANGLES) != 0u) {
+    if ((span.rules & RULE_TRIANGLES) != 0u) {
         uint high, low;
         umulExtended(count / 3u, found.instance_count, high, low);
-        add_to_total(TOTAL_TRIANGLES, low, high);
+        add_to_total(phase == PHASE_SIDE ? TOTAL_SHADOW_TRIANGLES : TOTAL_TRIANGLES, low, high);
     }
 }
