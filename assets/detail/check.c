@@ -1,5 +1,6 @@
 #include "assets/detail/check.h"
 
+#include "assets/detail/detail.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -14,13 +15,49 @@ static bool is_range(const vela_primitive *primitive, uint64_t first, uint64_t c
            first + count <= (first < own ? own : own + primitive->detail.index_count);
 }
 
+static bool is_below(const vela_primitive *primitive, uint32_t first, uint32_t count,
+                     uint32_t limit)
+{
+    if (!is_range(primitive, first, count))
+        return false;
+    if (first < primitive->index_count)
+        return limit >= primitive->vertex_count;
+    const uint32_t *indices = primitive->detail.indices + (first - primitive->index_count);
+    uint32_t highest = 0;
+    for (uint32_t i = 0; i < count; i++)
+        highest = VELA_MAX(highest, indices[i]);
+    return highest < limit;
+}
+
+static bool is_distant_sound(const vela_primitive *primitive)
+{
+    const vela_primitive *distant = primitive->detail.distant;
+    bool alike = distant->positions && !distant->normals == !primitive->normals &&
+                 !distant->tangents == !primitive->tangents &&
+                 !distant->colors == !primitive->colors &&
+                 distant->influence_count == primitive->influence_count &&
+                 (!distant->influence_count || (distant->joints && distant->weights));
+    for (int set = 0; set < VELA_UV_SETS; set++)
+        alike &= !distant->uvs[set] == !primitive->uvs[set];
+    return alike && vela_detail_may_add_vertices(primitive);
+}
+
+static bool is_level_sound(const vela_primitive *primitive, vela_level level)
+{
+    const vela_primitive *vertices = level.first_vertex ? primitive->detail.distant : primitive;
+    return vertices && (!level.first_vertex || level.first_vertex == primitive->vertex_count) &&
+           is_below(primitive, level.first_index, level.index_count, vertices->vertex_count) &&
+           (!level.first_shape_index || is_below(primitive, level.first_shape_index,
+                                                 level.index_count, vertices->vertex_count));
+}
+
 static bool are_levels_sound(const vela_primitive *primitive)
 {
     const vela_level *levels = primitive->detail.levels;
     bool sound = levels && primitive->detail.level_count <= VELA_MAX_LEVELS &&
-                 levels->index_count == primitive->index_count;
+                 levels->index_count == primitive->index_count && !levels->first_vertex;
     for (uint32_t i = 0; sound && i < primitive->detail.level_count; i++)
-        sound = is_range(primitive, levels[i].first_index, levels[i].index_count) &&
+        sound = is_level_sound(primitive, levels[i]) &&
                 levels[i].error >= (i ? levels[i - 1].error : 0);
     return sound;
 }
@@ -36,7 +73,7 @@ static bool are_clusters_sound(const vela_primitive *primitive)
         count += clusters[i].index_count;
     }
     return clusters && count == primitive->index_count &&
-           is_range(primitive, clusters->first_index, count);
+           is_below(primitive, clusters->first_index, (uint32_t)count, primitive->vertex_count);
 }
 
 bool vela_detail_check(const vela_primitive *primitive, vela_error *error)
@@ -44,11 +81,8 @@ bool vela_detail_check(const vela_primitive *primitive, vela_error *error)
     const vela_detail *detail = &primitive->detail;
     if (!detail->level_count)
         return true;
-    uint32_t highest = 0;
-    for (uint32_t i = 0; detail->indices && i < detail->index_count; i++)
-        highest = VELA_MAX(highest, detail->indices[i]);
     return (primitive->topology == VELA_TRIANGLES && (detail->indices || !detail->index_count) &&
-            highest < primitive->vertex_count && are_levels_sound(primitive) &&
+            (!detail->distant || is_distant_sound(primitive)) && are_levels_sound(primitive) &&
             (!detail->cluster_count || are_clusters_sound(primitive))) ||
            invalid(error, "its levels of detail or its clusters do not fit it");
 }

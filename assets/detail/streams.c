@@ -62,6 +62,75 @@ uint32_t *vela_primitive_weld(vela_arena *arena, const vela_primitive *primitive
     return indices;
 }
 
+uint32_t *vela_primitive_weld_shape(vela_arena *arena, const vela_primitive *primitive,
+                                    uint32_t target_count)
+{
+    vela_morph_target *targets =
+        vela_arena_allocate(arena, target_count + (size_t)1, sizeof *targets);
+    if (!targets)
+        return NULL;
+    for (uint32_t i = 0; i < target_count; i++)
+        targets[i] = (vela_morph_target){primitive->targets[i].positions};
+    vela_primitive shape = *primitive;
+    shape.normals = NULL;
+    shape.tangents = shape.colors = NULL;
+    shape.targets = targets;
+    memset(shape.uvs, 0, sizeof shape.uvs);
+    return vela_primitive_weld(arena, &shape, target_count);
+}
+
+/* With room for `count` vertices like those of another. */
+static vela_primitive *make_like(vela_arena *arena, const vela_primitive *model, uint32_t count,
+                                 vela_streams *list)
+{
+    vela_primitive *made = vela_arena_copy(arena, model, 1, sizeof *model);
+    if (!made || !vela_streams_list(arena, made, 0, list))
+        return NULL;
+    made->vertex_count = count;
+    made->index_count = 0;
+    made->indices = NULL;
+    for (const vela_stream *at = list->items; at < list->items + list->count; at++) {
+        void *room = vela_arena_allocate(arena, count, at->size);
+        if (!room)
+            return NULL;
+        memcpy(at->pointer, &room, sizeof room);
+    }
+    return made;
+}
+
+static void copy_vertices(const vela_streams *list, const vela_primitive *made, size_t first,
+                          const vela_primitive *from, size_t source, size_t count)
+{
+    for (const vela_stream *at = list->items; at < list->items + list->count; at++) {
+        const char *same = (const char *)from + ((const char *)at->pointer - (const char *)made);
+        memcpy((char *)vela_pointer_at(at->pointer) + first * at->size,
+               (const char *)vela_pointer_at(same) + source * at->size, count * at->size);
+    }
+}
+
+vela_primitive *vela_vertices_pick(vela_arena *arena, const vela_primitive *from,
+                                   const uint32_t *vertices, uint32_t count)
+{
+    vela_streams list = {0};
+    vela_primitive *made = make_like(arena, from, count, &list);
+    for (uint32_t i = 0; made && i < count; i++)
+        copy_vertices(&list, made, i, from, vertices[i], 1);
+    return made;
+}
+
+vela_primitive *vela_vertices_join(vela_arena *arena, const vela_primitive *const *parts,
+                                   uint32_t count)
+{
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += parts[i]->vertex_count;
+    vela_streams list = {0};
+    vela_primitive *made = make_like(arena, *parts, total, &list);
+    for (uint32_t i = 0, first = 0; made && i < count; first += parts[i++]->vertex_count)
+        copy_vertices(&list, made, first, parts[i], 0, parts[i]->vertex_count);
+    return made;
+}
+
 static bool renumber(vela_arena *arena, const vela_streams *list, uint32_t *indices,
                      vela_primitive *primitive)
 {

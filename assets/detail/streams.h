@@ -27,6 +27,18 @@ bool vela_streams_list(vela_arena *arena, vela_primitive *primitive, uint32_t ta
 uint32_t *vela_primitive_weld(vela_arena *arena, const vela_primitive *primitive,
                               uint32_t target_count);
 
+/* The same, where vertices are equal if they are in one place in every pose. */
+uint32_t *vela_primitive_weld_shape(vela_arena *arena, const vela_primitive *primitive,
+                                    uint32_t target_count);
+
+/* A primitive in `arena` with no indices, and copies of the listed vertices of one that has no
+ * morph targets. NULL if memory is short. */
+vela_primitive *vela_vertices_pick(vela_arena *arena, const vela_primitive *from,
+                                   const uint32_t *vertices, uint32_t count);
+/* The same with all the vertices of `count` primitives, end to end. They have the same arrays. */
+vela_primitive *vela_vertices_join(vela_arena *arena, const vela_primitive *const *parts,
+                                   uint32_t count);
+
 /* Joins equal vertices, drops unused ones, and orders the rest as they are first used. Unless
  * `keep_order`, it orders triangles for the vertex cache first. The primitive must have passed its
  * checks; its new arrays are in `arena`. False if memory is short, and it is then unfit for use. */

@@ -47,6 +47,12 @@ static uint64_t primitives(const vela_nesting *at)
     return vela_mesh_total(at->value);
 }
 
+static uint64_t one(const vela_nesting *at)
+{
+    (void)at;
+    return 1;
+}
+
 static uint64_t influences(const vela_nesting *at)
 {
     return vertices(at) * ((const vela_primitive *)at->value)->influence_count;
@@ -58,32 +64,38 @@ SCHEMA(target, vela_morph_target, NULL,
     {2, GRID(vela_morph_target, normals, outer_vertices, DIRECTION_STEP)},
     {3, GRID(vela_morph_target, tangents, outer_vertices, DIRECTION_STEP)});
 
+#define VERTICES \
+    {3, VALUE(vela_primitive, vertex_count)}, \
+    {5, VALUE(vela_primitive, influence_count)}, \
+    {7, ARRAY(vela_primitive, positions, vertices)}, \
+    {8, GRID(vela_primitive, normals, vertices, DIRECTION_STEP)}, \
+    {9, GRID(vela_primitive, tangents, vertices, DIRECTION_STEP)}, \
+    {10, GRID(vela_primitive, colors, vertices, UNIT_STEP)}, \
+    {11, GRID(vela_primitive, uvs[0], vertices, UNIT_STEP)}, \
+    {12, GRID(vela_primitive, uvs[1], vertices, UNIT_STEP)}, \
+    {13, GRID(vela_primitive, uvs[2], vertices, UNIT_STEP)}, \
+    {14, GRID(vela_primitive, uvs[3], vertices, UNIT_STEP)}, \
+    {15, ARRAY(vela_primitive, joints, influences)}, \
+    {16, ARRAY(vela_primitive, weights, influences)}
+
+SCHEMA(distant, vela_primitive, NULL, VERTICES);
+
 SCHEMA(detail, vela_detail, NULL,
-    {1, VALUE(vela_detail, level_count)},
+    {9, VALUE(vela_detail, level_count)},
     {2, VALUE(vela_detail, cluster_count)},
     {3, VALUE(vela_detail, index_count)},
-    {4, ARRAY(vela_detail, levels, levels)},
+    {10, ARRAY(vela_detail, levels, levels)},
     {5, ARRAY(vela_detail, clusters, clusters)},
     {6, INDICES(vela_detail, indices, detail_indices)},
-    {7, VALUE(vela_detail, glossy_errors)});
+    {7, VALUE(vela_detail, glossy_errors)},
+    {8, STRUCTS(vela_detail, distant, one, distant)});
 
 SCHEMA(primitive, vela_primitive, NULL,
     {1, VALUE(vela_primitive, topology)},
     {2, VALUE(vela_primitive, material)},
-    {3, VALUE(vela_primitive, vertex_count)},
     {4, VALUE(vela_primitive, index_count)},
-    {5, VALUE(vela_primitive, influence_count)},
+    VERTICES,
     {6, INDICES(vela_primitive, indices, indices)},
-    {7, ARRAY(vela_primitive, positions, vertices)},
-    {8, GRID(vela_primitive, normals, vertices, DIRECTION_STEP)},
-    {9, GRID(vela_primitive, tangents, vertices, DIRECTION_STEP)},
-    {10, GRID(vela_primitive, colors, vertices, UNIT_STEP)},
-    {11, GRID(vela_primitive, uvs[0], vertices, UNIT_STEP)},
-    {12, GRID(vela_primitive, uvs[1], vertices, UNIT_STEP)},
-    {13, GRID(vela_primitive, uvs[2], vertices, UNIT_STEP)},
-    {14, GRID(vela_primitive, uvs[3], vertices, UNIT_STEP)},
-    {15, ARRAY(vela_primitive, joints, influences)},
-    {16, ARRAY(vela_primitive, weights, influences)},
     {17, STRUCTS(vela_primitive, targets, outer_targets, target)},
     {18, VALUE(vela_primitive, level)},
     {19, FLAG(vela_primitive, full_detail)},

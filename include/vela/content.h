@@ -50,6 +50,9 @@ typedef struct vela_morph_target {
 typedef struct vela_level {
     uint32_t first_index, index_count;
     float error; /* How far what it shows may lie from the truth, in the mesh's units. */
+    /* If not zero, where the same triangles are again, with fewer vertices: right only in shape. */
+    uint32_t first_shape_index;
+    uint32_t first_vertex; /* Zero, or the primitive's `vertex_count` for `distant` vertices. */
 } vela_level;
 
 /* Neighbouring triangles at full detail, which are culled together. */
@@ -61,7 +64,7 @@ typedef struct vela_cluster {
     uint32_t first_index, index_count;
 } vela_cluster;
 
-/* Levels of detail over a primitive's own vertices. The first is all of it, and errors rise. */
+/* A primitive's levels of detail. The first is all of it, and errors rise. */
 typedef struct vela_detail {
     uint32_t level_count, cluster_count, index_count;
     const vela_level *levels;
@@ -69,6 +72,8 @@ typedef struct vela_detail {
     const uint32_t *indices;
     /* Each level's error under a glossy material, which shows more. Infinite if it is of no use. */
     float glossy_errors[VELA_MAX_LEVELS];
+    /* NULL, or vertices made for its coarsest levels, with the same arrays and no indices. */
+    const struct vela_primitive *distant;
 } vela_detail;
 
 /* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`

@@ -88,7 +88,8 @@ typedef struct vela_batch {
     vela_box bounds;
     vela_range words; /* Of a chunk. */
     /* With no levels, `part` is drawn whole. Otherwise one level is, which may have no indices.
-     * Here `first_index` is a word of the geometry buffer, in levels and in clusters. */
+     * Here indices and vertices are counted from the start of the geometry buffer, in levels and in
+     * clusters, and every level has a `first_shape_index`. */
     uint32_t level_count, cluster_count;
     const vela_level *levels;
     const vela_cluster *clusters;
@@ -197,6 +198,15 @@ static inline vela_texture_record *vela_catalog_texture(const vela_catalog *cata
 static inline vela_batch *vela_catalog_batch(const vela_catalog *catalog, uint32_t number)
 {
     return vela_table_at(&catalog->batches, number);
+}
+
+/* What a batch draws at a level. */
+static inline vela_level vela_batch_level(const vela_batch *batch, uint32_t level)
+{
+    const vela_part *part = &batch->part;
+    return batch->level_count ? batch->levels[level]
+                              : (vela_level){part->first_index, part->index_count, 0,
+                                             part->first_index, part->first_vertex};
 }
 
 /* The newest version, or NULL if the record has nothing to draw. */

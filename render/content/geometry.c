@@ -85,6 +85,19 @@ vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_
     return part;
 }
 
+uint64_t vela_detail_words(const vela_detail *detail)
+{
+    const vela_primitive *distant = detail->distant;
+    return detail->index_count + (distant ? vela_vertex_words(channels_of(distant)) *
+                                                (distant->vertex_count + UINT64_C(1))
+                                          : 0);
+}
+
+vela_part vela_distant_place(const vela_detail *detail, uint32_t first)
+{
+    return vela_primitive_place(detail->distant, 0, first + detail->index_count);
+}
+
 static uint32_t ten_bits(float value)
 {
     return isfinite(value) ? (uint32_t)(int32_t)(value * 511 + copysignf(0.5f, value)) & 1023 : 0;

@@ -58,6 +58,9 @@ void vela_part_place(vela_part *part, uint32_t first);
 /* Where a primitive lies if it may start at word `first`. */
 vela_part vela_primitive_place(const vela_primitive *primitive, uint32_t target_count,
                                uint32_t first);
+/* The words of a vela_detail are its indices, and then its distant vertices. */
+uint64_t vela_detail_words(const vela_detail *detail);
+vela_part vela_distant_place(const vela_detail *detail, uint32_t first);
 /* Writes those of a primitive's words that are in [first, end) of the buffer. `words` stands for
  * word `first`, and has room for one more vertex at each end. */
 void vela_primitive_pack(const vela_primitive *primitive, vela_part part, uint32_t first,

@@ -57,8 +57,13 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
     piece->level_count = detail->level_count;
     piece->cluster_count = detail->cluster_count;
     for (uint32_t i = 0; i < detail->level_count; i++) {
-        piece->levels[i] = detail->levels[i];
-        piece->levels[i].first_index = word_of(piece, detail->levels[i].first_index);
+        vela_level level = piece->levels[i] = detail->levels[i];
+        piece->levels[i].first_index = word_of(piece, level.first_index);
+        piece->levels[i].first_shape_index =
+            word_of(piece, level.first_shape_index ? level.first_shape_index : level.first_index);
+        piece->levels[i].first_vertex =
+            (level.first_vertex ? vela_distant_place(detail, words.first) : piece->part)
+                .first_vertex;
         glossy[i] = piece->levels[i];
         glossy[i].error = fmaxf(glossy[i].error, detail->glossy_errors[i]);
     }

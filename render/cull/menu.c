@@ -43,9 +43,7 @@ static uint32_t rules_of(writing *w, const vela_batch *batch)
 
 static vela_level level_of(const vela_batch *batch, uint32_t level)
 {
-    vela_level found = batch->level_count
-                           ? batch->levels[level]
-                           : (vela_level){batch->part.first_index, batch->part.index_count};
+    vela_level found = vela_batch_level(batch, level);
     return batch->part.index_count ? found : (vela_level){.error = found.error};
 }
 
@@ -84,12 +82,18 @@ static bool describe_batch(writing *w, uint32_t number)
     return true;
 }
 
+static bool depth_follows_shape(const writing *w, const vela_draw_state *state)
+{
+    return vela_state_keeps_shape(w->catalog, state) && !(state->features & VELA_FEATURE_MASK);
+}
+
 static bool add_spans(writing *w, uint32_t bucket)
 {
     vela_menu *menu = w->menu;
     const vela_batch *batch = vela_catalog_batch(w->catalog, bucket / 2);
     const vela_section *section = &w->roster->sections.items[bucket / 2];
     const vela_batch_rules *described = &menu->batches.items[bucket / 2];
+    bool shaped = depth_follows_shape(w, &batch->key.state);
     for (uint32_t i = 0; i < described->level_count; i++) {
         vela_level level = level_of(batch, i);
         vela_menu_span span = {.first_entry = menu->entry_count,
@@ -97,9 +101,10 @@ static bool add_spans(writing *w, uint32_t bucket)
                                .first_seat = section->first,
                                .end_seat = section->first + section->capacity,
                                .kind = 2 * i + (bucket & 1),
-                               .first_index = level.first_index,
+                               .first_indices = {level.first_index, shaped ? level.first_shape_index
+                                                                           : level.first_index},
                                .index_count = level.index_count,
-                               .first_vertex = batch->part.first_vertex,
+                               .first_vertex = level.first_vertex,
                                .first_cluster = described->first_cluster,
                                .cluster_count = batch->cluster_count,
                                .split_instances = i ? 0 : described->split_instances};
@@ -114,9 +119,9 @@ static bool add_spans(writing *w, uint32_t bucket)
 
 static bool has_same_depth(const writing *w, const vela_draw_state *a, const vela_draw_state *b)
 {
-    return vela_state_keeps_shape(w->catalog, a) && !(a->features & VELA_FEATURE_MASK) &&
-           a->effect == b->effect && a->features == b->features && a->channels == b->channels &&
-           a->topology == b->topology && !memcmp(&a->raster, &b->raster, sizeof a->raster);
+    return depth_follows_shape(w, a) && a->effect == b->effect && a->features == b->features &&
+           a->channels == b->channels && a->topology == b->topology &&
+           !memcmp(&a->raster, &b->raster, sizeof a->raster);
 }
 
 static vela_draw_call *last_call(const vela_menu *menu, vela_grouping grouping)

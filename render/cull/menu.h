@@ -38,7 +38,7 @@ typedef struct vela_menu_span {
         uint32_t number, first_entry, end_entry;
     } calls[VELA_GROUPING_COUNT];
     uint32_t first_seat, end_seat, kind; /* Twice the level, plus one if it is mirrored. */
-    uint32_t first_index, index_count, first_vertex;
+    uint32_t first_indices[VELA_GROUPING_COUNT], index_count, first_vertex;
     uint32_t first_cluster, cluster_count, split_instances;
 } vela_menu_span;
 

@@ -85,10 +85,8 @@ bool vela_visible_choose_levels(vela_visible *visible, const vela_objects *objec
 vela_level vela_visible_take_level(const vela_visible *visible, const vela_batch *batch,
                                    vela_range *instances)
 {
-    if (!batch->level_count)
-        return (vela_level){batch->part.first_index, batch->part.index_count};
     if (batch->level_count < 2 || !visible->has_levels)
-        return batch->levels[0];
+        return vela_batch_level(batch, 0);
     const vela_instance *run = visible->instances.items + instances->first;
     uint32_t level = vela_visible_level(visible, run->object), same = 1;
     while (same < instances->count) {

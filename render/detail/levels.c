@@ -194,29 +194,51 @@ static void start_making(working *w, vela_jobs *jobs)
         vela_scope_wait(orders->scope, NULL);
 }
 
+/* Returns where to write words that the frame will upload, or NULL if memory is short. */
+static uint32_t *queue_words(vela_catalog *catalog, vela_range range)
+{
+    const vela_allocator *allocator = &catalog->allocator;
+    vela_merged_words slice = {range, vela_allocate(allocator, range.count, sizeof *slice.words)};
+    if (slice.words && vela_array_push(allocator, &catalog->merged, slice))
+        return slice.words;
+    vela_free(allocator, slice.words);
+    return NULL;
+}
+
+/* They are few, and so go all at once. */
+static bool send_distant(working *w, const order *in_hand)
+{
+    const vela_detail *detail = &in_hand->primitive.detail;
+    vela_part part = vela_distant_place(detail, in_hand->words.first);
+    uint32_t first = part.first_vertex * vela_vertex_words(part.channels);
+    uint32_t *words = queue_words(w->catalog, (vela_range){first, part.first_index - first});
+    if (words)
+        vela_primitive_pack(detail->distant, part, first, part.first_index, words);
+    spend(w, (part.first_index - first) * sizeof *words);
+    return words;
+}
+
 /* Queues what the frame has room for of the new indices, and once that is all, draws with them. */
 static bool send(working *w, order *in_hand, vela_error *error)
 {
     vela_catalog *catalog = w->catalog;
-    const vela_allocator *allocator = &catalog->allocator;
     const vela_detail *detail = &in_hand->primitive.detail;
     if (detail->index_count && !in_hand->words.count &&
-        !vela_catalog_take_words(catalog, detail->index_count, &in_hand->words, error))
+        !vela_catalog_take_words(catalog, vela_detail_words(detail), &in_hand->words, error))
         return false;
     size_t size = detail->index_count * sizeof(uint32_t), bytes = spend(w, size - in_hand->done);
     if (bytes) {
         uint32_t first = (uint32_t)(in_hand->done / sizeof first);
-        vela_merged_words slice = {{in_hand->words.first + first, (uint32_t)(bytes / sizeof first)},
-                                   vela_allocate(allocator, bytes, 1)};
-        if (!slice.words || !vela_array_push(allocator, &catalog->merged, slice)) {
-            vela_free(allocator, slice.words);
+        uint32_t *words = queue_words(
+            catalog, (vela_range){in_hand->words.first + first, (uint32_t)(bytes / sizeof first)});
+        if (!words)
             return vela_fail_memory(error);
-        }
-        memcpy(slice.words, detail->indices + first, bytes);
+        memcpy(words, detail->indices + first, bytes);
     }
     if ((in_hand->done += bytes) < size)
         return true;
-    if (!vela_catalog_give_levels(catalog, piece_of(catalog, in_hand), detail, in_hand->words))
+    if ((detail->distant && !send_distant(w, in_hand)) ||
+        !vela_catalog_give_levels(catalog, piece_of(catalog, in_hand), detail, in_hand->words))
         return vela_fail_memory(error);
     in_hand->words = (vela_range){0};
     in_hand->phase = OVER;

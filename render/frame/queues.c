@@ -265,16 +265,16 @@ static bool extend_command(vela_draw_command *last, vela_draw_command next, bool
 }
 
 /* Joins the last call, and its last command, wherever that keeps the order. */
-static void append_draw(const filling *f, vela_queue *queue, uint32_t bucket, vela_range indices,
+static void append_draw(const filling *f, vela_queue *queue, uint32_t bucket, vela_level drawn,
                         vela_range instances)
 {
     vela_queues *queues = f->queues;
     const vela_batch *batch = vela_catalog_batch(f->objects->catalog, bucket / 2);
     const vela_draw_state *state = &batch->key.state;
-    vela_draw_command command = {indices.count, instances.count, indices.first,
-                                 batch->part.first_vertex, instances.first};
+    vela_draw_command command = {drawn.index_count, instances.count, drawn.first_index,
+                                 drawn.first_vertex, instances.first};
     if (state->topology == VELA_TRIANGLES)
-        queues->statistics.triangles += (uint64_t)(indices.count / 3) * instances.count;
+        queues->statistics.triangles += (uint64_t)(drawn.index_count / 3) * instances.count;
 
     if (!queue->calls.count ||
         !vela_call_serves(&queue->calls.items[queue->calls.count - 1], state, bucket & 1)) {
@@ -299,8 +299,7 @@ static void append_bucket(const filling *f, vela_queue *queue, uint32_t bucket,
             run = instances;
             vela_level level = vela_visible_take_level(f->visible, batch, &run);
             if (level.index_count || !batch->level_count)
-                append_draw(f, queue, bucket, (vela_range){level.first_index, level.index_count},
-                            run);
+                append_draw(f, queue, bucket, level, run);
         }
         return;
     }
@@ -319,7 +318,9 @@ static void append_bucket(const filling *f, vela_queue *queue, uint32_t bucket,
         end = vela_bits_find(ranks, false, first, VELA_MOST_MEMBERS);
         vela_range from = members[seen[places[first]].object].indices;
         vela_range to = members[seen[places[end - 1]].object].indices;
-        append_draw(f, queue, bucket, (vela_range){from.first, to.first + to.count - from.first},
+        append_draw(f, queue, bucket,
+                    (vela_level){from.first, to.first + to.count - from.first,
+                                 .first_vertex = batch->part.first_vertex},
                     (vela_range){places[first], 1});
     }
 }

@@ -29,7 +29,7 @@ layout(std430) restrict writeonly buffer Counters {
 // Where the indices of an entry start and end, or those of the one that is `ahead` of it.
 uvec2 indices_of(Span span, Entry found, uint ahead)
 {
-    uvec2 range = uvec2(span.first_index, span.index_count);
+    uvec2 range = uvec2(grouping == 0 ? span.first_index : span.first_shape_index, span.index_count);
     if (found.cluster != NO_CLUSTER) {
         Cluster cluster = clusters[found.cluster + ahead];
         range = uvec2(cluster.first_index, cluster.index_count);

@@ -27,7 +27,7 @@ struct Span {
     uint first_entry, rules;
     Call calls[2]; // By grouping.
     uint first_seat, end_seat, kind;
-    uint first_index, index_count, first_vertex;
+    uint first_index, first_shape_index, index_count, first_vertex;
     uint first_cluster, cluster_count, split_instances;
 };
 
