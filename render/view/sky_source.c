@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "render/content/sky.h"
+#include "scene/scene.h"
 
 #include <math.h>
 #include <vela/loading.h>
@@ -29,6 +30,42 @@ static vela_vec4 find_sun(vela_query *lights, bool default_sun)
                        brightest < 0 ? default_sun : brightest > 0};
 }
 
+static float brightness(vela_vec3 color)
+{
+    return color.x + color.y + color.z;
+}
+
+/* Takes the tint and the turn of the brightest, and returns it or NULL. */
+static const vela_dome *find_dome(vela_sky_source *source, const vela_scene *scene)
+{
+    const vela_graph *graph = scene->graph;
+    const vela_store *domes = vela_store_of(&graph->components, scene->builtins.dome);
+    const vela_dome *found = NULL;
+    for (uint32_t position = 1; position < domes->end; position++) {
+        vela_node node = domes->owners[position];
+        const vela_dome *dome = vela_component_get(graph, node, domes->id);
+        const vela_affine *world = vela_component_get(graph, node, scene->builtins.world);
+        if (!dome || !world || vela_component_get(graph, node, scene->builtins.disabled) ||
+            (found && !(brightness(dome->color) > brightness(found->color))))
+            continue;
+        vela_transform placed;
+        vela_affine_to_transform(world, &placed);
+        found = dome;
+        source->tint = dome->color;
+        source->turn = vela_quat_multiply(placed.rotation, dome->turn);
+    }
+    return found;
+}
+
+static uint64_t version_of_look(const vela_sky_source *source)
+{
+    struct {
+        vela_vec3 tint;
+        vela_quat turn;
+    } look = {source->tint, source->turn};
+    return vela_hash_bytes(&look, sizeof look) | 1;
+}
+
 /* Fails with VELA_ERROR_CANCELLED while it is loading. */
 static bool fail_unready(const vela_assets *assets, vela_asset asset, const char *fault,
                          vela_error *error)
@@ -48,8 +85,8 @@ static bool find_images(vela_sky_source *source, const vela_assets *assets, vela
     if (!sky)
         return fail_unready(assets, asset, "it is not a loaded sky or texture", error);
     source->image_count = sky->panorama.id ? 1 : VELA_SKY_FACES;
-    source->intensity = sky->intensity;
-    source->version = vela_hash_bytes(&sky->intensity, sizeof sky->intensity);
+    source->tint = vela_vec3_scale(source->tint, sky->intensity);
+    source->version = version_of_look(source);
     for (uint32_t i = 0; i < source->image_count; i++) {
         vela_asset named = sky->panorama.id ? sky->panorama : sky->faces[i];
         const vela_texture *image = source->images[i] = vela_asset_texture(assets, named);
@@ -77,17 +114,27 @@ void vela_sky_source_follow(vela_sky_source *source, const vela_scene *scene, ve
     const vela_assets *assets = vela_scene_assets(scene);
     uint64_t logged = source->complaint;
     vela_error fault;
-    *source = (vela_sky_source){.sun = find_sun(lights, !view->no_default_sun)};
-    if (!view->sky.id || find_images(source, assets, view->sky, largest_side, &fault))
+    *source = (vela_sky_source){.sun = find_sun(lights, !view->no_default_sun),
+                                .tint = {1, 1, 1},
+                                .turn = vela_quat_identity()};
+    const vela_dome *dome = view->sky.id ? NULL : find_dome(source, scene);
+    vela_asset asset = dome ? dome->panorama : view->sky;
+    if (dome && !asset.id) {
+        static const vela_texture white = {1, 1, .pixels = "\xff\xff\xff\xff"};
+        source->images[source->image_count++] = &white;
+        source->turn = vela_quat_identity();
+        source->version = version_of_look(source);
+    }
+    if (!asset.id || find_images(source, assets, asset, largest_side, &fault))
         return;
     *source = (vela_sky_source){.sun = source->sun, .stays = true};
     if (fault.code == VELA_ERROR_CANCELLED)
         return;
-    source->complaint = vela_hash_bytes(fault.message, strlen(fault.message)) ^ view->sky.id;
+    source->complaint = vela_hash_bytes(fault.message, strlen(fault.message)) ^ asset.id;
     if (source->complaint == logged)
         return;
-    char name[256] = "the view's sky";
-    if (assets && vela_asset_path(assets, view->sky, NULL, 0))
-        vela_asset_path(assets, view->sky, name, sizeof name);
+    char name[256] = "the sky";
+    if (assets && vela_asset_path(assets, asset, NULL, 0))
+        vela_asset_path(assets, asset, name, sizeof name);
     vela_log(logger, VELA_LOG_WARNING, "%s is not shown: %s", name, fault.message);
 }

@@ -5,10 +5,11 @@
 #include <vela/render.h>
 
 typedef struct vela_sky_source {
-    uint64_t version;     /* Changes with the images or the intensity; zero for the default sky. */
+    uint64_t version;     /* Changes with the images or what follows; zero for the default sky. */
     uint32_t image_count; /* Zero for the default sky, one for a panorama, or else six. */
     const vela_texture *images[VELA_SKY_FACES]; /* Valid until the assets change. */
-    float intensity;
+    vela_vec3 tint;
+    vela_quat turn;     /* Of a panorama. */
     vela_vec4 sun;      /* Towards it, and one if there is a sun. */
     bool stays;         /* The sky that is asked for is loading or faulty, so the last one stays. */
     uint64_t complaint; /* A hash of the fault that was last logged. */

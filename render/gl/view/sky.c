@@ -109,7 +109,8 @@ static bool run(vela_gl *gl, made_sky *sky, vela_gl_frame frame, const vela_sky_
     float rays = source->image_count ? IMAGE_RAYS : DEFAULT_RAYS;
     float overlap = source->image_count ? 1 : 0.5f;
     frame.graph = &sky->graph;
-    if (!vela_values_set(values, "/vela/sky/intensity", &source->intensity, 1, 0, error) ||
+    if (!vela_values_set(values, "/vela/sky/tint", &source->tint.x, 3, 0, error) ||
+        !vela_values_set(values, "/vela/sky/turn", &source->turn.x, 4, 0, error) ||
         !vela_values_set(values, "/vela/sky/side", &side, 1, 0, error) ||
         !vela_values_set(values, "/vela/sky/last_level", &(float){LEVELS - 1}, 1, 0, error) ||
         !vela_values_set(values, "/vela/sky/rays", &rays, 1, 0, error) ||

@@ -103,6 +103,15 @@ static vela_sky make_cube(stage *s)
     return sky;
 }
 
+static void assert_sky_ahead(stage *s, vela_vec3 way, vela_vec3 expected)
+{
+    look(s, way);
+    draw(s);
+    vela_vec4 a = color_at(s, -0.01f, -0.01f), b = color_at(s, 0.01f, 0.01f);
+    vela_vec3 found = {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
+    assert_true(vela_vec3_length(vela_vec3_subtract(found, expected)) < 0.015f);
+}
+
 static void a_panorama_lies_behind_everything_and_does_not_move(void **state)
 {
     stage *s = *state;
@@ -111,17 +120,40 @@ static void a_panorama_lies_behind_everything_and_does_not_move(void **state)
     for (int i = 0; i < 12; i++) {
         vela_vec3 way = direction_at((int)random_below(&random, WIDTH * HEIGHT));
         vela_node_set_position(s->scene, s->view.camera, vela_vec3_scale(AXES[i % 6], 1e6f));
-        look(s, way);
-        draw(s);
-        vela_vec4 a = color_at(s, -0.01f, -0.01f), b = color_at(s, 0.01f, 0.01f);
-        vela_vec3 found = {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
-        assert_true(vela_vec3_length(vela_vec3_subtract(found, by_axis(way))) < 0.015f);
+        assert_sky_ahead(s, way, by_axis(way));
     }
     vela_node_set_position(s->scene, s->view.camera, (vela_vec3){0, 0, 990});
     look(s, AXES[5]);
     show(s, square(), unlit(0, 0, 0, 0.5f));
     draw(s);
     assert_float_equal(color_at(s, 0, 0).z, 0.05f, 0.01f);
+}
+
+static vela_node add_dome(stage *s, vela_quat rotation, vela_dome dome)
+{
+    vela_node node = vela_node_create(s->scene, &(vela_node_desc){.rotation = rotation}, NULL);
+    assert_true(vela_component_set(vela_scene_graph(s->scene), node,
+                                   vela_scene_builtins(s->scene)->dome, &dome, NULL));
+    return node;
+}
+
+static void the_brightest_dome_is_the_sky_unless_the_view_has_one(void **state)
+{
+    stage *s = *state;
+    vela_asset panorama = make_panorama(s, by_axis);
+    add_dome(s, vela_quat_identity(), (vela_dome){.color = {0.1f, 0.2f, 0.4f}});
+    vela_node bright =
+        add_dome(s, vela_quat_axis_angle(AXES[2], VELA_PI / 2),
+                 (vela_dome){panorama, {1, 1, 0.5f}, vela_quat_axis_angle(AXES[0], VELA_PI / 2)});
+    /* The turn takes the panorama's +Y to +Z, and the node takes that to +X. */
+    assert_sky_ahead(s, AXES[0], (vela_vec3){0.5f, 0.9f, 0.25f});
+    assert_sky_ahead(s, AXES[5], (vela_vec3){0.9f, 0.5f, 0.25f});
+    vela_node_set_rotation(s->scene, bright, vela_quat_identity());
+    assert_sky_ahead(s, AXES[0], (vela_vec3){0.9f, 0.5f, 0.25f});
+    assert_true(vela_node_set_enabled(s->scene, bright, false, NULL));
+    assert_sky_ahead(s, AXES[0], (vela_vec3){0.1f, 0.2f, 0.4f});
+    s->view.sky = panorama;
+    assert_sky_ahead(s, AXES[4], by_axis(AXES[4]));
 }
 
 static void faces_are_laid_out_as_in_opengl(void **state)
@@ -283,6 +315,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         sky_test(a_panorama_lies_behind_everything_and_does_not_move),
+        sky_test(the_brightest_dome_is_the_sky_unless_the_view_has_one),
         sky_test(faces_are_laid_out_as_in_opengl),
         sky_test(its_light_is_the_integral),
         sky_test(a_sun_in_an_image_leaves_no_ring),

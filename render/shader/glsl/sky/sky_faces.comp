@@ -9,7 +9,7 @@ uniform sampler2D top;
 uniform sampler2D bottom;
 uniform sampler2D back;
 uniform sampler2D front;
-frame uniform float vela_sky_intensity;
+frame uniform vec3 vela_sky_tint;
 
 void main()
 {
@@ -22,5 +22,5 @@ void main()
                  : texel.z == 3 ? textureLod(bottom, uv, level)
                  : texel.z == 4 ? textureLod(back, uv, level)
                                 : textureLod(front, uv, level);
-    imageStore(image, texel, storable(light.rgb * vela_sky_intensity));
+    imageStore(image, texel, storable(light.rgb * vela_sky_tint));
 }
