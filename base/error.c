@@ -1,5 +1,7 @@
 #include <vela/error.h>
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +14,14 @@ enum {
 static bool continues_character(char byte)
 {
     return (byte & 0xc0) == 0x80;
+}
+
+/* Messages quote damaged files, and are passed on to scripts, JSON and fonts, which need UTF-8. */
+static void mend_encoding(char *message)
+{
+    for (; *message; message += vela_character_length(message))
+        if (!vela_character_length(message))
+            *message = '?';
 }
 
 /* A message starts with what failed and ends with why, so the middle is what can go. */
@@ -41,6 +51,7 @@ bool vela_error_set(vela_error *error, vela_error_code code, const char *format,
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     error->code = code;
+    mend_encoding(message);
     store(error, message);
     return false;
 }

@@ -30,6 +30,15 @@ static void a_long_message_keeps_its_cause_and_whole_characters(void **state)
     }
 }
 
+static void a_message_is_utf8_whatever_it_quotes(void **state)
+{
+    (void)state;
+    vela_error error = {0};
+    vela_error_set(&error, VELA_ERROR_FORMAT, "'%s' and '%.2s', in %s", "caf\xe9", "船", "船");
+    assert_string_equal(error.message, "'caf?' and '?"
+                                       "?', in 船");
+}
+
 static void keep_message(void *user, vela_log_level level, const char *message)
 {
     snprintf(user, 64, "%d %s", level, message);
@@ -48,6 +57,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(context_goes_before_the_cause),
         cmocka_unit_test(a_long_message_keeps_its_cause_and_whole_characters),
+        cmocka_unit_test(a_message_is_utf8_whatever_it_quotes),
         cmocka_unit_test(the_logger_gets_the_formatted_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
