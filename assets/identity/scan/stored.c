@@ -6,20 +6,16 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-typedef struct header {
-    vela_stored_format format;
-    uint32_t count, text_size;
-    uint64_t records_hash, text_hash;
-} header;
-
-static header describe(const vela_stored_format *format, const vela_stored *stored)
+static vela_stored_header describe(const vela_stored_format *format, const vela_stored *stored)
 {
-    return (header){*format, stored->count, (uint32_t)stored->text.length,
-                    vela_hash_bytes(stored->records, (size_t)stored->count * format->record_size),
-                    vela_hash_bytes(stored->text.bytes, stored->text.length)};
+    return (vela_stored_header){
+        *format, stored->count, (uint32_t)stored->text.length,
+        vela_hash_bytes(stored->records, (size_t)stored->count * format->record_size),
+        vela_hash_bytes(stored->text.bytes, stored->text.length)};
 }
 
-static bool read_body(int file, const header *head, size_t records_size, vela_stored *stored)
+static bool read_body(int file, const vela_stored_header *head, size_t records_size,
+                      vela_stored *stored)
 {
     vela_text *text = &stored->text;
     stored->count = head->count;
@@ -32,7 +28,7 @@ static bool read_body(int file, const header *head, size_t records_size, vela_st
     if (stored->lacks_memory || readv(file, pieces, 2) != (ssize_t)(records_size + text->length))
         return false;
     memset(text->bytes + text->length, 0, 2);
-    header found = describe(&head->format, stored);
+    vela_stored_header found = describe(&head->format, stored);
     return memcmp(&found, head, sizeof found) == 0;
 }
 
@@ -41,7 +37,7 @@ bool vela_stored_read(const vela_stored_format *format, const char *file, vela_s
     int input = open(file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (input < 0)
         return false;
-    header head = {0};
+    vela_stored_header head = {0};
     struct stat status;
     bool ok = fstat(input, &status) == 0 && read(input, &head, sizeof head) == sizeof head &&
               memcmp(&head.format, format, sizeof *format) == 0;
@@ -64,7 +60,7 @@ void vela_stored_free(vela_stored *stored)
 bool vela_stored_write(const vela_stored_format *format, const char *file,
                        const vela_stored *stored, vela_error *error)
 {
-    header head = describe(format, stored);
+    vela_stored_header head = describe(format, stored);
     const vela_bytes pieces[] = {{&head, sizeof head},
                                  {stored->records, (size_t)stored->count * format->record_size},
                                  {stored->text.bytes, stored->text.length}};

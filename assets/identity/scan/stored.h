@@ -11,6 +11,12 @@ typedef struct vela_stored_format {
     uint32_t version, record_size;
 } vela_stored_format;
 
+typedef struct vela_stored_header {
+    vela_stored_format format;
+    uint32_t count, text_size;
+    uint64_t records_hash, text_hash;
+} vela_stored_header;
+
 typedef struct vela_stored {
     void *records;
     uint32_t count;
