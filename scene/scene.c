@@ -7,6 +7,10 @@
 #include "scene/space/space.h"
 
 #define FIELD(type, member, kind) VELA_DESCRIBE_FIELD(type, #member, member, kind)
+#define CHOICE(type, member, names)                                                                \
+    {                                                                                              \
+#member, VELA_FIELD_INT32, offsetof(type, member), 1, names                                \
+    }
 #define DESCRIBED(list) .fields = (list), .field_count = VELA_COUNT_OF(list)
 
 static const vela_transform IDENTITY_TRANSFORM = {.rotation.w = 1, .scale = {1, 1, 1}};
@@ -22,19 +26,29 @@ static const vela_field MESH_FIELDS[] = {
     FIELD(vela_mesh_instance, material, ASSET),
 };
 static const vela_field CAMERA_FIELDS[] = {
-    FIELD(vela_camera, field_of_view, FLOAT), FIELD(vela_camera, orthographic_height, FLOAT),
-    FIELD(vela_camera, near_distance, FLOAT), FIELD(vela_camera, far_distance, FLOAT),
-    FIELD(vela_camera, layers, UINT32),       FIELD(vela_camera, priority, INT32),
-    FIELD(vela_camera, clear, INT32),         FIELD(vela_camera, clear_color, VEC3),
-    FIELD(vela_camera, viewport, VEC4),       FIELD(vela_camera, target, ASSET),
-    FIELD(vela_camera, design_size, VEC2),    FIELD(vela_camera, fit, INT32),
-    FIELD(vela_camera, exposure, FLOAT),      FIELD(vela_camera, no_post, BOOL),
+    FIELD(vela_camera, field_of_view, FLOAT),
+    FIELD(vela_camera, orthographic_height, FLOAT),
+    FIELD(vela_camera, near_distance, FLOAT),
+    FIELD(vela_camera, far_distance, FLOAT),
+    FIELD(vela_camera, layers, UINT32),
+    FIELD(vela_camera, priority, INT32),
+    CHOICE(vela_camera, clear, "sky color depth none"),
+    FIELD(vela_camera, clear_color, VEC3),
+    FIELD(vela_camera, viewport, VEC4),
+    FIELD(vela_camera, target, ASSET),
+    FIELD(vela_camera, design_size, VEC2),
+    CHOICE(vela_camera, fit, "expand letterbox pixels crop stretch points"),
+    FIELD(vela_camera, exposure, FLOAT),
+    FIELD(vela_camera, no_post, BOOL),
 };
 static const vela_field LIGHT_FIELDS[] = {
-    FIELD(vela_light, type, INT32),       FIELD(vela_light, color, VEC3),
-    FIELD(vela_light, intensity, FLOAT),  FIELD(vela_light, range, FLOAT),
-    FIELD(vela_light, inner_cone, FLOAT), FIELD(vela_light, outer_cone, FLOAT),
-    FIELD(vela_light, shadow, INT32),
+    CHOICE(vela_light, type, "directional point spot"),
+    FIELD(vela_light, color, VEC3),
+    FIELD(vela_light, intensity, FLOAT),
+    FIELD(vela_light, range, FLOAT),
+    FIELD(vela_light, inner_cone, FLOAT),
+    FIELD(vela_light, outer_cone, FLOAT),
+    CHOICE(vela_light, shadow, "automatic on off"),
 };
 static const vela_dome WHITE_DOME = {.color = {1, 1, 1}, .turn = {0, 0, 0, 1}};
 static const vela_field DOME_FIELDS[] = {
