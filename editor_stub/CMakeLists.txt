@@ -9,13 +9,13 @@ endif()
 vela_add_layer(overlay
     SOURCES gui/context.cpp gui/ideographs.cpp gui/input.cpp gui/paint.cpp gui/widgets.cpp
             panels/editing.c panels/fields.c panels/hierarchy.c panels/inspector.c panels/outline.c
-            panels/overlay.c panels/statistics.c
+            panels/overlay.c panels/selection.c panels/statistics.c
     USES app
     PACKAGES fontconfig imgui)
 
 vela_add_layer(editor
-    SOURCES shell/asset_list.c shell/editor.c shell/layered_editing.c shell/layers.c
-            shell/layout.c shell/log.c shell/menus.c shell/questions.c shell/viewport.c
+    SOURCES shell/editor.c shell/layered_editing.c shell/layers.c
+            shell/layout.c shell/log.c shell/menus.c shell/questions.c
     USES overlay vela cook
     PACKAGES libuv)
 

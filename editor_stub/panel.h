@@ -10,12 +10,20 @@
 #define VELA_DRAG_NODE "node"   /* A vela_node. */
 #define VELA_DRAG_ASSET "asset" /* Its path, with the final zero. */
 
+#define VELA_MOST_SELECTED 1000
+
+typedef struct vela_selection {
+    vela_node nodes[VELA_MOST_SELECTED];
+    uint32_t count;
+} vela_selection;
+
 /* What the panels share. It lasts as long as they do. */
 typedef struct vela_workspace {
     vela_app *app;
     const vela_frame *frame;        /* While panels are drawn. */
     struct vela_document *document; /* NULL in a game's overlay. */
-    vela_node selected;             /* Any panel may set it. It is null, or exists. */
+    vela_node selected;             /* The last to be selected: null, or one that exists. */
+    vela_selection selection;       /* All that are, with that one. See vela_workspace_select. */
     vela_logger logger;             /* Writes to the log panel, and the status bar. */
     char open_scene[1024];  /* Set it to an asset path to ask for that scene to be opened. */
     char open_graph[1024];  /* The same for a shader graph or a trigger graph. */
@@ -48,12 +56,20 @@ static inline void *vela_panel_allocate(size_t size, vela_error *error)
     return state;
 }
 
-/* Forgets a selection that is gone. */
-static inline void vela_workspace_check(vela_workspace *workspace)
-{
-    if (!vela_vertex_exists(vela_scene_graph(vela_app_scene(workspace->app)), workspace->selected))
-        workspace->selected = (vela_node){0};
-}
+typedef enum vela_select {
+    VELA_SELECT_ONLY,
+    VELA_SELECT_ADD,
+    VELA_SELECT_TOGGLE,
+} vela_select;
+
+/* `node` may be null. Warns, and returns false, if the selection is full. */
+bool vela_workspace_select(vela_workspace *workspace, vela_node node, vela_select how);
+bool vela_workspace_has(const vela_workspace *workspace, vela_node node);
+/* Writes the selected nodes that lie within no other, and returns their number. */
+uint32_t vela_workspace_tops(const vela_workspace *workspace, vela_node *tops);
+/* Forgets the nodes that are gone. If `selected` was set to another node, it is then the only one.
+ */
+void vela_workspace_check(vela_workspace *workspace);
 
 /* Logs the error if the call failed, and returns `succeeded`. */
 static inline bool vela_report(const vela_workspace *workspace, bool succeeded,

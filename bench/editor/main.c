@@ -1,4 +1,5 @@
 /* The CPU time of the editor's panels: its whole update, up to the quads on its canvas. */
+#include <math.h>
 #include <string.h>
 #include <vela/vela.h>
 
@@ -68,6 +69,27 @@ static void measure(bench_suite *suite, session *self, const char *id, uint32_t 
     bench_report(suite, worst, size, "ms", &(bench_figure){"vela", times[FRAMES - 1]}, 1);
 }
 
+/* The longest update while a scene opens, and after an edit, when the journal is written. */
+static void measure_stalls(bench_suite *suite, session *self, uint32_t size)
+{
+    vela_workspace *workspace = &self->editor->workspace;
+    vela_error error;
+    double worst = 0;
+    step(self, 2);
+    while (vela_document_describe(workspace->document).task) {
+        step(self, 1);
+        worst = fmax(worst, self->seconds);
+    }
+    bench_report(suite, "opening-worst", size, "ms", &(bench_figure){"vela", 1000 * worst}, 1);
+    vela_node node = vela_scene_find(vela_app_scene(workspace->app), "/Block0");
+    vela_transform moved = {{1}, vela_quat_identity(), {1, 1, 1}};
+    bench_require(vela_document_set_transform(workspace->document, node, &moved, &error), &error);
+    double start = bench_seconds();
+    vela_document_update(workspace->document);
+    bench_report(suite, "journal", size, "ms",
+                 &(bench_figure){"vela", 1000 * (bench_seconds() - start)}, 1);
+}
+
 static void write_scene(const char *path, uint32_t size)
 {
     FILE *file = fopen(path, "w");
@@ -76,7 +98,10 @@ static void write_scene(const char *path, uint32_t size)
     for (uint32_t group = 0; group < size / GROUP; group++) {
         fprintf(file, "def Xform \"Block%u\" {\n", group);
         for (uint32_t i = 1; i < GROUP; i++)
-            fprintf(file, "def Xform \"StreetLamp%u\" {}\n", group * GROUP + i);
+            fprintf(file,
+                    "def Xform \"StreetLamp%u\" {\n    double3 xformOp:translate = (%u, 0, %u)\n"
+                    "    uniform token[] xformOpOrder = [\"xformOp:translate\"]\n}\n",
+                    group * GROUP + i, group, i);
         fputs("}\n", file);
     }
     fclose(file);
@@ -95,12 +120,18 @@ static void run(bench_suite *suite, uint32_t size)
     vela_workspace *workspace = &self.editor->workspace;
     vela_app_view(workspace->app)->samples = 1;
     vela_gui_observe(self.editor->gui, find_widgets, &self);
-    step(&self, 2);
-    bench_require(vela_document_wait(workspace->document, &error), &error);
+    measure_stalls(suite, &self, size);
     workspace->selected = vela_scene_find(vela_app_scene(workspace->app), "/Block0");
     click(&self, self.expand);
     measure(suite, &self, "panels-expanded", size, false);
     measure(suite, &self, "panels-relisting", size, true);
+    for (vela_node node = workspace->selected;
+         workspace->selection.count < VELA_MOST_SELECTED && node.id;
+         node = vela_vertex_next_within(vela_scene_graph(vela_app_scene(workspace->app)),
+                                        (vela_node){0}, node))
+        vela_workspace_select(workspace, node, VELA_SELECT_ADD);
+    measure(suite, &self, "panels-1000-selected", size, false);
+    vela_workspace_select(workspace, workspace->selected, VELA_SELECT_ONLY);
     click(&self, self.search);
     vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
     measure(suite, &self, "panels-searching", size, true);

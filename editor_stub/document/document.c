@@ -79,10 +79,9 @@ static void let_go(vela_document *document, bool keep_journal)
     while (document->sheets)
         vela_document_close_sheet(document, vela_document_sheet_at(document, 0).path);
     vela_live_stage_destroy(document->live);
-    free(document->history.changes);
+    vela_history_free(&document->history);
     document->live = NULL;
     document->stage = NULL;
-    document->history = (vela_history){0};
     document->file_count = 0;
     vela_document_note_change(document, true);
 }
@@ -94,6 +93,8 @@ void vela_document_put_away(vela_document *document)
 
 void vela_document_close(vela_document *document)
 {
+    if (document->task.changes_files || document->task.reopens) /* They need the scene. */
+        vela_document_wait(document, NULL);
     let_go(document, document->journal.is_waiting);
 }
 
@@ -119,12 +120,8 @@ void vela_document_update(vela_document *document)
     if (!document->live)
         return;
     vela_journal_update(document);
-    vela_document_look_at_files(document);
-}
-
-vela_active *vela_document_active(const vela_document *document)
-{
-    return document->active;
+    if (!document->task.changes_files && !document->task.reopens)
+        vela_document_look_at_files(document);
 }
 
 vela_live_stage *vela_document_live(const vela_document *document)
@@ -150,6 +147,8 @@ vela_document_status vela_document_describe(const vela_document *document)
         .can_recover = document->journal.is_waiting,
         .revision = document->revision,
         .tree_revision = document->tree_revision,
+        .files_revision = document->files_revision,
+        .openings = document->openings,
     };
     if (!document->live)
         return status;
@@ -167,6 +166,8 @@ bool vela_document_require_editable(const vela_document *document, vela_error *e
 {
     const char *obstacle = !document->live         ? "no scene is open"
                            : document->before_play ? "the scene is playing: stop it first"
+                           : document->task.changes_files || document->task.reopens
+                               ? "the project's files are being changed"
                            : document->journal.is_waiting
                                ? "an earlier run left edits: recover or drop them first"
                                : NULL;
@@ -184,6 +185,8 @@ bool vela_document_play(vela_document *document, vela_error *error)
 {
     if (!vela_document_require_editable(document, error))
         return false;
+    if (document->task.live) /* Stopping would destroy its nodes. */
+        return vela_document_require_idle(document, error);
     uint32_t limit = vela_graph_index_limit(document->graph);
     if (!(document->before_play = calloc(limit + 1, sizeof(vela_node))))
         return vela_document_lacks_memory(error);

@@ -30,8 +30,8 @@ vela_document *vela_document_create(const vela_document_desc *desc, vela_error *
 void vela_document_destroy(vela_document *document);
 /* Once a frame: takes in background work, keeps the journal, and notices outside changes. */
 void vela_document_update(vela_document *document);
-/* For other threads to send it messages, whose `data` is the document. */
-vela_active *vela_document_active(const vela_document *document);
+/* New assets on its project, with its importers, for the caller to own. Any thread. */
+vela_assets *vela_document_open_assets(const vela_document *document, vela_error *error);
 
 /* Background work, one piece at a time. These fail only if it cannot begin; how it ended is logged,
  * and is in the status. */
@@ -43,14 +43,21 @@ bool vela_document_open(vela_document *document, const char *path, vela_error *e
 bool vela_document_import(vela_document *document, vela_error *error);
 /* Cooks the project, as saved, to `pack`, a file of the operating system. */
 bool vela_document_cook(vela_document *document, const char *pack, vela_error *error);
-/* Does not wait. An import that has begun to scan goes on to its end. */
+/* These two are steps of the history, so undoing and redoing them is background work too. Edits are
+ * refused meanwhile. A move needs all edits saved. If it reaches the open scene, that is opened
+ * again, and its history keeps only such steps as these. A NULL `value` takes the setting away. */
+bool vela_document_move_asset(vela_document *document, const char *from, const char *to,
+                              vela_error *error);
+bool vela_document_set_setting(vela_document *document, const char *path, const char *key,
+                               const char *value, vela_error *error);
+/* Does not wait. A change of files that has begun goes on to its end. */
 void vela_document_cancel(vela_document *document);
 /* Blocks until background work has ended, and fails as that did. For tests and scripts. */
 bool vela_document_wait(vela_document *document, vela_error *error);
 
 typedef struct vela_document_status {
     const char *path;          /* Of the open scene, or NULL. */
-    const char *task;          /* "Opening", "Importing", "Cooking" or "Placing"; NULL if idle. */
+    const char *task;          /* Such as "Opening" or "Importing"; NULL if idle. */
     float progress;            /* Of the task, from 0 to 1. */
     const vela_error *failure; /* Of the last task, or NULL. */
     const char *undo, *redo;   /* What each would do, such as "Rename"; NULL if nothing. */
@@ -61,6 +68,8 @@ typedef struct vela_document_status {
     const char *sheet;    /* The path of the one that has the focus (sheets.h), or NULL. */
     /* Changes with each edit, undo, open and stop; the second only if the tree or a name did. */
     uint64_t revision, tree_revision;
+    uint64_t files_revision; /* Changes when the document has written to the project. */
+    uint64_t openings;       /* How many scenes have been opened, but for after a move. */
 } vela_document_status;
 
 vela_document_status vela_document_describe(const vela_document *document);

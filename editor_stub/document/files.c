@@ -2,6 +2,7 @@
 #include "editor_stub/document/state.h"
 
 #include <sys/stat.h>
+#include <vela/loading.h>
 
 #define SECONDS_BETWEEN_LOOKS 0.5
 
@@ -48,13 +49,35 @@ static void look_at(vela_document *document, uint32_t index, bool surely)
     vela_document_note_file(document, file, stamp, vela_usd_layer_is_outdated(layer));
 }
 
+/* A model's layer is made from the model, so it is made anew when that has been imported again. */
+static void follow_model(vela_document *document, uint32_t index)
+{
+    vela_layer_file *file = &document->files[index];
+    uint64_t revision = vela_asset_revision(document->assets, file->model);
+    if (!revision || revision == file->model_revision || document->before_play)
+        return;
+    vela_error error;
+    if (!vela_stage_reload(document->stage, vela_stage_layer_at(document->stage, index).path,
+                           &error) ||
+        !vela_live_stage_sync(document->live, &error))
+        vela_log(&document->desc.logger, VELA_LOG_ERROR, "%s", error.message);
+    file->model_revision = vela_asset_revision(document->assets, file->model);
+    document->tree_revision++;
+}
+
 bool vela_document_track_files(vela_document *document, vela_error *error)
 {
     while (vela_stage_layer_at(document->stage, (uint32_t)document->file_count).path) {
         if (!vela_document_reserve(&document->files, &document->file_capacity,
                                    document->file_count + 1, sizeof *document->files, error))
             return false;
-        document->files[document->file_count] = (vela_layer_file){0};
+        vela_stage_layer open =
+            vela_stage_layer_at(document->stage, (uint32_t)document->file_count);
+        bool is_model = document->file_count && open.layer && !vela_usd_layer_file(open.layer);
+        vela_asset model =
+            is_model ? vela_asset_find(document->assets, open.path, NULL) : (vela_asset){0};
+        document->files[document->file_count] = (vela_layer_file){
+            .model = model, .model_revision = vela_asset_revision(document->assets, model)};
         look_at(document, (uint32_t)document->file_count++, true);
     }
     return true;
@@ -66,8 +89,10 @@ void vela_document_look_at_files(vela_document *document)
     if (now < document->next_look || !vela_document_track_files(document, NULL))
         return;
     document->next_look = now + SECONDS_BETWEEN_LOOKS;
-    for (uint32_t i = 0; i < document->file_count; i++)
+    for (uint32_t i = 0; i < document->file_count; i++) {
         look_at(document, i, false);
+        follow_model(document, i);
+    }
     vela_sheets_look_at_files(document);
 }
 
@@ -118,6 +143,8 @@ static bool save_layer(vela_document *document, uint32_t index, bool overwrite, 
     vela_stage_layer open = vela_stage_layer_at(document->stage, index);
     vela_usd_save_desc desc = {.overwrite = overwrite, .assets = document->assets};
     vela_document_path file;
+    if (document->task.changes_files || document->task.reopens)
+        return vela_document_require_idle(document, error);
     if (document->files[index].is_forked && !overwrite)
         return vela_error_set(error, VELA_ERROR_EXISTS,
                               "%s: someone else has changed the file since the recovered edits "
@@ -136,6 +163,7 @@ static bool save_layer(vela_document *document, uint32_t index, bool overwrite, 
     if (!vela_usd_layer_save(open.layer, &desc, error))
         return false;
     document->files[index].is_forked = false;
+    document->files_revision++;
     look_at(document, index, true);
     vela_document_note_change(document, false);
     vela_journal_flush(document);
@@ -175,6 +203,9 @@ bool vela_document_reload(vela_document *document, const char *path, vela_error 
     vela_sheet *sheet = vela_sheet_find(document, path);
     if (sheet)
         return vela_sheet_reload(document, sheet, error);
+    if (document->task.changes_files)
+        return vela_document_require_idle(document, error);
+    vela_journal_settle(document);
     if (!vela_document_find_layer(document, path, &index, error) ||
         !vela_stage_reload(document->stage, path, error))
         return false;

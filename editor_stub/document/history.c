@@ -107,6 +107,9 @@ static bool travel(vela_document *document, bool forward, vela_error *error)
         first--;
     while (end < history->count && changes[end].step == changes[first].step)
         end++;
+    if (changes[first].file_step)
+        return vela_document_take_file_step(document, changes[first].file_step,
+                                            forward ? VELA_REDOING : VELA_UNDOING, error);
     vela_error cause = {0};
     bool done = restore(changes + first, end - first, forward, &cause) &&
                 vela_live_stage_sync(document->live, &cause);

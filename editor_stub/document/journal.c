@@ -76,59 +76,104 @@ static void note_failure(vela_document *document, const vela_error *error)
     journal->next_write = vela_document_clock() + 5;
 }
 
-static void end_write(vela_document *document)
+static void drop_text(vela_journal *journal)
+{
+    free(journal->bytes.bytes);
+    free(journal->fresh);
+    free(journal->pieces);
+    journal->bytes = (vela_buffer){0};
+    journal->fresh = NULL;
+    journal->pieces = NULL;
+    journal->piece_count = journal->piece_capacity = 0;
+}
+
+void vela_journal_settle(vela_document *document)
 {
     vela_journal *journal = &document->journal;
     vela_error error = {0};
-    if (!journal->bytes.bytes)
+    if (!journal->pieces && !journal->fresh)
         return;
     if (vela_scope_wait(journal->scope, &error))
         journal->has_failed = false;
     else
         note_failure(document, &error);
     vela_scope_reset(journal->scope, NULL);
-    free(journal->bytes.bytes);
-    journal->bytes = (vela_buffer){0};
+    drop_text(journal);
 }
 
-typedef struct entry {
-    FILE *out;
-    uint64_t base;
-    const char *path;
-    bool is_sheet;
-} entry;
+/* What the layers have not edited is only pointed to here, and is copied in the background. */
+typedef struct printing {
+    vela_journal *journal;
+    FILE *fresh;
+    size_t length; /* Of all pieces so far. */
+    bool failed;
+} printing;
 
-static void put_entry(void *user, const char *text, size_t length)
+static void put_piece(void *user, const char *text, size_t length, bool is_source)
 {
-    const entry *layer = user;
-    fprintf(layer->out, "%" PRIx64 " %zu %s%s\n", layer->base, length, layer->is_sheet ? SHEET : "",
-            layer->path);
-    fwrite(text, 1, length, layer->out);
+    printing *out = user;
+    vela_journal *journal = out->journal;
+    out->failed = out->failed ||
+                  !vela_document_reserve(&journal->pieces, &journal->piece_capacity,
+                                         journal->piece_count + 1, sizeof *journal->pieces, NULL);
+    if (out->failed)
+        return;
+    journal->pieces[journal->piece_count++] = (vela_journal_piece){
+        is_source ? text : NULL, is_source ? 0 : (size_t)ftell(out->fresh), length};
+    out->failed = !is_source && fwrite(text, 1, length, out->fresh) != length;
+    out->length += length;
 }
 
-static bool print_journal(vela_document *document, vela_buffer *buffer)
+/* Either a layer or a sheet. The size comes first in the file, but is known last. */
+static void put_entry(printing *out, uint64_t base, const char *path, const vela_usd_layer *layer,
+                      const vela_sheet_status *sheet)
 {
-    char *bytes = NULL;
-    FILE *out = open_memstream(&bytes, &buffer->size);
-    if (!out)
+    size_t place = out->journal->piece_count, start = out->length;
+    put_piece(out, "", 0, false);
+    if (sheet)
+        put_piece(out, sheet->text, sheet->size, false);
+    else if (!vela_usd_layer_print_pieces(layer, put_piece, out, NULL))
+        out->failed = true;
+    size_t at = (size_t)ftell(out->fresh);
+    int length = fprintf(out->fresh, "%" PRIx64 " %zu %s%s\n", base, out->length - start,
+                         sheet ? SHEET : "", path);
+    out->failed |= length < 0;
+    if (!out->failed)
+        out->journal->pieces[place] = (vela_journal_piece){NULL, at, (size_t)length};
+}
+
+static bool print_journal(vela_document *document)
+{
+    size_t size;
+    printing out = {&document->journal, open_memstream(&document->journal.fresh, &size)};
+    if (!out.fresh)
         return false;
-    bool ok = fputs(HEADER, out) >= 0;
-    for (uint32_t i = 0; ok && i < document->file_count; i++) {
+    put_piece(&out, HEADER, strlen(HEADER), false);
+    for (uint32_t i = 0; i < document->file_count; i++) {
         vela_stage_layer open = vela_stage_layer_at(document->stage, i);
         if (vela_document_is_unsaved(document, i))
-            ok = vela_usd_layer_print(open.layer, put_entry,
-                                      &(entry){out, document->files[i].base, open.path}, NULL);
+            put_entry(&out, document->files[i].base, open.path, open.layer, NULL);
     }
     vela_sheet_status sheet;
-    for (uint32_t i = 0; (sheet = vela_document_sheet_at(document, i)).path; i++) {
-        uint64_t base = vela_sheet_file(vela_sheet_find(document, sheet.path))->base;
+    for (uint32_t i = 0; (sheet = vela_document_sheet_at(document, i)).path; i++)
         if (sheet.is_edited)
-            put_entry(&(entry){out, base, sheet.path, true}, sheet.text, sheet.size);
-    }
-    ok &= fputs(FOOTER, out) >= 0 && !ferror(out);
-    ok &= fclose(out) == 0;
-    buffer->bytes = bytes;
-    return ok && bytes;
+            put_entry(&out, vela_sheet_file(vela_sheet_find(document, sheet.path))->base,
+                      sheet.path, NULL, &sheet);
+    put_piece(&out, FOOTER, strlen(FOOTER), false);
+    return fclose(out.fresh) == 0 && !out.failed && document->journal.fresh;
+}
+
+static bool join_pieces(void *user, vela_error *error)
+{
+    vela_journal *journal = user;
+    const vela_journal_piece *piece, *end = journal->pieces + journal->piece_count;
+    for (piece = journal->pieces; piece < end; piece++)
+        journal->bytes.size += piece->length;
+    char *at = journal->bytes.bytes = malloc(journal->bytes.size);
+    for (piece = journal->pieces; at && piece < end; piece++)
+        at = mempcpy(at, piece->source ? piece->source : journal->fresh + piece->start,
+                     piece->length);
+    return at || vela_document_lacks_memory(error);
 }
 
 static void begin_write(vela_document *document)
@@ -143,12 +188,17 @@ static void begin_write(vela_document *document)
     }
     vela_error error = {0};
     double start = vela_document_clock();
-    bool ok = (print_journal(document, &journal->bytes) || vela_document_lacks_memory(&error)) &&
-              vela_scope_start(journal->scope,
-                               vela_job_write_file(journal->file.text, &journal->bytes), &error);
+    bool ok =
+        (print_journal(document) || vela_document_lacks_memory(&error)) &&
+        vela_scope_start(journal->scope,
+                         VELA_SEQUENCE(vela_job_call("journal", join_pieces, journal),
+                                       vela_job_write_file(journal->file.text, &journal->bytes)),
+                         &error);
     journal->next_write = start + REST * (vela_document_clock() - start);
-    if (!ok)
+    if (!ok) {
+        drop_text(journal);
         note_failure(document, &error);
+    }
 }
 
 void vela_journal_update(vela_document *document)
@@ -156,16 +206,16 @@ void vela_journal_update(vela_document *document)
     vela_journal *journal = &document->journal;
     if (!vela_scope_is_idle(journal->scope))
         return;
-    end_write(document);
+    vela_journal_settle(document);
     if (!document->history.gesture_step && vela_document_clock() >= journal->next_write)
         begin_write(document);
 }
 
 void vela_journal_flush(vela_document *document)
 {
-    end_write(document);
+    vela_journal_settle(document);
     begin_write(document);
-    end_write(document);
+    vela_journal_settle(document);
 }
 
 void vela_journal_close(vela_document *document, bool keep)

@@ -7,6 +7,9 @@
 #include <unistd.h>
 #include <vela/loading.h>
 
+#define BUILD_SECONDS 0.008 /* Of a frame, for making nodes. */
+#define BUILD_STEPS 16      /* Between looks at the clock. */
+
 typedef struct request {
     const char *path;
     const vela_usd_layer_desc *desc;
@@ -76,7 +79,7 @@ static vela_usd_layer *open_layer(void *user, const char *path, const vela_usd_l
     if (!vela_document_go_on(document, error))
         return NULL;
     /* How many files there are is known only at the end. */
-    document->task.progress = 0.9f * document->task.progress + 0.09f;
+    document->task.progress = 0.9f * document->task.progress + 0.05f;
     if (is_layer(path))
         return vela_assets_open_mounted_layer(document->task.assets, path, desc, error);
     request asked = {path, desc};
@@ -103,21 +106,63 @@ static bool compose(vela_document *document, vela_error *error)
     return task->stage;
 }
 
-static bool take_stage(vela_document *document, vela_error *error)
+/* The layers' marks go with the layers. */
+static vela_history take_file_steps(vela_history *history)
 {
-    vela_stage *stage = document->task.stage;
-    document->task.stage = NULL;
+    vela_history kept = *history;
+    kept.count = kept.applied = 0;
+    for (size_t i = 0; i < history->count; i++) {
+        if (history->changes[i].file_step) {
+            kept.changes[kept.count++] = history->changes[i];
+            kept.applied += i < history->applied;
+        }
+    }
+    *history = (vela_history){0};
+    return kept;
+}
+
+/* A frame's share of the new scene's nodes. */
+static bool build(vela_document *document, bool *is_whole, vela_error *error)
+{
+    vela_document_task *task = &document->task;
     /* Stopping destroys the nodes that were made while playing, as the new ones would be. */
     if (document->before_play)
         vela_document_stop(document, NULL);
-    vela_live_stage *live =
-        vela_live_stage_adopt(document->desc.scene, (vela_node){0}, stage, error);
-    if (!live)
+    if (!task->live) {
+        task->live =
+            vela_live_stage_begin(document->desc.scene, (vela_node){0}, task->stage, error);
+        task->stage = NULL;
+    }
+    float progress = 0;
+    double end = vela_document_clock() + BUILD_SECONDS;
+    do {
+        if (!task->live || !vela_live_stage_build(task->live, BUILD_STEPS, &progress, error))
+            return false;
+    } while (progress < 1 && vela_document_clock() < end);
+    task->progress = 0.5f + progress / 2;
+    *is_whole = progress >= 1;
+    return true;
+}
+
+static bool take_stage(vela_document *document, vela_error *error)
+{
+    vela_document_task *task = &document->task;
+    bool is_whole;
+    if (!build(document, &is_whole, error))
         return false;
+    if (!is_whole)
+        return true;
+    vela_history kept = task->reopens ? take_file_steps(&document->history) : (vela_history){0};
+    vela_stage *stage = vela_live_stage_stage(task->live);
     vela_document_put_away(document);
-    document->live = live;
+    document->history = kept;
+    document->live = task->live;
     document->stage = stage;
+    task->live = NULL;
     vela_document_track_files(document, NULL); /* The first edit tries again. */
+    if (task->reopens)
+        vela_document_set_target(document, task->target.text, NULL);
+    document->openings += !task->reopens;
     vela_journal_open(document);
     vela_document_note_change(document, true);
     uint32_t count;

@@ -23,11 +23,25 @@ typedef struct vela_layer_change {
     uint64_t step;
     const char *label;
     bool changes_tree;
+    size_t file_step; /* In place of a layer: one more than a place in `file_steps`. */
 } vela_layer_change;
+
+/* With a `key`, a setting of `path` and its values, or NULL for none. Otherwise a move's paths. */
+typedef struct vela_file_step {
+    char *path, *key, *before, *after;
+} vela_file_step;
+
+typedef enum vela_direction_of_step {
+    VELA_DOING,
+    VELA_UNDOING,
+    VELA_REDOING,
+} vela_direction_of_step;
 
 typedef struct vela_history {
     vela_layer_change *changes;
     size_t count, capacity, applied;
+    vela_file_step *file_steps;
+    size_t file_step_count, file_step_capacity;
     uint64_t steps;
     bool in_gesture;
     uint64_t gesture_step; /* Zero until the gesture's first edit. */
@@ -36,18 +50,30 @@ typedef struct vela_history {
 /* One of the stage's layers, by its index there. A stamp stands for a file's size, time and inode,
  * and is zero for none. */
 typedef struct vela_layer_file {
-    vela_usd_mark mark; /* When the edit that is under way began. */
-    uint64_t base;      /* The stamp of the file that the layer's edits were made to. */
-    uint64_t seen;      /* Its stamp when it was last looked at. */
-    bool is_outdated;   /* And nobody has answered that. */
-    bool is_forked;     /* Its edits were recovered, and the file had changed meanwhile. */
+    vela_usd_mark mark;      /* When the edit that is under way began. */
+    uint64_t base;           /* The stamp of the file that the layer's edits were made to. */
+    uint64_t seen;           /* Its stamp when it was last looked at. */
+    bool is_outdated;        /* And nobody has answered that. */
+    vela_asset model;        /* That the layer was made from, if it has no file, */
+    uint64_t model_revision; /* and as it then was. */
+    bool is_forked;          /* Its edits were recovered, and the file had changed meanwhile. */
 } vela_layer_file;
+
+/* Part of the journal's next text: of a layer's source, or else of the journal's `fresh`. */
+typedef struct vela_journal_piece {
+    const char *source;
+    size_t start, length;
+} vela_journal_piece;
 
 typedef struct vela_journal {
     vela_document_path file; /* Empty if there is none to be had. */
     int lock;
     vela_scope *scope;
-    vela_buffer bytes; /* Being written. */
+    /* Being written. */
+    vela_journal_piece *pieces;
+    size_t piece_count, piece_capacity;
+    char *fresh;
+    vela_buffer bytes;
     bool is_behind, is_waiting, has_failed;
     double next_write;
 } vela_journal;
@@ -60,6 +86,12 @@ typedef struct vela_document_task {
     vela_document_path path;
     vela_assets *assets; /* Its own, until `run` returns. */
     vela_stage *stage;
+    vela_live_stage *live; /* Whose nodes are being made. `finish` is called until it is gone. */
+    size_t file_step;
+    vela_direction_of_step direction;
+    bool changes_files;
+    bool reopens; /* After a move: `scene` is being opened, or is about to be. */
+    vela_document_path scene, target;
     vela_node parent;
     vela_vec3 position;
     vela_asset *held; /* Models, until their nodes hold them. */
@@ -88,7 +120,7 @@ struct vela_document {
     vela_sheet *sheets, *focus;
     uint64_t sheet_revision;
     vela_node newest;
-    uint64_t revision, tree_revision;
+    uint64_t revision, tree_revision, files_revision, openings;
     vela_node *before_play; /* By index. NULL unless playing. */
     uint32_t before_play_count;
 
@@ -119,6 +151,13 @@ void vela_document_put_away(vela_document *document);
 bool vela_document_begin_edit(vela_document *document, vela_error *error);
 bool vela_document_end_edit(vela_document *document, bool done, const char *label,
                             bool changes_tree, vela_error *error);
+
+/* project.c */
+
+/* Begins the background work of a step that changes files. */
+bool vela_document_take_file_step(vela_document *document, size_t number,
+                                  vela_direction_of_step direction, vela_error *error);
+void vela_history_free(vela_history *history);
 
 /* files.c */
 
@@ -158,6 +197,8 @@ void vela_journal_open(vela_document *document);
 void vela_journal_update(vela_document *document);
 /* Brings it up to date, and waits for the disk. */
 void vela_journal_flush(vela_document *document);
+/* Waits for a write that is under way, which reads the layers' sources. */
+void vela_journal_settle(vela_document *document);
 void vela_journal_close(vela_document *document, bool keep);
 
 /* conform.c: edits a layer to say what another does, and leaves the text of the rest as it is. */
@@ -168,6 +209,7 @@ bool vela_layer_conform(vela_usd_layer *layer, const vela_usd_layer *model, vela
 bool vela_document_start(vela_document *document, const char *name, const char *path,
                          bool (*run)(vela_document *, vela_error *),
                          bool (*finish)(vela_document *, vela_error *), vela_error *error);
+bool vela_document_require_idle(const vela_document *document, vela_error *error);
 void vela_document_follow_task(vela_document *document);
 /* These two are for `run`. The first gives the task its assets, and the second fails if cancelled.
  */

@@ -25,14 +25,20 @@ static bool run_task(void *user, vela_error *error)
     return ok;
 }
 
+bool vela_document_require_idle(const vela_document *document, vela_error *error)
+{
+    const vela_document_task *task = &document->task;
+    return !task->name || vela_error_set(error, VELA_ERROR_EXISTS, "%s %s is not finished yet",
+                                         task->name, task->path.text);
+}
+
 bool vela_document_start(vela_document *document, const char *name, const char *path,
                          bool (*run)(vela_document *, vela_error *),
                          bool (*finish)(vela_document *, vela_error *), vela_error *error)
 {
     vela_document_task *task = &document->task;
-    if (task->name)
-        return vela_error_set(error, VELA_ERROR_EXISTS, "%s %s is not finished yet", task->name,
-                              task->path.text);
+    if (!vela_document_require_idle(document, error))
+        return false;
     if (!path || !*path)
         return vela_error_set(error, VELA_ERROR_ARGUMENT, "%s needs a path", name);
     if (!vela_document_join(&task->path, path, "", error))
@@ -56,10 +62,16 @@ static void end_task(vela_document *document)
 {
     vela_document_task *task = &document->task;
     vela_error error = {0};
+    bool was_reopening = task->reopens;
+    /* Once files have changed it is too late to cancel. */
     bool ok = vela_scope_wait(document->scope, &error) &&
-              (!task->finish ||
-               (vela_document_go_on(document, &error) && task->finish(document, &error)));
+              (!task->finish || ((task->changes_files || vela_document_go_on(document, &error)) &&
+                                 task->finish(document, &error)));
+    if (ok && task->live)
+        return;
     vela_scope_reset(document->scope, NULL);
+    vela_live_stage_destroy(task->live);
+    task->live = NULL;
     vela_stage_destroy(task->stage);
     task->stage = NULL;
     while (task->held_count)
@@ -70,6 +82,9 @@ static void end_task(vela_document *document)
              ok || error.code == VELA_ERROR_CANCELLED ? VELA_LOG_INFO : VELA_LOG_ERROR, "%s %s: %s",
              task->name, task->path.text, ok ? "done" : error.message);
     task->name = NULL;
+    task->changes_files = false;
+    task->reopens = task->reopens && !was_reopening &&
+                    vela_document_open(document, task->scene.text, &document->failure);
 }
 
 void vela_document_follow_task(vela_document *document)
@@ -89,7 +104,7 @@ void vela_document_follow_task(vela_document *document)
 
 void vela_document_cancel(vela_document *document)
 {
-    document->task.is_cancelled = true;
+    document->task.is_cancelled = !document->task.reopens;
 }
 
 bool vela_document_wait(vela_document *document, vela_error *error)
@@ -114,27 +129,42 @@ static bool is_cancelled(void *document)
     return !vela_document_go_on(document, NULL);
 }
 
-bool vela_document_open_project(vela_document *document, vela_error *error)
+vela_assets *vela_document_open_assets(const vela_document *document, vela_error *error)
 {
     const vela_document_desc *desc = &document->desc;
-    vela_assets *assets = document->task.assets = vela_assets_create(
+    vela_assets *assets = vela_assets_create(
         &(vela_assets_desc){document->folder.text, desc->jobs, .logger = desc->logger}, error);
-    return assets && (desc->register_importers ? desc->register_importers(assets, error)
-                                               : vela_import_register_defaults(assets, error));
+    if (assets && (desc->register_importers ? desc->register_importers(assets, error)
+                                            : vela_import_register_defaults(assets, error)))
+        return assets;
+    vela_assets_destroy(assets);
+    return NULL;
+}
+
+bool vela_document_open_project(vela_document *document, vela_error *error)
+{
+    return (document->task.assets = vela_document_open_assets(document, error));
 }
 
 static bool import_project(vela_document *document, vela_error *error)
 {
     vela_scan_desc scan = {VELA_SCAN_WRITE, .links = true, .progress = note_progress,
-                           .progress_user = document};
+                           .progress_user = document, .is_cancelled = is_cancelled};
     return vela_document_open_project(document, error) &&
            vela_assets_scan(document->task.assets, &scan, error);
 }
 
+static bool note_import(vela_document *document, vela_error *error)
+{
+    (void)error;
+    document->files_revision++;
+    return true;
+}
+
 bool vela_document_import(vela_document *document, vela_error *error)
 {
-    return vela_document_start(document, "Importing", document->folder.text, import_project, NULL,
-                               error);
+    return vela_document_start(document, "Importing", document->folder.text, import_project,
+                               note_import, error);
 }
 
 static bool cook_project(vela_document *document, vela_error *error)

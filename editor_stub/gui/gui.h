@@ -155,6 +155,8 @@ vela_vec2 vela_gui_mouse(void);
 /* As widgets see it, which after a slow frame may be later than input.h does. */
 bool vela_gui_mouse_held(vela_mouse_button button);
 uint32_t vela_gui_modifiers(void);
+/* For a text style's `font`: the system's that has the text's ideographs, or null for none. */
+vela_asset vela_gui_font(const char *text);
 float vela_gui_scale(void); /* Pixels to a point. */
 bool vela_gui_any_active(void);
 /* Whether the key went down with just these modifiers, while no field or popup had the keys. A

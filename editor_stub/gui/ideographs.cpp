@@ -34,6 +34,15 @@ vela_asset load_font_with(vela_assets *assets, FcChar32 character)
     return font;
 }
 
+vela_asset font_for(vela_gui &gui, uint32_t code)
+{
+    bool is_korean = code >= 0xac00 && code <= 0xd7a3;
+    system_font &font = gui.system_fonts[is_korean];
+    if (!font.is_sought)
+        font = {load_font_with(vela_app_assets(gui.app), is_korean ? 0xac00 : 0x4e2d), true};
+    return font.asset;
+}
+
 } // namespace
 
 void vela::add_ideographs(ImFont &font, float scale)
@@ -53,12 +62,18 @@ void vela::draw_ideograph(vela_gui &gui, const ImDrawVert &first, const ImDrawVe
     if (last.pos.x - first.pos.x < EM - 1) // ImGui has cut it.
         return;
     auto code = uint32_t(-first.uv.x);
-    bool is_korean = code >= 0xac00 && code <= 0xd7a3;
-    system_font &font = gui.system_fonts[is_korean];
-    if (!font.is_sought)
-        font = {load_font_with(vela_app_assets(gui.app), is_korean ? 0xac00 : 0x4e2d), true};
     char text[5];
-    vela_text_style style = {font.asset, EM, color};
+    vela_text_style style = {font_for(gui, code), EM, color};
     style.line_height = FONT_SIZE;
     vela_draw_text(gui.canvas, {first.pos.x, first.pos.y}, &style, ImTextCharToUtf8(text, code));
+}
+
+vela_asset vela_gui_font(const char *text)
+{
+    for (unsigned code = 0; *text;) {
+        text += ImTextCharFromUtf8(&code, text, nullptr);
+        if (code >= 0x2e80 && code <= 0xff60)
+            return font_for(current(), code);
+    }
+    return {};
 }

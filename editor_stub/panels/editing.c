@@ -22,6 +22,9 @@ static bool run_directly(vela_workspace *workspace, vela_command *command, vela_
         return vela_node_set_parent(scene, node, command->parent, VELA_KEEP_WORLD, error);
     case VELA_COMMAND_SET_ENABLED:
         return vela_node_set_enabled(scene, node, command->enabled, error);
+    case VELA_COMMAND_SET_TRANSFORM:
+        vela_node_set_parts(scene, node, command->value);
+        return true;
     case VELA_COMMAND_ADD_COMPONENT:
         return vela_component_set(graph, node, command->component, NULL, error);
     case VELA_COMMAND_REMOVE_COMPONENT:
@@ -38,11 +41,37 @@ static bool run_directly(vela_workspace *workspace, vela_command *command, vela_
 
 const vela_editing vela_direct_editing = {run_directly};
 
-void vela_workspace_run(vela_workspace *workspace, vela_command command)
+/* Returns the node that it made, or else the one that it was given. */
+static vela_node run(vela_workspace *workspace, vela_command command)
 {
     vela_error error;
-    if (vela_report(workspace, workspace->editing->run(workspace, &command, &error), &error))
-        workspace->selected = command.node;
+    vela_node given = command.node;
     workspace->commands++;
+    return vela_report(workspace, workspace->editing->run(workspace, &command, &error), &error)
+               ? command.node
+               : given;
+}
+
+void vela_workspace_run(vela_workspace *workspace, vela_command command)
+{
+    vela_node node = run(workspace, command);
+    if (node.id != command.node.id)
+        vela_workspace_select(workspace, node, VELA_SELECT_ONLY);
+    vela_workspace_check(workspace);
+}
+
+void vela_workspace_run_all(vela_workspace *workspace, vela_command command)
+{
+    if (!vela_workspace_has(workspace, command.node))
+        vela_workspace_select(workspace, command.node, VELA_SELECT_ONLY);
+    vela_node tops[VELA_MOST_SELECTED];
+    uint32_t count = vela_workspace_tops(workspace, tops);
+    vela_workspace_select(workspace, (vela_node){0}, VELA_SELECT_ONLY);
+    vela_workspace_hold(workspace, true);
+    for (uint32_t i = 0; i < count; i++) {
+        command.node = tops[i];
+        vela_workspace_select(workspace, run(workspace, command), VELA_SELECT_ADD);
+    }
+    vela_workspace_hold(workspace, false);
     vela_workspace_check(workspace);
 }

@@ -12,6 +12,7 @@ typedef enum vela_command_kind {
     VELA_COMMAND_DELETE,
     VELA_COMMAND_REPARENT,
     VELA_COMMAND_SET_ENABLED,
+    VELA_COMMAND_SET_TRANSFORM, /* To `value`. */
     VELA_COMMAND_SET_FIELD,
     VELA_COMMAND_ADD_COMPONENT,
     VELA_COMMAND_REMOVE_COMPONENT,
@@ -41,8 +42,25 @@ typedef struct vela_editing {
 
 extern const vela_editing vela_direct_editing;
 
-/* Runs it the workspace's way, and selects its node, or logs why it failed. */
+/* Runs it the workspace's way, and selects any node that it made, or logs why it failed. */
 void vela_workspace_run(vela_workspace *workspace, vela_command command);
+/* Runs it on the whole selection as one step. Its node is selected first, alone, if it is not. */
+void vela_workspace_run_all(vela_workspace *workspace, vela_command command);
+
+static inline void vela_workspace_hold(vela_workspace *workspace, bool held)
+{
+    if (workspace->editing->hold)
+        workspace->editing->hold(workspace, held);
+}
+
+/* Setting the whole transform would drop a shear. */
+static inline void vela_node_set_parts(vela_scene *scene, vela_node node,
+                                       const vela_transform *transform)
+{
+    vela_node_set_position(scene, node, transform->position);
+    vela_node_set_rotation(scene, node, transform->rotation);
+    vela_node_set_scale(scene, node, transform->scale);
+}
 
 static inline size_t vela_field_size(const vela_field *field)
 {

@@ -55,6 +55,32 @@ static bool edit_rotation(vela_field_widgets *widgets, const char *label, vela_q
     return true;
 }
 
+bool vela_word_at(const char *words, uint32_t position, char word[VELA_WORD_SIZE])
+{
+    for (words += strspn(words, " "); position && *words; position--) {
+        words += strcspn(words, " ");
+        words += strspn(words, " ");
+    }
+    snprintf(word, VELA_WORD_SIZE, "%.*s", (int)strcspn(words, " "), words);
+    return *words;
+}
+
+static bool edit_choice(const vela_field *field, uint32_t *value)
+{
+    char name[VELA_WORD_SIZE];
+    uint32_t before = *value;
+    if (!vela_word_at(field->names, before, name))
+        snprintf(name, sizeof name, "%lld",
+                 field->type == VELA_FIELD_INT32 ? (int32_t)before : (long long)before);
+    if (!vela_gui_begin_combo(field->name, name))
+        return false;
+    for (uint32_t i = 0; vela_word_at(field->names, i, name); i++)
+        if (vela_gui_selectable(name, i == before))
+            *value = i;
+    vela_gui_end_combo();
+    return *value != before;
+}
+
 static bool edit_uuid(const vela_workspace *workspace, const char *label, vela_uuid *id)
 {
     char text[64];
@@ -123,6 +149,8 @@ bool vela_field_widget(vela_field_widgets *widgets, vela_workspace *workspace,
 {
     const char *label = field->name;
     vela_gui_next_width(width);
+    if (field->names)
+        return edit_choice(field, item);
     switch (field->type) {
     case VELA_FIELD_BOOL:
         return vela_gui_check_field(label, item);

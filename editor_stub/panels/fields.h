@@ -15,6 +15,11 @@ typedef struct vela_field_widgets {
 bool vela_field_widget(vela_field_widgets *widgets, vela_workspace *workspace,
                        const vela_field *field, void *item, float width);
 
+#define VELA_WORD_SIZE 64
+
+/* Of a text with spaces between its words. False past the last. */
+bool vela_word_at(const char *words, uint32_t position, char word[VELA_WORD_SIZE]);
+
 /* About Z, then X, then Y. */
 vela_quat vela_rotation_of_degrees(vela_vec3 degrees);
 vela_vec3 vela_degrees_of_rotation(vela_quat rotation);

@@ -119,6 +119,23 @@ static void draw_name_field(hierarchy *self, const char *name)
         self->renamed = (vela_node){0};
 }
 
+static void click(const hierarchy *self, vela_workspace *workspace, vela_node node)
+{
+    const vela_outline_rows *rows = &self->outline.shown;
+    uint32_t row = vela_outline_find(&self->outline, workspace->selected);
+    if (!(vela_gui_modifiers() & VELA_MODIFIER_SHIFT) || row == rows->count) {
+        vela_workspace_select(workspace, node,
+                              vela_gui_modifiers() & VELA_MODIFIER_CONTROL ? VELA_SELECT_TOGGLE
+                                                                           : VELA_SELECT_ONLY);
+        return;
+    }
+    for (uint32_t last = vela_outline_find(&self->outline, node); row != last;) {
+        row = row < last ? row + 1 : row - 1;
+        if (!vela_workspace_select(workspace, rows->nodes[row], VELA_SELECT_ADD))
+            break;
+    }
+}
+
 static void draw_row(hierarchy *self, vela_workspace *workspace, vela_node node)
 {
     const vela_graph *graph = graph_of(workspace);
@@ -141,8 +158,8 @@ static void draw_row(hierarchy *self, vela_workspace *workspace, vela_node node)
     const char *label = *name ? name : "(no name)";
     vela_gui_push_color(vela_node_is_enabled(workspace->frame->scene, node) ? VELA_GUI_TEXT
                                                                             : VELA_GUI_DIM);
-    if (vela_gui_selectable(label, node.id == workspace->selected.id))
-        workspace->selected = node;
+    if (vela_gui_selectable(label, vela_workspace_has(workspace, node)))
+        click(self, workspace, node);
     vela_gui_pop_color();
     vela_gui_drag_source(VELA_DRAG_NODE, &node, sizeof node, label);
     accept_node(self, workspace, node);
@@ -170,7 +187,7 @@ static void draw_rows(hierarchy *self, vela_workspace *workspace)
             vela_gui_surface("Top",
                              (vela_vec2){room.width, fmaxf(room.height, vela_gui_row_height())});
             if (vela_gui_clicked(VELA_MOUSE_LEFT))
-                workspace->selected = (vela_node){0};
+                vela_workspace_select(workspace, (vela_node){0}, VELA_SELECT_ONLY);
             accept_node(self, workspace, (vela_node){0});
         } else if (vela_vertex_exists(graph_of(workspace), rows->nodes[row])) {
             vela_gui_push_id(rows->nodes[row].id);
@@ -200,7 +217,7 @@ static void take_keys(hierarchy *self, vela_workspace *workspace)
     int step = vela_gui_shortcut(VELA_KEY_DOWN, 0) - vela_gui_shortcut(VELA_KEY_UP, 0);
     uint32_t row = step ? vela_outline_find(&self->outline, node) + (uint32_t)step : UINT32_MAX;
     if (row < self->outline.shown.count)
-        workspace->selected = self->outline.shown.nodes[row];
+        vela_workspace_select(workspace, self->outline.shown.nodes[row], VELA_SELECT_ONLY);
 }
 
 static void draw(void *state, vela_workspace *workspace)
@@ -220,8 +237,11 @@ static void draw(void *state, vela_workspace *workspace)
     take_keys(self, workspace);
     follow_scene(self, workspace);
     draw_rows(self, workspace);
-    if (self->has_command)
+    vela_command_kind kind = self->command.kind;
+    if (self->has_command && (kind == VELA_COMMAND_CREATE || kind == VELA_COMMAND_RENAME))
         vela_workspace_run(workspace, self->command);
+    else if (self->has_command)
+        vela_workspace_run_all(workspace, self->command);
     self->has_command = false;
 }
 

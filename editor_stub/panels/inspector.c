@@ -56,8 +56,8 @@ static bool is_editable(const vela_scene *scene, vela_component component)
 
 static void hold(inspector *self, vela_workspace *workspace, bool held)
 {
-    if (self->holding != held && workspace->editing->hold)
-        workspace->editing->hold(workspace, held);
+    if (self->holding != held)
+        vela_workspace_hold(workspace, held);
     self->holding = held;
 }
 
@@ -173,12 +173,15 @@ static void draw_heading(vela_workspace *workspace)
     bool enabled = vela_node_is_enabled(scene, node);
     vela_gui_begin_disabled(parent.id && !vela_node_is_enabled(scene, parent));
     if (vela_gui_check_field("Enabled", &enabled))
-        vela_workspace_run(workspace,
-                           (vela_command){VELA_COMMAND_SET_ENABLED, node, .enabled = enabled});
+        vela_workspace_run_all(workspace,
+                               (vela_command){VELA_COMMAND_SET_ENABLED, node, .enabled = enabled});
     vela_gui_tooltip("Enabled");
     vela_gui_end_disabled();
     vela_gui_same_line(0);
     vela_gui_paragraph(VELA_GUI_TEXT, path);
+    if (workspace->selection.count > 1)
+        vela_gui_textf(VELA_GUI_DIM, "and %u more. The fields are this one's.",
+                       workspace->selection.count - 1);
     if (workspace->editing->draw_node)
         workspace->editing->draw_node(workspace);
 }

@@ -77,6 +77,11 @@ vela_editor *vela_editor_create(const vela_editor_desc *desc, vela_error *error)
     return NULL;
 }
 
+vela_logger vela_editor_logger(const vela_editor *editor)
+{
+    return editor->workspace.logger;
+}
+
 static bool is_playing(const vela_editor *editor)
 {
     return editor->workspace.editing == &vela_direct_editing;

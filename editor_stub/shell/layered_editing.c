@@ -24,6 +24,8 @@ static bool run(vela_workspace *workspace, vela_command *command, vela_error *er
         return vela_document_delete(document, node, error);
     case VELA_COMMAND_SET_ENABLED:
         return vela_document_set_enabled(document, node, command->enabled, error);
+    case VELA_COMMAND_SET_TRANSFORM:
+        return vela_document_set_transform(document, node, command->value, error);
     case VELA_COMMAND_SET_FIELD:
         return vela_document_set_field(document, node, command->component, command->field->name,
                                        command->value, error);

@@ -28,6 +28,8 @@ typedef struct vela_editor_desc {
 vela_editor *vela_editor_create(const vela_editor_desc *desc, vela_error *error);
 /* Unsaved edits are kept, to be recovered. NULL is ignored. */
 void vela_editor_destroy(vela_editor *editor);
+/* Writes to its log panel, from any thread, for as long as the editor lasts. */
+vela_logger vela_editor_logger(const vela_editor *editor);
 /* One frame. Returns false once the user has quit; or, with `error` filled, if frames keep failing.
  */
 bool vela_editor_step(vela_editor *editor, vela_error *error);

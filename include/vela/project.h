@@ -73,6 +73,9 @@ typedef struct vela_scan_desc {
  * folder cannot be read or is past a limit; sidecars that it has written by then stay. */
 bool vela_assets_scan(vela_assets *assets, const vela_scan_desc *desc, vela_error *error);
 
+/* False also for a stale handle. Any number of threads may call this one at once. */
+bool vela_asset_is_folder(const vela_assets *assets, vela_asset asset);
+
 /* Returns whether to go on. */
 typedef bool vela_asset_function(void *user, vela_asset asset);
 

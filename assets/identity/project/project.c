@@ -10,6 +10,12 @@ bool vela_assets_mount(vela_assets *assets, const char *folder, vela_error *erro
                   : vela_fail(error, VELA_ERROR_ARGUMENT, "the folder is NULL");
 }
 
+bool vela_asset_is_folder(const vela_assets *assets, vela_asset asset)
+{
+    return vela_assets_require(assets, asset, NULL) &&
+           vela_tree_role(assets, vela_vertex_of(asset)) == VELA_ROLE_FOLDER;
+}
+
 static void log_finding(void *assets, const vela_finding *finding)
 {
     vela_log(&((vela_assets *)assets)->logger, finding->level, "%s", finding->message);

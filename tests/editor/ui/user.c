@@ -145,6 +145,22 @@ vela_vec2 user_find(user *self, const char *label)
     return (vela_vec2){0};
 }
 
+vela_vec2 user_point_of(const user *self, vela_vec3 place)
+{
+    vela_vec2 pixel;
+    const vela_view *view = vela_app_view(self->app);
+    assert_true(vela_camera_pixel_of(vela_app_scene(self->app), view->camera, view, place, &pixel));
+    return pixel;
+}
+
+vela_vec2 user_handle(const user *self, vela_vec3 pivot, vela_vec3 axis)
+{
+    vela_vec2 a = user_point_of(self, pivot),
+              b = user_point_of(self, vela_vec3_add(pivot, vela_vec3_scale(axis, 0.05f)));
+    float share = 55 / hypotf(b.x - a.x, b.y - a.y);
+    return (vela_vec2){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)};
+}
+
 static VELA_PRINTF(1, 2) void xdotool(const char *format, ...)
 {
     char line[256], *words[16] = {"xdotool"}, *rest = line;

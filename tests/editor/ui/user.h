@@ -44,6 +44,9 @@ void user_wait(user *self, int frames);
 bool user_sees(const user *self, const char *label);
 /* Waits for the widget. The point is near its left, where the first of several numbers is. */
 vela_vec2 user_find(user *self, const char *label);
+/* Where a place of the world shows; and a point on the handle that leaves `pivot` along `axis`. */
+vela_vec2 user_point_of(const user *self, vela_vec3 place);
+vela_vec2 user_handle(const user *self, vela_vec3 pivot, vela_vec3 axis);
 void user_click_at(user *self, vela_vec2 point);
 void user_click(user *self, const char *label);
 void user_drag(user *self, vela_vec2 from, vela_vec2 to);

@@ -35,8 +35,13 @@ static void place_move_override_undo_save_and_reopen(void **state)
     vela_vec3 dropped = tile_position(self);
     assert_near(dropped.y, 0);
     user_drag(self, x, (vela_vec2){x.x + 40, x.y});
+    vela_vec3 slid = tile_position(self);
+    assert_true(slid.x > dropped.x + 0.1f);
+    vela_vec2 handle = user_handle(self, slid, (vela_vec3){0, 1, 0});
+    user_drag(self, handle, (vela_vec2){handle.x + 10, handle.y - 15});
     vela_vec3 moved = tile_position(self);
-    assert_true(moved.x > dropped.x + 0.1f);
+    assert_true(moved.y > 0.1f);
+    assert_vec3(moved, slid.x, moved.y, slid.z);
 
     user_click(self, "Crate");
     assert_true(user_sees(self, "base"));
@@ -48,7 +53,7 @@ static void place_move_override_undo_save_and_reopen(void **state)
     user_press(self, VELA_KEY_Z, true);
     assert_near(points_of(self), 7);
     user_press(self, VELA_KEY_Z, true);
-    assert_vec3(tile_position(self), dropped.x, dropped.y, dropped.z);
+    assert_vec3(tile_position(self), slid.x, slid.y, slid.z);
     user_press(self, VELA_KEY_Y, true);
     user_press(self, VELA_KEY_Y, true);
     user_press(self, VELA_KEY_S, true);
@@ -60,10 +65,7 @@ static void place_move_override_undo_save_and_reopen(void **state)
     user_launch(self);
     assert_near(points_of(self), 42);
     assert_vec3(tile_position(self), moved.x, moved.y, moved.z);
-    vela_vec2 pixel;
-    const vela_view *view = vela_app_view(self->app);
-    assert_true(vela_camera_pixel_of(vela_app_scene(self->app), view->camera, view, moved, &pixel));
-    user_click_at(self, pixel);
+    user_click_at(self, user_point_of(self, moved));
     assert_int_equal(self->editor->workspace.selected.id, user_node(self, "/tile").id);
 }
 
