@@ -1,5 +1,8 @@
+include(${Vela_SOURCE_DIR}/cmake/Game.cmake)
+
 vela_add_layer(app
-    SOURCES app.c default_camera.c frame.c gamepads.c input.c orbit.c window.c
+    SOURCES app.c arguments.c default_camera.c fixed_steps.c frame.c gamepads.c input.c orbit.c
+            saves.c window.c
     USES render
     PACKAGES sdl2 libuv)
 vela_add_subfolders()

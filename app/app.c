@@ -1,10 +1,10 @@
 /* An app's life, and what it owns. */
 #include "app/app.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <uv.h>
 #include <vela/loading.h>
 
+#include "assets/identity/disk.h"
 #include "base/memory.h"
 
 static bool check_size(uint32_t width, uint32_t height, vela_error *error)
@@ -22,15 +22,29 @@ static vela_app_desc with_defaults(const vela_app_desc *given)
     desc.title = desc.title ? desc.title : "Vela";
     desc.width = desc.width ? desc.width : 1280;
     desc.height = desc.height ? desc.height : 720;
+    desc.step_rate = desc.step_rate == 0 ? 60 : desc.step_rate;
     return desc;
 }
 
 static bool check_desc(const vela_app_desc *desc, vela_error *error)
 {
-    if (!isfinite(desc->fixed_dt) || desc->fixed_dt < 0)
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "fixed_dt is %g, which is no length of time",
-                         desc->fixed_dt);
+    if (!(desc->fixed_dt >= 0 && desc->fixed_dt <= VELA_LONGEST_FRAME))
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "fixed_dt is %g, not from 0 to %d seconds",
+                         desc->fixed_dt, VELA_LONGEST_FRAME);
+    if (!(desc->step_rate >= 1 && desc->step_rate <= VELA_MAX_STEP_RATE))
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "step_rate is %g, not from 1 to %d a second",
+                         desc->step_rate, VELA_MAX_STEP_RATE);
     return check_size(desc->width, desc->height, error);
+}
+
+static bool find_beside_program(const char *name, vela_path *path, vela_error *error)
+{
+    vela_path program;
+    int status = uv_exepath(program.text, &(size_t){sizeof program.text});
+    if (status)
+        return vela_disk_fail(status, error);
+    return vela_path_format(path, error, "%.*s/%s",
+                            (int)(strrchr(program.text, '/') - program.text), program.text, name);
 }
 
 static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *error)
@@ -41,7 +55,11 @@ static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *e
     if (!app->tasks)
         return false;
 
-    vela_assets_desc assets = {.folder = desc->assets,
+    vela_path beside;
+    bool is_beside = desc->assets && desc->assets_beside_program;
+    if (is_beside && !find_beside_program(desc->assets, &beside, error))
+        return false;
+    vela_assets_desc assets = {.folder = is_beside ? beside.text : desc->assets,
                                .jobs = app->jobs,
                                .allocator = desc->allocator,
                                .logger = desc->logger};
@@ -58,32 +76,39 @@ static bool create_world(vela_app *app, const vela_app_desc *desc, vela_error *e
     return app->scene && vela_app_sound_start(app, desc, error);
 }
 
-/* Where the XDG base directory specification puts it; empty if the user has no home. */
-static void find_shader_cache(char *folder, size_t size)
-{
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (cache && cache[0] == '/')
-        snprintf(folder, size, "%s/vela/programs", cache);
-    else if (home && home[0] == '/')
-        snprintf(folder, size, "%s/.cache/vela/programs", home);
-}
-
 static bool create_display(vela_app *app, const vela_app_desc *desc, vela_error *error)
 {
     if (!vela_window_open(&app->window, desc, error))
         return false;
     app->view.width = app->window.width;
     app->view.height = app->window.height;
-    char cache[4096] = "";
-    find_shader_cache(cache, sizeof cache);
+    vela_path cache = vela_user_path("XDG_CACHE_HOME", ".cache", "vela/programs");
     vela_renderer_desc renderer = {.scene = app->scene,
-                                   .shader_cache = desc->shader_cache ? desc->shader_cache : cache,
+                                   .shader_cache =
+                                       desc->shader_cache ? desc->shader_cache : cache.text,
                                    .load_function = vela_window_load_function,
                                    .allocator = desc->allocator,
                                    .logger = desc->logger,
                                    .jobs = app->jobs};
     app->renderer = vela_renderer_create(&renderer, error);
     return app->renderer;
+}
+
+static bool set_up_frames(vela_app *app, const vela_app_desc *desc, vela_error *error)
+{
+    app->fixed_dt = desc->fixed_dt;
+    app->time_scale = 1;
+    app->frame_limit = desc->frame_limit;
+    app->draw_last_only = desc->draw_last_only;
+    app->steps.update = desc->fixed_update;
+    app->steps.dt = 1 / desc->step_rate;
+    app->window.input.actions = app->steps.input.actions = &app->actions;
+    app->window.input.is_deaf = desc->replay;
+    app->actions.allocator = app->replay.allocator = desc->allocator;
+    if (desc->screenshot &&
+        !(app->screenshot = vela_copy_string(&app->allocator, desc->screenshot)))
+        return vela_fail_memory(error);
+    return !desc->replay || vela_replay_open(&app->replay, desc->replay, error);
 }
 
 vela_app *vela_app_create_bare(const vela_app_desc *desc, vela_error *error)
@@ -97,8 +122,11 @@ vela_app *vela_app_create_bare(const vela_app_desc *desc, vela_error *error)
         return NULL;
     }
     app->allocator = whole.allocator;
-    app->fixed_dt = whole.fixed_dt;
-    if (create_world(app, &whole, error) && create_display(app, &whole, error))
+    /* The recorder is last, so that a failure leaves an earlier recording as it was. */
+    if (set_up_frames(app, &whole, error) && vela_saves_open(&app->saves, &whole, error) &&
+        create_world(app, &whole, error) && create_display(app, &whole, error) &&
+        (!whole.record ||
+         vela_recorder_open(&app->recorder, whole.record, &app->window.input, error)))
         return app;
     vela_app_destroy(app);
     return NULL;
@@ -122,7 +150,11 @@ void vela_app_destroy(vela_app *app)
     vela_assets_destroy(app->assets);
     vela_task_graph_destroy(app->tasks);
     vela_jobs_destroy(app->jobs);
+    vela_recorder_close(&app->recorder);
+    vela_replay_close(&app->replay);
+    vela_saves_close(&app->saves);
     vela_allocator allocator = app->allocator;
+    vela_free(&allocator, app->screenshot);
     vela_free(&allocator, (void *)app->picture.pixels);
     vela_free(&allocator, app);
 }
@@ -184,6 +216,31 @@ bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error 
         return false;
     vela_window_resize(&app->window, width, height);
     return true;
+}
+
+bool vela_app_set_fullscreen(vela_app *app, bool fullscreen, vela_error *error)
+{
+    return vela_window_set_fullscreen(&app->window, fullscreen, error);
+}
+
+bool vela_app_is_fullscreen(const vela_app *app)
+{
+    return app->window.fullscreen;
+}
+
+bool vela_app_capture_mouse(vela_app *app, bool captured, vela_error *error)
+{
+    return vela_window_capture_mouse(&app->window, captured, error);
+}
+
+bool vela_app_is_mouse_captured(const vela_app *app)
+{
+    return app->window.mouse_captured;
+}
+
+void vela_app_rumble(vela_app *app, uint32_t gamepad, float low, float high, float seconds)
+{
+    vela_gamepads_rumble(&app->window.gamepads, gamepad, low, high, seconds);
 }
 
 void vela_app_start_text_input(vela_app *app, vela_vec2 caret, float height)

@@ -3,7 +3,11 @@
 
 #include <vela/app.h>
 
+#include "app/actions/actions.h"
 #include "app/default_camera.h"
+#include "app/fixed_steps.h"
+#include "app/replay/recording.h"
+#include "app/saves.h"
 #include "app/sound/sound.h"
 #include "app/window.h"
 #include "base/array.h"
@@ -23,7 +27,19 @@ struct vela_app {
     vela_view view;
     vela_default_camera default_camera;
 
-    float fixed_dt;
+    vela_actions actions;
+    vela_fixed_steps steps;
+    vela_recorder recorder;
+    vela_replay replay;
+    vela_saves saves;
+
+    uint32_t frame_limit;
+    bool draw_last_only;
+    char *screenshot; /* Or NULL. */
+    /* NULL in a program that links no importers, where the encoder is. */
+    bool (*write_png)(const vela_texture *texture, const char *path, vela_error *error);
+
+    float fixed_dt, time_scale;
     double time;
     uint64_t frame_count, last_frame_nanoseconds;
     bool stepping, quit;

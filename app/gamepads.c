@@ -1,6 +1,8 @@
 #include "app/gamepads.h"
 
 #include <SDL.h>
+#include <math.h>
+#include <vela/action.h>
 
 _Static_assert((int)VELA_GAMEPAD_START == SDL_CONTROLLER_BUTTON_START &&
                    (int)VELA_GAMEPAD_RIGHT == SDL_CONTROLLER_BUTTON_DPAD_RIGHT,
@@ -94,4 +96,22 @@ void vela_gamepads_poll(vela_gamepads *gamepads)
                                       axis(controller, SDL_CONTROLLER_AXIS_TRIGGERLEFT + side));
         }
     }
+}
+
+/* From zero to `most`, in the steps that SDL counts in. */
+static Uint16 to_steps(float amount, float most, float steps)
+{
+    return (Uint16)(fminf(fmaxf(amount, 0), most) * steps);
+}
+
+void vela_gamepads_rumble(vela_gamepads *gamepads, uint32_t gamepad, float low, float high,
+                          float seconds)
+{
+    Uint16 milliseconds = to_steps(seconds, 60, 1000);
+    float strongest = milliseconds ? 1 : 0; /* To SDL, no time means for ever. */
+    for (uint32_t number = 0; number < VELA_MAX_GAMEPADS; number++)
+        if (gamepads->controllers[number] && (gamepad == number || gamepad == VELA_ANY_GAMEPAD))
+            SDL_GameControllerRumble(gamepads->controllers[number],
+                                     to_steps(low, strongest, UINT16_MAX),
+                                     to_steps(high, strongest, UINT16_MAX), milliseconds);
 }

@@ -18,5 +18,8 @@ void vela_gamepads_open(vela_gamepads *gamepads, vela_input *input, const vela_l
 void vela_gamepads_close(vela_gamepads *gamepads);
 /* Call it after SDL's events have been pumped. */
 void vela_gamepads_poll(vela_gamepads *gamepads);
+/* As vela_app_rumble. */
+void vela_gamepads_rumble(vela_gamepads *gamepads, uint32_t gamepad, float low, float high,
+                          float seconds);
 
 #endif

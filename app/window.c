@@ -101,12 +101,13 @@ bool vela_window_open(vela_window *window, const vela_app_desc *desc, vela_error
         measure(window);
         vela_gamepads_open(&window->gamepads, &window->input, &desc->logger);
     }
-    return true;
+    return vela_window_set_fullscreen(window, desc->fullscreen, error);
 }
 
 void vela_window_close(vela_window *window)
 {
     vela_window_stop_text_input(window);
+    vela_window_capture_mouse(window, false, NULL);
     vela_gamepads_close(&window->gamepads);
     vela_free(&window->allocator, window->clipboard);
     if (window->context)
@@ -136,6 +137,25 @@ void vela_window_resize(vela_window *window, uint32_t width, uint32_t height)
     } else {
         SDL_SetWindowSize(window->handle, (int)width, (int)height);
     }
+}
+
+bool vela_window_set_fullscreen(vela_window *window, bool fullscreen, vela_error *error)
+{
+    if (!window->headless &&
+        SDL_SetWindowFullscreen(window->handle, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0))
+        return fail_in_sdl(error, "cannot change to or from full screen");
+    window->fullscreen = fullscreen;
+    return true;
+}
+
+/* SDL lets the pointer go while no window has the focus, and takes it again after. */
+bool vela_window_capture_mouse(vela_window *window, bool captured, vela_error *error)
+{
+    if (captured != window->mouse_captured && !window->headless && !window->input.is_deaf &&
+        SDL_SetRelativeMouseMode(captured))
+        return fail_in_sdl(error, "cannot capture the mouse");
+    window->mouse_captured = captured;
+    return true;
 }
 
 /* SDL gives positions in points, of which a high-DPI window has fewer than pixels. */
@@ -217,7 +237,6 @@ void vela_window_poll(vela_window *window)
         vela_gamepads_poll(&window->gamepads);
         measure(window);
     }
-    vela_input_advance(&window->input);
 }
 
 void vela_window_present(vela_window *window)

@@ -1,5 +1,5 @@
 add_executable(vela_cli assets.c command.c compose.c cook.c graph.c inspect.c main.c model.c motion.c
-               render.c studio.c trigger.c view.c)
+               new.c render.c studio.c trigger.c view.c)
 set_target_properties(vela_cli PROPERTIES OUTPUT_NAME vela EXPORT_NAME cli
                                           RUNTIME_OUTPUT_DIRECTORY ${Vela_BINARY_DIR})
 target_include_directories(vela_cli PRIVATE ${Vela_SOURCE_DIR})
@@ -7,14 +7,21 @@ target_link_libraries(vela_cli PRIVATE Vela::vela Vela::trigger)
 add_executable(Vela::cli ALIAS vela_cli)
 install(TARGETS vela_cli EXPORT VelaTargets)
 
-if(TARGET vela_script)
-    set(template ${CMAKE_CURRENT_SOURCE_DIR}/templates/script)
-    file(GLOB files CONFIGURE_DEPENDS ${template}/*)
-    add_custom_command(OUTPUT script_template.c
-        COMMAND ${CMAKE_COMMAND} -DNAME=script_template -DBASE=${template} "-DFILES=${files}"
+# Puts templates/NAME in the program, for `vela new`.
+function(vela_embed_template name)
+    set(template ${CMAKE_CURRENT_SOURCE_DIR}/templates/${name})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${template}/*)
+    add_custom_command(OUTPUT ${name}_template.c
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name}_template -DBASE=${template} "-DFILES=${files}"
                 -P ${Vela_SOURCE_DIR}/cmake/Embed.cmake
         DEPENDS ${files} ${Vela_SOURCE_DIR}/cmake/Embed.cmake VERBATIM)
-    target_sources(vela_cli PRIVATE new.c run.c script_template.c)
+    target_sources(vela_cli PRIVATE ${name}_template.c)
+endfunction()
+
+vela_embed_template(c)
+if(TARGET vela_script)
+    vela_embed_template(script)
+    target_sources(vela_cli PRIVATE run.c)
     target_compile_definitions(vela_cli PRIVATE CLI_HAS_SCRIPTS)
     target_link_libraries(vela_cli PRIVATE Vela::script)
 endif()

@@ -5,12 +5,12 @@
 #include "cli/command.h"
 
 static const cli_command *const commands[] = {&cli_view,    &cli_render, &cli_inspect, &cli_compose,
-                                              &cli_assets,  &cli_graph,  &cli_cook,
+                                              &cli_assets,  &cli_graph,  &cli_cook,    &cli_new,
 #ifdef CLI_HAS_EDITOR
                                               &cli_edit,
 #endif
 #ifdef CLI_HAS_SCRIPTS
-                                              &cli_new,     &cli_run,
+                                              &cli_run,
 #endif
                                               &cli_trigger, NULL};
 

@@ -4,15 +4,36 @@
 #ifndef VELA_APP_H
 #define VELA_APP_H
 
-#include <vela/input.h>
+#include <vela/action.h>
 #include <vela/render.h>
 
 VELA_BEGIN_DECLARATIONS
 
 /* The most pixels on either side of a picture: what OpenGL 4.5 promises. */
 #define VELA_MAX_PICTURE_SIDE 16384u
+#define VELA_LONGEST_FRAME 3600 /* Seconds that `fixed_dt`, or a replay, may give one. */
+#define VELA_MAX_STEP_RATE 1000
+#define VELA_MAX_TIME_SCALE 100
 
 typedef struct vela_app vela_app;
+
+/* What an update is told, of a frame or of a fixed step. It lasts for the call. */
+typedef struct vela_frame {
+    vela_app *app;
+    vela_scene *scene;
+    vela_assets *assets;
+    const vela_input *input;
+    float dt;               /* The game's seconds since the last one: zero while it is paused. */
+    double time;            /* The sum of every dt so far. */
+    uint64_t index;         /* From zero. */
+    uint32_t width, height; /* Of the picture, in pixels. */
+    vela_error *error;      /* Pass it to calls that may fail: once filled, it fails the frame. */
+    float real_dt;          /* dt without the time scale, for menus. */
+    float blend;            /* How far through the last fixed step nodes are shown, from 0 to 1. */
+} vela_frame;
+
+/* Runs on the app's thread, with the scene and the assets to itself. */
+typedef void vela_update_function(const vela_frame *frame, void *user);
 
 /* Zero gives the default for each field. */
 typedef struct vela_app_desc {
@@ -29,7 +50,27 @@ typedef struct vela_app_desc {
     /* Where compiled programs are kept. Default: "vela/programs" in the user's cache. "" is none.
      */
     const char *shader_cache;
+    bool fullscreen;
+    bool assets_beside_program; /* `assets` is from the program's folder, not the current one. */
+    /* Default: one named as the title, in the user's data. To record or replay: a temporary one. */
+    const char *saves;
+
+    /* Called `step_rate` times in each second of the game, with the `user` of the frame's update.
+     * What it moves is shown smoothly. See docs/time.md. */
+    vela_update_function *fixed_update;
+    float step_rate; /* Default: 60. */
+
+    /* For tests: see docs/replays.md. */
+    const char *record;     /* A file to write the input and the frames' lengths to. */
+    const char *replay;     /* One to take them from. The app quits at its end. */
+    uint32_t frame_limit;   /* The app quits after this many. */
+    bool draw_last_only;    /* Only a frame in which the app quits is drawn. */
+    const char *screenshot; /* A PNG file for that frame. Not in a bare app. */
 } vela_app_desc;
+
+/* Changes `desc` by options such as --fullscreen and --replay FILE, and leaves it pointing into
+ * `argv`. Fails on any other, with a message that lists them. */
+bool vela_app_read_arguments(vela_app_desc *desc, int argc, char *const *argv, vela_error *error);
 
 /* The caller owns the app. `desc` may be NULL. Fails without OpenGL 4.5, saying what was found, and
  * when a window is wanted but there is no display. This one function is in Vela::vela, as it also
@@ -37,6 +78,11 @@ typedef struct vela_app_desc {
 vela_app *vela_app_create(const vela_app_desc *desc, vela_error *error);
 /* The same with no importers, so that a program which links Vela::app holds none. */
 vela_app *vela_app_create_bare(const vela_app_desc *desc, vela_error *error);
+/* One of those two, with the options of the command line and with a game's assets: its folder in
+ * development, and its pack once shipped. vela_add_game, in CMake, defines it (docs/shipping.md).
+ */
+vela_app *vela_game_create(const vela_app_desc *desc, int argc, char *const *argv,
+                           vela_error *error);
 /* Destroys all that the app owns. NULL is ignored. Not from within one of its frames. */
 void vela_app_destroy(vela_app *app);
 
@@ -55,25 +101,9 @@ vela_renderer *vela_app_renderer(vela_app *app);
  * targets, the app adds one that frames what it first finds there. */
 vela_view *vela_app_view(vela_app *app);
 
-/* What a frame's update is told. It lasts for the call. */
-typedef struct vela_frame {
-    vela_app *app;
-    vela_scene *scene;
-    vela_assets *assets;
-    const vela_input *input;
-    float dt;               /* Seconds since the last frame; a long stall counts as 0.25. */
-    double time;            /* The sum of every dt so far. */
-    uint64_t index;         /* From zero. */
-    uint32_t width, height; /* Of the picture, in pixels. */
-    vela_error *error;      /* Pass it to calls that may fail: once filled, it fails the frame. */
-} vela_frame;
-
-/* Runs first in each frame, on the app's thread, with the scene and the assets to itself. */
-typedef void vela_update_function(const vela_frame *frame, void *user);
-
-/* One frame: reads input, then runs vela_assets_update, `update` (which may be NULL), the systems,
- * the transforms and the renderer as a task graph. Fails if any of them does, or if called from
- * within a frame; the app can still be used. */
+/* One frame: reads input and takes the fixed steps that are due. Then it runs vela_assets_update,
+ * `update` (which may be NULL), the systems, the transforms and the renderer as a task graph. Fails
+ * if any of them does, or if called from within a frame; the app can still be used. */
 bool vela_app_step(vela_app *app, vela_update_function *update, void *user, vela_error *error);
 /* Steps until one fails, the window is closed or vela_app_quit is called. It may be run again. */
 bool vela_app_run(vela_app *app, vela_update_function *update, void *user, vela_error *error);
@@ -82,6 +112,14 @@ void vela_app_quit(vela_app *app);
 /* For a loop of your own: whether the window was closed, or quit called, in the last step or since.
  */
 bool vela_app_should_quit(const vela_app *app);
+
+/* How fast the game's time runs, from the next frame; zero pauses it. Fails unless it is from zero
+ * to VELA_MAX_TIME_SCALE. */
+bool vela_app_set_time_scale(vela_app *app, float scale, vela_error *error);
+float vela_app_time_scale(const vela_app *app);
+/* The input of the fixed step under way, for fixed systems. The pointer lasts as long as the app.
+ */
+const vela_input *vela_app_fixed_input(const vela_app *app);
 
 /* Work that joins every frame, after its update and before its systems. */
 typedef struct vela_app_extension {
@@ -102,6 +140,33 @@ void vela_app_retract(vela_app *app, const void *user);
 /* Takes effect from the next frame, though a window manager may overrule it. Fails on zero, and
  * past VELA_MAX_PICTURE_SIDE. */
 bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error *error);
+
+/* The setters of these two pairs fail if the desktop refuses. A headless app only remembers. */
+
+/* Full screen is at the desktop's resolution. */
+bool vela_app_set_fullscreen(vela_app *app, bool fullscreen, vela_error *error);
+bool vela_app_is_fullscreen(const vela_app *app);
+/* A captured mouse is hidden and never meets an edge, so read its motion, not its position. */
+bool vela_app_capture_mouse(vela_app *app, bool captured, vela_error *error);
+bool vela_app_is_mouse_captured(const vela_app *app);
+
+/* Runs the slow and the fast motor of a gamepad, or of all for VELA_ANY_GAMEPAD, at strengths from
+ * 0 to 1 for up to a minute. It replaces the last call, and does nothing where there are none. */
+void vela_app_rumble(vela_app *app, uint32_t gamepad, float low, float high, float seconds);
+
+/* Saves. A name is a file's, with no slash and no dot first. These block, and fail on another name,
+ * or if the disk does. */
+
+/* For vela_scene_save and the like. It makes the folder. The app owns the text, while it lasts. */
+const char *vela_app_save_path(vela_app *app, const char *name, vela_error *error);
+bool vela_app_has_save(const vela_app *app, const char *name);
+/* Replaces the file whole, or not at all, even if the power fails. */
+bool vela_app_write_save(vela_app *app, const char *name, const void *bytes, size_t size,
+                         vela_error *error);
+/* The app owns the bytes, until the next call that succeeds. `size` may be NULL. */
+const void *vela_app_read_save(vela_app *app, const char *name, size_t *size, vela_error *error);
+/* Succeeds also if there is none. */
+bool vela_app_remove_save(vela_app *app, const char *name, vela_error *error);
 
 /* Typing makes text events only between these two, so that an input method does not take a game's
  * keys. Its candidates show beside the caret, whose top and height are in pixels of the picture;

@@ -152,8 +152,9 @@ typedef struct vela_input_event {
 /* Since the last frame, oldest first. They and their text last for the frame. */
 const vela_input_event *vela_input_events(const vela_input *input, uint32_t *count);
 
-/* Act as the user would, for tests and replays; the next frame sees it. The app's thread only.
- * Past VELA_MAX_INPUT_EVENTS, keys and buttons still change, but make no event. */
+/* Act as the user would, for tests; the next frame sees it. The app's thread only. Past
+ * VELA_MAX_INPUT_EVENTS, keys and buttons still change, but make no event. A replay ignores these.
+ */
 
 /* A key that is down already repeats. */
 void vela_input_inject_key(vela_input *input, vela_key key, bool down);

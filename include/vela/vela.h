@@ -74,6 +74,7 @@
 #include <vela/sprite.h>
 
 /* Vela::app */
+#include <vela/action.h>
 #include <vela/app.h>
 #include <vela/input.h>
 #include <vela/orbit.h>

@@ -1,0 +1,1 @@
+vela_add_example(play USES Vela::vela)
