@@ -1,5 +1,6 @@
 vela_add_test(propagate THREADED USES Vela::scene)
 vela_add_test(system THREADED USES Vela::scene)
+vela_add_test(smoothing THREADED USES Vela::scene)
 foreach(name node visibility world_kernel)
     vela_add_test(${name} USES Vela::scene)
 endforeach()
