@@ -1,1 +1,1 @@
-vela_add_example(play USES Vela::vela)
+vela_add_example(ball USES Vela::vela)
