@@ -5,7 +5,7 @@
 
 #include "scene/space/placement.h"
 #include "scene/space/shape.h"
-#include "scene/terrain/relief_ray.h"
+#include "scene/terrain/relief.h"
 
 /* A node with a mesh. */
 typedef struct vela_body {

@@ -1,6 +1,6 @@
 /* Takes a passage down the pyramid of a relief, two tiers at a time, as four by four squares make
  * one node of a bounds tree. */
-#include "scene/terrain/relief_ray.h"
+#include "scene/terrain/relief.h"
 
 #include <math.h>
 
