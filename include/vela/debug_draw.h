@@ -4,6 +4,7 @@
 #define VELA_DEBUG_DRAW_H
 
 #include <vela/canvas.h>
+#include <vela/collision.h>
 
 VELA_BEGIN_DECLARATIONS
 
@@ -30,6 +31,10 @@ void vela_debug_axes(vela_renderer *renderer, const vela_affine *transform, floa
 /* A level square of `cells` by `cells`. */
 void vela_debug_grid(vela_renderer *renderer, vela_vec3 middle, uint32_t cells, float spacing,
                      const vela_debug_style *style);
+/* Outlines what lies within `distance` of a point on each axis, on top: colliders in green,
+ * characters in blue and triggers in yellow. It stops at 20,000 shapes and triangles. */
+void vela_debug_colliders(vela_renderer *renderer, const vela_collision *collision,
+                          vela_vec3 around, float distance);
 
 VELA_END_DECLARATIONS
 

@@ -53,6 +53,7 @@
 
 /* Vela::scene */
 #include <vela/animation.h>
+#include <vela/collision.h>
 #include <vela/prefab.h>
 #include <vela/scene.h>
 #include <vela/space.h>

@@ -89,7 +89,7 @@ static void yield_to_pushers(progress *self)
         return;
     pushers found = {self};
     vela_hull hull = vela_walker_hull(&self->walker, self->feet);
-    vela_passage way = vela_passage_of(&hull, (vela_vec3){0});
+    vela_course way = vela_course_of(&hull, (vela_vec3){0});
     collision->cast(&collision->placement.tree, &way, 0,
                     filter->layers ? filter->layers : UINT32_MAX, note_pusher, &found);
     for (uint32_t i = 0; i < found.count; i++) {
@@ -101,7 +101,7 @@ static void yield_to_pushers(progress *self)
         impact.mover.center = vela_vec3_add(impact.mover.center, shift);
         impact.mover.radius -= VELA_SKIN;
         impact.direction = vela_vec3_scale(shift, -1 / length);
-        way = vela_passage_of(&impact.mover, impact.direction);
+        way = vela_course_of(&impact.mover, impact.direction);
         vela_visit_pieces(&(vela_solid_filter){collision, .only = found.solids[i]}, &way, length,
                           vela_impact_test, &impact);
         if (!impact.solid)
@@ -119,7 +119,7 @@ typedef struct intrusion {
     vela_vec3 jostle;     /* Its half of the way out of other characters. */
 } intrusion;
 
-static float measure_intrusion(void *user, const vela_piece *piece, float reach)
+static float measure_intrusion(void *user, const vela_solid_piece *piece, float reach)
 {
     intrusion *self = user;
     vela_contact contact;

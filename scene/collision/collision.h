@@ -15,12 +15,12 @@ typedef enum vela_solid_form {
     VELA_SOLID_TERRAIN,
 } vela_solid_form;
 
-typedef enum vela_role {
+typedef enum vela_solid_role {
     VELA_ROLE_OBSTACLE = 1,
     VELA_ROLE_CHARACTER = 2,
     VELA_ROLE_TRIGGER = 4,
     VELA_ROLES_BLOCKING = VELA_ROLE_OBSTACLE | VELA_ROLE_CHARACTER,
-} vela_role;
+} vela_solid_role;
 
 /* What a character remembers of its last step. */
 typedef struct vela_footing {
@@ -33,7 +33,7 @@ typedef struct vela_footing {
 /* All that one node gives to collision. */
 typedef struct vela_solid {
     vela_solid_form form;
-    vela_role role;
+    vela_solid_role role;
     vela_node owner; /* It has the component: the body's node, or one above it. */
     vela_hull hull;  /* In world space. */
     vela_body body;
@@ -121,14 +121,14 @@ void vela_collision_destroy(vela_collision *collision);
 /* pieces.c */
 
 /* A convex part of a solid. */
-typedef struct vela_piece {
+typedef struct vela_solid_piece {
     vela_hull hull;
     const vela_solid *solid;
     uint32_t primitive, triangle;
-} vela_piece;
+} vela_solid_piece;
 
 /* Returns how far the search must still look. Below zero ends it. */
-typedef float vela_piece_function(void *user, const vela_piece *piece, float reach);
+typedef float vela_piece_function(void *user, const vela_solid_piece *piece, float reach);
 
 typedef struct vela_solid_filter {
     const vela_collision *collision;
@@ -141,9 +141,9 @@ typedef struct vela_solid_filter {
 
 bool vela_solid_passes(const vela_solid_filter *filter, const vela_solid *solid);
 /* The way of a hull's bounds, with a margin for rounding. */
-vela_passage vela_passage_of(const vela_hull *hull, vela_vec3 direction);
-/* Visits the pieces near a passage, roughly from near to far. */
-void vela_visit_pieces(const vela_solid_filter *filter, const vela_passage *way, float reach,
+vela_course vela_course_of(const vela_hull *hull, vela_vec3 direction);
+/* Visits the pieces near a course, roughly from near to far. */
+void vela_visit_pieces(const vela_solid_filter *filter, const vela_course *way, float reach,
                        vela_piece_function *visit, void *user);
 
 /* The first piece that a hull runs into, as pieces are offered to vela_impact_test. */

@@ -21,12 +21,12 @@ static const vela_field COLLIDER_FIELDS[] = {
     COLLIDER(senses, UINT32),
 };
 static const vela_field CHARACTER_FIELDS[] = {
-    CHARACTER(radius, FLOAT),       CHARACTER(height, FLOAT),     CHARACTER(step_height, FLOAT),
-    CHARACTER(slope_limit, FLOAT),  CHARACTER(gravity, FLOAT),    CHARACTER(layers, UINT32),
-    CHARACTER(blocked_by, UINT32),  CHARACTER(walk, VEC3),        CHARACTER(velocity, VEC3),
-    CHARACTER(grounded, BOOL),      CHARACTER(hit_ceiling, BOOL), CHARACTER(crushed, BOOL),
-    CHARACTER(ground_normal, VEC3), CHARACTER(wall_normal, VEC3), CHARACTER(motion, VEC3),
-    CHARACTER(turn, FLOAT),
+    CHARACTER(radius, FLOAT),      CHARACTER(height, FLOAT),     CHARACTER(step_height, FLOAT),
+    CHARACTER(slope_limit, FLOAT), CHARACTER(gravity, FLOAT),    CHARACTER(layers, UINT32),
+    CHARACTER(blocked_by, UINT32), CHARACTER(walk, VEC3),        CHARACTER(velocity, VEC3),
+    CHARACTER(grounded, BOOL),     CHARACTER(hit_ceiling, BOOL), CHARACTER(crushed, BOOL),
+    CHARACTER(ground, VERTEX),     CHARACTER(wall, VERTEX),      CHARACTER(ground_normal, VEC3),
+    CHARACTER(wall_normal, VEC3),  CHARACTER(motion, VEC3),      CHARACTER(turn, FLOAT),
 };
 
 bool vela_collision_register(vela_scene *scene, vela_error *error)

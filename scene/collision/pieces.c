@@ -1,4 +1,4 @@
-/* Finds the convex pieces near a passage: whole hulls, and triangles of meshes and terrains. */
+/* Finds the convex pieces near a course: whole hulls, and triangles of meshes and terrains. */
 #include "scene/collision/collision.h"
 #include "scene/space/flight.h"
 
@@ -6,7 +6,7 @@
 
 typedef struct search {
     const vela_solid_filter *filter;
-    const vela_passage *way;
+    const vela_course *way;
     vela_piece_function *visit;
     void *user;
     const vela_solid *solid; /* In hand. */
@@ -19,19 +19,19 @@ bool vela_solid_passes(const vela_solid_filter *filter, const vela_solid *solid)
            !vela_is_ignored(filter->collision->scene, filter->ignore, solid->body.node);
 }
 
-vela_passage vela_passage_of(const vela_hull *hull, vela_vec3 direction)
+vela_course vela_course_of(const vela_hull *hull, vela_vec3 direction)
 {
     vela_vec3 at = hull->center;
     float margin = 1e-4f + 3e-7f * (fabsf(at.x) + fabsf(at.y) + fabsf(at.z));
-    return (vela_passage){at, direction,
-                          vela_vec3_along(vela_hull_extent(hull), (vela_vec3){1, 1, 1}, margin)};
+    return (vela_course){at, direction,
+                         vela_vec3_along(vela_hull_extent(hull), (vela_vec3){1, 1, 1}, margin)};
 }
 
 static float visit_corners(const search *self, const vela_vec3 corners[3], uint32_t primitive,
                            uint32_t number, float reach)
 {
     const vela_affine *world = &self->solid->body.world;
-    vela_piece piece = {
+    vela_solid_piece piece = {
         {VELA_HULL_TRIANGLE,
          0,
          vela_affine_column(world, 3),
@@ -58,10 +58,10 @@ static float visit_ground(void *user, const vela_vec3 corners[3], uint32_t numbe
 static float open_solid(search *self, const vela_solid *solid, float reach)
 {
     if (solid->form == VELA_SOLID_HULL)
-        return self->visit(self->user, &(vela_piece){solid->hull, solid}, reach);
+        return self->visit(self->user, &(vela_solid_piece){solid->hull, solid}, reach);
     const vela_collision *collision = self->filter->collision;
-    vela_passage local;
-    bool entered = vela_passage_enter(self->way, &solid->body.world, &local);
+    vela_course local;
+    bool entered = vela_course_enter(self->way, &solid->body.world, &local);
     self->solid = solid;
     if (solid->form == VELA_SOLID_TERRAIN) {
         const vela_relief *relief = vela_node_relief(collision->scene, solid->body.node);
@@ -88,7 +88,7 @@ static float visit_solid(void *user, uint32_t number, float reach)
     return self->filter->one_piece_each ? reach : left;
 }
 
-void vela_visit_pieces(const vela_solid_filter *filter, const vela_passage *way, float reach,
+void vela_visit_pieces(const vela_solid_filter *filter, const vela_course *way, float reach,
                        vela_piece_function *visit, void *user)
 {
     search self = {filter, way, visit, user};
@@ -99,7 +99,7 @@ void vela_visit_pieces(const vela_solid_filter *filter, const vela_passage *way,
                                 filter->layers ? filter->layers : UINT32_MAX, visit_solid, &self);
 }
 
-float vela_impact_test(void *user, const vela_piece *piece, float reach)
+float vela_impact_test(void *user, const vela_solid_piece *piece, float reach)
 {
     vela_impact *self = user;
     if (!vela_hull_sweep(&self->mover, self->direction, reach, &piece->hull, &self->contact))

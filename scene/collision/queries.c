@@ -95,7 +95,7 @@ vela_hit vela_collision_sweep(const vela_collision *collision, const vela_probe 
     if (!collision || !hull_of(probe, &impact.mover) || !(length > 0) || isinf(length))
         return (vela_hit){0};
     vela_solid_filter filter = filter_of(collision, probe);
-    vela_passage way = vela_passage_of(&impact.mover, impact.direction);
+    vela_course way = vela_course_of(&impact.mover, impact.direction);
     vela_visit_pieces(&filter, &way, length, vela_impact_test, &impact);
     return hit_of(&impact);
 }
@@ -106,7 +106,7 @@ typedef struct overlaps {
     uint32_t count, capacity;
 } overlaps;
 
-static float note_overlap(void *user, const vela_piece *piece, float reach)
+static float note_overlap(void *user, const vela_solid_piece *piece, float reach)
 {
     overlaps *self = user;
     if (self->count == self->capacity)
@@ -129,7 +129,7 @@ uint32_t vela_collision_overlap(const vela_collision *collision, const vela_prob
         return 0;
     vela_solid_filter filter = filter_of(collision, probe);
     filter.one_piece_each = true;
-    vela_passage way = vela_passage_of(&self.hull, (vela_vec3){0});
+    vela_course way = vela_course_of(&self.hull, (vela_vec3){0});
     vela_visit_pieces(&filter, &way, 0, note_overlap, &self);
     return self.count;
 }

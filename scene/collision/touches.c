@@ -30,12 +30,12 @@ static void note(hunt *self, const vela_solid *trigger, const vela_solid *other)
             (vela_touch){.trigger = trigger->owner, .other = other->owner};
 }
 
-static bool overlap(const vela_hull *mover, const vela_piece *piece)
+static bool overlap(const vela_hull *mover, const vela_solid_piece *piece)
 {
     return vela_hull_within(mover, &piece->hull, 0, &(vela_contact){0});
 }
 
-static float test_collider(void *user, const vela_piece *piece, float reach)
+static float test_collider(void *user, const vela_solid_piece *piece, float reach)
 {
     const seeker *self = user;
     if (!overlap(&self->solid->hull, piece))
@@ -45,7 +45,7 @@ static float test_collider(void *user, const vela_piece *piece, float reach)
 }
 
 /* A character that went right through a trigger has touched it too. */
-static float test_trigger(void *user, const vela_piece *piece, float reach)
+static float test_trigger(void *user, const vela_solid_piece *piece, float reach)
 {
     const seeker *self = user;
     uint32_t senses = piece->solid->senses;
@@ -73,7 +73,7 @@ static void seek(void *user, uint32_t first, uint32_t end)
         vela_solid_filter filter = {collision, solid->senses,
                                     is_character ? VELA_ROLE_TRIGGER : VELA_ROLE_OBSTACLE,
                                     solid->owner, .one_piece_each = true};
-        vela_passage way = vela_passage_of(&self.start, self.direction);
+        vela_course way = vela_course_of(&self.start, self.direction);
         vela_visit_pieces(&filter, &way, vela_vec3_length(motion),
                           is_character ? test_trigger : test_collider, &self);
     }

@@ -24,7 +24,7 @@ vela_hull vela_walker_hull(const vela_walker *self, vela_vec3 feet)
     return hull;
 }
 
-static vela_box bounds_of(const vela_passage *way, float reach)
+static vela_box bounds_of(const vela_course *way, float reach)
 {
     vela_vec3 half = vela_vec3_scale(way->direction, reach / 2);
     vela_vec3 middle = vela_vec3_add(way->origin, half);
@@ -38,7 +38,7 @@ static bool is_below(vela_vec3 a, vela_vec3 b)
     return (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
 }
 
-static float keep_piece(void *user, const vela_piece *piece, float reach)
+static float keep_piece(void *user, const vela_solid_piece *piece, float reach)
 {
     vela_walker *self = user;
     if (self->count == VELA_NEARBY_PIECES) {
@@ -53,12 +53,12 @@ static float keep_piece(void *user, const vela_piece *piece, float reach)
 void vela_walker_gather(vela_walker *self, vela_vec3 feet, vela_vec3 motion, vela_vec3 margin)
 {
     vela_hull hull = vela_walker_hull(self, feet);
-    vela_passage way = vela_passage_of(&hull, motion);
+    vela_course way = vela_course_of(&hull, motion);
     way.extent = vela_vec3_add(way.extent, margin);
     vela_box region = self->region = bounds_of(&way, 1);
     way =
-        (vela_passage){vela_vec3_along(way.origin, motion, 0.5f),
-                       .extent = vela_vec3_scale(vela_vec3_subtract(region.max, region.min), 0.5f)};
+        (vela_course){vela_vec3_along(way.origin, motion, 0.5f),
+                      .extent = vela_vec3_scale(vela_vec3_subtract(region.max, region.min), 0.5f)};
     self->count = 0;
     vela_visit_pieces(&self->filter, &way, 0, keep_piece, self);
 }
@@ -69,7 +69,7 @@ typedef struct relay {
     void *user;
 } relay;
 
-static float pass_on(void *user, const vela_piece *piece, float reach)
+static float pass_on(void *user, const vela_solid_piece *piece, float reach)
 {
     const relay *self = user;
     return piece->solid == self->skipped ? reach : self->visit(self->user, piece, reach);
@@ -79,7 +79,7 @@ void vela_walker_visit(const vela_walker *self, const vela_hull *hull, vela_vec3
                        float reach, vela_piece_function *visit, void *user)
 {
     relay next = {self->passes_through, visit, user};
-    vela_passage way = vela_passage_of(hull, direction);
+    vela_course way = vela_course_of(hull, direction);
     vela_box box = bounds_of(&way, reach);
     if (!is_below(self->region.min, box.min) || !is_below(box.max, self->region.max)) {
         vela_visit_pieces(&self->filter, &way, reach, pass_on, &next);

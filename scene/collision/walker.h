@@ -24,7 +24,7 @@ typedef struct vela_walker {
     vela_box region;
     uint32_t count;
     vela_box bounds[VELA_NEARBY_PIECES];
-    vela_piece pieces[VELA_NEARBY_PIECES];
+    vela_solid_piece pieces[VELA_NEARBY_PIECES];
 } vela_walker;
 
 /* Where a move ended, and what it met. */

@@ -59,7 +59,7 @@ static float test_flattened(vela_flight *self, float reach)
     return reach;
 }
 
-bool vela_passage_enter(const vela_passage *way, const vela_affine *world, vela_passage *local)
+bool vela_course_enter(const vela_course *way, const vela_affine *world, vela_course *local)
 {
     vela_affine inverse;
     if (!vela_affine_invert(world, &inverse))
@@ -88,7 +88,7 @@ float vela_flight_test_shape(vela_flight *self, const vela_body *body, const vel
 {
     self->body = body;
     self->shape = shape;
-    if (!vela_passage_enter(&self->way, &body->world, &self->local))
+    if (!vela_course_enter(&self->way, &body->world, &self->local))
         return test_flattened(self, reach);
     return self->cast(&shape->tree, &self->local, reach, UINT32_MAX, test_triangle, self);
 }
@@ -103,7 +103,7 @@ float vela_flight_test_relief(vela_flight *self, const vela_body *body, const ve
                               float reach)
 {
     self->body = body;
-    if (!vela_passage_enter(&self->way, &body->world, &self->local))
+    if (!vela_course_enter(&self->way, &body->world, &self->local))
         return reach;
     return vela_relief_visit(relief, self->cast, &self->local, reach, test_ground, self);
 }

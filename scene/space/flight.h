@@ -7,12 +7,12 @@
 typedef struct vela_flight {
     vela_bounds_cast_kernel *cast;
     const vela_ray *ray;
-    vela_passage way; /* Its direction has length one. */
+    vela_course way; /* Its direction has length one. */
 
     /* The body in hand, and the ray in its own space. */
     const vela_body *body;
     const vela_shape *shape;
-    vela_passage local;
+    vela_course local;
 
     const vela_body *hit_body;
     vela_shape_triangle hit_triangle;
@@ -29,7 +29,7 @@ float vela_flight_test_relief(vela_flight *self, const vela_body *body, const ve
                               float reach);
 vela_hit vela_flight_hit(const vela_flight *self);
 
-/* Takes a passage into the space of a transform. False if that is flattened. */
-bool vela_passage_enter(const vela_passage *way, const vela_affine *world, vela_passage *local);
+/* Takes a course into the space of a transform. False if that is flattened. */
+bool vela_course_enter(const vela_course *way, const vela_affine *world, vela_course *local);
 
 #endif

@@ -1,4 +1,4 @@
-/* Walks a bounds tree with a passage or a region. */
+/* Walks a bounds tree with a course or a region. */
 #define VELA_KERNEL_FILE
 #include "scene/space/tree.h"
 
@@ -66,7 +66,7 @@ typedef struct waiting {
     uint32_t height; /* Zero for an item. */
 } waiting;
 
-float VELA_KERNEL(vela_bounds_cast)(const vela_bounds_tree *tree, const vela_passage *way,
+float VELA_KERNEL(vela_bounds_cast)(const vela_bounds_tree *tree, const vela_course *way,
                                     float reach, uint32_t layers, vela_bounds_hit_function *test,
                                     void *user)
 {

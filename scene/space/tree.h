@@ -85,17 +85,17 @@ vela_bounds_item vela_bounds_summary(const vela_bounds_tree *tree, uint32_t numb
 /* search.c */
 
 /* A box that moves in a line. With no extent it is a ray, and with no direction it stays put. */
-typedef struct vela_passage {
+typedef struct vela_course {
     vela_vec3 origin, direction;
     vela_vec3 extent; /* Half its size. */
-} vela_passage;
+} vela_course;
 
 /* Tests an item, and returns how far the search must still look. Below zero ends it. */
 typedef float vela_bounds_hit_function(void *user, uint32_t item, float reach);
 
-/* Calls `test` for the items whose boxes a passage meets, roughly from near to far, and returns
+/* Calls `test` for the items whose boxes a course meets, roughly from near to far, and returns
  * what it last returned. Distances are in lengths of the direction. */
-typedef float vela_bounds_cast_kernel(const vela_bounds_tree *tree, const vela_passage *way,
+typedef float vela_bounds_cast_kernel(const vela_bounds_tree *tree, const vela_course *way,
                                       float reach, uint32_t layers, vela_bounds_hit_function *test,
                                       void *user);
 VELA_KERNEL_DECLARE(vela_bounds_cast_kernel, vela_bounds_cast);

@@ -83,10 +83,10 @@ vela_box vela_relief_box(const vela_relief *relief, vela_square square);
 /* Tests a triangle, and returns how far the search must still look. Below zero ends it. */
 typedef float vela_relief_hit_function(void *user, const vela_vec3 corners[3], uint32_t number,
                                        float reach);
-/* Calls `test` for the triangles near a passage, roughly from near to far, and returns what it last
+/* Calls `test` for the triangles near a course, roughly from near to far, and returns what it last
  * returned. */
 float vela_relief_visit(const vela_relief *relief, vela_bounds_cast_kernel *cast,
-                        const vela_passage *way, float reach, vela_relief_hit_function *test,
+                        const vela_course *way, float reach, vela_relief_hit_function *test,
                         void *user);
 
 #endif

@@ -1,4 +1,4 @@
-/* Takes a passage down the pyramid of a relief, two tiers at a time, as four by four squares make
+/* Takes a course down the pyramid of a relief, two tiers at a time, as four by four squares make
  * one node of a bounds tree. */
 #include "scene/terrain/relief.h"
 
@@ -11,7 +11,7 @@ enum {
 typedef struct descent {
     const vela_relief *relief;
     vela_bounds_cast_kernel *cast;
-    const vela_passage *way;
+    const vela_course *way;
     vela_relief_hit_function *test;
     void *user;
     vela_square corner; /* The first of the squares in hand. */
@@ -21,7 +21,7 @@ typedef struct cell_range {
     uint32_t first, last;
 } cell_range;
 
-/* The cells that the passage can touch along one axis. */
+/* The cells that the course can touch along one axis. */
 static cell_range cells_along(float origin, float direction, float extent, float reach,
                               uint32_t cells)
 {
@@ -82,7 +82,7 @@ static float search(descent self, uint32_t columns, uint32_t rows, float reach)
 }
 
 float vela_relief_visit(const vela_relief *relief, vela_bounds_cast_kernel *cast,
-                        const vela_passage *way, float reach, vela_relief_hit_function *test,
+                        const vela_course *way, float reach, vela_relief_hit_function *test,
                         void *user)
 {
     if (reach < 0)
@@ -90,7 +90,7 @@ float vela_relief_visit(const vela_relief *relief, vela_bounds_cast_kernel *cast
     cell_range x =
         cells_along(way->origin.x, way->direction.x, way->extent.x, reach, relief->columns);
     cell_range z = cells_along(way->origin.z, way->direction.z, way->extent.z, reach, relief->rows);
-    /* A short passage starts low in the pyramid. */
+    /* A short course starts low in the pyramid. */
     uint32_t tier = 0;
     for (; x.last - x.first >= SIDE || z.last - z.first >= SIDE; tier += 2) {
         x = (cell_range){x.first / SIDE, x.last / SIDE};

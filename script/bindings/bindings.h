@@ -2,6 +2,8 @@
 #ifndef VELA_SCRIPT_BINDINGS_BINDINGS_H
 #define VELA_SCRIPT_BINDINGS_BINDINGS_H
 
+#include <vela/space.h>
+
 #include "script/host/host.h"
 
 /* Begins a native function. Many cannot fail, and have no use for `error`. */
@@ -17,8 +19,8 @@
     }
 
 extern const vela_script_module vela_animation_bindings, vela_asset_bindings,
-    vela_component_bindings, vela_input_bindings, vela_node_bindings, vela_render_bindings,
-    vela_runtime_bindings, vela_sound_bindings, vela_space_bindings;
+    vela_collision_bindings, vela_component_bindings, vela_input_bindings, vela_node_bindings,
+    vela_render_bindings, vela_runtime_bindings, vela_sound_bindings, vela_space_bindings;
 
 bool vela_bindings_add(vela_scripts *scripts, vela_error *error);
 bool vela_attachment_bindings_add(vela_scripts *scripts, vela_error *error);
@@ -46,6 +48,11 @@ bool vela_binding_fill(const vela_script_value *array, const void *from, size_t 
                        vela_error *error);
 /* Fails, saying that scripts need one for this, without an app. */
 bool vela_binding_needs_app(const vela_script_call *call, vela_error *error);
+
+/* The ray that the first five arguments give. */
+vela_ray vela_binding_ray(const vela_script_call *call);
+/* Makes the result the node that was hit, and puts the rest in the array at `position`. */
+bool vela_binding_return_hit(vela_script_call *call, int position, vela_hit hit, vela_error *error);
 
 /* Components are numbered by their position in the graph. */
 const vela_component_desc *vela_binding_component(const vela_script_call *call, double number,

@@ -3,19 +3,28 @@
 
 #include "script/bindings/bindings.h"
 
-BINDING(cast)
+vela_ray vela_binding_ray(const vela_script_call *call)
 {
-    const vela_space *space = vela_scene_space(SCENE, call->scripts->desc.jobs, error);
-    vela_ray ray = {.origin = ARGUMENT(0, vec3),
-                    .direction = ARGUMENT(1, vec3),
-                    .length = (float)ARGUMENT(2, number),
-                    .layers = script_whole(ARGUMENT(3, number)),
-                    .ignore = ARGUMENT(4, node)};
-    vela_hit hit = vela_space_cast(space, &ray);
+    return (vela_ray){.origin = ARGUMENT(0, vec3),
+                      .direction = ARGUMENT(1, vec3),
+                      .length = (float)ARGUMENT(2, number),
+                      .layers = script_whole(ARGUMENT(3, number)),
+                      .ignore = ARGUMENT(4, node)};
+}
+
+bool vela_binding_return_hit(vela_script_call *call, int position, vela_hit hit, vela_error *error)
+{
     float numbers[] = {hit.distance, hit.point.x,  hit.point.y, hit.point.z,
                        hit.normal.x, hit.normal.y, hit.normal.z};
     call->result.node = hit.node;
-    return space && vela_binding_fill(&call->arguments[5], numbers, sizeof numbers, error);
+    return vela_binding_fill(&call->arguments[position], numbers, sizeof numbers, error);
+}
+
+BINDING(cast)
+{
+    const vela_space *space = vela_scene_space(SCENE, call->scripts->desc.jobs, error);
+    vela_ray ray = vela_binding_ray(call);
+    return space && vela_binding_return_hit(call, 5, vela_space_cast(space, &ray), error);
 }
 
 static bool find(vela_script_call *call, vela_region region, vela_error *error)

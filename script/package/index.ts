@@ -1,6 +1,7 @@
 /** What scripts import from "vela". The host runs one copy of it, which all scripts share. */
 export { Asset, assets, type AssetSource, type MaterialOptions, shapes } from "./api/assets";
 export type { Animation, Playback, PlayOptions } from "./api/animation";
+export { collision, type Probe, type Touch } from "./api/collision";
 export {
   type Component,
   component,

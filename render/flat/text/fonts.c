@@ -128,9 +128,10 @@ void *vela_font_import(void *user, vela_import *import, vela_source *file, vela_
 
 vela_fonts vela_fonts_start(vela_allocator allocator, vela_assets *assets)
 {
-    return (vela_fonts){allocator, assets, .faces = {sizeof(vela_face), sizeof(vela_asset)},
-                        .characters = {sizeof(vela_character), offsetof(vela_character, glyph)},
-                        .pairs = {sizeof(kerned_pair), offsetof(kerned_pair, amount)}};
+    return (vela_fonts){
+        allocator, assets, .faces = {sizeof(vela_face), sizeof(vela_asset)},
+        .characters = {sizeof(vela_font_character), offsetof(vela_font_character, glyph)},
+        .pairs = {sizeof(kerned_pair), offsetof(kerned_pair, amount)}};
 }
 
 static void close_face(vela_fonts *fonts, uint32_t number)
@@ -270,13 +271,13 @@ bool vela_fonts_chain(vela_fonts *fonts, vela_asset first, vela_face_chain *chai
     return ok && extend_chain(fonts, (vela_asset){0}, chain, error);
 }
 
-static const vela_character *character_of(vela_fonts *fonts, uint32_t number, uint32_t code)
+static const vela_font_character *character_of(vela_fonts *fonts, uint32_t number, uint32_t code)
 {
     vela_face *face = vela_table_at(&fonts->faces, number);
     bool ascii = code < VELA_COUNT_OF(face->ascii);
     if (ascii && face->ascii[code].face)
         return &face->ascii[code];
-    vela_character character = {number, code};
+    vela_font_character character = {number, code};
     uint32_t found = vela_table_find(&fonts->characters, &character);
     if (found)
         return vela_table_at(&fonts->characters, found);
@@ -292,10 +293,10 @@ static const vela_character *character_of(vela_fonts *fonts, uint32_t number, ui
 }
 
 bool vela_fonts_character(vela_fonts *fonts, const vela_face_chain *chain, uint32_t code,
-                          vela_character *character)
+                          vela_font_character *character)
 {
     for (uint32_t i = 0; i < chain->count; i++) {
-        const vela_character *found = character_of(fonts, chain->faces[i], code);
+        const vela_font_character *found = character_of(fonts, chain->faces[i], code);
         if (!found)
             return false;
         if (!i || found->glyph)
@@ -306,7 +307,8 @@ bool vela_fonts_character(vela_fonts *fonts, const vela_face_chain *chain, uint3
     return true;
 }
 
-float vela_fonts_kerning(vela_fonts *fonts, const vela_character *left, const vela_character *right)
+float vela_fonts_kerning(vela_fonts *fonts, const vela_font_character *left,
+                         const vela_font_character *right)
 {
     if (left->face != right->face)
         return 0;

@@ -10,11 +10,11 @@
 
 #define VELA_FONT_TYPE "font"
 
-typedef struct vela_character {
+typedef struct vela_font_character {
     uint32_t face, code; /* The key. */
     uint32_t glyph;      /* Zero if the face lacks it. */
     float advance;
-} vela_character;
+} vela_font_character;
 
 typedef struct vela_face {
     vela_asset asset; /* The key. Null for the built-in font. */
@@ -22,7 +22,7 @@ typedef struct vela_face {
     struct FT_FaceRec_ *face;
     float em, ascent, descent, line_height; /* The first is in the font's units. */
     vela_kerning kerning;
-    vela_character ascii[128]; /* Those that have been met. The rest are in a table. */
+    vela_font_character ascii[128]; /* Those that have been met. The rest are in a table. */
 } vela_face;
 
 /* The faces to look in, in order. */
@@ -66,10 +66,10 @@ bool vela_fonts_chain(vela_fonts *fonts, vela_asset first, vela_face_chain *chai
 /* From the first face that has it, or else the first face's mark for what it lacks. False if memory
  * is short. */
 bool vela_fonts_character(vela_fonts *fonts, const vela_face_chain *chain, uint32_t code,
-                          vela_character *character);
+                          vela_font_character *character);
 /* What to add between two characters. */
-float vela_fonts_kerning(vela_fonts *fonts, const vela_character *left,
-                         const vela_character *right);
+float vela_fonts_kerning(vela_fonts *fonts, const vela_font_character *left,
+                         const vela_font_character *right);
 
 /* `size` and `shift`, which moves it right, are in 64ths of a pixel. A damaged glyph is empty. */
 bool vela_fonts_draw(vela_fonts *fonts, uint32_t face, uint32_t code, uint32_t size, uint32_t shift,

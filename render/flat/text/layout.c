@@ -75,9 +75,9 @@ static size_t decode(const char *text, uint32_t *code)
     return *code == '\n' && text[0] == '\r' && text[1] == '\n' ? 2 : (size_t)VELA_MAX(length, 1);
 }
 
-static bool shape(const setter *s, vela_letter *letter, vela_character *character)
+static bool shape(const setter *s, vela_letter *letter, vela_font_character *character)
 {
-    *character = (vela_character){0};
+    *character = (vela_font_character){0};
     if (letter->code != '\t' && is_unseen(letter->code))
         return true;
     if (!vela_fonts_character(s->fonts, &s->chain, letter->code == '\t' ? ' ' : letter->code,
@@ -93,7 +93,7 @@ static bool shape(const setter *s, vela_letter *letter, vela_character *characte
 static bool compose(const setter *s, uint32_t base, uint32_t *mark)
 {
     int32_t pair[] = {(int32_t)base, (int32_t)*mark};
-    vela_character whole;
+    vela_font_character whole;
     if (utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE | UTF8PROC_STABLE) != 1 ||
         !vela_fonts_character(s->fonts, &s->chain, (uint32_t)pair[0], &whole) || !whole.glyph)
         return false;
@@ -105,7 +105,7 @@ static bool compose(const setter *s, uint32_t base, uint32_t *mark)
 static bool read_letters(const setter *s, const char *text, size_t length)
 {
     vela_letter *letters = s->layout->letters.items;
-    vela_character before = {0}, character;
+    vela_font_character before = {0}, character;
     uint32_t count = 0;
     for (size_t at = 0; at < length; before = character) {
         vela_letter letter = {(uint32_t)at};
@@ -171,7 +171,7 @@ static float line_width(const vela_letter *letters, uint32_t first, uint32_t end
 static uint32_t end_with_ellipsis(const setter *s, uint32_t first, float width)
 {
     vela_letter *letters = s->layout->letters.items, dots = {.code = ELLIPSIS};
-    if (!shape(s, &dots, &(vela_character){0}))
+    if (!shape(s, &dots, &(vela_font_character){0}))
         return 0;
     uint32_t end = fill_line(s, first, width - dots.advance, true);
     while (end > first && (letters[end - 1].code == '\n' || is_space(letters[end - 1].code)))

@@ -58,6 +58,38 @@ export interface Components {
     outer_cone: number;
     shadow: number;
   };
+  /** `type` is 0 for a mesh, 1 for a box, 2 for a sphere, 3 for a capsule and 4 for none. */
+  collider: {
+    type: number;
+    size: Vec3;
+    radius: number;
+    height: number;
+    center: Vec3;
+    mesh: Asset | null;
+    layers: number;
+    trigger: boolean;
+    senses: number;
+  };
+  character: {
+    radius: number;
+    height: number;
+    step_height: number;
+    slope_limit: number;
+    gravity: number;
+    layers: number;
+    blocked_by: number;
+    walk: Vec3;
+    velocity: Vec3;
+    grounded: boolean;
+    hit_ceiling: boolean;
+    crushed: boolean;
+    ground: Node | null;
+    wall: Node | null;
+    ground_normal: Vec3;
+    wall_normal: Vec3;
+    motion: Vec3;
+    turn: number;
+  };
   script: { source: (Asset | null)[] };
 }
 

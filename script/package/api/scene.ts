@@ -6,15 +6,18 @@ import { type Quat, quat, type Vec3, vec3 } from "./math";
 import { childrenOf, engineNodes, type Node, nodes } from "./node";
 import { query } from "./query";
 
+/** @internal */
+export type Cast = (
+  origin: Vec3,
+  direction: Vec3,
+  length: number,
+  layers: number,
+  ignore: Node | null,
+  hit: Float32Array,
+) => Node | null;
+
 const space = engineModule<{
-  cast(
-    origin: Vec3,
-    direction: Vec3,
-    length: number,
-    layers: number,
-    ignore: Node | null,
-    hit: Float32Array,
-  ): Node | null;
+  cast: Cast;
   inSphere(center: Vec3, radius: number, layers: number): Uint8Array;
   inBox(min: Vec3, max: Vec3, layers: number): Uint8Array;
 }>("space");
@@ -48,6 +51,20 @@ export interface Hit {
   distance: number;
   point: Vec3;
   normal: Vec3;
+}
+
+/** @internal */
+export function readHit(ask: (hit: Float32Array) => Node | null): Hit | null {
+  const hit = new Float32Array(7);
+  const node = ask(hit);
+  return (
+    node && {
+      node,
+      distance: hit[0]!,
+      point: vec3(...hit.subarray(1, 4)),
+      normal: vec3(...hit.subarray(4)),
+    }
+  );
 }
 
 export const scene = {
@@ -107,16 +124,7 @@ export const scene = {
     direction: Vec3,
     { length = 0, layers = 0, ignore }: RayOptions = {},
   ): Hit | null {
-    const hit = new Float32Array(7);
-    const node = space.cast(origin, direction, length, layers, ignore ?? null, hit);
-    return (
-      node && {
-        node,
-        distance: hit[0]!,
-        point: vec3(...hit.subarray(1, 4)),
-        normal: vec3(...hit.subarray(4)),
-      }
-    );
+    return readHit((hit) => space.cast(origin, direction, length, layers, ignore ?? null, hit));
   },
   /** The nodes whose meshes' bounding boxes touch it. */
   inSphere(center: Vec3, radius: number, layers = 0): Node[] {

@@ -20,6 +20,12 @@ export class Handles<T extends Handle> {
     return handle;
   }
 
+  /** For one that is no longer alive, which must not displace the one that took its index. */
+  recall(index: number, generation: number): T {
+    const handle = this.known.get(index);
+    return handle?.generation === generation ? handle : new this.type(index, generation);
+  }
+
   list(bytes: Uint8Array): T[] {
     const words = new Int32Array(bytes.buffer);
     const handles: T[] = [];

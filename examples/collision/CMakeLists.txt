@@ -1,0 +1,1 @@
+vela_add_example(playground USES Vela::vela)

@@ -1,0 +1,1 @@
+vela_extend_layer(render SOURCES outline.c)

@@ -1,0 +1,1 @@
+vela_add_test(outline USES vela_test_stage)
