@@ -47,12 +47,6 @@ static uint64_t primitives(const vela_nesting *at)
     return vela_mesh_total(at->value);
 }
 
-static uint64_t one(const vela_nesting *at)
-{
-    (void)at;
-    return 1;
-}
-
 static uint64_t influences(const vela_nesting *at)
 {
     return vertices(at) * ((const vela_primitive *)at->value)->influence_count;
@@ -88,7 +82,7 @@ SCHEMA(detail, vela_detail, NULL,
     {5, ARRAY(vela_detail, clusters, clusters)},
     {6, INDICES(vela_detail, indices, detail_indices)},
     {7, VALUE(vela_detail, glossy_errors)},
-    {8, STRUCTS(vela_detail, distant, one, distant)});
+    {8, STRUCTS(vela_detail, distant, NULL, distant)});
 
 SCHEMA(primitive, vela_primitive, NULL,
     {1, VALUE(vela_primitive, topology)},
