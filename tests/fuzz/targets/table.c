@@ -22,6 +22,8 @@ const fuzz_target fuzz_targets[] = {
     {"image", fuzz_asset, "image", "assets/import/image/(hdr|tga)", 3, .expands = true},
     {"index", fuzz_index, "sidecar", "assets/identity/scan/|project/survey|links/targets", 3,
      .expands = true, .has_offsets = true, .convert = fuzz_make_index},
+    {"bindings", fuzz_bindings, "bindings", "app/actions/(bindings|controls)", 3},
+    {"recording", fuzz_recording, "recording", "app/replay/replay", 3},
 #ifdef FUZZ_HAS_EDITOR
     {"journal", fuzz_journal, "journal", "editor_stub/document/(journal|conform)", 3,
      .expands = true},

@@ -41,6 +41,8 @@ void fuzz_make_index(fuzz_run *run, vela_text *input);
 bool fuzz_effect(fuzz_run *run);
 bool fuzz_pipeline(fuzz_run *run);
 bool fuzz_trigger(fuzz_run *run);
+bool fuzz_bindings(fuzz_run *run);
+bool fuzz_recording(fuzz_run *run);
 bool fuzz_journal(fuzz_run *run);
 
 #endif
