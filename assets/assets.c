@@ -277,12 +277,12 @@ static void describe(void *assets, vela_vertex vertex, char *text, size_t size)
     snprintf(text, size, "%s", vela_uuid_is_null(uuid) ? "" : vela_uuid_format(uuid).digits);
 }
 
-bool vela_assets_write_graphviz(const vela_assets *assets, FILE *file, vela_error *error)
+bool vela_assets_show_graph(const vela_assets *assets, vela_graph_viewer viewer, vela_error *error)
 {
     static const char *const edges[] = {[VELA_ASSET_USES] = "uses",
                                         [VELA_ASSET_READS] = "reads",
                                         [VELA_ASSET_HARD_LINK] = "hard link",
                                         [VELA_ASSET_SOFT_LINK] = "soft link"};
-    vela_graphviz_desc desc = {"asset", describe, (void *)assets, edges, VELA_COUNT_OF(edges)};
-    return vela_graph_write_graphviz(assets->graph, &desc, file, error);
+    vela_graph_legend legend = {"asset", describe, (void *)assets, edges, VELA_COUNT_OF(edges)};
+    return vela_graph_show(assets->graph, &legend, viewer, error);
 }

@@ -8,66 +8,38 @@
 #include "cli/model.h"
 #include "cli/studio.h"
 
-/* A graph exists either once the model is loaded, or once a frame of it has been drawn. */
-typedef struct graph_kind {
-    const char *name;
-    bool (*write_loaded)(const cli_model *model, vela_error *error);
-    bool (*write_drawn)(vela_app *app, const char *name, vela_error *error);
-} graph_kind;
-
 static bool write_scene(const cli_model *model, vela_error *error)
 {
-    vela_graphviz_desc desc = {.title = "scene"};
-    return vela_graph_write_graphviz(vela_scene_graph(model->scene), &desc, stdout, error);
+    vela_graph_legend desc = {.title = "scene"};
+    return vela_graph_show(vela_scene_graph(model->scene), &desc, vela_graphviz_viewer(stdout),
+                           error);
 }
 
 static bool write_assets(const cli_model *model, vela_error *error)
 {
-    return vela_assets_write_graphviz(model->assets, stdout, error);
+    return vela_assets_show_graph(model->assets, vela_graphviz_viewer(stdout), error);
 }
 
-static bool write_tasks(vela_app *app, const char *name, vela_error *error)
-{
-    (void)name;
-    return vela_task_graph_write_graphviz(vela_app_tasks(app), stdout, error);
-}
-
-static bool write_rendering(vela_app *app, const char *name, vela_error *error)
-{
-    return vela_renderer_write_graphviz(vela_app_renderer(app), name, stdout, error);
-}
-
-static const graph_kind kinds[] = {
-    {"scene", .write_loaded = write_scene},
-    {"asset", .write_loaded = write_assets},
-    {"task", .write_drawn = write_tasks},
-    {"executor", .write_drawn = write_rendering},
-    {"content", .write_drawn = write_rendering},
-    {"render-queue", .write_drawn = write_rendering},
-    {"shader", .write_drawn = write_rendering},
-    {"root-signature", .write_drawn = write_rendering},
-    {"value", .write_drawn = write_rendering},
-    {"render-dependency", .write_drawn = write_rendering},
-    {"resource", .write_drawn = write_rendering},
-    {"render", .write_drawn = write_rendering},
-    {NULL},
-};
-
-static bool load_and_write(const graph_kind *kind, const char *file, vela_error *error)
+/* These graphs exist once the model is loaded, and need no OpenGL. */
+static bool load_and_write(bool (*write)(const cli_model *, vela_error *), const char *file,
+                           vela_error *error)
 {
     cli_model model;
-    bool done = cli_model_open(&model, file, error) && kind->write_loaded(&model, error);
+    bool done = cli_model_open(&model, file, error) && write(&model, error);
     cli_model_close(&model);
     return done;
 }
 
-static bool draw_and_write(const graph_kind *kind, const cli_studio_options *options,
-                           vela_error *error)
+static bool draw_and_write(const char *kind, const cli_studio_options *options, vela_error *error)
 {
     cli_studio studio;
-    bool done = cli_studio_open(&studio, &cli_graph, options, true, error) &&
-                vela_app_step(studio.app, NULL, NULL, error) &&
-                kind->write_drawn(studio.app, kind->name, error);
+    vela_graph_viewer viewer = vela_graphviz_viewer(stdout);
+    bool done =
+        cli_studio_open(&studio, &cli_graph, options, true, error) &&
+        vela_app_step(studio.app, NULL, NULL, error) &&
+        (strcmp(kind, "task") == 0
+             ? vela_task_graph_show(vela_app_tasks(studio.app), viewer, error)
+             : vela_renderer_show_graph(vela_app_renderer(studio.app), kind, viewer, error));
     vela_app_destroy(studio.app);
     return done;
 }
@@ -83,7 +55,7 @@ static bool scan_and_write(const char *folder, vela_error *error)
     vela_assets *assets = vela_assets_create(&(vela_assets_desc){.folder = folder}, error);
     bool done = assets && cli_register_importers(assets, error) &&
                 vela_assets_scan(assets, &(vela_scan_desc){.links = true}, error) &&
-                vela_assets_write_graphviz(assets, stdout, error);
+                vela_assets_show_graph(assets, vela_graphviz_viewer(stdout), error);
     vela_assets_destroy(assets);
     return done;
 }
@@ -91,7 +63,7 @@ static bool scan_and_write(const char *folder, vela_error *error)
 static bool write_trigger(const char *file, vela_error *error)
 {
     vela_trigger_graph *graph = vela_trigger_graph_create(&(vela_trigger_graph_desc){file}, error);
-    bool done = graph && vela_trigger_write_graphviz(graph, stdout, error);
+    bool done = graph && vela_trigger_graph_show(graph, vela_graphviz_viewer(stdout), error);
     vela_trigger_graph_destroy(graph);
     return done;
 }
@@ -116,11 +88,14 @@ static bool run(int argc, char **argv, vela_error *error)
         return scan_and_write(operands[1], error);
     if (strcmp(operands[0], "trigger") == 0)
         return write_trigger(operands[1], error);
-    for (const graph_kind *kind = kinds; kind->name; kind++) {
-        if (strcmp(kind->name, operands[0]) == 0)
-            return kind->write_loaded ? load_and_write(kind, operands[1], error)
-                                      : draw_and_write(kind, &options, error);
-    }
+    if (strcmp(operands[0], "scene") == 0)
+        return load_and_write(write_scene, operands[1], error);
+    if (strcmp(operands[0], "asset") == 0)
+        return load_and_write(write_assets, operands[1], error);
+    for (uint32_t i = 0; vela_renderer_graph_kind(i); i++)
+        if (strcmp(operands[0], vela_renderer_graph_kind(i)) == 0 ||
+            strcmp(operands[0], "task") == 0)
+            return draw_and_write(operands[0], &options, error);
     cli_misuse(&cli_graph, "unknown kind of graph '%s'", operands[0]);
 }
 

@@ -36,7 +36,7 @@ vela_add_layer(render
             effect/effect.c effect/material_file.c effect/node_values.c effect/settings.c
             effect/shading.c
             executor/bake.c executor/executors.c executor/file.c 
-            executor/graphviz.c executor/hardware.c
+            executor/show.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
             gl/blocks.c gl/compile.c gl/content.c gl/egl.c
             gl/buffers.c gl/device.c gl/programs.c gl/textures.c

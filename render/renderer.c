@@ -166,31 +166,44 @@ bool vela_renderer_use_values(vela_renderer *renderer, vela_asset values, vela_e
     return vela_shading_use_values(renderer->catalog.shading, values, error);
 }
 
-bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kind, FILE *file,
-                                  vela_error *error)
+bool vela_renderer_try_effect(vela_renderer *renderer, vela_asset effect, vela_error *error)
+{
+    return vela_shading_try_effect(renderer->catalog.shading, effect, error);
+}
+
+bool vela_renderer_show_graph(const vela_renderer *renderer, const char *kind,
+                              vela_graph_viewer viewer, vela_error *error)
 {
     if (!strcmp(kind, "render-queue"))
-        return vela_queues_write_graphviz(&renderer->queues, file, error);
+        return vela_queues_show(&renderer->queues, viewer, error);
     if (!strcmp(kind, "render-dependency"))
-        return vela_renderer_write_plan(renderer, file, error);
+        return vela_renderer_show_plan(renderer, viewer, error);
     if (!strcmp(kind, "render"))
-        return vela_render_graph_write_graphviz(&renderer->graph, file, error);
+        return vela_render_graph_show(&renderer->graph, viewer, error);
     if (!strcmp(kind, "resource"))
-        return vela_resources_write_graphviz(&renderer->resources, file, error);
+        return vela_resources_show(&renderer->resources, viewer, error);
     if (!strcmp(kind, "executor"))
-        return vela_hardware_write_graphviz(vela_renderer_hardware(renderer), file, error);
+        return vela_hardware_show(vela_renderer_hardware(renderer), viewer, error);
     if (!strcmp(kind, "content"))
-        return vela_hardware_write_content_graphviz(&renderer->hardware, file, error);
+        return vela_hardware_show_content(&renderer->hardware, viewer, error);
     if (!strcmp(kind, "shader"))
-        return vela_gl_write_shader_graphviz(renderer->gl, file, error);
+        return vela_gl_show_shader(renderer->gl, viewer, error);
     const vela_shading *shading = renderer->catalog.shading;
     if (!strcmp(kind, "root-signature"))
-        return vela_signature_write_graphviz(&shading->signature, file, error);
+        return vela_signature_show(&shading->signature, viewer, error);
     if (!strcmp(kind, "value"))
-        return vela_values_write_graphviz(&shading->values, &shading->signature, file, error);
+        return vela_values_show(&shading->values, &shading->signature, viewer, error);
     return vela_fail(
         error, VELA_ERROR_NOT_FOUND,
         "the renderer has no graph '%s': try executor, content, render, resource, render-queue, "
         "render-dependency, shader, root-signature or value",
         kind);
+}
+
+const char *vela_renderer_graph_kind(uint32_t position)
+{
+    static const char *const kinds[] = {"executor",          "content",      "shader",
+                                        "root-signature",    "value",        "resource",
+                                        "render-dependency", "render-queue", "render"};
+    return position < VELA_COUNT_OF(kinds) ? kinds[position] : NULL;
 }

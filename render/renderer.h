@@ -2,6 +2,8 @@
 #ifndef VELA_RENDER_RENDERER_H
 #define VELA_RENDER_RENDERER_H
 
+#include <vela/graphviz.h>
+
 #include "render/detail/levels.h"
 #include "render/executor/hardware.h"
 #include "render/gl/backend.h"
@@ -80,7 +82,8 @@ bool vela_renderer_bind(vela_renderer *renderer, vela_error *error);
 /* The same for what runs outside a frame, and may come before the first. */
 bool vela_renderer_bind_for(vela_renderer *renderer, const vela_pass_entry *flow,
                             vela_error *error);
-bool vela_renderer_write_plan(const vela_renderer *renderer, FILE *file, vela_error *error);
+bool vela_renderer_show_plan(const vela_renderer *renderer, vela_graph_viewer viewer,
+                             vela_error *error);
 void vela_renderer_free_pipeline(vela_renderer *renderer);
 bool vela_renderer_require_idle(const vela_renderer *renderer, vela_error *error);
 

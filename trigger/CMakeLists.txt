@@ -10,7 +10,7 @@ vela_add_layer(trigger
     SOURCES ${CMAKE_CURRENT_BINARY_DIR}/builtin_kinds.c
             export/c.c export/export.c export/expression.c export/javascript.c export/spell.c
             export/statement.c
-            graph/graph.c graph/graphviz.c graph/kinds.c graph/literal.c graph/read.c graph/wires.c
+            graph/graph.c graph/show.c graph/kinds.c graph/literal.c graph/read.c graph/wires.c
             graph/write.c
             run/builtins.c run/messages.c run/triggers.c
     USES app)

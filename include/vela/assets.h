@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <vela/content.h>
+#include <vela/graphviz.h>
 #include <vela/jobs.h>
 #include <vela/log.h>
 
@@ -109,8 +110,8 @@ typedef enum vela_asset_edge {
 /* The graph itself, to read. An asset and its vertex have the same id. Folders own their files, and
  * files their parts. */
 const vela_graph *vela_assets_graph(const vela_assets *assets);
-/* Draws all that has been found, scanned, loaded or made. Fails if a write does. */
-bool vela_assets_write_graphviz(const vela_assets *assets, FILE *file, vela_error *error);
+/* Shows all that has been found, scanned, loaded or made. Fails if the viewer does. */
+bool vela_assets_show_graph(const vela_assets *assets, vela_graph_viewer viewer, vela_error *error);
 
 VELA_END_DECLARATIONS
 

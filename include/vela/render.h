@@ -6,6 +6,7 @@
 #define VELA_RENDER_H
 
 #include <stdio.h>
+#include <vela/graphviz.h>
 #include <vela/scene.h>
 #include <vela/task_graph.h>
 
@@ -133,11 +134,13 @@ bool vela_renderer_read_pixels(vela_renderer *renderer, void *pixels, size_t siz
 /* Of the last frame. */
 vela_render_statistics vela_renderer_statistics(const vela_renderer *renderer);
 
-/* Draws one of the renderer's graphs as of the last frame: "executor", "content", "render",
- * "resource", "render-queue", "shader" or "render-dependency". Fails with VELA_ERROR_NOT_FOUND on
- * another kind, and if a write does. */
-bool vela_renderer_write_graphviz(const vela_renderer *renderer, const char *kind, FILE *file,
-                                  vela_error *error);
+/* Shows one of the renderer's graphs as of the last frame: "executor", "content", "render",
+ * "resource", "render-queue", "shader", "root-signature", "value" or "render-dependency". Fails
+ * with VELA_ERROR_NOT_FOUND on another kind, and if the viewer does. */
+bool vela_renderer_show_graph(const vela_renderer *renderer, const char *kind,
+                              vela_graph_viewer viewer, vela_error *error);
+/* Those kinds; NULL from the last on. Any thread. */
+const char *vela_renderer_graph_kind(uint32_t position);
 
 VELA_END_DECLARATIONS
 

@@ -6,6 +6,7 @@
 #define VELA_TASK_GRAPH_H
 
 #include <stdio.h>
+#include <vela/graphviz.h>
 #include <vela/lane.h>
 
 VELA_BEGIN_DECLARATIONS
@@ -50,8 +51,9 @@ bool vela_task_graph_run(vela_task_graph *tasks, vela_error *error);
 const char *vela_task_name(const vela_task_graph *tasks, vela_task task);
 /* How long the task took when it last ran during a trace (trace.h); zero if it never has. */
 double vela_task_seconds(const vela_task_graph *tasks, vela_task task);
-/* Draws the tasks with their names, lanes and traced times. Fails if a write does. */
-bool vela_task_graph_write_graphviz(const vela_task_graph *tasks, FILE *file, vela_error *error);
+/* Shows the tasks with their names, lanes and traced times. Fails if the viewer does. */
+bool vela_task_graph_show(const vela_task_graph *tasks, vela_graph_viewer viewer,
+                          vela_error *error);
 
 VELA_END_DECLARATIONS
 

@@ -6,6 +6,7 @@
 #define VELA_TRIGGER_GRAPH_H
 
 #include <stdio.h>
+#include <vela/graphviz.h>
 #include <vela/trigger.h>
 
 VELA_BEGIN_DECLARATIONS
@@ -167,8 +168,9 @@ const char *vela_trigger_export(vela_trigger_graph *graph, vela_trigger_language
                                 const char *name, vela_error *error);
 /* Changes whenever the same files would export to other code, for caches. Any thread. */
 uint32_t vela_trigger_export_version(void);
-/* Draws the nodes, each with its values and where its pins lead. Fails if a write does. */
-bool vela_trigger_write_graphviz(const vela_trigger_graph *graph, FILE *file, vela_error *error);
+/* Shows the nodes, each with its values and where its pins lead. Fails if the viewer does. */
+bool vela_trigger_graph_show(const vela_trigger_graph *graph, vela_graph_viewer viewer,
+                             vela_error *error);
 
 VELA_END_DECLARATIONS
 

@@ -166,8 +166,8 @@ static void describe(void *user, vela_vertex task, char *text, size_t size)
              time);
 }
 
-bool vela_task_graph_write_graphviz(const vela_task_graph *tasks, FILE *file, vela_error *error)
+bool vela_task_graph_show(const vela_task_graph *tasks, vela_graph_viewer viewer, vela_error *error)
 {
-    vela_graphviz_desc desc = {.title = "Task graph", .describe = describe, .user = (void *)tasks};
-    return vela_graph_write_graphviz(tasks->graph, &desc, file, error);
+    vela_graph_legend legend = {.title = "Task graph", .describe = describe, .user = (void *)tasks};
+    return vela_graph_show(tasks->graph, &legend, viewer, error);
 }

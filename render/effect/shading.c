@@ -308,14 +308,14 @@ bool vela_shading_generate(vela_shading *shading, const vela_program *program, v
     return ok;
 }
 
-bool vela_shading_write_graphviz(const vela_shading *shading, vela_variant variant, FILE *file,
-                                 vela_error *error)
+bool vela_shading_show(const vela_shading *shading, vela_variant variant, vela_graph_viewer viewer,
+                       vela_error *error)
 {
     const vela_program *program = &vela_shading_effect(shading, variant.effect)->current.program;
     feature_list names;
     vela_shader shader;
     bool ok = wire(shading, program, variant.features, names, &shader, error) &&
-              vela_shader_write_graphviz(&shader, file, error);
+              vela_shader_show(&shader, viewer, error);
     vela_shader_free(&shader);
     return ok;
 }

@@ -6,6 +6,8 @@
 #ifndef VELA_RENDER_SHADING_H
 #define VELA_RENDER_SHADING_H
 
+#include <vela/graphviz.h>
+
 #include "render/content/table.h"
 #include "render/effect/effect.h"
 #include "render/shader/shader.h"
@@ -107,7 +109,7 @@ bool vela_shading_use_values(vela_shading *shading, vela_asset file, vela_error 
 bool vela_shading_generate(vela_shading *shading, const vela_program *program, vela_variant variant,
                            vela_stage_source sources[VELA_STAGE_COUNT], vela_error *error);
 /* Draws the modules of a variant. */
-bool vela_shading_write_graphviz(const vela_shading *shading, vela_variant variant, FILE *file,
-                                 vela_error *error);
+bool vela_shading_show(const vela_shading *shading, vela_variant variant, vela_graph_viewer viewer,
+                       vela_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #define VELA_RENDER_HARDWARE_H
 
 #include <vela/async.h>
+#include <vela/graphviz.h>
 
 #include "render/content/catalog.h"
 #include "render/executor/executors.h"
@@ -47,10 +48,10 @@ void vela_bakes_deliver(vela_hardware *hardware);
 /* Cancels those that have not begun, and waits for the rest. */
 void vela_bakes_free(vela_hardware *hardware);
 
-/* graphviz.c */
+/* show.c */
 
-bool vela_hardware_write_graphviz(vela_hardware *hardware, FILE *file, vela_error *error);
-bool vela_hardware_write_content_graphviz(const vela_hardware *hardware, FILE *file,
-                                          vela_error *error);
+bool vela_hardware_show(vela_hardware *hardware, vela_graph_viewer viewer, vela_error *error);
+bool vela_hardware_show_content(const vela_hardware *hardware, vela_graph_viewer viewer,
+                                vela_error *error);
 
 #endif

@@ -437,8 +437,8 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
         snprintf(text, size, "%s", "");
 }
 
-bool vela_queues_write_graphviz(const vela_queues *queues, FILE *file, vela_error *error)
+bool vela_queues_show(const vela_queues *queues, vela_graph_viewer viewer, vela_error *error)
 {
-    vela_graphviz_desc desc = {"render-queue", describe, (void *)queues};
-    return vela_graph_write_graphviz(queues->graph, &desc, file, error);
+    vela_graph_legend legend = {"render-queue", describe, (void *)queues};
+    return vela_graph_show(queues->graph, &legend, viewer, error);
 }

@@ -3,6 +3,7 @@
 #ifndef VELA_RENDER_QUEUES_H
 #define VELA_RENDER_QUEUES_H
 
+#include <vela/graphviz.h>
 #include <vela/pipeline.h>
 #include <vela/sort.h>
 
@@ -107,6 +108,6 @@ bool vela_queues_draw(const vela_queues *queues, vela_vertex top,
                       bool (*draw)(void *user, const vela_draw_call *call, vela_error *error),
                       void *user, vela_error *error);
 
-bool vela_queues_write_graphviz(const vela_queues *queues, FILE *file, vela_error *error);
+bool vela_queues_show(const vela_queues *queues, vela_graph_viewer viewer, vela_error *error);
 
 #endif

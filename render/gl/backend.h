@@ -3,6 +3,8 @@
 #ifndef VELA_RENDER_GL_BACKEND_H
 #define VELA_RENDER_GL_BACKEND_H
 
+#include <vela/graphviz.h>
+
 #include "render/cull/culler.h"
 #include "render/executor/executors.h"
 #include "render/frame/lights.h"
@@ -52,7 +54,7 @@ void vela_gl_finish(vela_gl *gl);
 vela_shading *vela_gl_shading(const vela_gl *gl);
 void vela_gl_count_programs(const vela_gl *gl, vela_render_statistics *statistics);
 /* Draws the richest shader graph that has been compiled. */
-bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *error);
+bool vela_gl_show_shader(const vela_gl *gl, vela_graph_viewer viewer, vela_error *error);
 
 /* Once a frame: what the objects and their catalog have changed. */
 bool vela_gl_upload_scene(vela_gl *gl, const vela_gl_frame *frame, vela_error *error);

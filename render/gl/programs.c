@@ -55,7 +55,7 @@ void vela_gl_count_programs(const vela_gl *gl, vela_render_statistics *statistic
     statistics->cached_programs = gl->programs.loaded;
 }
 
-bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *error)
+bool vela_gl_show_shader(const vela_gl *gl, vela_graph_viewer viewer, vela_error *error)
 {
     vela_variant richest = {0};
     uint32_t best = 0;
@@ -75,7 +75,7 @@ bool vela_gl_write_shader_graphviz(const vela_gl *gl, FILE *file, vela_error *er
         return vela_fail(error, VELA_ERROR_NOT_FOUND, "no shader graph has been drawn with");
     const vela_program *chosen = &vela_shading_effect(gl->shading, richest.effect)->current.program;
     return chosen->modules.count
-               ? vela_shading_write_graphviz(gl->shading, richest, file, error)
+               ? vela_shading_show(gl->shading, richest, viewer, error)
                : vela_fail(error, VELA_ERROR_NOT_FOUND, "%s is plain GLSL, and has no shader graph",
                            chosen->name);
 }

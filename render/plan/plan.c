@@ -423,10 +423,10 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     }
 }
 
-bool vela_plan_write_graphviz(const vela_plan *plan, FILE *file, vela_error *error)
+bool vela_plan_show(const vela_plan *plan, vela_graph_viewer viewer, vela_error *error)
 {
     static const char *const kinds[] = {"writes", "needed by", "before"};
-    vela_graphviz_desc desc = {"render-dependency", describe, (void *)plan, kinds,
-                               VELA_COUNT_OF(kinds)};
-    return vela_graph_write_graphviz(plan->graph, &desc, file, error);
+    vela_graph_legend legend = {"render-dependency", describe, (void *)plan, kinds,
+                                VELA_COUNT_OF(kinds)};
+    return vela_graph_show(plan->graph, &legend, viewer, error);
 }

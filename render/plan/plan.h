@@ -86,7 +86,7 @@ typedef struct vela_plan {
 bool vela_plan_compile(vela_plan *plan, const vela_pipeline *pipeline, uint32_t conditions,
                        vela_error *error);
 void vela_plan_free(vela_plan *plan);
-bool vela_plan_write_graphviz(const vela_plan *plan, FILE *file, vela_error *error);
+bool vela_plan_show(const vela_plan *plan, vela_graph_viewer viewer, vela_error *error);
 
 static inline vela_target *vela_plan_target(const vela_plan *plan, vela_use use)
 {

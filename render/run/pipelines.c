@@ -337,12 +337,13 @@ static const vela_plan *find_plan(vela_renderer *renderer, uint32_t conditions, 
 }
 
 /* It is compiled afresh, as no frame may have needed it yet. */
-bool vela_renderer_write_plan(const vela_renderer *renderer, FILE *file, vela_error *error)
+bool vela_renderer_show_plan(const vela_renderer *renderer, vela_graph_viewer viewer,
+                             vela_error *error)
 {
     vela_plan plan;
     uint32_t conditions = conditions_of(renderer, renderer->shots.list.items);
     bool ok = vela_plan_compile(&plan, &renderer->pipeline.declared, conditions, error) &&
-              vela_plan_write_graphviz(&plan, file, error);
+              vela_plan_show(&plan, viewer, error);
     vela_plan_free(&plan);
     return ok;
 }

@@ -177,7 +177,8 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
                      graph->cameras.items[i].size.height);
 }
 
-bool vela_render_graph_write_graphviz(const vela_render_graph *graph, FILE *file, vela_error *error)
+bool vela_render_graph_show(const vela_render_graph *graph, vela_graph_viewer viewer,
+                            vela_error *error)
 {
     const char *kinds[EDGE_QUEUE + 1] = {[VELA_PORT_DEPTH] = "depth", [EDGE_QUEUE] = "draws"};
     for (uint32_t port = 0; port < VELA_PORT_COUNT; port++)
@@ -185,6 +186,6 @@ bool vela_render_graph_write_graphviz(const vela_render_graph *graph, FILE *file
             kinds[port] = port < VELA_PORT_DEPTH  ? "color"
                           : vela_port_reads(port) ? "reads"
                                                   : "writes";
-    vela_graphviz_desc desc = {"render", describe, (void *)graph, kinds, VELA_COUNT_OF(kinds)};
-    return vela_graph_write_graphviz(graph->graph, &desc, file, error);
+    vela_graph_legend legend = {"render", describe, (void *)graph, kinds, VELA_COUNT_OF(kinds)};
+    return vela_graph_show(graph->graph, &legend, viewer, error);
 }

@@ -6,6 +6,8 @@
 #ifndef VELA_RENDER_RENDER_GRAPH_H
 #define VELA_RENDER_RENDER_GRAPH_H
 
+#include <vela/graphviz.h>
+
 #include "render/frame/queues.h"
 #include "render/run/resources.h"
 
@@ -73,7 +75,7 @@ vela_vertex vela_render_graph_flow(const vela_render_graph *graph, uint32_t came
 /* NULL for a vertex that is not a step. */
 vela_bound_step *vela_render_graph_step(const vela_render_graph *graph, vela_vertex vertex);
 vela_step_links vela_render_graph_links(const vela_render_graph *graph, vela_vertex step);
-bool vela_render_graph_write_graphviz(const vela_render_graph *graph, FILE *file,
-                                      vela_error *error);
+bool vela_render_graph_show(const vela_render_graph *graph, vela_graph_viewer viewer,
+                            vela_error *error);
 
 #endif

@@ -178,8 +178,9 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
              resource->shown.id ? "\nshown by materials" : "");
 }
 
-bool vela_resources_write_graphviz(const vela_resources *resources, FILE *file, vela_error *error)
+bool vela_resources_show(const vela_resources *resources, vela_graph_viewer viewer,
+                         vela_error *error)
 {
-    vela_graphviz_desc desc = {"resource", describe, (void *)resources};
-    return vela_graph_write_graphviz(resources->graph, &desc, file, error);
+    vela_graph_legend legend = {"resource", describe, (void *)resources};
+    return vela_graph_show(resources->graph, &legend, viewer, error);
 }

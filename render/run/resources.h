@@ -8,6 +8,8 @@
 #ifndef VELA_RENDER_RESOURCES_H
 #define VELA_RENDER_RESOURCES_H
 
+#include <vela/graphviz.h>
+
 #include "render/plan/plan.h"
 
 /* The value of both kinds of vertex: texture and buffer. */
@@ -53,6 +55,7 @@ void vela_resources_sweep(vela_resources *resources, const vela_pipeline *pipeli
 vela_resource *vela_resource_at(const vela_resources *resources, vela_vertex vertex);
 /* The OpenGL name of the resource that a texture asset stands for, or zero. */
 uint32_t vela_resources_shown_by(const vela_resources *resources, vela_asset asset);
-bool vela_resources_write_graphviz(const vela_resources *resources, FILE *file, vela_error *error);
+bool vela_resources_show(const vela_resources *resources, vela_graph_viewer viewer,
+                         vela_error *error);
 
 #endif

@@ -46,7 +46,7 @@ bool vela_shader_wire(vela_shader *shader, const vela_program *program, const ch
                       vela_error *error);
 void vela_shader_free(vela_shader *shader);
 bool vela_shader_defines(const vela_shader *shader, const char *name, size_t length);
-bool vela_shader_write_graphviz(const vela_shader *shader, FILE *file, vela_error *error);
+bool vela_shader_show(const vela_shader *shader, vela_graph_viewer viewer, vela_error *error);
 
 /* Those of a mesh with normals and UVs, for which a program is checked as it loads. */
 extern const char *const vela_usual_features[];

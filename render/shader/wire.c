@@ -307,9 +307,9 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
                            port->out ? "out" : "", port->type, port->name);
 }
 
-bool vela_shader_write_graphviz(const vela_shader *shader, FILE *file, vela_error *error)
+bool vela_shader_show(const vela_shader *shader, vela_graph_viewer viewer, vela_error *error)
 {
     static const char *const wires[] = {"", "varying"};
-    vela_graphviz_desc desc = {"shader", describe, (void *)shader, wires, VELA_COUNT_OF(wires)};
-    return vela_graph_write_graphviz(shader->graph, &desc, file, error);
+    vela_graph_legend legend = {"shader", describe, (void *)shader, wires, VELA_COUNT_OF(wires)};
+    return vela_graph_show(shader->graph, &legend, viewer, error);
 }

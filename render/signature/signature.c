@@ -317,8 +317,9 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     text[length ? length - 1 : 0] = 0;
 }
 
-bool vela_signature_write_graphviz(const vela_signature *signature, FILE *file, vela_error *error)
+bool vela_signature_show(const vela_signature *signature, vela_graph_viewer viewer,
+                         vela_error *error)
 {
-    vela_graphviz_desc desc = {"root-signature", describe, (void *)signature};
-    return vela_graph_write_graphviz(signature->graph, &desc, file, error);
+    vela_graph_legend legend = {"root-signature", describe, (void *)signature};
+    return vela_graph_show(signature->graph, &legend, viewer, error);
 }

@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 #include <vela/component.h>
+#include <vela/graphviz.h>
 
 #include "render/shader/program.h"
 
@@ -86,6 +87,7 @@ const vela_block_entry *vela_block_find(const vela_block *block, const vela_unif
 uint8_t *vela_block_edit(const vela_allocator *allocator, vela_block *block, size_t first,
                          size_t size);
 
-bool vela_signature_write_graphviz(const vela_signature *signature, FILE *file, vela_error *error);
+bool vela_signature_show(const vela_signature *signature, vela_graph_viewer viewer,
+                         vela_error *error);
 
 #endif

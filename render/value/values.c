@@ -258,9 +258,9 @@ static void describe(void *user, vela_vertex vertex, char *text, size_t size)
     }
 }
 
-bool vela_values_write_graphviz(const vela_values *values, const vela_signature *signature,
-                                FILE *file, vela_error *error)
+bool vela_values_show(const vela_values *values, const vela_signature *signature,
+                      vela_graph_viewer viewer, vela_error *error)
 {
-    vela_graphviz_desc desc = {"value", describe, &(drawing){values, signature}};
-    return vela_graph_write_graphviz(values->graph, &desc, file, error);
+    vela_graph_legend legend = {"value", describe, &(drawing){values, signature}};
+    return vela_graph_show(values->graph, &legend, viewer, error);
 }

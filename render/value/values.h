@@ -4,6 +4,7 @@
 #ifndef VELA_RENDER_VALUES_H
 #define VELA_RENDER_VALUES_H
 
+#include <vela/graphviz.h>
 #include <vela/log.h>
 
 #include "render/signature/signature.h"
@@ -45,7 +46,7 @@ void vela_values_remove_owned(vela_values *values, uint64_t owner);
 bool vela_values_fill(const vela_values *values, vela_signature *signature, uint32_t block,
                       const vela_logger *logger, vela_error *error);
 
-bool vela_values_write_graphviz(const vela_values *values, const vela_signature *signature,
-                                FILE *file, vela_error *error);
+bool vela_values_show(const vela_values *values, const vela_signature *signature,
+                      vela_graph_viewer viewer, vela_error *error);
 
 #endif

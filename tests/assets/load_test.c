@@ -179,7 +179,7 @@ static void a_scan_finds_the_tree_and_survives_a_loop(void **state)
     }
     char text[4096] = "";
     FILE *file = fmemopen(text, sizeof text, "w");
-    assert_true(vela_assets_write_graphviz(test->assets, file, NULL));
+    assert_true(vela_assets_show_graph(test->assets, vela_graphviz_viewer(file), NULL));
     fclose(file);
     assert_non_null(strstr(text, "c.png"));
 }

@@ -4,11 +4,11 @@
 #include <vela/graphviz.h>
 
 /* Has Graphviz itself draw the graph, and returns the picture and any complaints. */
-static char *draw(const vela_graph *graph, const vela_graphviz_desc *desc)
+static char *draw(const vela_graph *graph, const vela_graph_legend *desc)
 {
     char path[] = "/tmp/vela-graphviz-XXXXXX", command[64];
     FILE *file = fdopen(mkstemp(path), "w");
-    assert_true(vela_graph_write_graphviz(graph, desc, file, NULL));
+    assert_true(vela_graph_show(graph, desc, vela_graphviz_viewer(file), NULL));
     fclose(file);
     snprintf(command, sizeof command, "dot -Tsvg %s 2>&1", path);
     FILE *dot = popen(command, "r");
@@ -41,9 +41,9 @@ static void users_text_stays_text(void **state)
     assert_true(vela_edge_add(graph, child, trick, 1, NULL, NULL));
 
     char *picture =
-        draw(graph, &(vela_graphviz_desc){.title = "<b>\"",
-                                          .edge_kinds = (const char *[]){NULL, "\"uses\""},
-                                          .edge_kind_count = 2});
+        draw(graph, &(vela_graph_legend){.title = "<b>\"",
+                                         .edge_kinds = (const char *[]){NULL, "\"uses\""},
+                                         .edge_kind_count = 2});
     assert_int_equal(occurrences(picture, "class=\"node\""), 3);
     assert_int_equal(occurrences(picture, "class=\"edge\""), 2);
     assert_int_equal(occurrences(picture, "Warning"), 0);
@@ -57,7 +57,7 @@ static void a_failed_write_is_reported(void **state)
 {
     FILE *full = fopen("/dev/full", "w");
     vela_error error = {0};
-    assert_false(vela_graph_write_graphviz(*state, NULL, full, &error));
+    assert_false(vela_graph_show(*state, NULL, vela_graphviz_viewer(full), &error));
     assert_error(error, VELA_ERROR_IO, "No space");
     fclose(full);
 }

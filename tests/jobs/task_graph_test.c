@@ -362,7 +362,7 @@ static void a_traced_frame_shows_in_the_trace_and_the_drawing(void **state)
 
     char text[4096] = "";
     FILE *file = fmemopen(text, sizeof text, "w");
-    assert_true(vela_task_graph_write_graphviz(tasks, file, NULL));
+    assert_true(vela_task_graph_show(tasks, vela_graphviz_viewer(file), NULL));
     assert_true(vela_trace_write(*state, file, NULL));
     fclose(file);
     const char *expected[] = {"cull \\\"all\\\"",

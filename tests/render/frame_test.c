@@ -247,7 +247,8 @@ static void each_graph_can_be_drawn(void **state)
         char text[8192] = "";
         FILE *file = fmemopen(text, sizeof text, "w");
         vela_error error = {0};
-        bool written = vela_renderer_write_graphviz(s->renderer, cases[i][0], file, &error);
+        bool written =
+            vela_renderer_show_graph(s->renderer, cases[i][0], vela_graphviz_viewer(file), &error);
         fclose(file);
         if (cases[i][1])
             assert_true(written && strstr(text, cases[i][1]));

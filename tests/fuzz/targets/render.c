@@ -72,7 +72,7 @@ bool fuzz_pipeline(fuzz_run *run)
     vela_plan plan;
     uint32_t conditions = VELA_WHEN_HIGH | VELA_WHEN_SKY | vela_pipeline_switched(&copy);
     if (fuzz_check(run, vela_plan_compile(&plan, &copy, conditions, &run->error)))
-        fuzz_require(vela_plan_write_graphviz(&plan, run->sink, NULL));
+        fuzz_require(vela_plan_show(&plan, vela_graphviz_viewer(run->sink), NULL));
     vela_plan_free(&plan);
     vela_pipeline_free(&copy);
     return true;

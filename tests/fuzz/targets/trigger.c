@@ -51,7 +51,7 @@ bool fuzz_trigger(fuzz_run *run)
     vela_trigger_graph *graph = read_graph(run, file->bytes, file->size);
     if (!fuzz_check(run, graph))
         return false;
-    fuzz_require(vela_trigger_write_graphviz(graph, run->sink, NULL));
+    fuzz_require(vela_trigger_graph_show(graph, vela_graphviz_viewer(run->sink), NULL));
     fuzz_check(run, vela_trigger_export(graph, VELA_TRIGGER_JAVASCRIPT, "main", &run->error));
     const char *code = vela_trigger_export(graph, VELA_TRIGGER_C, "main", &run->error);
     if (fuzz_check(run, code)) {

@@ -26,14 +26,14 @@ static void describe_executor(void *user, vela_vertex vertex, char *text, size_t
                  vela_executors_upload_budget(executors) >> 10);
 }
 
-bool vela_hardware_write_graphviz(vela_hardware *hardware, FILE *file, vela_error *error)
+bool vela_hardware_show(vela_hardware *hardware, vela_graph_viewer viewer, vela_error *error)
 {
     static const char *const links[] = {
         [VELA_LINK_TRANSFER] = "transfer", [VELA_LINK_SYNC] = "sync"};
-    vela_graphviz_desc desc = {"executor", describe_executor, &hardware->executors, links,
-                               VELA_COUNT_OF(links)};
+    vela_graph_legend legend = {"executor", describe_executor, &hardware->executors, links,
+                                VELA_COUNT_OF(links)};
     return vela_hardware_survey(hardware, error) &&
-           vela_graph_write_graphviz(hardware->executors.graph, &desc, file, error);
+           vela_graph_show(hardware->executors.graph, &legend, viewer, error);
 }
 
 static const char *without_folders(const char *path)
@@ -65,9 +65,9 @@ static void describe_content(void *user, vela_vertex vertex, char *text, size_t 
              item->waiting ? "bound for" : "on", origin);
 }
 
-bool vela_hardware_write_content_graphviz(const vela_hardware *hardware, FILE *file,
-                                          vela_error *error)
+bool vela_hardware_show_content(const vela_hardware *hardware, vela_graph_viewer viewer,
+                                vela_error *error)
 {
-    vela_graphviz_desc desc = {"content", describe_content, (void *)hardware};
-    return vela_graph_write_graphviz(hardware->catalog->content.graph, &desc, file, error);
+    vela_graph_legend legend = {"content", describe_content, (void *)hardware};
+    return vela_graph_show(hardware->catalog->content.graph, &legend, viewer, error);
 }

@@ -26,11 +26,12 @@ static void describe(void *user, vela_vertex node, char *text, size_t size)
     vela_text_free(&out);
 }
 
-bool vela_trigger_write_graphviz(const vela_trigger_graph *graph, FILE *file, vela_error *error)
+bool vela_trigger_graph_show(const vela_trigger_graph *graph, vela_graph_viewer viewer,
+                             vela_error *error)
 {
     const char *types[VELA_TRIGGER_KEY + 1];
     for (vela_trigger_type type = 0; type < VELA_COUNT_OF(types); type++)
         types[type] = vela_trigger_type_name(type);
-    vela_graphviz_desc desc = {"trigger", describe, (void *)graph, types, VELA_COUNT_OF(types)};
-    return vela_graph_write_graphviz(graph->structure, &desc, file, error);
+    vela_graph_legend legend = {"trigger", describe, (void *)graph, types, VELA_COUNT_OF(types)};
+    return vela_graph_show(graph->structure, &legend, viewer, error);
 }
