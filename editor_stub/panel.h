@@ -42,10 +42,13 @@ typedef struct vela_panel {
     void (*draw)(void *state, vela_workspace *workspace); /* Within its window. */
     /* Optional: called in place of `draw` while another tab is in front. */
     void (*rest)(void *state, vela_workspace *workspace);
+    /* Optional: called between frames, shown or not. */
+    void (*work)(void *state);
 } vela_panel;
 
 extern const vela_panel vela_hierarchy_panel, vela_inspector_panel, vela_layers_panel,
-    vela_log_panel, vela_statistics_panel, vela_viewport_panel, vela_assets_panel;
+    vela_log_panel, vela_statistics_panel, vela_viewport_panel, vela_assets_panel,
+    vela_graphs_panel;
 
 /* Zeroed, and for `free`. */
 static inline void *vela_panel_allocate(size_t size, vela_error *error)

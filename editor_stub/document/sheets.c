@@ -60,8 +60,12 @@ static vela_sheet_status status_of(const vela_sheet *sheet)
     if (!sheet)
         return (vela_sheet_status){0};
     vela_buffer text = sheet->versions[sheet->current].text;
-    return (vela_sheet_status){sheet->path.text, text.bytes, text.size, sheet->revision,
-                               !is_same(text, sheet->saved)};
+    return (vela_sheet_status){sheet->path.text,
+                               text.bytes,
+                               text.size,
+                               sheet->revision,
+                               !is_same(text, sheet->saved),
+                               sheet->system_path.text};
 }
 
 vela_sheet_status vela_document_sheet(const vela_document *document, const char *path)

@@ -17,6 +17,7 @@ typedef struct vela_sheet_status {
     size_t size;
     uint64_t revision; /* Never the same for two texts, even of different sheets. */
     bool is_edited;
+    const char *file; /* Its path in the operating system. */
 } vela_sheet_status;
 
 vela_sheet_status vela_document_sheet(const vela_document *document, const char *path);

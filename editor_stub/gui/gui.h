@@ -35,6 +35,8 @@ bool vela_gui_has_keyboard(const vela_gui *gui);
 /* Hears of each labelled widget that shows, so that tests can find where to click. */
 typedef void vela_gui_observer(void *user, const char *label, vela_rect rect);
 void vela_gui_observe(vela_gui *gui, vela_gui_observer *observer, void *user);
+/* Tells the observer, if there is one, of something that a view paints itself. */
+void vela_gui_announce(vela_rect rect, const char *format, ...) VELA_PRINTF(2, 3);
 
 /* Windows. Each `begin` needs its `end`; one that returns bool, only if it gave true. */
 
@@ -65,7 +67,11 @@ bool vela_gui_menu_item(const char *label, const char *shortcut, bool enabled);
 bool vela_gui_begin_context_menu(void);
 /* A question that blocks all else, for as long as it is `asked`. */
 bool vela_gui_begin_question(const char *title, bool asked);
-void vela_gui_end_popup(void); /* Ends either. */
+/* One at the mouse, which a click elsewhere or Escape closes. */
+void vela_gui_open_popup(const char *name);
+bool vela_gui_begin_popup(const char *name);
+void vela_gui_close_popup(void);
+void vela_gui_end_popup(void); /* Ends any of these. */
 
 bool vela_gui_begin_combo(const char *label, const char *shown);
 void vela_gui_end_combo(void);
@@ -172,6 +178,8 @@ void vela_gui_push_clip(vela_rect rect);
 void vela_gui_pop_clip(void);
 void vela_gui_paint_box(vela_rect rect, uint32_t color);
 void vela_gui_paint_triangle(vela_vec2 a, vela_vec2 b, vela_vec2 c, uint32_t color);
+/* `paint` is called in vela_gui_end, to draw straight on the canvas at this depth and clip. */
+void vela_gui_paint_with(void (*paint)(void *user, vela_canvas *canvas), void *user);
 
 VELA_END_DECLARATIONS
 

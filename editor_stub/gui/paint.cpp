@@ -64,6 +64,9 @@ void vela::replay(vela_gui &gui, const ImDrawData &data)
             group.clipped = true;
             group.clip = {clip.x, clip.y, clip.z - clip.x, clip.w - clip.y};
             vela_canvas_push(gui.canvas, &group);
+            if (command.UserCallback) // It is no ImDrawCallback: see vela_gui_paint_with.
+                reinterpret_cast<void (*)(void *, vela_canvas *)>(reinterpret_cast<void *>(
+                    command.UserCallback))(command.UserCallbackData, gui.canvas);
             draw_triangles(gui, *data.CmdLists[i], command);
             vela_canvas_pop(gui.canvas);
         }
@@ -90,4 +93,23 @@ void vela_gui_paint_triangle(vela_vec2 a, vela_vec2 b, vela_vec2 c, uint32_t col
 {
     ImGui::GetWindowDrawList()->AddTriangleFilled(to_imgui(a), to_imgui(b), to_imgui(c),
                                                   to_imgui(color));
+}
+
+void vela_gui_paint_with(void (*paint)(void *user, vela_canvas *canvas), void *user)
+{
+    ImGui::GetWindowDrawList()->AddCallback(
+        reinterpret_cast<ImDrawCallback>(reinterpret_cast<void *>(paint)), user);
+}
+
+void vela_gui_announce(vela_rect rect, const char *format, ...)
+{
+    const vela_gui &gui = current();
+    if (!gui.observer)
+        return;
+    char label[256];
+    va_list arguments;
+    va_start(arguments, format);
+    ImFormatStringV(label, sizeof label, format, arguments);
+    va_end(arguments);
+    gui.observer(gui.observer_user, label, rect);
 }

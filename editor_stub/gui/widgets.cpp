@@ -169,6 +169,24 @@ bool vela_gui_begin_question(const char *title, bool asked)
     return asked;
 }
 
+void vela_gui_open_popup(const char *name)
+{
+    ImGui::OpenPopup(plain(name));
+}
+
+bool vela_gui_begin_popup(const char *name)
+{
+    bool open = ImGui::BeginPopup(plain(name), ImGuiWindowFlags_NoMove);
+    if (open && vela_gui_escaped())
+        ImGui::CloseCurrentPopup();
+    return open;
+}
+
+void vela_gui_close_popup()
+{
+    ImGui::CloseCurrentPopup();
+}
+
 void vela_gui_end_popup()
 {
     ImGui::EndPopup();

@@ -165,7 +165,7 @@ static void take_back_cause(vela_editor *editor)
     vela_document_status status = vela_document_describe(document);
     if (is_playing(editor))
         editor->toggles_play = true;
-    else if (status.revision != editor->drawn_revision && status.undo &&
+    else if (status.revision != editor->drawn_revision && status.undo && !status.sheet &&
              vela_document_undo(document, NULL))
         vela_log(&editor->workspace.logger, VELA_LOG_WARNING,
                  "the last edit was undone, as the scene could not be drawn with it");
@@ -183,6 +183,7 @@ bool vela_editor_step(vela_editor *editor, vela_error *error)
     else
         take_back_cause(editor);
     editor->drawn_revision = vela_document_describe(workspace->document).revision;
+    vela_layout_work(editor->layout);
     if (editor->toggles_play)
         toggle_play(editor);
     editor->toggles_play = false;

@@ -24,7 +24,7 @@ static const struct {
     {&vela_hierarchy_panel, LEFT},    {&vela_layers_panel, LOWER_LEFT},
     {&vela_inspector_panel, RIGHT},   {&vela_viewport_panel, MIDDLE},
     {&vela_assets_panel, BOTTOM},     {&vela_log_panel, BOTTOM},
-    {&vela_statistics_panel, BOTTOM},
+    {&vela_statistics_panel, BOTTOM}, {&vela_graphs_panel, MIDDLE},
 };
 
 enum {
@@ -141,10 +141,21 @@ void vela_layout_draw(vela_layout *layout, vela_rect room)
 
     vela_rect rects[AREA_COUNT];
     rects[LEFT] = cut(&room, FROM_LEFT, &layout->left, "left splitter");
-    rects[RIGHT] = cut(&room, FROM_RIGHT, &layout->right, "right splitter");
+    /* The graphs have details of their own, and take the inspector's room. */
+    bool is_wide = PANELS[layout->front[MIDDLE]].panel == &vela_graphs_panel;
+    if (!is_wide)
+        rects[RIGHT] = cut(&room, FROM_RIGHT, &layout->right, "right splitter");
     rects[BOTTOM] = cut(&room, FROM_BOTTOM, &layout->bottom, "bottom splitter");
     rects[LOWER_LEFT] = cut(&rects[LEFT], FROM_BOTTOM, &layout->lower_left, "layers splitter");
     rects[MIDDLE] = room;
     for (area where = 0; where < AREA_COUNT; where++)
-        draw_area(layout, where, rects[where]);
+        if (where != RIGHT || !is_wide)
+            draw_area(layout, where, rects[where]);
+}
+
+void vela_layout_work(vela_layout *layout)
+{
+    for (int i = 0; i < PANEL_COUNT; i++)
+        if (PANELS[i].panel->work)
+            PANELS[i].panel->work(layout->states[i]);
 }

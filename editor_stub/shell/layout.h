@@ -10,5 +10,7 @@ typedef struct vela_layout vela_layout;
 vela_layout *vela_layout_create(vela_workspace *workspace, vela_error *error);
 void vela_layout_destroy(vela_layout *layout);
 void vela_layout_draw(vela_layout *layout, vela_rect room);
+/* Between frames. */
+void vela_layout_work(vela_layout *layout);
 
 #endif

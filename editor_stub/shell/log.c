@@ -70,6 +70,19 @@ static void add(void *user, vela_log_level level, const char *text)
         vela_log(&log->next, level, "%s", text);
 }
 
+bool vela_message_log_next_error(vela_message_log *log, uint64_t *next, char *text, size_t size)
+{
+    bool found = false;
+    uv_mutex_lock(&log->mutex);
+    for (*next = *next > log->first ? *next : log->first; !found && *next < log->end; ++*next) {
+        const message *each = &log->messages[*next % MOST_MESSAGES];
+        if ((found = each->level == VELA_LOG_ERROR))
+            snprintf(text, size, "%s", each->text);
+    }
+    uv_mutex_unlock(&log->mutex);
+    return found;
+}
+
 vela_logger vela_message_log_logger(vela_message_log *log)
 {
     return (vela_logger){add, log};

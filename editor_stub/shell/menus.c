@@ -28,7 +28,7 @@ static const struct {
     uint32_t modifiers;
 } ITEMS[ACTIONS] = {
     [OPEN] = {"Open or create a scene", "Ctrl+O", VELA_KEY_O, CONTROL},
-    [SAVE] = {"Save the chosen layer", "Ctrl+S", VELA_KEY_S, CONTROL},
+    [SAVE] = {"Save the chosen layer or graph", "Ctrl+S", VELA_KEY_S, CONTROL},
     [SAVE_ALL] = {"Save all", "Ctrl+Shift+S", VELA_KEY_S, CONTROL_SHIFT},
     [IMPORT] = {"Import changed files"},
     [COOK] = {"Cook a pack beside the project"},
@@ -45,7 +45,8 @@ static bool is_possible(const vela_document_status *status, action which)
         return true;
     case UNDO:
     case REDO:
-        return !status->is_playing && (which == UNDO ? status->undo : status->redo);
+        return (!status->is_playing || status->sheet) &&
+               (which == UNDO ? status->undo : status->redo);
     case SAVE:
     case SAVE_ALL:
     case PLAY:
