@@ -20,7 +20,10 @@ void fuzz_fault(const char *promise, const char *detail)
 
 static void check_message(const char *message)
 {
-    if (!message[0] || strstr(message, "without saying why"))
+    /* Only at the end: libFuzzer learns what is compared, and messages quote their input. */
+    static const char unexplained[] = ": the importer failed without saying why";
+    const char *cause = strrchr(message, ':');
+    if (!message[0] || (cause && strcmp(cause, unexplained) == 0))
         fuzz_fault("a failure says why", message);
     for (const char *at = message; *at; at += vela_character_length(at))
         if (!vela_character_length(at))
