@@ -147,6 +147,9 @@ static void check_coverage(const vela_schema *schema, size_t derived)
                       at->offset == offsetof(vela_prefab_node, camera);
         if (camera)
             check_coverage(at->schema, sizeof(vela_asset));
+        else if (at->schema && schema->size == sizeof(vela_detail)) /* It has only vertices. */
+            check_coverage(at->schema, sizeof(vela_primitive) - offsetof(vela_primitive, targets) +
+                                           offsetof(vela_primitive, positions) - 8);
         else if (at->schema)
             check_coverage(at->schema,
                            schema == vela_schema_of(VELA_ASSET_MESH) ? sizeof(vela_box) + 8 : 0);
