@@ -4,6 +4,8 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
+#include "base/centered_box.h"
+
 /* Axes whose cosine is below this count as perpendicular. Rounding in exported files is well below
  * it, and what it ignores is a tenth of a millimetre on a metre. */
 static const float SHEAR_TOLERANCE = 1e-4f;
@@ -108,6 +110,17 @@ vela_vec3 vela_quat_rotate(vela_quat q, vela_vec3 v)
     aligned_vec3 vector = {v}, turned;
     glm_quat_rotatev(rotation.cglm, vector.cglm, turned.cglm);
     return turned.value;
+}
+
+float vela_affine_largest_scale(const vela_affine *a)
+{
+    float longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        vela_vec3 column = vela_affine_column(a, axis);
+        float square = vela_vec3_dot(column, column);
+        longest = square > longest ? square : longest;
+    }
+    return sqrtf(longest);
 }
 
 vela_affine vela_affine_from_transform(const vela_transform *transform)
@@ -233,11 +246,7 @@ vela_box vela_box_transform(vela_box box, const vela_affine *a)
 {
     if (vela_box_is_empty(box))
         return box;
-    vela_vec3 centre = vela_affine_point(a, vela_vec3_scale(vela_vec3_add(box.min, box.max), 0.5f));
-    vela_vec3 half = vela_vec3_scale(vela_vec3_subtract(box.max, box.min), 0.5f);
-    aligned_vec3 reach;
-    for (int row = 0; row < 3; row++)
-        reach.cglm[row] = fabsf(a->m[row][0]) * half.x + fabsf(a->m[row][1]) * half.y +
-                          fabsf(a->m[row][2]) * half.z;
-    return (vela_box){vela_vec3_subtract(centre, reach.value), vela_vec3_add(centre, reach.value)};
+    vela_centered_box moved = vela_centered_box_transform(vela_centered_box_of(box), a);
+    return (vela_box){vela_vec3_subtract(moved.center, moved.half_size),
+                      vela_vec3_add(moved.center, moved.half_size)};
 }

@@ -19,6 +19,9 @@ void *vela_allocate(const vela_allocator *allocator, size_t count, size_t size)
 
 void *vela_allocate_zeroed(const vela_allocator *allocator, size_t count, size_t size)
 {
+    /* The system's fresh pages are zero, and take no memory until they are written. */
+    if (!allocator->reallocate && count && size && count <= SIZE_MAX / 4 / size)
+        return calloc(count, size);
     void *block = vela_allocate(allocator, count, size);
     return block ? memset(block, 0, count * size) : NULL;
 }

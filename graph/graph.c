@@ -19,8 +19,26 @@ uint32_t vela_graph_salt(const void *object)
     return (uint32_t)vela_hash_bytes(words, sizeof words) | 1;
 }
 
-static bool grow_table(vela_graph *graph, const vela_table *table, size_t from, size_t to)
+static bool grow_sparse(vela_graph *graph, void *address, size_t from, size_t to)
 {
+    static const char blank[4096];
+    char *old = vela_pointer_at(address), *grown = vela_allocate_zeroed(&graph->allocator, to, 1);
+    if (!grown)
+        return false;
+    for (size_t at = 0; at < from; at += sizeof blank) {
+        size_t size = VELA_MIN(from - at, sizeof blank);
+        if (memcmp(old + at, blank, size) != 0)
+            memcpy(grown + at, old + at, size);
+    }
+    vela_free(&graph->allocator, old);
+    memcpy(address, &grown, sizeof grown);
+    return true;
+}
+
+static bool grow_table(vela_graph *graph, const vela_graph_table *table, size_t from, size_t to)
+{
+    if (table->flags & VELA_TABLE_SPARSE)
+        return grow_sparse(graph, table->address, from * table->item_size, to * table->item_size);
     size_t per_item = table->flags & VELA_TABLE_PER_64 ? 64 : 1;
     if (!vela_resize(&graph->allocator, table->address, to / per_item, table->item_size))
         return false;
@@ -30,7 +48,7 @@ static bool grow_table(vela_graph *graph, const vela_table *table, size_t from, 
     return true;
 }
 
-bool vela_graph_attach(vela_graph *graph, vela_table table)
+bool vela_graph_attach(vela_graph *graph, vela_graph_table table)
 {
     if (!vela_array_reserve(&graph->allocator, &graph->tables, graph->tables.count + 1) ||
         !grow_table(graph, &table, 0, graph->capacity))

@@ -28,14 +28,15 @@ typedef enum vela_table_flag {
     VELA_TABLE_ZEROED = 1 << 0, /* New room is zeroed; its owner zeroes what a vertex leaves. */
     VELA_TABLE_BY_ROW = 1 << 1, /* Items move with their rows. */
     VELA_TABLE_PER_64 = 1 << 2, /* One item for every 64 vertices. */
+    VELA_TABLE_SPARSE = 1 << 3, /* Zeroed, and mostly left so: such pages are never touched. */
 } vela_table_flag;
 
 /* An array that the graph keeps as long as its capacity. */
-typedef struct vela_table {
+typedef struct vela_graph_table {
     void *address; /* Of the owner's pointer to it. */
     size_t item_size;
     uint32_t flags;
-} vela_table;
+} vela_graph_table;
 
 struct vela_graph {
     vela_graph_slot *slots;
@@ -49,7 +50,7 @@ struct vela_graph {
     bool has_removed; /* Until then, every generation is the salt. */
     uint32_t traits;
     vela_allocator allocator;
-    VELA_ARRAY(vela_table) tables;
+    VELA_ARRAY(vela_graph_table) tables;
 
     vela_edges_table edges;
     vela_names names;
@@ -62,14 +63,15 @@ struct vela_graph {
 /* A number that is unlikely to be given to any other object, now or later. Never zero. */
 uint32_t vela_graph_salt(const void *object);
 
-bool vela_graph_attach(vela_graph *graph, vela_table table);
+bool vela_graph_attach(vela_graph *graph, vela_graph_table table);
 /* Frees the table, if it is attached. */
 void vela_graph_detach(vela_graph *graph, void *address);
 
 /* Takes back the vertices that were added last. */
 void vela_graph_truncate(vela_graph *graph, uint32_t row_count);
 
-#define VELA_TABLE(pointer, table_flags) ((vela_table){&(pointer), sizeof *(pointer), table_flags})
+#define VELA_TABLE(pointer, table_flags)                                                           \
+    ((vela_graph_table){&(pointer), sizeof *(pointer), table_flags})
 #define VELA_BITS_TABLE(pointer) VELA_TABLE(pointer, VELA_TABLE_ZEROED | VELA_TABLE_PER_64)
 
 /* Zero for a handle that is null, stale or foreign. */

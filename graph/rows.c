@@ -26,7 +26,7 @@ void vela_rows_fill(vela_graph *graph, vela_row_move move)
     if (graph->traits & VELA_TRAIT_OWNERSHIP)
         vela_tree_redirect(graph, &move, 1, &(vela_tree_neighbours){0});
     for (uint32_t i = 0; i < graph->tables.count; i++) {
-        const vela_table *table = &graph->tables.items[i];
+        const vela_graph_table *table = &graph->tables.items[i];
         char *items = vela_pointer_at(table->address);
         if (table->flags & VELA_TABLE_BY_ROW)
             vela_copy_value(items + move.to * table->item_size,
@@ -49,7 +49,7 @@ void vela_rows_permute(vela_graph *graph, const vela_row_move *moves, uint32_t c
     if (graph->traits & VELA_TRAIT_OWNERSHIP)
         vela_tree_redirect(graph, moves, count, scratch);
     for (uint32_t i = 0; i < graph->tables.count; i++) {
-        const vela_table *table = &graph->tables.items[i];
+        const vela_graph_table *table = &graph->tables.items[i];
         char *items = vela_pointer_at(table->address);
         if (!(table->flags & VELA_TABLE_BY_ROW))
             continue;

@@ -295,8 +295,9 @@ static void measure_memory(bench_suite *suite, uint32_t size)
         figures[i] = (bench_figure){subject->name, NAN};
         if (!subject->create)
             continue;
-        /* This fills the driver's cache, or the first size alone would hold its shader compiler. */
-        in_child(resident_megabytes, subject, FRAME_TREE_OBJECTS);
+        /* This fills the driver's cache, or the first size alone would hold its shader compiler.
+         * It is large enough to be culled on the GPU. */
+        in_child(resident_megabytes, subject, 100 * FRAME_TREE_OBJECTS);
         figures[i].value = in_child(resident_megabytes, subject, size);
     }
     bench_report(suite, "frame-memory", size, "MB", figures, DISTINCT_ENTRANTS);

@@ -81,7 +81,7 @@ static bool attach(vela_graph *graph, vela_store *store)
     }
     if (!vela_array_reserve(&graph->allocator, &components->dense, components->dense.count + 1) ||
         !vela_graph_attach(graph,
-                           (vela_table){&store->values, store->desc.size, VELA_TABLE_BY_ROW}))
+                           (vela_graph_table){&store->values, store->desc.size, VELA_TABLE_BY_ROW}))
         return false;
     for (uint32_t row = 0; row < graph->row_count; row++)
         vela_copy_value(vela_store_value(store, row), store->desc.initial, store->desc.size);

@@ -11,7 +11,7 @@ bool vela_store_reserve(vela_graph *graph, vela_store *store, uint32_t more, con
     uintptr_t offset = (uintptr_t)*source - (uintptr_t)store->values;
     if (capacity > UINT32_MAX ||
         (!store->positions &&
-         !vela_graph_attach(graph, VELA_TABLE(store->positions, VELA_TABLE_ZEROED))) ||
+         !vela_graph_attach(graph, VELA_TABLE(store->positions, VELA_TABLE_SPARSE))) ||
         !vela_resize(&graph->allocator, &store->owners, capacity, sizeof *store->owners) ||
         !vela_resize(&graph->allocator, &store->values, capacity, store->desc.size))
         return false;

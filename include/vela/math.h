@@ -145,17 +145,7 @@ static inline float vela_affine_determinant(const vela_affine *a)
 }
 
 /* The length of its longest axis. */
-static inline float vela_affine_largest_scale(const vela_affine *a)
-{
-    vela_vec3 longest = vela_affine_column(a, 0);
-    for (int axis = 1; axis < 3; axis++) {
-        vela_vec3 column = vela_affine_column(a, axis);
-        if (vela_vec3_dot(column, column) > vela_vec3_dot(longest, longest))
-            longest = column;
-    }
-    return vela_vec3_length(longest);
-}
-
+float vela_affine_largest_scale(const vela_affine *a);
 vela_affine vela_affine_from_transform(const vela_transform *transform);
 /* Writes the nearest transform. False if the matrix has shear, which a transform cannot hold. */
 bool vela_affine_to_transform(const vela_affine *a, vela_transform *transform);

@@ -1,22 +1,9 @@
+#include "render/cull/blocks.h"
 #include "render/cull/kernel.h"
-
-#include <math.h>
 
 void vela_box_blocks_set(vela_box_block *blocks, uint32_t index, vela_box box)
 {
-    vela_vec3 low = vela_vec3_scale(box.min, 0.5f), high = vela_vec3_scale(box.max, 0.5f);
-    vela_vec3 center = vela_vec3_add(high, low), half_size = vela_vec3_subtract(high, low);
-    if (vela_box_is_empty(box) || !isfinite(half_size.x + half_size.y + half_size.z))
-        center.x = NAN;
-
-    vela_box_block *block = &blocks[index / VELA_BLOCK_BOXES];
-    uint32_t lane = index % VELA_BLOCK_BOXES;
-    block->center[0][lane] = center.x;
-    block->center[1][lane] = center.y;
-    block->center[2][lane] = center.z;
-    block->half_size[0][lane] = half_size.x;
-    block->half_size[1][lane] = half_size.y;
-    block->half_size[2][lane] = half_size.z;
+    vela_box_blocks_store(blocks, index, vela_centered_box_of(box));
 }
 
 uint32_t vela_cull_boxes(const vela_frustum *frustum, const vela_box_block *blocks, uint32_t first,

@@ -1,10 +1,12 @@
 #include "render/frame/objects.h"
 
+#include "scene/scene.h"
+
 #include <math.h>
 #include <string.h>
 
 enum {
-    NODES_AT_ONCE = 32
+    NODES_AT_ONCE = 64
 };
 
 static const vela_allocator *allocator_of(const vela_objects *objects)
@@ -50,7 +52,7 @@ static uint32_t take_object(vela_objects *objects)
 
 static void release_object(vela_objects *objects, uint32_t number)
 {
-    vela_objects_set_box(objects, number, vela_box_empty());
+    vela_objects_set_box(objects, number, vela_centered_box_of(vela_box_empty()));
     vela_bits_clear(objects->taken, number);
     vela_bits_clear(objects->moved, number);
     vela_bits_clear(objects->regrouped, number);
@@ -127,14 +129,15 @@ static void place_objects(vela_objects *objects, vela_node vertex, const vela_af
     for (uint32_t number = node.first; number; number = objects->items[number].next) {
         vela_statics_note_move(&objects->statics, number);
         vela_box bounds = own ? own->bounds : vela_objects_batch(objects, number)->bounds;
-        vela_objects_place(objects, number,
-                           drawn ? vela_box_transform(bounds, world) : vela_box_empty(), mirrored);
+        vela_centered_box box = vela_centered_box_transform(vela_centered_box_of(bounds), world);
+        box.center.x = drawn ? box.center.x : NAN;
+        vela_objects_place(objects, number, box, mirrored);
     }
 }
 
 /* Marking an object as moved takes a locked instruction, which waits for every store before it. So
- * it is done first, a word at a time, while the boxes are fetched. */
-static void prepare_to_place(vela_objects *objects, const vela_node *nodes, uint32_t count)
+ * it is done first, a word at a time, and then the boxes are fetched. */
+static void mark_as_moved(vela_objects *objects, const vela_node *nodes, uint32_t count)
 {
     uint64_t bits = 0;
     for (uint32_t i = 0, word = 0; i <= count; i++) {
@@ -145,24 +148,60 @@ static void prepare_to_place(vela_objects *objects, const vela_node *nodes, uint
         }
         if (!number)
             continue;
-        vela_objects_prefetch(objects, number);
         word = number / 64;
         bits |= UINT64_C(1) << number % 64;
     }
 }
 
-static void move_nodes(void *user, const vela_run *run)
+/* Moved nodes come in short runs that lie far apart. Taking many a step at a time lets their reads
+ * from memory overlap. */
+typedef struct moved_nodes {
+    const vela_node *nodes[NODES_AT_ONCE];
+    const vela_affine *worlds[NODES_AT_ONCE];
+    uint32_t count;
+} moved_nodes;
+
+static void place_moved(vela_objects *objects, moved_nodes *moved)
+{
+    vela_node nodes[NODES_AT_ONCE];
+    for (uint32_t i = 0; i < moved->count; i++) {
+        nodes[i] = *moved->nodes[i];
+        __builtin_prefetch(&objects->nodes.items[vela_vertex_index(nodes[i])]);
+    }
+    mark_as_moved(objects, nodes, moved->count);
+    for (uint32_t i = 0, block = UINT32_MAX; i < moved->count; i++) {
+        uint32_t number = objects->nodes.items[vela_vertex_index(nodes[i])].first;
+        if (number / VELA_BLOCK_BOXES != block)
+            vela_objects_prefetch_box(objects, number);
+        block = number / VELA_BLOCK_BOXES;
+        __builtin_prefetch(&objects->items[number]);
+        __builtin_prefetch(&moved->worlds[i]->m[2][3]);
+    }
+    for (uint32_t i = 0; i < moved->count; i++)
+        place_objects(objects, nodes[i], moved->worlds[i]);
+    if (objects->poses.count)
+        vela_poses_note_moves(&objects->poses, nodes, moved->count);
+    moved->count = 0;
+}
+
+static void move_nodes(void *user, uint32_t first, uint32_t end)
 {
     vela_objects *objects = user;
-    const vela_affine *worlds = run->columns[0];
-    for (uint32_t first = 0; first < run->count; first += NODES_AT_ONCE) {
-        uint32_t end = VELA_MIN(first + NODES_AT_ONCE, run->count);
-        prepare_to_place(objects, run->vertices + first, end - first);
-        for (uint32_t i = first; i < end; i++)
-            place_objects(objects, run->vertices[i], &worlds[i]);
-    }
-    if (objects->poses.count)
-        vela_poses_note_moves(&objects->poses, run->vertices, run->count);
+    moved_nodes moved;
+    moved.count = 0;
+    for (uint32_t part = first; part < end; part++)
+        for (vela_run run = vela_query_part(objects->moved_nodes, part); vela_run_next(&run);) {
+            const vela_affine *worlds = run.columns[0];
+            __builtin_prefetch(run.vertices);
+            __builtin_prefetch(worlds);
+            for (uint32_t i = 0; i < run.count; i++) {
+                moved.nodes[moved.count] = &run.vertices[i];
+                moved.worlds[moved.count++] = &worlds[i];
+                if (moved.count == NODES_AT_ONCE)
+                    place_moved(objects, &moved);
+            }
+        }
+    place_moved(objects, &moved);
 }
 
 static bool add_object(vela_objects *objects, vela_node_objects *node, uint32_t primitive,
@@ -311,7 +350,7 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
     if (!cover_nodes(objects, error))
         return false;
     /* Moves come first, so that a new node, which has no objects yet, is placed only once. */
-    vela_parallel_query(jobs, objects->moved_nodes, NULL, move_nodes, objects);
+    vela_parallel_for(jobs, vela_query_begin_parts(objects->moved_nodes), 1, move_nodes, objects);
     objects->interrupted =
         !vela_catalog_follow_effects(objects->catalog, error) ||
         !vela_content_graph_refresh(&objects->catalog->content, upload_budget, error) ||
@@ -327,11 +366,36 @@ bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload
     return !objects->interrupted;
 }
 
+static const vela_graph_slot *slot_of(const vela_objects *objects, uint32_t number)
+{
+    return &objects->scene->graph->slots[objects->owners[number]];
+}
+
+static const vela_affine *world_of(const vela_objects *objects, uint32_t number)
+{
+    return vela_scene_world_at(objects->scene, slot_of(objects, number)->row);
+}
+
+void vela_objects_prefetch(const vela_objects *objects, vela_range range, uint32_t step)
+{
+    for (uint32_t number = range.first; number < range.first + range.count; number++) {
+        if (step == 0) {
+            __builtin_prefetch(&objects->owners[number]);
+        } else if (step == 1) {
+            __builtin_prefetch(slot_of(objects, number));
+            __builtin_prefetch(&objects->items[number]);
+            if (number == range.first || number % VELA_BLOCK_BOXES == 0)
+                vela_objects_prefetch_box(objects, number);
+        } else {
+            __builtin_prefetch(world_of(objects, number));
+            __builtin_prefetch(&world_of(objects, number)->m[2][3]);
+        }
+    }
+}
+
 void vela_objects_read_worlds(const vela_objects *objects, vela_range range, void *to,
                               size_t stride)
 {
-    const vela_graph *graph = vela_scene_graph(objects->scene);
-    vela_component world = vela_scene_builtins(objects->scene)->world;
     for (uint32_t i = 0; i < range.count; i++) {
         const vela_member *member = vela_statics_member(&objects->statics, range.first + i);
         if (member) {
@@ -340,9 +404,7 @@ void vela_objects_read_worlds(const vela_objects *objects, vela_range range, voi
             memcpy((char *)to + i * stride, &moved, sizeof moved);
             continue;
         }
-        vela_node node = vela_graph_vertex_at(graph, objects->owners[range.first + i]);
-        memcpy((char *)to + i * stride, vela_component_get(graph, node, world),
-               sizeof(vela_affine));
+        memcpy((char *)to + i * stride, world_of(objects, range.first + i), sizeof(vela_affine));
     }
 }
 

@@ -8,12 +8,14 @@
 
 #include "base/bitset.h"
 #include "render/content/catalog.h"
+#include "render/cull/blocks.h"
 #include "render/cull/roster.h"
 #include "render/skin/poses.h"
 #include "render/static/statics.h"
 
 enum {
-    VELA_PAGE_OBJECTS = 1024
+    VELA_PAGE_OBJECTS = 1024,
+    VELA_OBJECT_PREFETCH_STEPS = 3,
 };
 
 typedef struct vela_object {
@@ -73,14 +75,13 @@ static inline vela_vec3 vela_objects_half_size(const vela_objects *objects, uint
                        block->half_size[2][lane]};
 }
 
-static inline void vela_objects_prefetch(const vela_objects *objects, uint32_t number)
+static inline void vela_objects_prefetch_box(const vela_objects *objects, uint32_t number)
 {
     const vela_box_block *block = &objects->boxes[number / VELA_BLOCK_BOXES];
     for (int axis = 0; axis < 3; axis++) {
         __builtin_prefetch(&block->center[axis][number % VELA_BLOCK_BOXES]);
         __builtin_prefetch(&block->half_size[axis][number % VELA_BLOCK_BOXES]);
     }
-    __builtin_prefetch(&objects->items[number]);
 }
 
 /* Threads may call it at once for different objects. */
@@ -91,17 +92,18 @@ static inline void vela_objects_set_bucket(vela_objects *objects, uint32_t numbe
     __atomic_store_n(&objects->any_regrouped, true, __ATOMIC_RELAXED);
 }
 
-static inline void vela_objects_set_box(vela_objects *objects, uint32_t number, vela_box bounds)
+static inline void vela_objects_set_box(vela_objects *objects, uint32_t number,
+                                        vela_centered_box bounds)
 {
-    vela_box_blocks_set(objects->boxes, number, bounds);
+    vela_box_blocks_store(objects->boxes, number, bounds);
     uint64_t *stamp = &objects->page_stamps[number / VELA_PAGE_OBJECTS];
     if (__atomic_load_n(stamp, __ATOMIC_RELAXED) != objects->stamp)
         __atomic_store_n(stamp, objects->stamp, __ATOMIC_RELAXED);
 }
 
 /* Gives an object its bounds in the world, and its winding. Threads may place different ones. */
-static inline void vela_objects_place(vela_objects *objects, uint32_t number, vela_box bounds,
-                                      bool mirrored)
+static inline void vela_objects_place(vela_objects *objects, uint32_t number,
+                                      vela_centered_box bounds, bool mirrored)
 {
     if ((objects->items[number].bucket & 1) != mirrored)
         vela_objects_set_bucket(objects, number, objects->items[number].bucket ^ 1);
@@ -122,6 +124,10 @@ void vela_objects_free(vela_objects *objects);
  * a failure, the next call starts afresh. */
 bool vela_objects_update(vela_objects *objects, vela_jobs *jobs, uint64_t upload_budget,
                          vela_error *error);
+
+/* Starts to fetch the boxes and transforms of objects that exist. Each step reads what the one
+ * before it fetched, so leave some work between them. */
+void vela_objects_prefetch(const vela_objects *objects, vela_range range, uint32_t step);
 
 /* Copies the transforms of objects that exist, to every `stride` bytes: their nodes', or else their
  * chunks'. Any thread. */

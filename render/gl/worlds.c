@@ -61,13 +61,15 @@ static void stage_some(const staging *s, vela_gl_run run, uint32_t first, uint32
 }
 
 /* The processor follows a long run by itself. */
-static void prefetch_run(const staging *s, vela_gl_run run)
+static void prefetch_beyond(const staging *s, uint32_t at, uint32_t end)
 {
-    const vela_objects *objects = s->frame->objects;
-    __builtin_prefetch(&objects->owners[run.first]);
-    if (s->record_size) {
-        vela_objects_prefetch(objects, run.first);
-        vela_objects_prefetch(objects, run.first + run.count - 1);
+    for (uint32_t step = 0; step < VELA_OBJECT_PREFETCH_STEPS; step++) {
+        uint32_t ahead = at + RUNS_AHEAD * (VELA_OBJECT_PREFETCH_STEPS - step);
+        if (ahead >= end)
+            continue;
+        vela_gl_run run = s->moves->runs.items[ahead];
+        vela_objects_prefetch(s->frame->objects,
+                              (vela_range){run.first, VELA_MIN(run.count, VELA_BLOCK_BOXES)}, step);
     }
 }
 
@@ -76,8 +78,7 @@ static void stage_runs(void *user, uint32_t first, uint32_t end)
     const staging *s = user;
     for (uint32_t at = first; at < end; at++) {
         vela_gl_run run = s->moves->runs.items[at];
-        if (at + RUNS_AHEAD < end)
-            prefetch_run(s, s->moves->runs.items[at + RUNS_AHEAD]);
+        prefetch_beyond(s, at, end);
         for (uint32_t done = 0; done < run.count; done += WORLDS_AT_ONCE)
             stage_some(s, run, done, VELA_MIN(run.count - done, WORLDS_AT_ONCE));
     }

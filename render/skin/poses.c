@@ -350,14 +350,16 @@ static void update_pose(vela_objects *objects, const pose *posed)
             const vela_affine *leader =
                 &palette[VELA_MIN(piece->reach->joints[0].joint, bones->count - 1)];
             vela_objects_place(objects, number,
-                               vela_reach_skinned(piece->reach, offsets, palette, bones->count),
+                               vela_centered_box_of(vela_reach_skinned(piece->reach, offsets,
+                                                                       palette, bones->count)),
                                vela_world_is_mirrored(leader));
         } else {
             vela_affine world = vela_node_world(objects->scene, posed->node);
             vela_box box = vela_box_transform(vela_box_offset(piece->bounds, offsets), &world);
-            vela_objects_place(objects, number,
-                               vela_world_is_drawn(&world) ? box : vela_box_empty(),
-                               vela_world_is_mirrored(&world));
+            vela_objects_place(
+                objects, number,
+                vela_centered_box_of(vela_world_is_drawn(&world) ? box : vela_box_empty()),
+                vela_world_is_mirrored(&world));
         }
     }
 }
