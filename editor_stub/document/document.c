@@ -185,7 +185,7 @@ bool vela_document_play(vela_document *document, vela_error *error)
 {
     if (!vela_document_require_editable(document, error))
         return false;
-    if (document->task.live) /* Stopping would destroy its nodes. */
+    if (vela_document_is_opening(document)) /* The game would run on into the new scene. */
         return vela_document_require_idle(document, error);
     uint32_t limit = vela_graph_index_limit(document->graph);
     if (!(document->before_play = calloc(limit + 1, sizeof(vela_node))))

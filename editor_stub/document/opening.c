@@ -177,6 +177,11 @@ bool vela_document_open(vela_document *document, const char *path, vela_error *e
     return vela_document_start(document, "Opening", path, compose, take_stage, error);
 }
 
+bool vela_document_is_opening(const vela_document *document)
+{
+    return document->task.name && document->task.run == compose;
+}
+
 static bool load_model(vela_document *document, vela_error *error)
 {
     return await_asset(document, document->task.path.text, error);

@@ -152,6 +152,9 @@ bool vela_document_begin_edit(vela_document *document, vela_error *error);
 bool vela_document_end_edit(vela_document *document, bool done, const char *label,
                             bool changes_tree, vela_error *error);
 
+/* opening.c */
+bool vela_document_is_opening(const vela_document *document);
+
 /* project.c */
 
 /* Begins the background work of a step that changes files. */

@@ -26,6 +26,7 @@ static void a_model_is_placed_while_frames_go_on(void **state)
     assert_aims(test, d.scene, at(d.scene, "/Farm/ship"));
 
     OK(vela_document_open(d.document, "/prefabs/tree.usda", error));
+    REFUSED(vela_document_play(d.document, error), VELA_ERROR_EXISTS, "Opening");
     vela_document_cancel(d.document);
     REFUSED(vela_document_wait(d.document, error), VELA_ERROR_CANCELLED, "cancelled");
     assert_string_equal(vela_document_describe(d.document).path, "/main.usda");
