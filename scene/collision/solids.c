@@ -95,10 +95,19 @@ static vela_bounds_item describe_solid(const void *user, uint32_t number)
     return (vela_bounds_item){box, solid->body.layers, number};
 }
 
+static bool differ(const vela_affine *a, const vela_affine *b)
+{
+    bool any = false;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            any |= a->m[row][column] != b->m[row][column];
+    return any;
+}
+
 static void move_solid(vela_collision *self, vela_solid *solid, const vela_affine *world)
 {
     if (solid->role == VELA_ROLE_OBSTACLE && solid->moved_before != self->step &&
-        memcmp(&solid->body.world.m, &world->m, sizeof *world) != 0) {
+        differ(&solid->body.world, world)) {
         solid->previous = solid->body.world;
         solid->moved_before = self->step;
         if (self->obstacle_moved_before != self->step)
