@@ -1,7 +1,9 @@
-/* The keyboard, the mouse and gamepads. Without an app nothing is ever down. */
+/* The keyboard, the mouse, gamepads and actions. Without an app nothing is ever down. */
 #include "script/bindings/bindings.h"
 
-#define INPUT (call->scripts->desc.app ? vela_app_input(call->scripts->desc.app) : NULL)
+#define APP (call->scripts->desc.app)
+#define INPUT (APP ? vela_app_input(APP) : NULL)
+#define NAME ARGUMENT(0, text)
 #define WHOLE(position) script_whole(ARGUMENT(position, number))
 
 static double bits(bool held, bool pressed, bool released)
@@ -74,6 +76,65 @@ BINDING(gamepad_side)
     return true;
 }
 
+BINDING(add_action)
+{
+    return !APP || vela_action_add(INPUT, NAME, ARGUMENT(1, text), error);
+}
+
+/* The vector, then the bits. */
+BINDING(action)
+{
+    const vela_input *input = INPUT;
+    if (input)
+        call->result.vec4 = pair(
+            vela_action_vector(input, NAME),
+            (vela_vec2){(float)bits(vela_action_held(input, NAME), vela_action_pressed(input, NAME),
+                                    vela_action_released(input, NAME))});
+    return true;
+}
+
+BINDING(bind_action)
+{
+    return vela_binding_needs_app(call, error) &&
+           vela_action_bind(INPUT, NAME, ARGUMENT(1, text), error);
+}
+
+BINDING(action_bindings)
+{
+    return vela_binding_needs_app(call, error) &&
+           vela_binding_return_text(call, vela_action_bindings(INPUT, NAME).text, error);
+}
+
+BINDING(action_prompt)
+{
+    return vela_binding_needs_app(call, error) &&
+           vela_binding_return_text(call, vela_action_prompt(INPUT, NAME).text, error);
+}
+
+BINDING(listen_for)
+{
+    return vela_binding_needs_app(call, error) && vela_action_listen(INPUT, NAME, WHOLE(1), error);
+}
+
+BINDING(is_listening)
+{
+    call->result.boolean = APP && vela_actions_are_listening(INPUT);
+    return true;
+}
+
+BINDING(capture_mouse)
+{
+    return !APP || vela_app_capture_mouse(APP, ARGUMENT(0, boolean), error);
+}
+
+BINDING(rumble)
+{
+    vela_vec3 how = ARGUMENT(1, vec3);
+    if (APP)
+        vela_app_rumble(APP, WHOLE(0), how.x, how.y, how.z);
+    return true;
+}
+
 static const vela_script_function FUNCTIONS[] = {
     {"key(number): number", key, VELA_CALL_IN_PLACE},
     {"mouseButton(number): number", mouse_button, VELA_CALL_IN_PLACE},
@@ -82,6 +143,15 @@ static const vela_script_function FUNCTIONS[] = {
     {"gamepadConnected(number): boolean", gamepad_connected, VELA_CALL_IN_PLACE},
     {"gamepadButton(number, number): number", gamepad_button, VELA_CALL_IN_PLACE},
     {"gamepadSide(number, number): vec4", gamepad_side, VELA_CALL_IN_PLACE},
+    {"addAction(text, text)", add_action},
+    {"action(text): vec4", action, VELA_CALL_IN_PLACE},
+    {"bind(text, text)", bind_action},
+    {"bindings(text): text", action_bindings},
+    {"prompt(text): text", action_prompt},
+    {"listen(text, number)", listen_for},
+    {"listening(): boolean", is_listening, VELA_CALL_IN_PLACE},
+    {"captureMouse(boolean)", capture_mouse},
+    {"rumble(number, vec3)", rumble},
 };
 
 const vela_script_module vela_input_bindings = MODULE("vela/input", FUNCTIONS);

@@ -43,6 +43,28 @@ class Run(Test):
         tsc = [MODULES / ".bin/tsc", "-p", self.folder / "game"]
         self.assertEqual(subprocess.run(tsc, capture_output=True, text=True).stdout, "")
 
+    def test_a_script_adds_and_rebinds_an_action(self):
+        self.put({"game/main.ts": """
+            import { defineScript, input } from "vela";
+            const jump = input.action("jump", "Space");
+            console.warn(`[${jump.prompt} ${jump.held} ${jump.vector.x}]`);
+            jump.bindings = "mouse right, j";
+            jump.listen(1);
+            input.captureMouse(true);
+            input.gamepad().rumble(1, 1, 1);
+            console.warn(`[${jump.bindings} ${input.listening}]`);
+            export default defineScript({});"""})
+        done = self.call("run", "game", "--frames", 1)
+        self.assertIn("[Space false 0]", done.stderr)
+        self.assertIn("[Mouse Right, J true]", done.stderr)
+
+    def test_a_game_in_c_is_named_safely_after_its_folder(self):
+        for folder, name in ('a "b" $c', "a_b_c"), ("test", "game"), ("é", "game"):
+            self.call("new", folder)
+            self.assertIn(f"vela_add_game({name} ",
+                          (self.folder / folder / "CMakeLists.txt").read_text())
+        self.call("inspect", "test/assets/level.usda")
+
     def test_new_overwrites_nothing(self):
         self.put({"game/main.ts": "mine"})
         self.assertIn("not empty", self.call("new", "game", "--script", status=1).stderr)

@@ -1,6 +1,6 @@
 /** The keyboard, the mouse and gamepads, as they stand for this frame. */
 import { engineModule } from "../runtime/native";
-import type { Vec2, Vec4 } from "./math";
+import type { Vec2, Vec3, Vec4 } from "./math";
 
 const engine = engineModule<{
   key(key: number): number;
@@ -10,6 +10,15 @@ const engine = engineModule<{
   gamepadConnected(gamepad: number): boolean;
   gamepadButton(gamepad: number, button: number): number;
   gamepadSide(gamepad: number, side: number): Vec4;
+  addAction(name: string, bindings: string): void;
+  action(name: string): Vec4;
+  bind(name: string, bindings: string): void;
+  bindings(name: string): string;
+  prompt(name: string): string;
+  listen(name: string, slot: number): void;
+  listening(): boolean;
+  captureMouse(captured: boolean): void;
+  rumble(gamepad: number, how: Vec3): void;
 }>("input");
 
 /** Each run of names follows the USB usage id of its first, as in input.h. */
@@ -196,6 +205,47 @@ export class Gamepad extends Buttons<GamepadButton> {
   trigger(side: "left" | "right"): number {
     return engine.gamepadSide(this.index, +(side === "right")).z;
   }
+  /** Runs the slow and the fast motor, at strengths from 0 to 1. */
+  rumble(low: number, high: number, seconds: number): void {
+    engine.rumble(this.index, { x: low, y: high, z: seconds });
+  }
+}
+
+/** What the player means, apart from which keys and buttons say it. */
+export class Action {
+  /** @internal */
+  constructor(readonly name: string) {}
+
+  get held(): boolean {
+    return (engine.action(this.name).z & 1) !== 0;
+  }
+  get pressed(): boolean {
+    return (engine.action(this.name).z & 2) !== 0;
+  }
+  get released(): boolean {
+    return (engine.action(this.name).z & 4) !== 0;
+  }
+  get axis(): number {
+    return engine.action(this.name).x;
+  }
+  get vector(): Vec2 {
+    const { x, y } = engine.action(this.name);
+    return { x, y };
+  }
+  /** The binding to show, for the device that was used last. */
+  get prompt(): string {
+    return engine.prompt(this.name);
+  }
+  get bindings(): string {
+    return engine.bindings(this.name);
+  }
+  set bindings(bindings: string) {
+    engine.bind(this.name, bindings);
+  }
+  /** Puts the next control that the player uses in a slot. */
+  listen(slot = 0): void {
+    engine.listen(this.name, slot);
+  }
 }
 
 class Input extends Buttons<Button> {
@@ -217,6 +267,17 @@ class Input extends Buttons<Button> {
   }
   gamepad(index = 0): Gamepad {
     return (this.gamepads[index] ??= new Gamepad(index));
+  }
+  /** Adds one, with defaults such as "W/A/S/D, Left Stick". */
+  action(name: string, bindings: string): Action {
+    engine.addAction(name, bindings);
+    return new Action(name);
+  }
+  get listening(): boolean {
+    return engine.listening();
+  }
+  captureMouse(captured: boolean): void {
+    engine.captureMouse(captured);
   }
 }
 
