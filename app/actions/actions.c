@@ -130,7 +130,7 @@ static void notice_device(const vela_input *input, vela_actions *actions)
     for (uint32_t i = 0; i < count; i++)
         if (events[i].down && events[i].kind <= VELA_INPUT_GAMEPAD_BUTTON)
             actions->gamepad_was_last = events[i].kind == VELA_INPUT_GAMEPAD_BUTTON;
-    for (vela_control stick = VELA_CONTROL_STICKS; stick < VELA_CONTROL_COUNT; stick++)
+    for (uint32_t stick = VELA_CONTROL_STICKS; stick < VELA_CONTROL_COUNT; stick++)
         actions->gamepad_was_last |=
             length_of(vela_read_control(input, stick, VELA_ANY_GAMEPAD).amount) >= PRESS_POINT;
 }

@@ -80,10 +80,10 @@ static bool is_named(const char *known, const char *name, const char *end)
 
 vela_control vela_find_control(const char *name, size_t length)
 {
-    for (vela_control control = 1; control < VELA_CONTROL_COUNT; control++)
+    for (uint32_t control = 1; control < VELA_CONTROL_COUNT; control++)
         if (NAMES[control] && is_named(NAMES[control], name, name + length))
             return control;
-    for (vela_control key = 1; key < VELA_KEY_COUNT; key++)
+    for (uint32_t key = 1; key < VELA_KEY_COUNT; key++)
         if (!NAMES[key] && is_named(vela_name_control(key).text, name, name + length))
             return key;
     return VELA_CONTROL_NONE;

@@ -25,7 +25,7 @@ bool vela_action_listen(vela_input *input, const char *name, uint32_t slot, vela
     actions->listener = action;
     actions->listening_slot = slot;
     actions->mouse_travel = 0;
-    for (vela_control control = 1; control < VELA_CONTROL_COUNT; control++)
+    for (uint32_t control = 1; control < VELA_CONTROL_COUNT; control++)
         actions->was_pushed[control] =
             is_pushed(vela_read_control(input, control, action->gamepad));
     return true;
@@ -65,7 +65,7 @@ void vela_actions_hear(vela_input *input)
     }
     vela_bindings *bindings = &actions->listener->bindings;
     vela_action_slot *slot = &bindings->slots[actions->listening_slot];
-    for (vela_control control = 1; control < VELA_CONTROL_COUNT; control++) {
+    for (uint32_t control = 1; control < VELA_CONTROL_COUNT; control++) {
         if (vela_control_is_planar(control) != vela_control_is_planar(slot->control) ||
             !was_used(input, actions, control))
             continue;

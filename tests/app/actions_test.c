@@ -152,7 +152,7 @@ static void listening_takes_the_next_control_and_does_not_act_on_it(void **state
 static void every_control_has_a_name_of_its_own(void **state)
 {
     (void)state;
-    for (vela_control control = 1; control < VELA_CONTROL_COUNT; control++) {
+    for (uint32_t control = 1; control < VELA_CONTROL_COUNT; control++) {
         vela_control_name name = vela_name_control(control);
         assert_int_equal(vela_find_control(name.text, strlen(name.text)), control);
     }

@@ -4,6 +4,8 @@
 #include <unistd.h>
 #include <vela/vela.h>
 
+#include "base/hash.h"
+
 typedef struct game {
     vela_node hero;
     uint32_t steps, frames, step_presses, frame_presses, key_presses, letters, system_presses;
@@ -15,8 +17,7 @@ typedef struct game {
 
 static void remember(game *state, const void *bytes, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        state->history = (state->history ^ ((const uint8_t *)bytes)[i]) * 1099511628211u;
+    state->history = state->history * 31 + vela_hash_bytes(bytes, size);
 }
 
 static void fixed_update(const vela_frame *frame, void *user)
