@@ -9,8 +9,8 @@ VELA_BEGIN_DECLARATIONS
 /* tree_input */
 extern const bench_contender with_vela_build, with_vela_bulk_build, with_entt_build;
 /* script_input */
-extern const bench_contender with_vela_frames, with_vela_batched_frames, with_entt_scanning,
-    with_entt_walking, with_entt_recomputing;
+extern const bench_contender with_vela_frames, with_vela_batched_frames, with_vela_stepped_frames,
+    with_entt_scanning, with_entt_walking, with_entt_recomputing;
 /* paths_input */
 extern const bench_contender with_vela_paths, with_osg_paths;
 /* items_input */

@@ -98,6 +98,13 @@ static void measure_frames(bench_suite *suite, const char *id, const tree_input 
         row.contenders[3] = (bench_contender)ENTT(recomputing);
     if (strstr(id, "-batched"))
         row.contenders[0] = with_vela_batched_frames;
+    if (strncmp(id, "fixed-step", 10) ==
+        0) { /* No peer interpolates, so it is beside plain frames. */
+        row.contenders[0] = with_vela_stepped_frames;
+        row.contenders[1] = with_vela_frames;
+        row.contenders[1].name = "unstepped";
+        row.contenders[2] = (bench_contender){0};
+    }
     row.worst_id = strcmp(id, "churn") == 0 ? "churn-worst-frame" : NULL;
     bench_measure(suite, &row);
     script_free(&script);
@@ -117,6 +124,8 @@ static void measure_scenes(bench_suite *suite, uint32_t size)
     measure_frames(suite, "propagate-all", &tree, (script_shape){.moves_root = true}, rounds);
     measure_frames(suite, "propagate-few", &tree, (script_shape){.moved = 0.01}, rounds);
     measure_frames(suite, "propagate-chains", &chains, (script_shape){.moved = 0.01}, rounds);
+    measure_frames(suite, "fixed-step-few", &tree, (script_shape){.moved = 0.01}, rounds);
+    measure_frames(suite, "fixed-step-many", &tree, (script_shape){.moved = 0.3}, rounds);
     measure_frames(suite, "reparent", &tree, (script_shape){.reparented = 0.01}, rounds);
     measure_frames(suite, "churn", &tree, (script_shape){0.001, 0.001, 0.1}, CHURN_FRAMES);
     measure_frames(suite, "reparent-batched", &tree, (script_shape){.reparented = 0.01}, rounds);

@@ -113,8 +113,9 @@ static void *create_built(const void *input)
     return w;
 }
 
-static void play_frame(void *state)
+static bool edit_frame(void *state, vela_error *error)
 {
+    (void)error;
     world *w = state;
     const script_input *script = w->input;
     const frame_input *frame = &script->frames[w->frame++];
@@ -129,7 +130,31 @@ static void play_frame(void *state)
                              nodes[frame->reparented[i].parent], VELA_KEEP_LOCAL, &w->error);
     for (uint32_t i = 0; i < frame->moved_count; i++)
         vela_node_set_position(scene, nodes[frame->moved[i]], frame->position);
-    vela_scene_update(scene, NULL, &w->error);
+    return true;
+}
+
+static void play_frame(void *state)
+{
+    world *w = state;
+    edit_frame(w, &w->error);
+    vela_scene_update(w->scene, NULL, &w->error);
+}
+
+/* The same edits in a fixed step, and then a frame that shows half of it. */
+static void play_stepped_frame(void *state)
+{
+    world *w = state;
+    vela_scene_step_fixed(w->scene, NULL, 1.0f / 60, edit_frame, w, &w->error);
+    vela_scene_interpolate(w->scene, NULL, 0.5f);
+    vela_scene_update(w->scene, NULL, &w->error);
+}
+
+static double sum_stepped_positions(void *state)
+{
+    world *w = state;
+    vela_scene_interpolate(w->scene, NULL, 1);
+    vela_scene_update(w->scene, NULL, &w->error);
+    return sum_positions(w);
 }
 
 static void *create_for_batches(const void *input)
@@ -189,5 +214,7 @@ const bench_contender with_vela_frames = {"vela",     create_built,  NULL,
                                           play_frame, sum_positions, destroy};
 const bench_contender with_vela_batched_frames = {
     "vela", create_for_batches, NULL, play_batched_frame, sum_positions, destroy};
+const bench_contender with_vela_stepped_frames = {
+    "vela", create_built, NULL, play_stepped_frame, sum_stepped_positions, destroy};
 const bench_contender with_vela_paths = {"vela",     create_built, NULL,
                                          find_paths, sum_found,    destroy};
