@@ -13,7 +13,7 @@ enum {
 
 typedef struct session {
     vela_editor *editor;
-    vela_rect expand, search;
+    vela_rect expand, search, find;
     double seconds;
 } session;
 
@@ -24,6 +24,8 @@ static void find_widgets(void *user, const char *label, vela_rect rect)
         self->expand = rect;
     if (!strcmp(label, "Search"))
         self->search = rect;
+    if (!strcmp(label, "Find in the graph"))
+        self->find = rect;
 }
 
 static void timed_update(const vela_frame *frame, void *user)
@@ -37,9 +39,13 @@ static void timed_update(const vela_frame *frame, void *user)
 static void step(session *self, int frames)
 {
     vela_error error;
-    while (frames--)
+    while (frames--) {
         bench_require(vela_app_step(self->editor->workspace.app, timed_update, self, &error),
                       &error);
+        double start = bench_seconds();
+        vela_layout_work(self->editor->layout);
+        self->seconds += bench_seconds() - start;
+    }
 }
 
 static void click(session *self, vela_rect rect)
@@ -132,6 +138,13 @@ static void run(bench_suite *suite, uint32_t size)
         vela_workspace_select(workspace, node, VELA_SELECT_ADD);
     measure(suite, &self, "panels-1000-selected", size, false);
     vela_workspace_select(workspace, workspace->selected, VELA_SELECT_ONLY);
+    workspace->show_panel = "Graphs";
+    step(&self, 8);
+    measure(suite, &self, "panels-graph", size, false);
+    click(&self, self.find);
+    vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
+    measure(suite, &self, "panels-graph-searching", size, false);
+    workspace->show_panel = "Viewport";
     click(&self, self.search);
     vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
     measure(suite, &self, "panels-searching", size, true);

@@ -8,6 +8,7 @@
 
 #define COLUMN_GAP 70.0f
 #define CARD_GAP 16.0f
+#define LEAST_BAND 800.0f
 #define LANE 7.0f
 
 enum {
@@ -33,7 +34,7 @@ typedef struct tie {
 
 typedef struct column {
     uint32_t first, count, first_tie;
-    float x, width;
+    float x, width, drop;
 } column;
 
 typedef struct ranked {
@@ -228,6 +229,38 @@ static void sweep(layout *self, int side, bool reorders)
     }
 }
 
+static uint32_t count_ties(const layout *self, const column *from)
+{
+    uint32_t count = 0;
+    for (uint32_t at = from->first_tie; at; at = self->ties[at].next)
+        count++;
+    return count;
+}
+
+/* A long, thin graph wraps into bands as text does, where few wires have to lead back. */
+static void space_columns(layout *self)
+{
+    float top = 0, bottom = 0, width = 0;
+    for (uint32_t i = 0; i < self->slot_count; i++) {
+        const slot *each = &self->slots[i];
+        top = fminf(top, each->is_wired ? each->y : 0);
+        bottom = fmaxf(bottom, each->is_wired ? each->y + each->height : 0);
+    }
+    for (uint32_t i = 0; i < self->column_count; i++)
+        width += self->columns[i].width + COLUMN_GAP;
+    float band = bottom - top + COLUMN_GAP, widest = fmaxf(sqrtf(1.5f * width * band), LEAST_BAND);
+    for (column *own = self->columns + 1; own < self->columns + self->column_count; own++) {
+        own->x = own[-1].x + own[-1].width + COLUMN_GAP;
+        own->drop = own[-1].drop;
+        if (width > 5 * band && own->x + own->width > widest && count_ties(self, own - 1) <= 2) {
+            own->x = 0;
+            own->drop += band;
+        }
+    }
+    for (uint32_t i = 0; i < self->slot_count; i++)
+        self->slots[i].y += self->columns[self->slots[i].column].drop;
+}
+
 static void place(layout *self, bool bends)
 {
     vela_diagram *diagram = self->diagram;
@@ -236,8 +269,7 @@ static void place(layout *self, bool bends)
         column *own = &self->columns[self->slots[i].column];
         own->width = fmaxf(own->width, self->slots[i].is_wired ? cards[i].rect.width : 0);
     }
-    for (uint32_t i = 1; i < self->column_count; i++)
-        self->columns[i].x = self->columns[i - 1].x + self->columns[i - 1].width + COLUMN_GAP;
+    space_columns(self);
     for (uint32_t i = 0; i < self->slot_count; i++) {
         const column *own = &self->columns[self->slots[i].column];
         if (i < diagram->cards.count) {

@@ -186,7 +186,8 @@ void vela_search_try(vela_search *search, uint64_t key, const char *title, const
         return;
     if (search->total < VELA_MOST_MATCHES) {
         search->matches[search->total].key = key;
-        snprintf(search->matches[search->total].title, sizeof search->matches->title, "%s", title);
+        snprintf(search->matches[search->total].title, sizeof search->matches->title, "%.*s",
+                 (int)sizeof search->matches->title - 1, title);
     }
     search->total++;
 }

@@ -381,6 +381,8 @@ static void draw(void *state, vela_workspace *workspace)
         show_live(self, self->live.kind);
     if (vela_gui_window_focused())
         vela_document_focus(workspace->document, self->draft.path);
+    if (self->view.hold)
+        self->trouble.code = VELA_OK;
     vela_rect room = vela_gui_room();
     float bar = vela_gui_row_height() + 4, width = fmaxf(room.width - SIDE - 6, 40);
     draw_bar(self, workspace);

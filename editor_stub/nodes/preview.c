@@ -1,5 +1,6 @@
 #include "editor_stub/nodes/preview.h"
 
+#include <math.h>
 #include <vela/vela.h>
 
 #include "editor_stub/nodes/diagram.h"
@@ -138,8 +139,10 @@ bool vela_preview_draw(vela_preview *self, const vela_workspace *workspace, cons
             self->subject = i;
     }
     bool at_scene = !effect || self->subject == VELA_SUBJECT_SCENE;
-    vela_gui_surface("Preview", (vela_vec2){WIDTH, HEIGHT});
-    self->rect = vela_gui_item_rect();
+    /* In a low panel it leaves room for the fields. */
+    float share = fmaxf(fminf(0.4f * vela_gui_room().height / HEIGHT, 1), 0.3f);
+    vela_gui_surface("Preview", (vela_vec2){roundf(WIDTH * share), roundf(HEIGHT * share)});
+    vela_rect rect = vela_gui_item_rect();
     if (!at_scene && vela_gui_active())
         vela_orbit_control(&self->orbit, frame);
     bool ok = (vela_vertex_exists(vela_scene_graph(frame->scene), self->shape) ||
@@ -150,6 +153,7 @@ bool vela_preview_draw(vela_preview *self, const vela_workspace *workspace, cons
         self->has_failed = true;
         return false;
     }
+    self->rect = rect;
     vela_gui_paint_with(paint, self);
     if (self->material.id)
         vela_renderer_try_effect(vela_app_renderer(frame->app), self->effect, fault);

@@ -72,6 +72,7 @@
 #include <vela/image.h>
 #include <vela/pipeline.h>
 #include <vela/render.h>
+#include <vela/shader_graph.h>
 #include <vela/sprite.h>
 
 /* Vela::app */

@@ -229,8 +229,8 @@ void user_press(user *self, vela_key key, bool control)
     if (self->has_window && control) {
         xdotool("key ctrl+%c", 'a' + (key - VELA_KEY_A));
     } else if (self->has_window) {
-        assert_int_equal(key, VELA_KEY_ENTER);
-        xdotool("key Return");
+        assert_true(key == VELA_KEY_ENTER || key == VELA_KEY_DELETE);
+        xdotool("key %s", key == VELA_KEY_ENTER ? "Return" : "Delete");
     } else {
         vela_input_inject_key(input, VELA_KEY_LEFT_CONTROL, control);
         vela_input_inject_key(input, key, true);
@@ -248,4 +248,25 @@ void user_type(user *self, const char *text)
         vela_input_inject_text(vela_app_input(self->app), text);
     user_wait(self, self->has_window ? (int)strlen(text) : 1);
     user_press(self, VELA_KEY_ENTER, false);
+}
+
+pid_t user_start_display(void)
+{
+    int ends[2];
+    char descriptor[16], display[16] = ":";
+    assert_true(pipe(ends) == 0);
+    snprintf(descriptor, sizeof descriptor, "%d", ends[1]);
+    char *words[] = {"Xvfb",    "-displayfd", descriptor,    "-terminate", "10",
+                     "-screen", "0",          "1000x600x24", NULL};
+    pid_t server;
+    assert_int_equal(posix_spawnp(&server, *words, NULL, NULL, words, environ), 0);
+    close(ends[1]);
+    for (char *at = display + 1; at < display + 8 && read(ends[0], at, 1) == 1 && *at != '\n';)
+        at++;
+    close(ends[0]);
+    display[strcspn(display, "\n")] = 0;
+    assert_true(display[1]);
+    setenv("DISPLAY", display, true);
+    setenv("SDL_VIDEODRIVER", "x11", true);
+    return server;
 }

@@ -4,6 +4,7 @@
 
 #include "tests/assets/fixture.h"
 
+#include <sys/types.h>
 #include <vela/vela.h>
 
 #include "editor_stub/shell/editor.h"
@@ -29,6 +30,9 @@ typedef struct user {
 int user_set_up(void **state);
 int user_tear_down(void **state);
 #define user_test(test) cmocka_unit_test_setup_teardown(test, user_set_up, user_tear_down)
+
+/* Starts an X server of the test's own, and makes it the display. The caller ends it. */
+pid_t user_start_display(void);
 
 /* Registers "health", with the fields "points" and "title". */
 bool register_health(void *unused, vela_app *app, vela_error *error);

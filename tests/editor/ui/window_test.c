@@ -2,9 +2,7 @@
 #include "tests/editor/ui/user.h"
 
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 static float points_of(const user *self)
 {
@@ -69,32 +67,10 @@ static void place_move_override_undo_save_and_reopen(void **state)
     assert_int_equal(self->editor->workspace.selected.id, user_node(self, "/tile").id);
 }
 
-/* Starts a server of the test's own, and makes it the display. */
-static pid_t start_server(void)
-{
-    int ends[2];
-    char descriptor[16], display[16] = ":";
-    assert_true(pipe(ends) == 0);
-    snprintf(descriptor, sizeof descriptor, "%d", ends[1]);
-    char *words[] = {"Xvfb",    "-displayfd", descriptor,    "-terminate", "10",
-                     "-screen", "0",          "1000x600x24", NULL};
-    pid_t server;
-    assert_int_equal(posix_spawnp(&server, *words, NULL, NULL, words, environ), 0);
-    close(ends[1]);
-    for (char *at = display + 1; at < display + 8 && read(ends[0], at, 1) == 1 && *at != '\n';)
-        at++;
-    close(ends[0]);
-    display[strcspn(display, "\n")] = 0;
-    assert_true(display[1]);
-    setenv("DISPLAY", display, true);
-    setenv("SDL_VIDEODRIVER", "x11", true);
-    return server;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {user_test(place_move_override_undo_save_and_reopen)};
-    pid_t server = start_server();
+    pid_t server = user_start_display();
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     kill(server, SIGTERM);
     waitpid(server, NULL, 0);
