@@ -110,6 +110,7 @@ void vela_document_destroy(vela_document *document)
     vela_scope_close(document->journal.scope, NULL);
     vela_lane_destroy(document->background);
     free(document->task.held);
+    free(document->task.stamps);
     free(document->files);
     free(document);
 }

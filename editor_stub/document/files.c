@@ -65,8 +65,24 @@ static void follow_model(vela_document *document, uint32_t index)
     document->tree_revision++;
 }
 
+bool vela_document_check_files(vela_document_task *task, vela_error *error)
+{
+    vela_stage_layer open;
+    for (uint32_t i = 0; (open = vela_stage_layer_at(task->stage, i)).path;
+         task->stamp_count = ++i) {
+        if (!vela_document_reserve(&task->stamps, &task->stamp_capacity, i + 1,
+                                   sizeof *task->stamps, error))
+            return false;
+        uint64_t stamp = open.layer ? vela_file_stamp(vela_usd_layer_file(open.layer)) : 0;
+        task->stamps[i] = stamp && !vela_usd_layer_is_outdated(open.layer) ? stamp : 0;
+    }
+    return true;
+}
+
 bool vela_document_track_files(vela_document *document, vela_error *error)
 {
+    const vela_document_task *task = &document->task;
+    size_t checked = task->live == document->live ? task->stamp_count : 0;
     while (vela_stage_layer_at(document->stage, (uint32_t)document->file_count).path) {
         if (!vela_document_reserve(&document->files, &document->file_capacity,
                                    document->file_count + 1, sizeof *document->files, error))
@@ -78,7 +94,10 @@ bool vela_document_track_files(vela_document *document, vela_error *error)
             is_model ? vela_asset_find(document->assets, open.path, NULL) : (vela_asset){0};
         document->files[document->file_count] = (vela_layer_file){
             .model = model, .model_revision = vela_asset_revision(document->assets, model)};
-        look_at(document, (uint32_t)document->file_count++, true);
+        vela_layer_file *file = &document->files[document->file_count];
+        if (document->file_count < checked)
+            file->base = file->seen = task->stamps[document->file_count];
+        look_at(document, (uint32_t)document->file_count++, !file->seen);
     }
     return true;
 }

@@ -103,7 +103,7 @@ static bool compose(vela_document *document, vela_error *error)
     task->stage = vela_stage_open(
         &(vela_stage_desc){.path = path, .is_new = is_new, .open = open_layer, .user = document},
         error);
-    return task->stage;
+    return task->stage && vela_document_check_files(task, error);
 }
 
 /* The layers' marks go with the layers. */
@@ -158,8 +158,8 @@ static bool take_stage(vela_document *document, vela_error *error)
     document->history = kept;
     document->live = task->live;
     document->stage = stage;
-    task->live = NULL;
     vela_document_track_files(document, NULL); /* The first edit tries again. */
+    task->live = NULL;
     if (task->reopens)
         vela_document_set_target(document, task->target.text, NULL);
     document->openings += !task->reopens;

@@ -87,6 +87,9 @@ typedef struct vela_document_task {
     vela_assets *assets; /* Its own, until `run` returns. */
     vela_stage *stage;
     vela_live_stage *live; /* Whose nodes are being made. `finish` is called until it is gone. */
+    /* By layer: the stamp of a file that was found to be as it was read, or else zero. */
+    uint64_t *stamps;
+    size_t stamp_count, stamp_capacity;
     size_t file_step;
     vela_direction_of_step direction;
     bool changes_files;
@@ -172,6 +175,8 @@ void vela_document_note_file(vela_document *document, vela_layer_file *file, uin
 void vela_layer_file_recover(vela_layer_file *file, uint64_t base);
 /* Gives a record to each layer that the stage has gained. */
 bool vela_document_track_files(vela_document *document, vela_error *error);
+/* In the background, for the task's stage: spares the above from reading each file again. */
+bool vela_document_check_files(vela_document_task *task, vela_error *error);
 void vela_document_look_at_files(vela_document *document);
 bool vela_document_is_unsaved(const vela_document *document, uint32_t index);
 /* The index of the open layer at `path`. */
