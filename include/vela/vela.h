@@ -9,6 +9,7 @@
 #include <vela/frustum.h>
 #include <vela/log.h>
 #include <vela/math.h>
+#include <vela/motion.h>
 #include <vela/sort.h>
 #include <vela/uuid.h>
 

@@ -1,3 +1,3 @@
-foreach(name containers error math sort uuid)
+foreach(name containers error math motion sort uuid)
     vela_add_test(${name} USES Vela::base)
 endforeach()
