@@ -43,14 +43,13 @@ static vela_block *block_of(const vela_shading *shading, uint32_t effect)
 
 static const vela_block_entry *find_entry(const vela_block *block, const char *name)
 {
-    const vela_block_entry *found = NULL;
-    for (uint32_t i = 0; i < block->entries.count; i++) {
-        const vela_block_entry *entry = &block->entries.items[i];
-        if (!strcmp(name, entry->uniform.name))
-            return entry;
-        found = means(name, &entry->uniform) ? entry : found;
-    }
-    return found;
+    for (uint32_t i = 0; i < block->entries.count; i++)
+        if (!strcmp(name, block->entries.items[i].uniform.name))
+            return &block->entries.items[i];
+    for (uint32_t i = 0; i < block->entries.count; i++)
+        if (is_standard(&block->entries.items[i].uniform, name, ""))
+            return &block->entries.items[i];
+    return NULL;
 }
 
 /* Values */

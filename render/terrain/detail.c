@@ -2,17 +2,16 @@
  * need what is out of view, and so that turning a camera changes nothing. */
 #include "render/terrain/terrain.h"
 
-#include <math.h>
-
 /* A square is joined again only when well within the bound, so that none flickers. */
 #define JOINING_SHARE 0.8f
 
+/* One camera, in the space of the relief. */
 typedef struct choosing {
     vela_quadtree *tree;
-    const vela_affine *world;
-    const vela_shots *shots;
-    uint32_t layers;
-    float pixel_error, scale;
+    vela_vec3 eye;
+    vela_vec3 metres; /* In a step along each axis. Zero if distance makes no difference. */
+    float nearest;    /* Added to the square of every distance. */
+    float reach;      /* The distance from which a gap of one is just small enough. */
 } choosing;
 
 static vela_square parent_of(vela_square square)
@@ -28,32 +27,19 @@ static vela_square neighbour(vela_square square, uint32_t side)
                          square.z + (side < 2 ? 0 : step)};
 }
 
-static float distance_to_box(vela_vec3 point, vela_box box)
+static float beyond_range(float at, float low, float high)
 {
-    return vela_vec3_length((vela_vec3){fmaxf(fmaxf(box.min.x - point.x, point.x - box.max.x), 0),
-                                        fmaxf(fmaxf(box.min.y - point.y, point.y - box.max.y), 0),
-                                        fmaxf(fmaxf(box.min.z - point.z, point.z - box.max.z), 0)});
+    return VELA_MAX(VELA_MAX(low - at, at - high), 0);
 }
 
 static bool is_too_coarse(const choosing *self, vela_square square, float share)
 {
-    const vela_relief *relief = self->tree->relief;
-    float error = vela_quadtree_at(self->tree, square)->gap * self->scale;
-    vela_box box = vela_box_transform(vela_relief_box(relief, square), self->world);
-    for (uint32_t i = 0; i < self->shots->list.count; i++) {
-        const vela_shot *shot = &self->shots->list.items[i];
-        const vela_viewpoint *viewpoint = &shot->viewpoint;
-        if (shot->blank || !(viewpoint->layers & self->layers))
-            continue;
-        const float(*clip)[4] = viewpoint->projection.m;
-        float pixels_at_a_metre =
-            vela_vec3_length((vela_vec3){clip[0][1], clip[1][1], clip[2][1]}) *
-            (float)shot->view.height / 2;
-        float distance = viewpoint->orthographic ? 1 : distance_to_box(viewpoint->eye, box);
-        if (error * pixels_at_a_metre > self->pixel_error * share * distance)
-            return true;
-    }
-    return false;
+    vela_box box = vela_relief_box(self->tree->relief, square);
+    vela_vec3 away = {beyond_range(self->eye.x, box.min.x, box.max.x) * self->metres.x,
+                      beyond_range(self->eye.y, box.min.y, box.max.y) * self->metres.y,
+                      beyond_range(self->eye.z, box.min.z, box.max.z) * self->metres.z};
+    float needed = vela_quadtree_at(self->tree, square)->gap * self->reach;
+    return needed * needed > share * share * (vela_vec3_dot(away, away) + self->nearest);
 }
 
 /* Splits too whatever would otherwise lie two tiers above its children. */
@@ -84,8 +70,28 @@ void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float s
                           const vela_shots *shots, uint32_t layers, float pixel_error)
 {
     tree->round = tree->round % UINT32_MAX + 1;
-    choosing self = {tree, world, shots, layers, pixel_error, scale};
-    choose(&self, (vela_square){tree->relief->top});
+    vela_vec3 metres = {vela_vec3_length(vela_affine_column(world, 0)),
+                        vela_vec3_length(vela_affine_column(world, 1)),
+                        vela_vec3_length(vela_affine_column(world, 2))};
+    vela_affine inward;
+    bool has_depth = vela_affine_invert(world, &inward);
+    for (uint32_t i = 0; i < shots->list.count; i++) {
+        const vela_shot *shot = &shots->list.items[i];
+        const vela_viewpoint *viewpoint = &shot->viewpoint;
+        if (shot->blank || !(viewpoint->layers & layers))
+            continue;
+        const float(*clip)[4] = viewpoint->projection.m;
+        float pixels_at_a_metre =
+            vela_vec3_length((vela_vec3){clip[0][1], clip[1][1], clip[2][1]}) *
+            (float)shot->view.height / 2;
+        choosing self = {tree, .nearest = 1, .reach = scale * pixels_at_a_metre / pixel_error};
+        if (has_depth && !viewpoint->orthographic) {
+            self.eye = vela_affine_point(&inward, viewpoint->eye);
+            self.metres = metres;
+            self.nearest = 0;
+        }
+        choose(&self, (vela_square){tree->relief->top});
+    }
 }
 
 uint32_t vela_quadtree_seams(const vela_quadtree *tree, vela_square square)

@@ -16,7 +16,23 @@ static float uprightness(float slope_x, float slope_z)
     return 1 / sqrtf(1 + slope_x * slope_x + slope_z * slope_z);
 }
 
-static float gap_of_cell(const measuring *self, uint32_t left, uint32_t top, uint32_t step)
+/* A triangle's plane may pass near a peak that the triangles around never climb to. */
+static float beyond_nearby_corners(const vela_relief *relief, uint32_t left, uint32_t top,
+                                   uint32_t step, float height)
+{
+    float low = INFINITY, high = -INFINITY;
+    for (uint32_t z = top - VELA_MIN(top, step); z <= top + 2 * step; z += step)
+        for (uint32_t x = left - VELA_MIN(left, step); x <= left + 2 * step; x += step) {
+            float corner = vela_relief_sample(relief, x, z);
+            low = VELA_MIN(low, corner);
+            high = VELA_MAX(high, corner);
+        }
+    return VELA_MAX(height - high, low - height);
+}
+
+/* Returns `gap` if none of the cell's is wider. Both are in the map's own units of height. */
+static float widen_by_cell(const measuring *self, uint32_t left, uint32_t top, uint32_t step,
+                           float gap)
 {
     const vela_relief *relief = self->tree->relief;
     uint32_t width = VELA_MIN(step, relief->columns - left),
@@ -31,21 +47,19 @@ static float gap_of_cell(const measuring *self, uint32_t left, uint32_t top, uin
     const float shares[] = {
         uprightness((corners[3] - corners[2]) * per_x, (corners[2] - corners[0]) * per_z),
         uprightness((corners[1] - corners[0]) * per_x, (corners[3] - corners[1]) * per_z)};
-    float low = VELA_MIN(VELA_MIN(corners[0], corners[1]), VELA_MIN(corners[2], corners[3]));
-    float high = VELA_MAX(VELA_MAX(corners[0], corners[1]), VELA_MAX(corners[2], corners[3]));
 
-    float gap = 0;
     for (uint32_t z = 0; z <= depth; z++) {
         const float *row = &relief->heights[(size_t)(top + z) * (relief->columns + 1) + left];
         for (uint32_t x = 0; x <= width; x++) {
             float u = (float)x * across, v = (float)z * down;
-            float off_plane = fabsf(vela_cell_height(corners, u, v) - row[x]) * shares[u > v];
-            /* The plane may be near a peak that the triangle itself never climbs to. */
-            float beyond = VELA_MAX(row[x] - high, low - row[x]);
-            gap = VELA_MAX(gap, VELA_MAX(off_plane, beyond));
+            float upright = fabsf(vela_cell_height(corners, u, v) - row[x]);
+            if (upright <= gap)
+                continue;
+            float beyond = beyond_nearby_corners(relief, left, top, step, row[x]);
+            gap = VELA_MAX(gap, VELA_MAX(upright * shares[u > v], beyond));
         }
     }
-    return gap * self->metres.y;
+    return gap;
 }
 
 static float gap_of_square(const measuring *self, vela_square square)
@@ -60,10 +74,8 @@ static float gap_of_square(const measuring *self, vela_square square)
     uint32_t right = VELA_MIN((square.x + 1) * side, relief->columns);
     uint32_t bottom = VELA_MIN((square.z + 1) * side, relief->rows);
     for (uint32_t z = square.z * side; z < bottom; z += step)
-        for (uint32_t x = square.x * side; x < right; x += step) {
-            float within = gap_of_cell(self, x, z, step);
-            gap = VELA_MAX(gap, within);
-        }
+        for (uint32_t x = square.x * side; x < right; x += step)
+            gap = widen_by_cell(self, x, z, step, gap);
     return gap;
 }
 

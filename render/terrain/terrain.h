@@ -38,7 +38,7 @@ void vela_quadtree_measure(vela_quadtree *tree, vela_vec3 metres, vela_jobs *job
 /* detail.c */
 
 /* Begins a round, and splits squares until none is too coarse for a camera that sees `layers`, and
- * neighbours differ by a tier at most. The terrain's node enlarges it by at most `scale`. */
+ * neighbours differ by a tier at most. A gap of one is at most `scale` metres. */
 void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float scale,
                           const vela_shots *shots, uint32_t layers, float pixel_error);
 /* For a square that is drawn: a bit for each side, of -X, +X, -Z and +Z, with a larger one beyond.

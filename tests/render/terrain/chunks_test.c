@@ -130,6 +130,28 @@ static void the_skyline_is_within_a_pixel_of_full_detail(void **state)
     assert_int_equal(vela_vertex_first_child(vela_scene_graph(s->scene), node).id, first.id);
 }
 
+/* Its folds are 8 m deep straight down, and under a metre across the surface. */
+static float folded_cliff(float x, float z)
+{
+    return 0.01f + 0.98f * x + 0.001f * sinf(300 * z);
+}
+
+static void a_cliff_is_judged_across_its_surface(void **state)
+{
+    stage *s = *state;
+    vela_terrain terrain = {make_heights(s, folded_cliff), {400, 4000, 256}};
+    vela_node node = add_terrain(s, terrain);
+    look(s, (vela_camera){0, 256}, (vela_vec3){-300, 2000, 0}, (vela_vec3){1, 0, 0});
+    draw_large(s);
+    assert_in_range(count_chunks(s), 1, 13 * 8 / 2);
+
+    /* The same folds, on ground that is nearly level. */
+    terrain.size.x = 400000;
+    assert_true(vela_node_set_terrain(s->scene, node, &terrain, NULL));
+    draw_large(s);
+    assert_in_range(count_chunks(s), 13 * 8 / 2 + 1, 13 * 8);
+}
+
 static vela_asset colored(stage *s, float red, float green, float blue)
 {
     vela_material material = matte(1);
@@ -262,6 +284,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         picture_test(chunks_of_different_sizes_leave_no_cracks),
         picture_test(the_skyline_is_within_a_pixel_of_full_detail),
+        picture_test(a_cliff_is_judged_across_its_surface),
         picture_test(layers_follow_height_slope_and_paint),
         picture_test(a_tiled_map_fades_to_its_average),
         picture_test(a_terrain_is_lit_by_its_slope_and_shades_itself),
