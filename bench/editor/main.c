@@ -81,11 +81,11 @@ static void measure_stalls(bench_suite *suite, session *self, uint32_t size)
     vela_workspace *workspace = &self->editor->workspace;
     vela_error error;
     double worst = 0;
-    step(self, 2);
-    while (vela_document_describe(workspace->document).task) {
+    step(self, 1); /* It begins the opening, and sets the panels up. */
+    do {
         step(self, 1);
         worst = fmax(worst, self->seconds);
-    }
+    } while (vela_document_describe(workspace->document).task);
     bench_report(suite, "opening-worst", size, "ms", &(bench_figure){"vela", 1000 * worst}, 1);
     vela_node node = vela_scene_find(vela_app_scene(workspace->app), "/Block0");
     vela_transform moved = {{1}, vela_quat_identity(), {1, 1, 1}};
