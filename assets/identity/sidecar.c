@@ -272,7 +272,7 @@ static const char *line_end_of(const reader *in)
 
 static bool rewrite(vela_text *text, const reader *in, const char *digits)
 {
-    const char *start = (const char *)in->source.bytes, *end = start + in->source.size, *at = start;
+    const char *start = (const char *)in->source.bytes, *end = start + in->source.size;
     if (!in->guid_line) {
         const char *line_end = line_end_of(in);
         vela_text_append_bytes(text, start, in->source.size);
@@ -280,7 +280,7 @@ static bool rewrite(vela_text *text, const reader *in, const char *digits)
                          digits, line_end);
         return true;
     }
-    at = place_of(in, (yaml_mark_t){.line = in->guid_line - 1});
+    const char *at = place_of(in, (yaml_mark_t){.line = in->guid_line - 1});
     if (!(at = memmem(at, (size_t)(end - at), in->guid, strlen(in->guid))))
         return false;
     vela_text_append_bytes(text, start, (size_t)(at - start));
