@@ -28,9 +28,9 @@ static vela_app_desc with_defaults(const vela_app_desc *given)
 
 static bool check_desc(const vela_app_desc *desc, vela_error *error)
 {
-    if (!(desc->fixed_dt >= 0 && desc->fixed_dt <= VELA_LONGEST_FRAME))
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "fixed_dt is %g, not from 0 to %d seconds",
-                         desc->fixed_dt, VELA_LONGEST_FRAME);
+    if (!(desc->frame_dt >= 0 && desc->frame_dt <= VELA_LONGEST_FRAME))
+        return vela_fail(error, VELA_ERROR_ARGUMENT, "frame_dt is %g, not from 0 to %d seconds",
+                         desc->frame_dt, VELA_LONGEST_FRAME);
     if (!(desc->step_rate >= 1 && desc->step_rate <= VELA_MAX_STEP_RATE))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "step_rate is %g, not from 1 to %d a second",
                          desc->step_rate, VELA_MAX_STEP_RATE);
@@ -96,7 +96,7 @@ static bool create_display(vela_app *app, const vela_app_desc *desc, vela_error 
 
 static bool set_up_frames(vela_app *app, const vela_app_desc *desc, vela_error *error)
 {
-    app->fixed_dt = desc->fixed_dt;
+    app->frame_dt = desc->frame_dt;
     app->time_scale = 1;
     app->frame_limit = desc->frame_limit;
     app->draw_last_only = desc->draw_last_only;

@@ -39,7 +39,7 @@ struct vela_app {
     /* NULL in a program that links no importers, where the encoder is. */
     bool (*write_png)(const vela_texture *texture, const char *path, vela_error *error);
 
-    float fixed_dt, time_scale;
+    float frame_dt, time_scale;
     double time;
     uint64_t frame_count, last_frame_nanoseconds;
     bool stepping, quit;

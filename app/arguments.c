@@ -26,7 +26,7 @@ static bool read_flag(vela_app_desc *desc, const char *option)
 {
     if (strcmp(option, "--headless") == 0) {
         desc->headless = desc->draw_last_only = true;
-        desc->fixed_dt = desc->fixed_dt > 0 ? desc->fixed_dt : 1.0f / 60;
+        desc->frame_dt = desc->frame_dt > 0 ? desc->frame_dt : 1.0f / 60;
     } else if (strcmp(option, "--fullscreen") == 0 || strcmp(option, "--windowed") == 0) {
         desc->fullscreen = option[2] == 'f';
     } else {

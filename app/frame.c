@@ -22,8 +22,8 @@ typedef struct step {
 
 static float take_dt(vela_app *app)
 {
-    if (app->fixed_dt > 0)
-        return app->fixed_dt;
+    if (app->frame_dt > 0)
+        return app->frame_dt;
     uint64_t before = app->last_frame_nanoseconds;
     app->last_frame_nanoseconds = uv_hrtime();
     float dt = app->frame_count ? (float)(app->last_frame_nanoseconds - before) * 1e-9f : 0;

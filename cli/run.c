@@ -8,7 +8,7 @@
 #include "cli/command.h"
 #include "cli/model.h"
 
-#define FIXED_DT (1.0f / 60)
+#define FRAME_DT (1.0f / 60)
 
 typedef struct game {
     vela_app *app;
@@ -148,7 +148,7 @@ static bool run(int argc, char **argv, vela_error *error)
     vela_app_desc desc = {.title = folder,
                           .assets = folder,
                           .headless = count,
-                          .fixed_dt = count ? FIXED_DT : 0,
+                          .frame_dt = count ? FRAME_DT : 0,
                           .hot_reload = !count};
     game self = {.app = vela_app_create_bare(&desc, error), .has_console = console};
     bool done = self.app && start(&self, folder, main, error) &&

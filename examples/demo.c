@@ -91,7 +91,7 @@ int main(int argc, char **argv)
     }
     vela_error error = {0};
     vela_app_desc desc = {
-        .title = TITLE, .headless = output, .fixed_dt = output ? PICTURE_TIME : 0};
+        .title = TITLE, .headless = output, .frame_dt = output ? PICTURE_TIME : 0};
     vela_app *app = vela_app_create(&desc, &error);
     game self;
     bool ok = app && build(&self, app, &error) &&

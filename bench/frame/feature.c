@@ -40,7 +40,7 @@ static void time_feature(bench_suite *suite, const frame_feature *feature, uint3
 {
     vela_error error;
     vela_app_desc desc = {
-        .width = FRAME_WIDTH, .height = FRAME_HEIGHT, .headless = true, .fixed_dt = 1.0f / 60};
+        .width = FRAME_WIDTH, .height = FRAME_HEIGHT, .headless = true, .frame_dt = 1.0f / 60};
     vela_app *app = vela_app_create(&desc, &error);
     bench_require(app, &error);
     void *state = feature->create(app, size);

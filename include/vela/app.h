@@ -11,7 +11,7 @@ VELA_BEGIN_DECLARATIONS
 
 /* The most pixels on either side of a picture: what OpenGL 4.5 promises. */
 #define VELA_MAX_PICTURE_SIDE 16384u
-#define VELA_LONGEST_FRAME 3600 /* Seconds that `fixed_dt`, or a replay, may give one. */
+#define VELA_LONGEST_FRAME 3600 /* Seconds that `frame_dt`, or a replay, may give one. */
 #define VELA_MAX_STEP_RATE 1000
 #define VELA_MAX_TIME_SCALE 100
 
@@ -41,7 +41,7 @@ typedef struct vela_app_desc {
     uint32_t width, height; /* Default: 1280 by 720. A high-DPI window has more pixels than this. */
     bool headless;          /* Draw with no window. It needs no display. */
     bool no_vsync;          /* Do not wait for the display between frames. */
-    float fixed_dt;         /* Seconds that every frame stands for, in place of the clock's. */
+    float frame_dt;         /* Seconds that every frame stands for, in place of the clock's. */
     const char *assets;     /* The folder or pack that the asset path "/" means. */
     bool hot_reload;        /* Reload files as they change. If it cannot, that is logged. */
     int workers;            /* As in vela_jobs_desc. */

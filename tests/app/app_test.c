@@ -7,7 +7,7 @@
 #define GREEN 0xff00ff00u
 
 static const vela_app_desc small = {
-    .width = SIDE, .height = SIDE, .headless = true, .fixed_dt = 0.5f, .workers = 2};
+    .width = SIDE, .height = SIDE, .headless = true, .frame_dt = 0.5f, .workers = 2};
 
 static vela_app *create(const vela_app_desc *desc)
 {
@@ -228,8 +228,8 @@ static void wrong_descriptions_are_refused(void **state)
     vela_error error = {0};
     assert_null(vela_app_create(&(vela_app_desc){.width = 99999, .headless = true}, &error));
     assert_error(error, VELA_ERROR_LIMIT, "99999x720");
-    assert_null(vela_app_create(&(vela_app_desc){.fixed_dt = -1, .headless = true}, &error));
-    assert_error(error, VELA_ERROR_ARGUMENT, "fixed_dt");
+    assert_null(vela_app_create(&(vela_app_desc){.frame_dt = -1, .headless = true}, &error));
+    assert_error(error, VELA_ERROR_ARGUMENT, "frame_dt");
     assert_null(vela_app_create(&(vela_app_desc){.assets = "/no/such", .headless = true}, &error));
     assert_non_null(strstr(error.message, "/no/such"));
     assert_null(vela_app_create(NULL, &error));

@@ -109,7 +109,7 @@ static void at_any_frame_rate_motion_is_even_and_each_press_arrives_once(void **
     const uint32_t rates[] = {7, 20, 60, 144, 500};
     for (size_t i = 0; i < VELA_COUNT_OF(rates); i++) {
         game state;
-        vela_app *app = create((vela_app_desc){.fixed_dt = 1.0f / (float)rates[i]}, &state);
+        vela_app *app = create((vela_app_desc){.frame_dt = 1.0f / (float)rates[i]}, &state);
         vela_scene *scene = vela_app_scene(app);
         vela_component tag =
             vela_component_register(vela_scene_graph(scene), &(vela_component_desc){"tag"}, NULL);
@@ -139,7 +139,7 @@ static void a_pause_stops_the_steps_and_keeps_its_presses_from_them(void **unuse
 {
     (void)unused;
     game state;
-    vela_app *app = create((vela_app_desc){.fixed_dt = 0.1f}, &state);
+    vela_app *app = create((vela_app_desc){.frame_dt = 0.1f}, &state);
     state.pauses = true;
     play(app, &state, 2);
     tap(app);
@@ -184,7 +184,7 @@ static void steady_frames_allocate_nothing_and_a_wrong_name_fails_one(void **unu
     game state;
     test_memory memory = {0};
     vela_app *app =
-        create((vela_app_desc){.fixed_dt = 0.01f, .allocator = test_allocator(&memory)}, &state);
+        create((vela_app_desc){.frame_dt = 0.01f, .allocator = test_allocator(&memory)}, &state);
     long settled = 0;
     for (int frame = 0; frame < 500; frame++) {
         assert_true(vela_app_step(app, draw_and_misname, &state, NULL));

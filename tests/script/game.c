@@ -41,7 +41,7 @@ test_game *game_create(test_game_desc desc)
         vela_app_desc app = {.width = 320,
                              .height = 180,
                              .headless = true,
-                             .fixed_dt = GAME_DT,
+                             .frame_dt = GAME_DT,
                              .assets = folder,
                              .workers = desc.workers,
                              .logger = logger};

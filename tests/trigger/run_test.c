@@ -102,7 +102,7 @@ static void the_example_is_played(void **state)
 {
     (void)state;
     vela_app *app = vela_app_create_bare(
-        &(vela_app_desc){.width = 16, .height = 16, .headless = true, .fixed_dt = 0.2f}, NULL);
+        &(vela_app_desc){.width = 16, .height = 16, .headless = true, .frame_dt = 0.2f}, NULL);
     assert_non_null(app);
     vela_scene *scene = vela_app_scene(app);
     vela_node vault = vela_node_create(scene, NULL, NULL);

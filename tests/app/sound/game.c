@@ -18,7 +18,7 @@ vela_app *open_game(fixture *test, const char *pack)
                           .workers = VELA_NO_WORKERS,
                           .allocator = test_allocator(&test->memory),
                           .logger = {keep_warning, test}};
-    desc.fixed_dt = DT;
+    desc.frame_dt = DT;
     vela_app *app = (pack ? vela_app_create_bare : vela_app_create)(&desc, NULL);
     assert_non_null(app);
     return app;
