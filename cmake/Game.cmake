@@ -44,6 +44,7 @@ function(vela_add_game name)
     get_filename_component(assets "${arg_ASSETS}" ABSOLUTE)
     vela_link_game(${name} ${name}_code "${assets}" false vela_app_create)
     target_link_libraries(${name} PRIVATE Vela::vela)
+    set_target_properties(${name} PROPERTIES VELA_ASSETS "${assets}")
 
     set(shipped "${CMAKE_CURRENT_BINARY_DIR}/shipped")
     vela_link_game(${name}_shipped ${name}_code ${name}.pack true vela_app_create_bare)
@@ -57,6 +58,25 @@ function(vela_add_game name)
         install(TARGETS ${name}_shipped DESTINATION . COMPONENT ${name})
         install(FILES "${shipped}/${name}.pack" DESTINATION . COMPONENT ${name})
     endif()
+endfunction()
+
+# vela_add_game_tool(NAME GAME game SOURCES file...)
+#
+# Makes a program with a main of its own, such as a test or a bot, that has the game's code and
+# reads its folder of assets.
+function(vela_add_game_tool name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "GAME" "SOURCES")
+    if(NOT arg_SOURCES OR NOT TARGET "${arg_GAME}_code" OR arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "Usage, after vela_add_game(game ...): "
+                            "vela_add_game_tool(NAME GAME game SOURCES file...)")
+    endif()
+    # From an archive the linker takes only the files that are needed, and so not the game's main.
+    add_library(${name}_game STATIC)
+    target_link_libraries(${name}_game PUBLIC ${arg_GAME}_code)
+    get_target_property(assets ${arg_GAME} VELA_ASSETS)
+    vela_link_game(${name} ${name}_game "${assets}" false vela_app_create)
+    target_sources(${name} PRIVATE ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE Vela::vela)
 endfunction()
 
 # Links a game's code with a definition of vela_game_create.
