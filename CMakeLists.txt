@@ -23,6 +23,9 @@ foreach(folder base graph jobs assets scene render app trigger script editor_stu
     add_subdirectory(${folder})
 endforeach()
 
+if(VELA_TESTS)
+    enable_testing()
+endif()
 if(VELA_EXAMPLES)
     add_subdirectory(examples)
 endif()
@@ -30,7 +33,6 @@ if(VELA_BENCHMARKS)
     add_subdirectory(bench)
 endif()
 if(VELA_TESTS)
-    enable_testing()
     add_subdirectory(tests)
 endif()
 

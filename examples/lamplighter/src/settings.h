@@ -1,0 +1,23 @@
+/* The controls, and what the player has chosen. Both are kept between runs. */
+#ifndef SETTINGS_H
+#define SETTINGS_H
+
+#include <vela/vela.h>
+
+typedef struct game game;
+
+/* The numbers are from 0 to 1. */
+typedef struct settings {
+    float music, sounds, look_speed;
+    bool fullscreen, shadows, bloom;
+} settings;
+
+/* Adds the actions, and reads what was saved. A damaged file is reported, and gives the defaults.
+ */
+bool settings_create(game *g, vela_error *error);
+/* Makes `g->settings` take effect. */
+void settings_apply(game *g);
+void settings_save(game *g);
+void settings_toggle_fullscreen(game *g);
+
+#endif
