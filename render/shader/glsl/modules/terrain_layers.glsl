@@ -1,15 +1,5 @@
 // Finds a terrain's normal at each pixel, whatever the size of the chunk, and blends its layers.
-
-#pragma module vertex
-#include "terrain.glsl"
-
-// For each vertex, since llvmpipe's helper fragments read a material's values as zero. Its
-// anisotropic filter would then cover all the texels from there to the origin, at each pixel.
-void find_terrain_repeats(in vec2 terrain_sample, out vec2 terrain_metres, out vec4 terrain_repeats)
-{
-    terrain_metres = terrain_sample * terrain_size.xz / vec2(textureSize(terrain_heights, 0) - 1);
-    terrain_repeats = vec4(terrain_place0.w, terrain_place1.w, terrain_place2.w, terrain_place3.w);
-}
+// Little is left to the vertex stage, since each varying slows triangles that are as small as pixels.
 
 #pragma module fragment
 #include "direction.glsl"
@@ -32,7 +22,6 @@ void find_terrain_normal(in vec2 terrain_sample, in uvec2 instance, out vec3 ter
     vec2 rise = (around.zw - around.xy) / max(to - from, 1.0);
     terrain_relief = vec3(rise, dot(around, vec4(0.25)));
 
-    // Read here, since each varying slows a mesh whose triangles are as small as pixels.
     mat3 axes = transpose(mat3(vela_worlds[instance.x]));
     vec3 along_x = direction_of(axes[0] + axes[1] * rise.x);
     vec3 along_z = direction_of(axes[2] + axes[1] * rise.y);
@@ -65,6 +54,14 @@ struct Ground {
     vec3 color_sum, finish_sum, normal_sum;
 };
 
+// Gives positive values of the material to llvmpipe's helper fragments, which read them as zero. Its
+// anisotropic filter would otherwise cover all the texels from there to the origin, at each pixel.
+vec4 across_quad(vec4 values)
+{
+    values = max(values, abs(dFdxFine(values)));
+    return max(values, abs(dFdyFine(values)));
+}
+
 float terrain_cover(vec4 color, vec4 place, float height, float slope)
 {
     float soft = 0.02 * terrain_size.y;
@@ -89,8 +86,7 @@ void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish
 }
 
 void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat2x3 tangents,
-                          in vec3 mesh_normal, in vec2 terrain_metres, in vec4 terrain_repeats,
-                          out vec4 base_color, out vec3 surface_normal,
+                          in vec3 mesh_normal, out vec4 base_color, out vec3 surface_normal,
                           out float metallic, out float roughness, out float specular,
                           out vec3 emission)
 {
@@ -104,7 +100,8 @@ void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat
     vec3 clear = 1.0 - cover;
     vec4 shares = vec4(clear.x * clear.y * clear.z, cover.x * clear.y * clear.z, cover.y * clear.z, cover.z);
 
-    mat4x2 uvs = outerProduct(terrain_metres, terrain_repeats);
+    vec4 repeats = vec4(terrain_place0.w, terrain_place1.w, terrain_place2.w, terrain_place3.w);
+    mat4x2 uvs = outerProduct(terrain_sample * across_quad(cell.xyxy).xy, across_quad(repeats));
     Ground ground = Ground(tangents, mesh_normal, vec3(0.0), vec3(0.0), vec3(0.0));
     add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, uvs[0],
                       terrain_color_map0, terrain_normal_map0);
