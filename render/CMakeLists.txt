@@ -29,7 +29,7 @@ add_dependencies(vela_generated vela_render_generated)
 
 vela_add_layer(render
     SOURCES flow_graph.c renderer.c
-            content/catalog.c content/geometry.c content/graph.c
+            content/batches.c content/catalog.c content/geometry.c content/graph.c
             content/material.c content/ranges.c content/sky.c
             content/table.c content/versions.c
             cull/cull.c

@@ -1,4 +1,4 @@
-set(sources check.c damage.c detail.c poses.c seams.c streams.c)
+set(sources check.c collapse.c damage.c detail.c drafts.c gallery.c poses.c refit.c seams.c sketch.c streams.c)
 vela_extend_layer(assets SOURCES ${sources} SYSTEM meshoptimizer stdc++)
 
 # Fusing a multiply and an add rounds differently, and cooked bytes must not depend on the machine.

@@ -1,6 +1,7 @@
 #include "assets/detail/damage.h"
 
 #include "assets/detail/poses.h"
+#include "assets/detail/sketch.h"
 
 #include <math.h>
 #include <vela/sort.h>
@@ -42,11 +43,6 @@ typedef struct surface {
     uint32_t *starts, *fans;
 } surface;
 
-typedef struct place {
-    const uint32_t *corners;
-    float weights[3];
-} place;
-
 struct vela_survey {
     const vela_primitive *primitive;
     uint32_t target_count;
@@ -75,12 +71,6 @@ static vela_vec3 edge(const vela_survey *s, const uint32_t *corners, int to)
     return vela_vec3_subtract(positions[corners[to]], positions[corners[0]]);
 }
 
-/* Twice as long as the triangle's area. */
-static vela_vec3 facing(const vela_survey *s, const uint32_t *corners)
-{
-    return vela_vec3_cross(edge(s, corners, 1), edge(s, corners, 2));
-}
-
 static const uint32_t *corners_of(const surface *of, uint32_t triangle)
 {
     return of->indices + 3 * (size_t)triangle;
@@ -96,7 +86,7 @@ static double area_of(const vela_survey *s, const surface *of)
 {
     double sum = 0;
     for (uint32_t i = 0; i < of->triangle_count; i++)
-        sum += vela_vec3_length(facing(s, corners_of(of, i)));
+        sum += vela_vec3_length(vela_facing(s->primitive->positions, corners_of(of, i)));
     return sum;
 }
 
@@ -136,21 +126,9 @@ static void find_nearest(vela_survey *s)
     }
 }
 
-/* The first three of every `width` floats, or two. */
-static vela_vec3 blend(const void *values, size_t width, const place *at)
-{
-    vela_vec3 sum = {0};
-    for (int i = 0; i < 3; i++) {
-        const float *value = (const float *)values + at->corners[i] * width;
-        vela_vec3 corner = {value[0], value[1], width > 2 ? value[2] : 0};
-        sum = vela_vec3_add(sum, vela_vec3_scale(corner, at->weights[i]));
-    }
-    return sum;
-}
-
 /* Moves `best` to a triangle, if that has a point within the square root of `*least`. */
 static void try_triangle(const vela_survey *s, const uint32_t *corners, vela_vec3 point,
-                         place *best, float *least)
+                         vela_spot *best, float *least)
 {
     const vela_vec3 *positions = s->primitive->positions;
     vela_vec3 u = edge(s, corners, 1), v = edge(s, corners, 2), normal = vela_vec3_cross(u, v);
@@ -162,7 +140,7 @@ static void try_triangle(const vela_survey *s, const uint32_t *corners, vela_vec
     float b = vela_vec3_dot(vela_vec3_cross(to, v), normal) * scale;
     float c = vela_vec3_dot(vela_vec3_cross(u, to), normal) * scale;
     if (b >= 0 && c >= 0 && b + c <= 1) {
-        *best = (place){corners, {1 - b - c, b, c}};
+        *best = (vela_spot){corners, {1 - b - c, b, c}};
         *least = above;
         return;
     }
@@ -174,7 +152,7 @@ static void try_triangle(const vela_survey *s, const uint32_t *corners, vela_vec
         gap = vela_vec3_subtract(gap, vela_vec3_scale(side, along));
         if (vela_vec3_dot(gap, gap) < *least) {
             *least = vela_vec3_dot(gap, gap);
-            *best = (place){corners};
+            *best = (vela_spot){corners};
             best->weights[from] = 1 - along;
             best->weights[(from + 1) % 3] = along;
         }
@@ -183,7 +161,7 @@ static void try_triangle(const vela_survey *s, const uint32_t *corners, vela_vec
 
 typedef struct walk {
     vela_vec3 point;
-    place best;
+    vela_spot best;
     float least;
     uint32_t count; /* Of the vertices in the survey's queue. */
 } walk;
@@ -209,9 +187,9 @@ static void descend(vela_survey *s, walk *w)
 /* Walks from fan to fan while that brings it nearer. Slivers and folds can stop it short, so it
  * looks further round before it believes a wide gap. It has no corners if there is no such place.
  */
-static place find_counterpart(vela_survey *s, const place *at)
+static vela_spot find_counterpart(vela_survey *s, const vela_spot *at)
 {
-    walk w = {blend(s->primitive->positions, 3, at), .least = INFINITY};
+    walk w = {vela_spot_blend(s->primitive->positions, 3, at), .least = INFINITY};
     s->walks++;
     for (int i = 0; i < 3; i++)
         visit(s, &w, s->nearest[hub_of(s, at->corners[i])]);
@@ -238,9 +216,9 @@ typedef struct damage {
     vela_vec4 tint;
 } damage;
 
-static float change(const vela_vec3 *values, const place *a, const place *b)
+static float change(const vela_vec3 *values, const vela_spot *a, const vela_spot *b)
 {
-    return values ? apart(blend(values, 3, a), blend(values, 3, b)) : 0;
+    return values ? apart(vela_spot_blend(values, 3, a), vela_spot_blend(values, 3, b)) : 0;
 }
 
 static float turn_between(vela_vec3 a, vela_vec3 b)
@@ -251,24 +229,14 @@ static float turn_between(vela_vec3 a, vela_vec3 b)
 /* How far over the surface a texture has moved, going by its mean density. That is exact for a
  * proper unwrapping. UVs that are squashed into a line pick from a palette, which has no edges to
  * see along the way. */
-static float slide(const vela_survey *s, const vela_vec2 *uvs, const place *a, const place *b)
+static float slide(const vela_survey *s, const vela_vec2 *uvs, const vela_spot *a,
+                   const vela_spot *b)
 {
-    float moved = apart(blend(uvs, 2, b), blend(uvs, 2, a));
+    float moved = apart(vela_spot_blend(uvs, 2, b), vela_spot_blend(uvs, 2, a));
     if (moved < 0.25f / VELA_MAX_TEXTURE_SIZE)
         return 0;
-    vela_vec2 origin = uvs[a->corners[0]], first = uvs[a->corners[1]], second = uvs[a->corners[2]];
-    vela_vec3 to_first = edge(s, a->corners, 1), to_second = edge(s, a->corners, 2);
-    float u = apart(vela_vec3_scale(to_second, first.x - origin.x),
-                    vela_vec3_scale(to_first, second.x - origin.x));
-    float v = apart(vela_vec3_scale(to_second, first.y - origin.y),
-                    vela_vec3_scale(to_first, second.y - origin.y));
-    return moved * vela_vec3_length(facing(s, a->corners)) / sqrtf((u * u + v * v) / 2);
-}
-
-static vela_vec4 color_at(const vela_vec4 *colors, const place *at)
-{
-    vela_vec3 color = blend(colors, 4, at);
-    return (vela_vec4){color.x, color.y, color.z, blend(&colors->y, 4, at).z};
+    return moved * vela_vec3_length(vela_facing(s->primitive->positions, a->corners)) /
+           vela_uv_rate(uvs, a->corners, edge(s, a->corners, 1), edge(s, a->corners, 2));
 }
 
 static float tint_between(vela_vec4 a, vela_vec4 b)
@@ -280,10 +248,10 @@ static float tint_between(vela_vec4 a, vela_vec4 b)
     return most;
 }
 
-static damage compare(vela_survey *s, const place *a)
+static damage compare(vela_survey *s, const vela_spot *a)
 {
     const vela_primitive *primitive = s->primitive;
-    place found = find_counterpart(s, a), *b = &found;
+    vela_spot found = find_counterpart(s, a), *b = &found;
     if (!found.corners) {
         float size = fmaxf(vela_vec3_length(edge(s, a->corners, 1)),
                            vela_vec3_length(edge(s, a->corners, 2)));
@@ -304,18 +272,20 @@ static damage compare(vela_survey *s, const place *a)
     float gap = change(primitive->positions, a, b);
     damage result = {gap, gap + sqrtf(shifts) + bent};
 
-    vela_vec3 face = facing(s, b->corners);
+    vela_vec3 face = vela_facing(s->primitive->positions, b->corners);
     float turn = sqrtf(turns) + twisted;
     turn += primitive->normals
-                ? turn_between(blend(primitive->normals, 3, a), blend(primitive->normals, 3, b))
-                : turn_between(facing(s, a->corners), face);
+                ? turn_between(vela_spot_blend(primitive->normals, 3, a),
+                               vela_spot_blend(primitive->normals, 3, b))
+                : turn_between(vela_facing(s->primitive->positions, a->corners), face);
     if (primitive->tangents)
-        turn += TANGENT_WEIGHT *
-                turn_between(blend(primitive->tangents, 4, a), blend(primitive->tangents, 4, b));
+        turn += TANGENT_WEIGHT * turn_between(vela_spot_blend(primitive->tangents, 4, a),
+                                              vela_spot_blend(primitive->tangents, 4, b));
     result.turn = turn;
     float tint = 0, error = result.shift, width = sqrtf(vela_vec3_length(face));
     if (primitive->colors) {
-        vela_vec4 was = color_at(primitive->colors, a), is = color_at(primitive->colors, b);
+        vela_vec4 was = vela_spot_color(primitive->colors, a),
+                  is = vela_spot_color(primitive->colors, b);
         result.tint = (vela_vec4){is.x - was.x, is.y - was.y, is.z - was.z, is.w - was.w};
         tint = tint_between(was, is);
     }
@@ -324,7 +294,8 @@ static damage compare(vela_survey *s, const place *a)
         if (!uvs)
             continue;
         error = fmaxf(error, fminf(SLIDE_WEIGHT * slide(s, uvs, a, b), width));
-        result.astray |= s->places && apart(blend(uvs, 2, a), blend(uvs, 2, b)) > ASTRAY_UV;
+        result.astray |=
+            s->places && apart(vela_spot_blend(uvs, 2, a), vela_spot_blend(uvs, 2, b)) > ASTRAY_UV;
     }
     /* A wrong shade is about as wide as its triangle, and the blur thins it out once that is under
      * three pixels. One too faint to count fades out fast. */
@@ -353,7 +324,7 @@ static void measure_dropped_vertices(vela_survey *s, float *errors)
             s->full.starts[vertex] == s->full.starts[vertex + 1])
             continue;
         s->gone[vertex] = true;
-        place at = {corners_of(&s->full, s->full.fans[s->full.starts[vertex]])};
+        vela_spot at = {corners_of(&s->full, s->full.fans[s->full.starts[vertex]])};
         int corner = 0;
         while (hub_of(s, at.corners[corner]) != vertex)
             corner++;
@@ -376,12 +347,12 @@ static uint32_t take_samples(vela_survey *s)
     double passed = 0, step = s->area / wanted;
     for (uint32_t triangle = 0; triangle < s->full.triangle_count; triangle++) {
         const uint32_t *corners = corners_of(&s->full, triangle);
-        passed += vela_vec3_length(facing(s, corners));
+        passed += vela_vec3_length(vela_facing(s->primitive->positions, corners));
         for (; count < wanted && (count + vela_hashed_unit(UINT64_C(3) * count)) * step < passed;
              count++) {
             float out = sqrtf(vela_hashed_unit(UINT64_C(3) * count + 1));
             float across = out * vela_hashed_unit(UINT64_C(3) * count + 2);
-            s->samples[count] = compare(s, &(place){corners, {1 - out, across, out - across}});
+            s->samples[count] = compare(s, &(vela_spot){corners, {1 - out, across, out - across}});
         }
     }
     return count;

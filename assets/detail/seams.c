@@ -36,8 +36,7 @@ bool vela_seams_find(vela_arena *arena, const vela_primitive *primitive, const u
     return true;
 }
 
-/* Corners of one triangle should come from the same island, and have the same colour. */
-static float discord(const vela_primitive *primitive, uint32_t a, uint32_t b)
+float vela_vertices_discord(const vela_primitive *primitive, uint32_t a, uint32_t b)
 {
     float cost = 0;
     for (int set = 0; set < VELA_UV_SETS; set++) {
@@ -51,6 +50,7 @@ static float discord(const vela_primitive *primitive, uint32_t a, uint32_t b)
     return cost;
 }
 
+/* Corners of one triangle should come from the same island, and have the same colour. */
 static void reopen_triangle(const vela_seams *seams, const vela_primitive *primitive,
                             uint32_t corners[3])
 {
@@ -74,7 +74,8 @@ static void reopen_triangle(const vela_seams *seams, const vela_primitive *primi
         uint32_t tried[] = {options[0][picks[0]], options[1][picks[1]], options[2][picks[2]]};
         float cost = 0;
         for (int i = 0; i < 3; i++)
-            cost += costs[i][picks[i]] + discord(primitive, tried[i], tried[(i + 1) % 3]);
+            cost +=
+                costs[i][picks[i]] + vela_vertices_discord(primitive, tried[i], tried[(i + 1) % 3]);
         if (cost < least) {
             least = cost;
             memcpy(corners, tried, sizeof tried);

@@ -18,6 +18,8 @@ typedef struct vela_seams {
 /* Its arrays are in `arena`. `indices` stand for the primitive's. False if memory is short. */
 bool vela_seams_find(vela_arena *arena, const vela_primitive *primitive, const uint32_t *indices,
                      vela_seams *seams);
+/* How unlike two vertices may look, going by their UVs and colours. */
+float vela_vertices_discord(const vela_primitive *primitive, uint32_t a, uint32_t b);
 /* Turns indices of places into indices of vertices. */
 void vela_seams_reopen(const vela_seams *seams, const vela_primitive *primitive, uint32_t *indices,
                        uint32_t count);

@@ -74,6 +74,7 @@ typedef struct vela_detail {
     float glossy_errors[VELA_MAX_LEVELS];
     /* NULL, or vertices made for its coarsest levels, with the same arrays and no indices. */
     const struct vela_primitive *distant;
+    uint32_t grainy_count; /* So many of the last levels look right only with several samples. */
 } vela_detail;
 
 /* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`

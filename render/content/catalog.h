@@ -21,7 +21,7 @@ typedef struct vela_piece {
     vela_reach *reach; /* Owned, unless `authored`. NULL without joints or morph targets. */
     bool authored;     /* Its mesh has levels of its own, and it is drawn in one of them. */
     bool ordered;      /* Its levels have been seen to (render/detail/levels.h). */
-    uint32_t level_count, cluster_count;
+    uint32_t level_count, cluster_count, grainy_count;
     vela_level *levels;     /* Owned. Then the same for glossy materials, and the clusters. */
     vela_range level_words; /* Their indices. */
 } vela_piece;
@@ -79,9 +79,9 @@ typedef struct vela_batch {
     struct vela_batch_key {
         uint32_t mesh, primitive;
         vela_draw_state state;
+        uint64_t glossy; /* Its materials are, and so take finer levels. */
     } key;
     uint32_t users;
-    bool glossy;       /* Some material that it has drawn is. */
     uint8_t queue;     /* For the queues to fill in. */
     uint64_t sort_key; /* Equal states have equal keys, and equal shaders near ones. */
     vela_part part;    /* It has no indices while its mesh or a texture is not resident. */
@@ -91,6 +91,7 @@ typedef struct vela_batch {
      * Here indices and vertices are counted from the start of the geometry buffer, in levels and in
      * clusters, and every level has a `first_shape_index`. */
     uint32_t level_count, cluster_count;
+    uint32_t aliased_count; /* The levels that are not grainy. */
     const vela_level *levels;
     const vela_cluster *clusters;
 } vela_batch;

@@ -55,6 +55,7 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
     vela_cluster *clusters = (vela_cluster *)(glossy + detail->level_count);
     piece->level_words = words;
     piece->level_count = detail->level_count;
+    piece->grainy_count = detail->grainy_count;
     piece->cluster_count = detail->cluster_count;
     for (uint32_t i = 0; i < detail->level_count; i++) {
         vela_level level = piece->levels[i] = detail->levels[i];

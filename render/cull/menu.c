@@ -68,8 +68,9 @@ static bool describe_batch(writing *w, uint32_t number)
     const vela_batch *batch = vela_catalog_batch(w->catalog, number);
     uint32_t seats = w->roster->sections.items[number].capacity, rules = rules_of(w, batch);
     vela_batch_rules *described = &menu->batches.items[number];
-    *described = (vela_batch_rules){VELA_MAX(batch->level_count, 1), rules,
-                                    split_instances(w, batch, seats), menu->clusters.count};
+    *described =
+        (vela_batch_rules){VELA_MAX(batch->level_count, 1), rules, split_instances(w, batch, seats),
+                           menu->clusters.count, batch->aliased_count};
     described->rules |= described->split_instances == seats ? VELA_RULE_SINGLY : 0;
     for (uint32_t i = 0; i < described->level_count; i++) {
         described->errors[i] = level_of(batch, i).error;

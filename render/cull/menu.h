@@ -25,7 +25,7 @@ enum {
 };
 
 typedef struct vela_batch_rules {
-    uint32_t level_count, rules, split_instances, first_cluster;
+    uint32_t level_count, rules, split_instances, first_cluster, aliased_count;
     float errors[VELA_MAX_LEVELS];
     uint32_t triangles[VELA_MAX_LEVELS];
 } vela_batch_rules;

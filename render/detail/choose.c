@@ -34,8 +34,10 @@ static void choose_some(void *user, uint32_t first, uint32_t end)
             VELA_MAX_LEVELS * vela_hash_integer((uint64_t)objects->owners[number] << 32 |
                                                 objects->items[number].bucket);
         uint32_t *kept = &c->visible->levels.items[number], last = *kept ^ stamp;
-        *kept = stamp | vela_level_choose(batch->levels, batch->level_count, allowed,
-                                          last < VELA_MAX_LEVELS ? last : 0);
+        *kept =
+            stamp | vela_level_choose(batch->levels,
+                                      c->gauge->aliased ? batch->aliased_count : batch->level_count,
+                                      allowed, last < VELA_MAX_LEVELS ? last : 0);
     }
 }
 

@@ -7,7 +7,9 @@
 enum {
     SETTLING_FRAMES = 30, /* That a replaced mesh must last, to be worth the work. */
     SMALL_TRIANGLES = 16384,
-    UNAIDED_TRIANGLES = 2048, /* Made within each frame, if there is no worker. */
+    AWAITED_TRIANGLES = 65536, /* In small primitives, that a first frame waits for in all. */
+    UNAIDED_TRIANGLES = 2048,  /* Made within each frame, if there is no worker. */
+    LEAST_WORK = 256,          /* Fewer triangles take as long. */
     BYTES_PER_FRAME = 4 << 20,
 };
 
@@ -171,7 +173,9 @@ static void start_making(working *w, vela_jobs *jobs)
 {
     vela_level_orders *orders = w->orders;
     bool aided = vela_jobs_worker_count(w->catalog->assets->jobs), any = false;
-    uint32_t unaided = aided ? 0 : UNAIDED_TRIANGLES;
+    uint32_t left = w->patience == VELA_WAIT_FOR_SMALL ? AWAITED_TRIANGLES
+                    : aided                            ? 0
+                                                       : UNAIDED_TRIANGLES;
     for (uint32_t i = 0; i < orders->list.count; i++) {
         order *in_hand = orders->list.items[i];
         uint32_t triangles = in_hand->primitive.index_count / 3;
@@ -181,10 +185,9 @@ static void start_making(working *w, vela_jobs *jobs)
         if (in_hand->abandoned || in_hand->phase != COPYING)
             continue;
         any |= in_hand->urgent =
-            w->patience == VELA_WAIT_FOR_ALL ||
-            triangles <= (w->patience == VELA_WAIT_FOR_SMALL ? SMALL_TRIANGLES : unaided);
+            w->patience == VELA_WAIT_FOR_ALL || triangles <= VELA_MIN(left, SMALL_TRIANGLES);
         if (in_hand->urgent)
-            unaided -= VELA_MIN(unaided, triangles);
+            left -= VELA_MIN(left, VELA_MAX(triangles, LEAST_WORK));
         else if (aided && w->room && !hand_over(w, in_hand))
             in_hand->phase = FAILED;
     }

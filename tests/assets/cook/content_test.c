@@ -145,9 +145,12 @@ static void check_coverage(const vela_schema *schema, size_t derived)
         /* A camera's target is a texture that only a running game has. */
         bool camera = at->schema && schema->size == sizeof(vela_prefab_node) &&
                       at->offset == offsetof(vela_prefab_node, camera);
+        /* A detail's primitive has only vertices. */
+        bool distant = at->schema && at->schema->size == sizeof(vela_primitive) &&
+                       schema != vela_schema_of(VELA_ASSET_MESH);
         if (camera)
             check_coverage(at->schema, sizeof(vela_asset));
-        else if (at->schema && schema->size == sizeof(vela_detail)) /* It has only vertices. */
+        else if (distant)
             check_coverage(at->schema, sizeof(vela_primitive) - offsetof(vela_primitive, targets) +
                                            offsetof(vela_primitive, positions) - 8);
         else if (at->schema)

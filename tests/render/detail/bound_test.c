@@ -76,9 +76,13 @@ static void check_kind(stage *s, model_kind kind)
     float distance = 2;
     for (int step = 0; step < 14; step++, distance *= 1.6f) {
         vela_node_set_position(s->scene, s->view.camera, (vela_vec3){0, 0, distance});
-        double share = difference(s, &full);
-        if (share >= 0.01)
-            fail_msg("%.1f%% of pixels differ from %g metres", 100 * share, (double)distance);
+        for (uint32_t samples = 1; samples <= 4; samples += 3) {
+            s->view.samples = samples;
+            double share = difference(s, &full);
+            if (share >= 0.01)
+                fail_msg("%.1f%% of pixels differ from %g metres with %u samples", 100 * share,
+                         (double)distance, samples);
+        }
     }
     assert_int_equal(full, CROWD * CROWD * FULL);
     assert_in_range(triangles_drawn(s), 1, full / 3);

@@ -10,7 +10,7 @@ const uint HISTORY_LEVEL = 7u, HISTORY_HIDDEN = 8u, HISTORY_STAMP = 16u;
 const float HYSTERESIS = 0.85;
 
 struct Batch {
-    uint level_count, rules, split_instances, first_cluster;
+    uint level_count, rules, split_instances, first_cluster, aliased_count;
     float errors[MOST_LEVELS];
     uint triangles[MOST_LEVELS];
 };
@@ -42,7 +42,8 @@ uint choose_level(Record record, uint last)
     float away = length(max(abs(record.center - eye) - record.half_size, vec3(0.0)));
     float allowed =
         (gauge_constant + gauge_slope * away) / uintBitsToFloat(record.scale_or_first_index);
-    while (level + 1u < batches[batch].level_count &&
+    uint count = aliased != 0u ? batches[batch].aliased_count : batches[batch].level_count;
+    while (level + 1u < count &&
            batches[batch].errors[level + 1u] < allowed * (level < last ? 1.0 : HYSTERESIS))
         level++;
     return level;

@@ -54,6 +54,7 @@ layout(std430) restrict readonly buffer Round {
     ivec2 picture_size;
     int pyramid_levels, grouping;
     uint pyramid_starts[16];
+    uint aliased;
     Sight sights[];
 };
 

@@ -1,0 +1,271 @@
+#include "assets/detail/drafts.h"
+
+#include "assets/detail/collapse.h"
+#include "assets/detail/detail.h"
+#include "assets/detail/refit.h"
+#include "assets/detail/seams.h"
+
+#include <math.h>
+#include <meshoptimizer.h>
+
+enum {
+    MOST_DISTANT_TRIANGLES = 1024,
+    MOST_COLLAPSED = 4096, /* Triangles. */
+    VERTEX_CACHE = 32,
+};
+
+/* A level must be this much cheaper than the last, to be worth its memory and its draws. */
+#define LARGEST_SHARE 0.8f
+#define DISTANT_SHARE 0.6f
+#define FARTHEST 0.25f /* That one step may move the surface, as a share of its size. */
+
+typedef struct drafting {
+    vela_arena *arena;
+    vela_drafts *drafts;
+    const vela_primitive *primitive;
+    uint32_t target_count;
+    const atomic_bool *stop;
+    vela_seams seams;
+    vela_gallery *gallery;
+} drafting;
+
+static bool goes_on(const drafting *d)
+{
+    return d->drafts->count < VELA_MOST_DRAFTS && !(d->stop && *d->stop);
+}
+
+/* Its triangles over the primitive's vertices, or over places. NULL if memory is short. */
+static uint32_t *copy_indices(const drafting *d, const vela_draft *from, bool as_places)
+{
+    uint32_t *indices = vela_arena_allocate(d->arena, from->index_count, sizeof *indices);
+    for (uint32_t i = 0; indices && i < from->index_count; i++)
+        indices[i] = as_places ? d->seams.places[from->indices[i]] : from->indices[i];
+    return indices;
+}
+
+/* Near levels, on the primitive's vertices */
+
+/* The steps are as fine as will still reach the distant levels with those that are left. */
+static uint32_t next_target(uint32_t triangles, uint32_t levels_left)
+{
+    for (uint32_t percent = 60;; percent -= 5) {
+        uint64_t last = triangles;
+        for (uint32_t i = 0; i < levels_left; i++)
+            last = last * percent / 100;
+        if (last <= MOST_DISTANT_TRIANGLES / 4 || percent == 20)
+            return VELA_MAX((uint32_t)((uint64_t)triangles * percent / 100), VELA_FEWEST_TRIANGLES);
+    }
+}
+
+/* What the simplifier may alter. Each is allowed only once the last can do no more. */
+typedef enum liberty {
+    INSIDES,
+    OPEN_EDGES, /* They may meet another mesh's. */
+    SEAMS,      /* Of UVs, colours or normals. */
+    LIBERTY_COUNT,
+} liberty;
+
+/* In place. The simplifier sees a seam wherever two vertices are in one place, used or not, so to
+ * cross them it is shown each place once. Until then it may stray only as far as so many triangles
+ * should: forced further, it would ruin the shape to spare the seams. */
+static uint32_t simplify(const drafting *d, uint32_t *indices, uint32_t count, size_t wanted,
+                         liberty allowed)
+{
+    bool crosses = allowed == SEAMS;
+    const vela_vec3 *positions = crosses ? d->seams.positions : d->primitive->positions;
+    return (uint32_t)meshopt_simplify(
+        indices, indices, count, &positions->x,
+        crosses ? d->seams.count : d->primitive->vertex_count, sizeof *positions, wanted,
+        crosses ? FARTHEST : fminf(FARTHEST, sqrtf(1 / (float)wanted)),
+        allowed == INSIDES ? meshopt_SimplifyLockBorder : 0, NULL);
+}
+
+/* Each is simplified from the last, and surveyed against the first. */
+static bool draft_near(drafting *d)
+{
+    vela_drafts *drafts = d->drafts;
+    vela_survey *survey =
+        vela_survey_create(d->arena, d->primitive, d->target_count, drafts->items->indices);
+    float grain = vela_gallery_grain(d->gallery);
+    for (liberty allowed = INSIDES;
+         survey && allowed < LIBERTY_COUNT && drafts->count < VELA_MAX_LEVELS && goes_on(d);) {
+        const vela_draft *last = &drafts->items[drafts->count - 1];
+        if (last->index_count <= 3 * VELA_FEWEST_TRIANGLES)
+            break;
+        /* Distant levels do better from here on. */
+        if (last->index_count <= 3 * MOST_DISTANT_TRIANGLES &&
+            last->errors[VELA_FINISH_ROUGH] > grain && vela_detail_may_add_vertices(d->primitive))
+            break;
+        vela_draft next = {d->primitive, NULL, copy_indices(d, last, allowed == SEAMS),
+                           .errors = {INFINITY, INFINITY}};
+        if (!next.indices)
+            return false;
+        size_t wanted =
+            3 * (size_t)next_target(last->index_count / 3, VELA_MAX_LEVELS - drafts->count);
+        next.index_count = simplify(d, next.indices, last->index_count, wanted, allowed);
+        if (next.index_count &&
+            (float)next.index_count <= LARGEST_SHARE * (float)last->index_count) {
+            if (allowed == SEAMS)
+                vela_seams_reopen(&d->seams, d->primitive, next.indices, next.index_count);
+            vela_survey_measure(survey, next.indices, next.index_count, next.errors);
+        }
+        if (isfinite(next.errors[VELA_FINISH_ROUGH])) {
+            for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
+                next.errors[finish] = fmaxf(next.errors[finish], last->errors[finish]);
+            drafts->items[drafts->count++] = next;
+        } else if (++allowed == SEAMS) {
+            vela_survey_cross_seams(survey, d->seams.places);
+        }
+    }
+    return survey;
+}
+
+/* Distant levels, for when the whole primitive is some tens of pixels wide */
+
+/* Sets `base` to triangles few enough for the collapser, or none. Where the simplifier is stuck,
+ * the vertices in each cell of a grid are joined. */
+static bool find_base(const drafting *d, vela_draft *base)
+{
+    const vela_draft *from = d->drafts->items;
+    while (from + 1 < d->drafts->items + d->drafts->count && from->index_count > 3 * MOST_COLLAPSED)
+        from++;
+    *base = *from;
+    if (base->index_count <= 3 * MOST_COLLAPSED)
+        return true;
+    const vela_seams *seams = &d->seams;
+    if (!(base->indices = copy_indices(d, from, true)))
+        return false;
+    size_t wanted = (size_t)3 * MOST_COLLAPSED;
+    base->index_count = simplify(d, base->indices, base->index_count, wanted, SEAMS);
+    if (base->index_count > wanted)
+        base->index_count = (uint32_t)meshopt_simplifySloppy(
+            base->indices, base->indices, base->index_count, &seams->positions->x, seams->count,
+            sizeof *seams->positions, wanted, 1, NULL);
+    vela_seams_reopen(seams, d->primitive, base->indices, base->index_count);
+    return true;
+}
+
+static bool draft_distant(drafting *d)
+{
+    vela_draft base;
+    if (!find_base(d, &base))
+        return false;
+    if (!base.index_count)
+        return true;
+    vela_collapser *collapser =
+        vela_collapser_create(d->arena, d->primitive, &d->seams, base.indices, base.index_count);
+    uint32_t *places = vela_arena_allocate(d->arena, base.index_count, sizeof *places);
+    bool refits = vela_detail_may_add_vertices(d->primitive);
+    vela_fitter *fitter = refits ? vela_fitter_create(d->arena, d->primitive) : NULL;
+    if (!collapser || !places || (refits && !fitter))
+        return false;
+    uint32_t count = VELA_MIN(base.index_count, 3 * MOST_DISTANT_TRIANGLES);
+    for (int failures = 0; failures < 2 && goes_on(d);) {
+        uint32_t most =
+            VELA_MAX((uint32_t)(DISTANT_SHARE * (float)count), 3 * VELA_FEWEST_TRIANGLES);
+        if ((float)most > LARGEST_SHARE * (float)count ||
+            !(count = vela_collapser_reduce(collapser, most, places)))
+            break;
+        vela_draft next = {d->primitive,
+                           NULL,
+                           vela_arena_copy(d->arena, places, count, sizeof *places),
+                           count,
+                           {INFINITY, INFINITY}};
+        if (!next.indices)
+            return false;
+        vela_seams_reopen(&d->seams, d->primitive, next.indices, count);
+        if (refits && !vela_fitter_refit(fitter, d->gallery, &next))
+            return false;
+        vela_gallery_judge(d->gallery, &next);
+        if (isfinite(next.errors[VELA_FINISH_ROUGH]))
+            d->drafts->items[d->drafts->count++] = next;
+        else
+            failures++;
+    }
+    return true;
+}
+
+/* Choosing among them */
+
+uint32_t vela_vertex_work(const uint32_t *indices, uint32_t count, uint32_t vertex_count)
+{
+    return meshopt_analyzeVertexCache(indices, count, vertex_count, VERTEX_CACHE, 0, 0)
+        .vertices_transformed;
+}
+
+typedef struct priced {
+    vela_draft draft;
+    float cost;
+} priced;
+
+static void drop(priced *list, uint32_t *count, uint32_t number)
+{
+    memmove(list + number, list + number + 1, (--*count - number) * sizeof *list);
+}
+
+/* The share of work that a level saves, times the share of distances at which it does. */
+static float worth(const priced *list, uint32_t count, uint32_t number)
+{
+    float saved = 1 - list[number].cost / list[number - 1].cost, reach = 0;
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+        float own = list[number].draft.errors[finish];
+        float next = number + 1 < count ? list[number + 1].draft.errors[finish] : INFINITY;
+        reach += own < next ? (finish == VELA_FINISH_ROUGH ? 1 : 0.25f) * (1 - own / next) : 0;
+    }
+    /* Views with one sample stay with it. */
+    reach += !list[number].draft.grainy && number + 1 < count && list[number + 1].draft.grainy;
+    bool outdone = number + 1 < count && list[number].draft.errors[VELA_FINISH_ROUGH] >
+                                             list[number + 1].draft.errors[VELA_FINISH_ROUGH];
+    return outdone ? -1 : saved * reach;
+}
+
+static void keep_best(vela_drafts *drafts)
+{
+    priced list[VELA_MOST_DRAFTS];
+    uint32_t count = 0;
+    for (vela_draft *at = drafts->items; at < drafts->items + drafts->count; at++) {
+        uint32_t vertices = at->vertices->vertex_count, place = count++;
+        if (place)
+            meshopt_optimizeVertexCache(at->indices, at->indices, at->index_count, vertices);
+        float cost = (float)vela_vertex_work(at->indices, at->index_count, vertices) +
+                     (float)at->index_count / 3;
+        for (; place > 1 && list[place - 1].cost < cost; place--)
+            list[place] = list[place - 1];
+        list[place] = (priced){*at, cost};
+    }
+    while (count > 1) {
+        uint32_t least = 1;
+        for (uint32_t i = 2; i < count; i++)
+            least = worth(list, count, i) < worth(list, count, least) ? i : least;
+        if (count <= VELA_MAX_LEVELS && worth(list, count, least) > 0.02f)
+            break;
+        drop(list, &count, least);
+    }
+    for (drafts->count = 1; drafts->count < count; drafts->count++) {
+        vela_draft *kept = &drafts->items[drafts->count];
+        *kept = list[drafts->count].draft;
+        kept->grainy |= kept[-1].grainy;
+        kept->errors[VELA_FINISH_GLOSSY] =
+            fmaxf(kept->errors[VELA_FINISH_GLOSSY], kept[-1].errors[VELA_FINISH_GLOSSY]);
+    }
+}
+
+bool vela_drafts_make(vela_arena *arena, vela_drafts *drafts, uint32_t target_count,
+                      const atomic_bool *stop)
+{
+    const vela_draft *full = drafts->items;
+    drafting d = {arena, drafts, full->vertices, target_count, stop};
+    d.gallery = vela_gallery_create(arena, d.primitive, target_count, full->indices,
+                                    3 * MOST_DISTANT_TRIANGLES);
+    if (!d.gallery || !vela_seams_find(arena, d.primitive, full->indices, &d.seams) ||
+        !draft_near(&d))
+        return false;
+    float grain = vela_gallery_grain(d.gallery);
+    for (uint32_t i = 1; i < drafts->count && goes_on(&d); i++)
+        if (drafts->items[i].errors[VELA_FINISH_ROUGH] > grain)
+            vela_gallery_judge(d.gallery, &drafts->items[i]);
+    if (isfinite(grain) && !draft_distant(&d))
+        return false;
+    keep_best(drafts);
+    return true;
+}

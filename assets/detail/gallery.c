@@ -1,0 +1,438 @@
+#include "assets/detail/gallery.h"
+
+#include "assets/detail/poses.h"
+
+#include <math.h>
+
+enum {
+    VIEWS = 8,
+    MARGIN = 3, /* Pixels. */
+    LONGEST_SIDE = 128,
+    /* That a primitive covers in a view, on average. */
+    FEWEST_PIXELS = 512,
+    MOST_PIXELS = 3072,
+    PIXELS_PER_TRIANGLE = 2,
+};
+
+/* Pictures differ where the mean of 3 by 3 pixels has changed by this much. */
+#define VISIBLE 0.1f
+/* What a pixel is taken to change by: when it is uncovered, when it shows another part of a
+ * texture, and for each radian that its normal turns. */
+#define OUTLINE_CONTRAST 0.7f
+#define TEXTURE_CONTRAST 0.8f
+#define SHADE_CONTRAST 0.42f
+#define GLEAM_CONTRAST 0.25f   /* Of a glossy surface, besides. It never cancels. */
+#define GRADIENT_CONTRAST 0.2f /* Along the gradients of a palette. */
+#define SWATCH_CONTRAST 0.4f   /* Between colours of a palette, which no mipmap blends. */
+#define SWATCH 0.0625f         /* UVs this far apart have nothing in common, even in a palette. */
+/* How well UVs keep the shapes of triangles, from zero to one. */
+#define SQUASHED 0.55f
+#define UNWRAPPED 0.8f
+/* Faults that would cancel do so only on average, as a pixel has few samples. */
+#define NOISE 0.05f
+/* In a crowd each object has this many times the area that it covers, of which a share may differ.
+ */
+#define CROWDING 3.0f
+#define SPARED 0.01f
+/* Of all that an object covers: the share that may show the wrong part of a texture, by which it
+ * may grow or shrink, and the mean square of the change beyond which it is grainy. */
+#define MOST_WRONG 0.25f
+#define MOST_COVER_CHANGE 0.15f
+#define MOST_GRAIN 0.04f
+
+/* How a pixel of a draft differs. Those before ASTRAY have signs, and so may cancel. */
+enum {
+    COVER,
+    TURN,
+    TINT = TURN + 3,
+    ASTRAY = TINT + 4,
+    SLIDE, /* In pixels. */
+    GLEAM,
+    SQUARE, /* Of the whole change. */
+    FAULT_COUNT
+};
+
+typedef struct faults {
+    float of[FAULT_COUNT];
+} faults;
+
+typedef struct view {
+    vela_vec3 right, up, back;
+    vela_vec2 origin; /* Of its first pixel, along those. */
+    vela_sketch full;
+    vela_vec3 *normals;   /* By pixel. */
+    float covered, wrong; /* Pixels: that show something, and in a draft another swatch. */
+    faults *sums;         /* Of all pixels above and to the left of each corner of a pixel. */
+} view;
+
+struct vela_gallery {
+    const vela_primitive *primitive;
+    uint32_t target_count;
+    vela_trial_pose poses[VELA_TRIAL_POSES];
+    float pixel, covered; /* Its size, and how many the views have in all that show something. */
+    float uv_pixels[VELA_UV_SETS]; /* How far a unit of UV reaches over the surface. */
+    float texture_contrast;
+    view views[VIEWS];
+    vela_vec3 *points, *normals; /* By vertex, as last posed and seen. */
+    vela_sketch_pixel *pixels;   /* Of a draft. */
+    uint16_t *distances;
+    vela_match *matches;
+};
+
+/* Drawing */
+
+/* On a golden spiral, so that none is along an axis or opposite another. */
+static void aim_views(view *views)
+{
+    vela_vec2 way = {0.96f, 0.28f};
+    for (int i = 0; i < VIEWS; i++) {
+        float height = 1 - (2 * (float)i + 1) / VIEWS, ring = sqrtf(1 - height * height);
+        vela_vec3 back = {way.x * ring, height, way.y * ring};
+        vela_vec3 right = vela_vec3_normalize(vela_vec3_cross((vela_vec3){0.2f, 1, 0.1f}, back));
+        views[i] = (view){right, vela_vec3_cross(back, right), back};
+        way = (vela_vec2){-0.737369f * way.x - 0.675490f * way.y,
+                          0.675490f * way.x - 0.737369f * way.y};
+    }
+}
+
+static vela_vec3 offset_by(vela_vec3 value, const vela_vec3 *offsets, uint32_t vertex)
+{
+    return offsets ? vela_vec3_add(value, offsets[vertex]) : value;
+}
+
+/* Each view has its own pose, and every other morph target. */
+static void pose_vertex(vela_gallery *g, const view *v, const vela_draft *draft, uint32_t vertex)
+{
+    uint32_t number = (uint32_t)(v - g->views), trial = number % (VELA_TRIAL_POSES + 1);
+    uint32_t source = draft->sources ? draft->sources[vertex] : vertex;
+    vela_vec3 at = draft->vertices->positions[vertex];
+    vela_vec3 normal = offset_by((vela_vec3){0}, draft->vertices->normals, vertex);
+    for (uint32_t i = number % 2; i < g->target_count; i += 2) {
+        at = offset_by(at, g->primitive->targets[i].positions, source);
+        normal = offset_by(normal, g->primitive->targets[i].normals, source);
+    }
+    if (trial < VELA_TRIAL_POSES && g->poses[trial].offsets) {
+        at = offset_by(at, g->poses[trial].offsets, source);
+        normal = vela_vec3_add(normal, vela_vec3_cross(g->poses[trial].turns[source], normal));
+    }
+    g->points[vertex] = vela_vec3_scale((vela_vec3){vela_vec3_dot(at, v->right) - v->origin.x,
+                                                    vela_vec3_dot(at, v->up) - v->origin.y,
+                                                    vela_vec3_dot(at, v->back)},
+                                        1 / g->pixel);
+    g->normals[vertex] = normal;
+}
+
+static void pose(vela_gallery *g, const view *v, const vela_draft *draft)
+{
+    uint32_t count = draft->vertices->vertex_count;
+    bool few = draft->index_count < count;
+    for (uint32_t i = 0; i < (few ? draft->index_count : count); i++)
+        pose_vertex(g, v, draft, few ? draft->indices[i] : i);
+}
+
+static vela_sketch draw(vela_gallery *g, const view *v, const vela_draft *draft,
+                        vela_sketch_pixel *pixels)
+{
+    vela_sketch sketch = {v->full.width, v->full.height, pixels};
+    pose(g, v, draft);
+    vela_sketch_draw(&sketch, g->points, draft->indices, draft->index_count);
+    return sketch;
+}
+
+/* Of what was last drawn. */
+static vela_vec3 normal_at(const vela_gallery *g, const vela_spot *at)
+{
+    return vela_vec3_normalize(g->primitive->normals ? vela_spot_blend(g->normals, 3, at)
+                                                     : vela_facing(g->points, at->corners));
+}
+
+/* Judging */
+
+static faults compare(const vela_gallery *g, const vela_primitive *vertices,
+                      const vela_sketch_pixel *was, vela_vec3 normal, const vela_sketch_pixel *is)
+{
+    const vela_primitive *full = g->primitive;
+    const vela_spot *a = &was->spot, *b = &is->spot;
+    faults found = {0};
+    float *of = found.of;
+    if (!a->corners || !b->corners) {
+        of[COVER] = a->corners ? -OUTLINE_CONTRAST : OUTLINE_CONTRAST;
+        of[SQUARE] = OUTLINE_CONTRAST * OUTLINE_CONTRAST;
+        return found;
+    }
+    vela_vec3 turn = vela_vec3_subtract(normal_at(g, b), normal);
+    of[TURN] = SHADE_CONTRAST * turn.x;
+    of[TURN + 1] = SHADE_CONTRAST * turn.y;
+    of[TURN + 2] = SHADE_CONTRAST * turn.z;
+    of[GLEAM] = GLEAM_CONTRAST * VELA_MIN(vela_vec3_length(turn), 1);
+    if (full->colors) {
+        vela_vec4 from = vela_spot_color(full->colors, a),
+                  to = vela_spot_color(vertices->colors, b);
+        of[TINT] = sqrtf(fabsf(to.x)) - sqrtf(fabsf(from.x));
+        of[TINT + 1] = sqrtf(fabsf(to.y)) - sqrtf(fabsf(from.y));
+        of[TINT + 2] = sqrtf(fabsf(to.z)) - sqrtf(fabsf(from.z));
+        of[TINT + 3] = to.w - from.w;
+    }
+    for (int set = 0; set < VELA_UV_SETS; set++) {
+        if (!full->uvs[set])
+            continue;
+        float moved = vela_vec3_length(vela_vec3_subtract(vela_spot_blend(vertices->uvs[set], 2, b),
+                                                          vela_spot_blend(full->uvs[set], 2, a)));
+        of[ASTRAY] = VELA_MAX(of[ASTRAY], g->texture_contrast * VELA_MIN(moved / SWATCH, 1));
+        of[SLIDE] = VELA_MAX(of[SLIDE], g->texture_contrast * moved * g->uv_pixels[set]);
+    }
+    if (was->back != is->back) { /* One of them may be a hole. */
+        of[ASTRAY] = OUTLINE_CONTRAST;
+        of[SLIDE] = LONGEST_SIDE;
+    }
+    for (int i = TURN; i < ASTRAY; i++)
+        of[SQUARE] += of[i] * of[i];
+    return found;
+}
+
+static void sum_faults(const vela_gallery *g, view *v, const vela_primitive *vertices)
+{
+    int width = v->full.width;
+    v->wrong = 0;
+    for (int y = 0, at = 0; y < v->full.height; y++) {
+        faults row = {0}, *sum = v->sums + (y + 1) * (width + 1) + 1;
+        for (int x = 0; x < width; x++, at++, sum++) {
+            if (v->full.pixels[at].spot.corners || g->pixels[at].spot.corners) {
+                faults found =
+                    compare(g, vertices, &v->full.pixels[at], v->normals[at], &g->pixels[at]);
+                for (int i = 0; i < FAULT_COUNT; i++)
+                    row.of[i] += found.of[i];
+                float astray = VELA_MIN(found.of[ASTRAY] / g->texture_contrast, 1);
+                v->wrong += astray * astray;
+            }
+            faults above = sum[-width - 1];
+            for (int i = 0; i < FAULT_COUNT; i++)
+                above.of[i] += row.of[i];
+            *sum = above;
+        }
+    }
+}
+
+/* The square of what faults change a blurred pixel by, when `side` pixels of a view make three. */
+static float change_of(const faults *total, float area, int side, vela_finish finish)
+{
+    const float *of = total->of;
+    float texture = VELA_MIN(of[ASTRAY], of[SLIDE] / (float)side), sum = texture * texture;
+    for (int i = 0; i < ASTRAY; i++)
+        sum += of[i] * of[i];
+    sum += finish == VELA_FINISH_GLOSSY ? of[GLEAM] * of[GLEAM] : 0;
+    return (sum / area + NOISE * of[SQUARE]) / area;
+}
+
+/* How many pixels of a view would differ. */
+static float count_changed(const view *v, int side, vela_finish finish)
+{
+    int width = v->full.width, height = v->full.height, step = (side + 2) / 3, count = 0;
+    float area =
+        VELA_MIN((float)(side * side), CROWDING * VELA_MAX(v->covered, FEWEST_PIXELS / 4.0f));
+    for (int y = step - side; y < height; y += step) {
+        const faults *top = v->sums + VELA_MAX(y, 0) * (width + 1);
+        const faults *bottom = v->sums + VELA_MIN(y + side, height) * (width + 1);
+        for (int x = step - side; x < width; x += step) {
+            int left = VELA_MAX(x, 0), right = VELA_MIN(x + side, width);
+            faults total;
+            for (int i = 0; i < FAULT_COUNT; i++)
+                total.of[i] =
+                    bottom[right].of[i] - bottom[left].of[i] - top[right].of[i] + top[left].of[i];
+            count += !(change_of(&total, area, side, finish) <= VISIBLE * VISIBLE);
+        }
+    }
+    return (float)(count * step * step);
+}
+
+/* Blurs less and less, until too much differs. Infinite if that is so of a crowd of specks. */
+static float least_blur(const vela_gallery *g, vela_finish finish)
+{
+    float passed = INFINITY;
+    int widest = 0;
+    for (const view *v = g->views; v < g->views + VIEWS; v++)
+        widest = VELA_MAX(widest, VELA_MAX(v->full.width, v->full.height));
+    for (int side = widest; side >= 2; side = side * 5 / 6) {
+        float changed = 0;
+        for (const view *v = g->views; v < g->views + VIEWS; v++)
+            changed += count_changed(v, side, finish);
+        if (changed > SPARED * CROWDING * g->covered)
+            break;
+        passed = (float)side;
+    }
+    return passed;
+}
+
+/* However small the objects are, a crowd of them shows what each has lost as a whole, and a palette
+ * may hold any two colours. Returns whether it may be used at all. */
+static bool judge_whole(const vela_gallery *g, vela_draft *draft)
+{
+    float cover = 0, square = 0;
+    bool faithful = true;
+    for (const view *v = g->views; v < g->views + VIEWS; v++) {
+        const float *of = v->sums[(v->full.width + 1) * (v->full.height + 1) - 1].of;
+        float area = fmaxf(v->covered, g->covered / VIEWS);
+        faithful &=
+            fminf(v->wrong, of[SLIDE] / g->texture_contrast / sqrtf(area)) < MOST_WRONG * area;
+        cover += of[COVER];
+        square += of[SQUARE] + SWATCH_CONTRAST * SWATCH_CONTRAST * v->wrong;
+    }
+    draft->grainy = square > MOST_GRAIN * g->covered;
+    return faithful && fabsf(cover) < OUTLINE_CONTRAST * MOST_COVER_CHANGE * g->covered;
+}
+
+void vela_gallery_judge(vela_gallery *g, vela_draft *draft)
+{
+    int overhang = 0;
+    for (view *v = g->views; v < g->views + VIEWS; v++) {
+        vela_sketch sketch = draw(g, v, draft, g->pixels);
+        sum_faults(g, v, draft->vertices);
+        int lost = vela_sketch_overhang(&v->full, &sketch, g->distances);
+        int gained = vela_sketch_overhang(&sketch, &v->full, g->distances);
+        overhang = VELA_MAX(overhang, VELA_MAX(lost, gained));
+    }
+    bool faithful = judge_whole(g, draft);
+    for (vela_finish finish = 0; faithful && finish < VELA_FINISH_COUNT; finish++)
+        draft->errors[finish] =
+            fminf(draft->errors[finish],
+                  g->pixel * fmaxf(least_blur(g, finish) / 3, (float)overhang - 0.5f));
+}
+
+const vela_match *vela_gallery_match(vela_gallery *g, const vela_draft *draft, uint32_t *count)
+{
+    *count = 0;
+    for (const view *v = g->views; v < g->views + VIEWS; v++) {
+        draw(g, v, draft, g->pixels);
+        for (int i = 0; i < v->full.width * v->full.height; i++) {
+            const vela_sketch_pixel *was = &v->full.pixels[i], *is = &g->pixels[i];
+            if (was->spot.corners && is->spot.corners && was->back == is->back)
+                g->matches[(*count)++] =
+                    (vela_match){was->spot, (uint32_t)(is->spot.corners - draft->indices) / 3};
+        }
+    }
+    return g->matches;
+}
+
+/* Making one */
+
+/* Sets `uv_pixels` in the mesh's units. UVs that keep the shapes of triangles are taken to hold a
+ * picture, and those that squash them to pick from a palette. */
+static void measure_uvs(vela_gallery *g, const vela_draft *full, int set, double area)
+{
+    const vela_vec3 *positions = g->primitive->positions;
+    const vela_vec2 *uvs = g->primitive->uvs[set];
+    double rate = 0, even_rate = 0;
+    for (const uint32_t *at = full->indices; at < full->indices + full->index_count; at += 3) {
+        vela_vec2 a = uvs[at[0]], b = uvs[at[1]], c = uvs[at[2]];
+        float mapped = fabsf((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y));
+        even_rate += sqrtf(mapped * vela_vec3_length(vela_facing(positions, at)));
+        rate += vela_uv_rate(uvs, at, vela_vec3_subtract(positions[at[1]], positions[at[0]]),
+                             vela_vec3_subtract(positions[at[2]], positions[at[0]]));
+    }
+    g->uv_pixels[set] = (float)(2 * area / rate);
+    float share = fminf(((float)(even_rate / rate) - SQUASHED) / (UNWRAPPED - SQUASHED), 1);
+    if (rate > 0)
+        g->texture_contrast =
+            fmaxf(g->texture_contrast,
+                  GRADIENT_CONTRAST + share * (TEXTURE_CONTRAST - GRADIENT_CONTRAST));
+}
+
+/* Returns its area. */
+static float measure_surface(vela_gallery *g, const vela_draft *full)
+{
+    double area = 0;
+    for (uint32_t first = 0; first < full->index_count; first += 3)
+        area += vela_vec3_length(vela_facing(g->primitive->positions, full->indices + first)) / 2;
+    g->texture_contrast = GRADIENT_CONTRAST;
+    for (int set = 0; set < VELA_UV_SETS; set++)
+        if (g->primitive->uvs[set])
+            measure_uvs(g, full, set, area);
+    return (float)area;
+}
+
+/* Sets the size of a pixel, and then each view's to what holds the primitive. False if it has no
+ * area, or is too large for floats. */
+static bool frame_views(vela_gallery *g, const vela_draft *full)
+{
+    vela_box boxes[VIEWS];
+    uint32_t pixels = VELA_MIN(full->index_count / 3, MOST_PIXELS) * PIXELS_PER_TRIANGLE;
+    float area = measure_surface(g, full);
+    float pixel = sqrtf(area / 4 / (float)VELA_MIN(VELA_MAX(pixels, FEWEST_PIXELS), MOST_PIXELS));
+    bool fits = area > 0 && isfinite(area);
+    g->pixel = 1;
+    for (int i = 0; fits && i < VIEWS; i++) {
+        pose(g, &g->views[i], full);
+        vela_vec3 low = g->points[*full->indices], high = low;
+        for (uint32_t at = 0; at < full->index_count; at++) {
+            vela_vec3 point = g->points[full->indices[at]];
+            fits &= isfinite(point.x + point.y);
+            low = (vela_vec3){VELA_MIN(low.x, point.x), VELA_MIN(low.y, point.y)};
+            high = (vela_vec3){VELA_MAX(high.x, point.x), VELA_MAX(high.y, point.y)};
+        }
+        boxes[i] = (vela_box){low, high};
+        pixel = fmaxf(pixel, fmaxf(high.x - low.x, high.y - low.y) / LONGEST_SIDE);
+    }
+    fits &= isnormal(pixel);
+    g->pixel = fits ? pixel : INFINITY;
+    for (int i = 0; fits && i < VIEWS; i++) {
+        view *v = &g->views[i];
+        v->origin = (vela_vec2){boxes[i].min.x - MARGIN * pixel, boxes[i].min.y - MARGIN * pixel};
+        v->full.width = (int)((boxes[i].max.x - boxes[i].min.x) / pixel) + 2 * MARGIN + 1;
+        v->full.height = (int)((boxes[i].max.y - boxes[i].min.y) / pixel) + 2 * MARGIN + 1;
+    }
+    for (int set = 0; set < VELA_UV_SETS; set++)
+        g->uv_pixels[set] = fminf(g->uv_pixels[set] / pixel, LONGEST_SIDE / SWATCH);
+    return fits;
+}
+
+static bool draw_full(vela_gallery *g, vela_arena *arena, const vela_draft *full)
+{
+    size_t largest = 0, covered = 0;
+    for (view *v = g->views; v < g->views + VIEWS; v++) {
+        size_t width = (size_t)v->full.width, count = width * (size_t)v->full.height;
+        v->full.pixels = vela_arena_allocate(arena, count, sizeof *v->full.pixels);
+        v->normals = vela_arena_allocate_zeroed(arena, count, sizeof *v->normals);
+        v->sums = vela_arena_allocate_zeroed(arena, (width + 1) * (v->full.height + (size_t)1),
+                                             sizeof *v->sums);
+        if (!v->full.pixels || !v->normals || !v->sums)
+            return false;
+        draw(g, v, full, v->full.pixels);
+        for (size_t i = 0; i < count; i++) {
+            if (v->full.pixels[i].spot.corners) {
+                v->normals[i] = normal_at(g, &v->full.pixels[i].spot);
+                v->covered++;
+            }
+        }
+        covered += (size_t)v->covered;
+        largest = VELA_MAX(largest, count);
+    }
+    g->covered = (float)covered;
+    /* Threads or dust may slip between the pixels. */
+    g->pixel = covered < FEWEST_PIXELS ? INFINITY : g->pixel;
+    g->pixels = vela_arena_allocate(arena, largest, sizeof *g->pixels);
+    g->distances = vela_arena_allocate(arena, largest, sizeof *g->distances);
+    g->matches = vela_arena_allocate(arena, covered + 1, sizeof *g->matches);
+    return g->pixels && g->distances && g->matches;
+}
+
+vela_gallery *vela_gallery_create(vela_arena *arena, const vela_primitive *primitive,
+                                  uint32_t target_count, const uint32_t *indices,
+                                  uint32_t most_vertices)
+{
+    size_t vertices = VELA_MAX(primitive->vertex_count, most_vertices);
+    vela_gallery *g = vela_arena_allocate(arena, 1, sizeof *g);
+    vela_vec3 *points = vela_arena_allocate(arena, vertices, 2 * sizeof *points);
+    if (!g || !points)
+        return NULL;
+    *g = (vela_gallery){primitive, target_count, .points = points, .normals = points + vertices};
+    if (primitive->influence_count && !vela_try_poses(arena, primitive, g->poses))
+        return NULL;
+    aim_views(g->views);
+    vela_draft full = {primitive, NULL, (uint32_t *)indices, primitive->index_count};
+    return !frame_views(g, &full) || draw_full(g, arena, &full) ? g : NULL;
+}
+
+float vela_gallery_grain(const vela_gallery *g)
+{
+    return g->pixel * 2 / 3;
+}
