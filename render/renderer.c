@@ -91,6 +91,7 @@ void vela_renderer_destroy(vela_renderer *renderer)
     vela_array_free(&allocator, &renderer->lights.values);
     vela_side_views_free(&allocator, &renderer->shadows.side);
     vela_menu_free(&allocator, &renderer->culler.menu);
+    vela_swarm_free(&allocator, &renderer->swarm);
     vela_queues_free(&renderer->queues);
     vela_visible_free(&allocator, &renderer->visible);
     vela_terrain_drawing_free(&renderer->terrains);

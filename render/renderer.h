@@ -46,6 +46,7 @@ struct vela_renderer {
     vela_objects objects;
     vela_visible visible;
     vela_queues queues;
+    vela_swarm swarm;
     vela_culler culler;
     vela_lights lights;
     vela_shadows shadows;

@@ -3,6 +3,7 @@
 
 #include "assets/loading/client.h"
 #include "scene/collision/collision.h"
+#include "scene/particles/particles.h"
 #include "scene/prefab/values.h"
 #include "scene/space/space.h"
 
@@ -149,6 +150,7 @@ vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error)
     *scene = (vela_scene){.graph = graph, .assets = desc->assets};
     if (set_up(scene, error) && vela_animation_start(scene, error) &&
         vela_terrains_start(scene, error) && vela_collision_register(scene, error) &&
+        vela_emitter_register(scene, error) &&
         (scene->extras = vela_extras_register(graph, error)) &&
         vela_scene_join_assets(scene, error))
         return scene;
@@ -164,6 +166,7 @@ void vela_scene_destroy(vela_scene *scene)
     if (scene->assets)
         vela_assets_detach(scene->assets, scene->graph);
     vela_collision_destroy(scene->collision);
+    vela_particles_destroy(scene);
     vela_space_destroy(scene->space);
     vela_terrains_free(scene);
     vela_scene_free_systems(scene);

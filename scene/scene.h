@@ -46,6 +46,7 @@ struct vela_scene {
     struct vela_mould *moulds;        /* Of prefabs that are spawned again and again; or NULL. */
     struct vela_space *space;         /* NULL until it is first asked for. */
     struct vela_collision *collision; /* Likewise. */
+    struct vela_particles *particles; /* NULL until there is an emitter or a burst. */
     vela_animation_stores animation;
 
     VELA_ARRAY(vela_system *) systems;

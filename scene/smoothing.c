@@ -3,6 +3,7 @@
  * The transforms themselves hold what is shown, so cameras, queries and the renderer need know
  * nothing of this. A step begins by putting back what the last one left. */
 #include "base/bitset.h"
+#include "scene/particles/particles.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -208,5 +209,6 @@ bool vela_node_teleport(vela_scene *scene, vela_node node, vela_vec3 position)
         return false;
     if (scene->smoothing)
         scene->smoothing->sightings[vela_row_of(scene->graph, node)].node.id = 0;
+    vela_particles_teleport(scene, node);
     return true;
 }

@@ -1,4 +1,5 @@
 /* Systems, and their place in a frame's task graph. */
+#include "scene/particles/particles.h"
 #include "scene/scene.h"
 
 struct vela_system {
@@ -198,7 +199,8 @@ static bool synchronise(void *user, vela_error *error)
 static bool update_scene(void *user, vela_error *error)
 {
     vela_scene *scene = user;
-    return vela_scene_update(scene, scene->jobs, error);
+    return vela_scene_update(scene, scene->jobs, error) &&
+           vela_particles_step(scene, scene->dt, error);
 }
 
 static bool schedule_system(vela_scene *scene, vela_task_graph *tasks, uint32_t place,

@@ -108,6 +108,7 @@ typedef struct vela_render_statistics {
     /* Shadows are counted apart. A caster counts once for each map that it is in. */
     uint32_t shadow_maps, shadow_casters, shadow_draw_calls;
     uint64_t shadow_triangles;
+    uint32_t particles; /* Of emitters and bursts in view. Their draws and triangles count above. */
     uint32_t hidden_objects; /* In view, but left out as others cover them. */
     /* Then the counts of what is visible, hidden and cast, and of triangles, are the latest that
      * the GPU has reported: the last frame's once it is finished or its pixels are read. */

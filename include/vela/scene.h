@@ -48,6 +48,7 @@ typedef struct vela_scene_components {
     vela_component disabled; /* A tag on disabled nodes and all below them. Only read it. */
     vela_component terrain;  /* vela_terrain (terrain.h). */
     vela_component collider, character; /* vela_collider and vela_character (collision.h). */
+    vela_component emitter;             /* vela_emitter (particles.h). */
     /* A tag on nodes that the engine makes and remakes from an ancestor's components. They are not
      * saved, measured or found by spatial queries. */
     vela_component generated;

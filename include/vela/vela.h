@@ -55,6 +55,7 @@
 /* Vela::scene */
 #include <vela/animation.h>
 #include <vela/collision.h>
+#include <vela/particles.h>
 #include <vela/prefab.h>
 #include <vela/scene.h>
 #include <vela/space.h>

@@ -27,7 +27,6 @@ typedef struct vela_flat {
     vela_layout layout;
     vela_glyph_sheet sheet;
     uint32_t fonts_generation; /* That the sheet's glyphs belong to. */
-    uint32_t blank_texture;    /* The back end's. */
     vela_sort_items scratch, shown_canvases;
     vela_error fault; /* The first since the last frame. */
     vela_2d_statistics statistics;

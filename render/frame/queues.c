@@ -17,6 +17,7 @@ typedef struct filling {
     vela_visible *visible;
     const vela_objects *objects;
     vela_vec3 back;
+    vela_guests guests;
     uint32_t leaf_count;
     vela_queue *leaves[VELA_MOST_QUEUES];
     bool wanted[VELA_MOST_QUEUES];
@@ -221,15 +222,6 @@ static bool make_room(const filling *f)
            vela_array_reserve(allocator, &f->visible->instances, f->objects->end + all_keys);
 }
 
-/* Rises as the centre of the object's bounds comes nearer. */
-static uint64_t depth_key(const filling *f, uint32_t object)
-{
-    uint32_t bits;
-    float nearness = vela_vec3_dot(vela_objects_center(f->objects, object), f->back);
-    memcpy(&bits, &nearness, sizeof bits);
-    return bits >> 31 ? ~bits : bits | 1u << 31;
-}
-
 static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *batch)
 {
     uint32_t first = f->visible->starts.items[bucket], end = f->visible->starts.items[bucket + 1];
@@ -244,9 +236,12 @@ static void enqueue_bucket(const filling *f, uint32_t bucket, const vela_batch *
         return;
     }
     uint64_t flip = queue->order == VELA_ORDER_FRONT_TO_BACK ? UINT32_MAX : 0;
-    for (uint32_t place = first; place < end; place++)
-        queue->keys.items[queue->keys.count++] = (vela_sort_item){
-            depth_key(f, f->visible->instances.items[place].object) ^ flip, payload | place};
+    for (uint32_t place = first; place < end; place++) {
+        vela_vec3 center =
+            vela_objects_center(f->objects, f->visible->instances.items[place].object);
+        queue->keys.items[queue->keys.count++] =
+            (vela_sort_item){vela_depth_key(center, f->back) ^ flip, payload | place};
+    }
 }
 
 /* More instances of the same indices, or the next indices of the same chunk. */
@@ -325,9 +320,22 @@ static void append_bucket(const filling *f, vela_queue *queue, uint32_t bucket,
     }
 }
 
+/* Makes a call for the guests from `*next` on whose keys are below `key`. */
+static void admit_guests(const filling *f, vela_queue *queue, uint64_t key, uint32_t *next)
+{
+    uint32_t first = *next;
+    while (queue->number == VELA_ALPHA_BLEND && *next < f->guests.count &&
+           f->guests.keys[*next].key < key)
+        ++*next;
+    if (*next > first)
+        queue->calls.items[queue->calls.count++] =
+            (vela_draw_call){NULL, false, first, *next - first, queue};
+}
+
 static void make_calls(const filling *f, vela_queue *queue)
 {
     vela_visible *visible = f->visible;
+    uint32_t guest = 0;
     vela_sort(queue->keys.items, f->queues->scratch.items, queue->keys.count);
     for (uint32_t i = 0; i < queue->keys.count; i++) {
         uint32_t bucket = (uint32_t)(queue->keys.items[i].payload >> 32);
@@ -337,8 +345,11 @@ static void make_calls(const filling *f, vela_queue *queue)
             instances = (vela_range){visible->instances.count++, 1};
             visible->instances.items[instances.first] = visible->instances.items[first];
         }
+        if (queue->order == VELA_ORDER_BACK_TO_FRONT)
+            admit_guests(f, queue, queue->keys.items[i].key, &guest);
         append_bucket(f, queue, bucket, instances);
     }
+    admit_guests(f, queue, UINT64_MAX, &guest);
 }
 
 bool vela_queues_hold(const vela_queues *queues, vela_vertex top, uint32_t number)
@@ -374,10 +385,10 @@ bool vela_queues_prepare(vela_queues *queues, vela_visible *visible, const vela_
     return true;
 }
 
-void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
-                             const vela_objects *objects, vela_vec3 back)
+static void fill(vela_queues *queues, vela_vertex top, vela_visible *visible,
+                 const vela_objects *objects, vela_vec3 back, vela_guests guests)
 {
-    filling f = {queues, visible, objects, back};
+    filling f = {queues, visible, objects, back, guests};
     find_leaves(&f);
     queues->commands.count = 0;
     queues->statistics = (vela_render_statistics){.objects = objects->count,
@@ -395,12 +406,22 @@ void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible 
         make_calls(&f, f.leaves[leaf]);
 }
 
+void vela_queues_fill_branch(vela_queues *queues, vela_vertex top, vela_visible *visible,
+                             const vela_objects *objects, vela_vec3 back)
+{
+    fill(queues, top, visible, objects, back, (vela_guests){0});
+}
+
 bool vela_queues_fill(vela_queues *queues, vela_visible *visible, const vela_objects *objects,
                       const vela_viewpoint *viewpoint, vela_error *error)
 {
     if (!vela_queues_prepare(queues, visible, objects, error))
         return false;
-    vela_queues_fill_branch(queues, (vela_vertex){0}, visible, objects, viewpoint->back);
+    vela_queue *blend = vela_queues_at(queues, VELA_ALPHA_BLEND);
+    if (queues->guests.count && !vela_array_reserve(&queues->allocator, &blend->calls,
+                                                    2 * (size_t)blend->keys.capacity + 1))
+        return vela_fail_memory(error);
+    fill(queues, (vela_vertex){0}, visible, objects, viewpoint->back, queues->guests);
     return true;
 }
 

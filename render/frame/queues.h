@@ -14,7 +14,8 @@ typedef struct vela_draw_command {
     uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
 } vela_draw_command;
 
-/* Neighbouring commands that need the same state. */
+/* Neighbouring commands that need the same state. With no state, it is a range of guests instead.
+ */
 typedef struct vela_draw_call {
     const vela_draw_state *state; /* In the catalog: valid for this frame. */
     bool mirrored;
@@ -26,7 +27,7 @@ typedef struct vela_draw_call {
 static inline bool vela_call_serves(const vela_draw_call *call, const vela_draw_state *state,
                                     bool mirrored)
 {
-    return call->mirrored == mirrored && !memcmp(call->state, state, sizeof *state);
+    return call->state && call->mirrored == mirrored && !memcmp(call->state, state, sizeof *state);
 }
 
 /* Winding comes between a state's shader and its textures. */
@@ -50,6 +51,21 @@ typedef struct vela_queue {
     uint32_t object_count;
 } vela_queue;
 
+/* Things other than objects that take their turn in /blend, by ascending vela_depth_key. */
+typedef struct vela_guests {
+    const vela_sort_item *keys;
+    uint32_t count;
+} vela_guests;
+
+/* Rises as a point comes nearer. */
+static inline uint64_t vela_depth_key(vela_vec3 point, vela_vec3 back)
+{
+    uint32_t bits;
+    float nearness = vela_vec3_dot(point, back);
+    memcpy(&bits, &nearness, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 1u << 31;
+}
+
 typedef struct vela_queues {
     vela_allocator allocator;
     vela_graph *graph;
@@ -59,6 +75,7 @@ typedef struct vela_queues {
     VELA_ARRAY(vela_sort_item) scratch;
     VELA_ARRAY(vela_draw_command) commands;
     const vela_draw_call *built; /* A menu's calls, or NULL if the CPU makes them all. */
+    vela_guests guests;          /* Borrowed, for the next vela_queues_fill. */
     vela_render_statistics statistics;
 
     uint64_t revision; /* Changes with any queue, any batch, and which queue a batch is in. */

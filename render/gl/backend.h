@@ -8,6 +8,7 @@
 #include "render/cull/culler.h"
 #include "render/executor/executors.h"
 #include "render/frame/lights.h"
+#include "render/particles/swarm.h"
 #include "render/run/render_graph.h"
 #include "render/shadow/shadows.h"
 #include "render/view/shots.h"
@@ -32,6 +33,7 @@ typedef struct vela_gl_frame {
     const vela_shadows *shadows;
     const vela_visible *visible;
     const vela_queues *queues;
+    const vela_swarm *swarm;
     const vela_render_graph *graph;
     uint32_t camera;
     /* The catalog's textures that the camera draws to, or zero. */

@@ -31,6 +31,12 @@ typedef enum vela_gl_buffer_role {
     VELA_GL_PYRAMID,
     VELA_GL_TOTALS,
 
+    VELA_GL_PARTICLE_STYLES,
+    VELA_GL_PARTICLE_PUFFS,
+    VELA_GL_PARTICLE_STARTS,
+    VELA_GL_PARTICLES,
+    VELA_GL_PARTICLE_ORDER,
+
     /* Only for vela_gl_grow: each list or camera has its own. */
     VELA_GL_QUADS,
     VELA_GL_ROUND,

@@ -96,6 +96,7 @@ void vela_gl_destroy(vela_gl *gl)
     api->DeleteSync(gl->moves.read);
     api->DeleteVertexArrays(2, (GLuint[]){gl->mesh_array, gl->empty_array});
     vela_gl_free_sky(gl);
+    api->DeleteTextures(2, (GLuint[]){gl->blank, gl->particle_noise});
     api->DeleteSamplers(1, &gl->comparison);
     api->DeleteSamplers(VELA_COUNT_OF(gl->samplers), gl->samplers);
     if (gl->debugging)

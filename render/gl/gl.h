@@ -82,6 +82,7 @@ struct vela_gl {
     VELA_ARRAY(vela_gl_texture) textures; /* By record of the catalog. */
     GLuint samplers[256];                 /* By vela_sampler_pack. */
     GLuint comparison;                    /* The sampler for depth that is read as a shadow. */
+    GLuint blank, particle_noise;         /* Textures, made when they are first needed. */
     vela_gl_sky sky;
 
     vela_shading *shading;
@@ -133,6 +134,12 @@ bool vela_gl_fill_texture(vela_gl *gl, GLuint texture, const vela_texture *sourc
                           vela_texture_form form, size_t first, size_t end, vela_error *error);
 /* Takes a record of the catalog, and a sampler from vela_sampler_pack. */
 void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler);
+void vela_gl_bind_sampler(vela_gl *gl, GLuint unit, uint8_t sampler);
+/* Of a texture asset. Zero for one that has yet to arrive, and for the camera's own target. */
+GLuint vela_gl_image_name(const vela_gl *gl, const vela_gl_frame *frame, vela_asset asset,
+                          vela_texture_form form);
+/* With the texture's own way of sampling. Zero binds one that is transparent. */
+void vela_gl_bind_image(vela_gl *gl, GLuint unit, GLuint name);
 
 /* quads.c */
 
@@ -186,6 +193,8 @@ bool vela_gl_draw_side_views(vela_gl *gl, const vela_gl_step *step, vela_error *
 
 /* pipeline/passes.c */
 
+/* For a program that draws from the geometry buffer and has no attribute for instances. */
+void vela_gl_bind_vertices(vela_gl *gl, uint32_t channels);
 /* Those of its calls that lie in the step's queue. */
 bool vela_gl_draw_side_view(vela_gl *gl, const vela_gl_step *step, uint32_t view,
                             vela_error *error);

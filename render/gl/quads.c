@@ -108,45 +108,19 @@ static bool upload_glyphs(const painter *p, vela_error *error)
 
 /* Drawing */
 
-/* Shows nothing in place of what has yet to arrive, and of the camera's own target. */
-static GLuint texture_name(const painter *p, vela_asset asset, bool linear)
-{
-    const vela_gl_frame *frame = p->frame;
-    GLuint name = vela_resources_shown_by(frame->graph->resources, asset);
-    vela_texture_form form = linear ? VELA_TEXTURE_DATA : VELA_TEXTURE_PREMULTIPLIED;
-    uint32_t record =
-        vela_table_find(&frame->objects->catalog->textures, &(vela_texture_record){asset, form});
-    if (!name && record && record < p->gl->textures.count &&
-        record != frame->target_records[form] &&
-        vela_catalog_texture_content(frame->objects->catalog, record))
-        name = p->gl->textures.items[record].name;
-    return name;
-}
-
-static void bind_texture(const painter *p, GLuint unit, GLuint name)
-{
-    vela_gl *gl = p->gl;
-    GLuint *blank = &p->flat->blank_texture;
-    if (!name && !*blank) {
-        gl->api.CreateTextures(GL_TEXTURE_2D, 1, blank);
-        gl->api.TextureStorage2D(*blank, 1, GL_RGBA8, 1, 1);
-        gl->api.ClearTexImage(*blank, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    }
-    gl->api.BindSampler(unit, 0);
-    gl->api.BindTextureUnit(unit, name ? name : *blank);
-}
-
 static void bind_need(const painter *p, const layer *l, const vela_quad_batch *batch,
                       const vela_gl_program_binding *need)
 {
     if (!strcmp(need->name, "quad_glyphs")) {
-        bind_texture(p, need->number, p->flat->sheet.texture);
+        vela_gl_bind_image(p->gl, need->number, p->flat->sheet.texture);
     } else if (need->kind == VELA_UNIFORM_TEXTURE) {
         uint32_t slot = (uint32_t)(need->name[strlen("quad_texture")] - '1');
-        bind_texture(p, need->number,
-                     slot < batch->texture_count
-                         ? texture_name(p, batch->textures[slot], batch->linear[slot])
-                         : 0);
+        vela_texture_form form =
+            batch->linear[slot] ? VELA_TEXTURE_DATA : VELA_TEXTURE_PREMULTIPLIED;
+        vela_gl_bind_image(p->gl, need->number,
+                           slot < batch->texture_count
+                               ? vela_gl_image_name(p->gl, p->frame, batch->textures[slot], form)
+                               : 0);
     } else {
         const struct {
             const char *name;
@@ -319,5 +293,5 @@ void vela_gl_release_flat(vela_gl *gl, const vela_flat *flat)
                           flat->sprites.orders.count);
     gl->api.DeleteBuffers(2,
                           (GLuint[]){flat->lights.list_buffer.name, flat->lights.grid_buffer.name});
-    gl->api.DeleteTextures(2, (GLuint[]){flat->sheet.texture, flat->blank_texture});
+    gl->api.DeleteTextures(1, &flat->sheet.texture);
 }

@@ -179,10 +179,38 @@ static GLuint make_sampler(vela_gl *gl, vela_sampler desc)
     return sampler;
 }
 
-void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler)
+void vela_gl_bind_sampler(vela_gl *gl, GLuint unit, uint8_t sampler)
 {
     if (!gl->samplers[sampler])
         gl->samplers[sampler] = make_sampler(gl, vela_sampler_unpack(sampler));
-    gl->api.BindTextureUnit(unit, gl->textures.items[record].name);
     gl->api.BindSampler(unit, gl->samplers[sampler]);
+}
+
+void vela_gl_bind_texture(vela_gl *gl, GLuint unit, uint32_t record, uint8_t sampler)
+{
+    gl->api.BindTextureUnit(unit, gl->textures.items[record].name);
+    vela_gl_bind_sampler(gl, unit, sampler);
+}
+
+GLuint vela_gl_image_name(const vela_gl *gl, const vela_gl_frame *frame, vela_asset asset,
+                          vela_texture_form form)
+{
+    GLuint name = vela_resources_shown_by(frame->graph->resources, asset);
+    uint32_t record =
+        vela_table_find(&frame->objects->catalog->textures, &(vela_texture_record){asset, form});
+    if (!name && record && record < gl->textures.count && record != frame->target_records[form] &&
+        vela_catalog_texture_content(frame->objects->catalog, record))
+        name = gl->textures.items[record].name;
+    return name;
+}
+
+void vela_gl_bind_image(vela_gl *gl, GLuint unit, GLuint name)
+{
+    if (!name && !gl->blank) {
+        gl->api.CreateTextures(GL_TEXTURE_2D, 1, &gl->blank);
+        gl->api.TextureStorage2D(gl->blank, 1, GL_RGBA8, 1, 1);
+        gl->api.ClearTexImage(gl->blank, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    }
+    gl->api.BindSampler(unit, 0);
+    gl->api.BindTextureUnit(unit, name ? name : gl->blank);
 }

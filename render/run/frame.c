@@ -100,6 +100,7 @@ static vela_gl_frame frame_for(vela_renderer *renderer, uint32_t camera)
         .shadows = &renderer->shadows,
         .visible = &renderer->visible,
         .queues = &renderer->queues,
+        .swarm = &renderer->swarm,
         .graph = &renderer->graph,
         .camera = camera,
         .features =
@@ -278,9 +279,17 @@ static bool cull(vela_renderer *renderer, const vela_chore *chore, vela_error *e
 
 static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *error)
 {
-    if (!vela_queues_fill(&renderer->queues, &renderer->visible, &renderer->objects,
-                          &renderer->shots.list.items[chore->camera].viewpoint, error))
+    const vela_viewpoint *viewpoint = &renderer->shots.list.items[chore->camera].viewpoint;
+    vela_swarm *swarm = &renderer->swarm;
+    if (!vela_swarm_cull(swarm, renderer->scene, &renderer->catalog, viewpoint,
+                         !renderer->view.no_culling, error))
         return false;
+    renderer->queues.guests = (vela_guests){swarm->keys.items, swarm->keys.count};
+    if (!vela_queues_fill(&renderer->queues, &renderer->visible, &renderer->objects, viewpoint,
+                          error))
+        return false;
+    vela_swarm_gather(swarm, renderer->scene, &renderer->catalog, viewpoint, &renderer->queues);
+    renderer->statistics.particles += swarm->count;
     renderer->statistics.cameras++;
     renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
     renderer->statistics.draw_calls += renderer->queues.statistics.draw_calls +
@@ -404,6 +413,7 @@ static bool begin_frame(void *user, vela_error *error)
     if (!accept_view(renderer, error) || !find_shots(renderer, error) ||
         !vela_terrain_drawing_update(&renderer->terrains, renderer->scene, &renderer->shots,
                                      renderer->jobs, error) ||
+        !vela_swarm_need_content(renderer->scene, &renderer->catalog, error) ||
         !vela_flat_begin_frame(renderer, error) || !vela_renderer_bind(renderer, error) ||
         !list_chores(renderer, &renderer->needed, error))
         return false;

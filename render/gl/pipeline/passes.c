@@ -1,5 +1,5 @@
 /* What a pass draws: a queue, or a program. */
-#include "render/gl/gl.h"
+#include "render/gl/particles/particles.h"
 
 enum {
     VERTEX_BINDING,
@@ -69,6 +69,13 @@ static void set_channels(vela_gl *gl, uint32_t channels)
         offset += words * sizeof(uint32_t);
     }
     api->BindVertexBuffer(VERTEX_BINDING, gl->buffers[VELA_GL_GEOMETRY].name, 0, (GLsizei)offset);
+}
+
+void vela_gl_bind_vertices(vela_gl *gl, uint32_t channels)
+{
+    bind_mesh_array(gl);
+    gl->api.DisableVertexAttribArray(VELA_INSTANCE_LOCATION);
+    set_channels(gl, channels);
 }
 
 /* Puts resources in place of the texture assets that stand for them. */
@@ -257,9 +264,25 @@ static bool catch_up(drawing *d, vela_error *error)
            vela_queues_draw(d->frame->queues, d->step->links.queue, draw_late, d, error);
 }
 
+/* A stage that picks some surfaces out, or draws only depth, has no particles. */
+static bool draw_guests(drawing *d, const vela_draw_call *call, vela_error *error)
+{
+    if (d->choice.only.given || d->choice.features & VELA_FEATURE_DEPTH_ONLY)
+        return true;
+    bool ok = catch_up(d, error) &&
+              vela_gl_draw_particles(d->gl, d->step,
+                                     (vela_range){call->first_command, call->command_count},
+                                     d->choice.features | d->frame->features, error);
+    d->queue = NULL;
+    d->state = NULL;
+    return ok;
+}
+
 static bool draw_call(void *user, const vela_draw_call *call, vela_error *error)
 {
     drawing *d = user;
+    if (!call->state)
+        return draw_guests(d, call, error);
     if (!has_draws(d, call))
         return true;
     bool solid = vela_state_is_solid(call->state);

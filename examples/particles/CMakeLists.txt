@@ -1,0 +1,1 @@
+vela_add_example(campfire USES Vela::vela)
