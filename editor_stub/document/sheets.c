@@ -22,7 +22,7 @@ struct vela_sheet {
 
 static bool is_same(vela_buffer a, vela_buffer b)
 {
-    return a.size == b.size && !memcmp(a.bytes, b.bytes, a.size);
+    return a.size == b.size && (!a.size || !memcmp(a.bytes, b.bytes, a.size));
 }
 
 static bool copy_text(vela_buffer *copy, const void *text, size_t size, vela_error *error)
@@ -32,7 +32,8 @@ static bool copy_text(vela_buffer *copy, const void *text, size_t size, vela_err
     *copy = (vela_buffer){.bytes = calloc(size + 1, 1), .size = size};
     if (!copy->bytes)
         return vela_document_lacks_memory(error);
-    memcpy(copy->bytes, text, size);
+    if (size)
+        memcpy(copy->bytes, text, size);
     return true;
 }
 

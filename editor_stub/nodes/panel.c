@@ -336,9 +336,11 @@ static void draw_preview(graphs *self, vela_workspace *workspace)
     if (is_effect)
         vela_draft_set_trouble(draft, fault.message);
     while (vela_message_log_next_error(workspace->logger.user, &self->next_message, fault.message,
-                                       sizeof fault.message))
+                                       sizeof fault.message)) {
+        fault.message[strcspn(fault.message, "\n")] = 0; /* The trace is of exported code. */
         if (!is_effect && strstr(fault.message, draft->path))
             vela_draft_set_trouble(draft, fault.message);
+    }
 }
 
 static void draw_side(graphs *self, vela_workspace *workspace)
@@ -349,7 +351,7 @@ static void draw_side(graphs *self, vela_workspace *workspace)
                                                         : &self->draft.failure;
     if (failure && failure->code)
         vela_gui_paragraph(VELA_GUI_ERROR, failure->message);
-    if (self->draft.graph)
+    if (self->draft.language && self->draft.graph)
         draw_preview(self, workspace);
     draw_search(self);
     vela_gui_separator();

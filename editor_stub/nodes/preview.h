@@ -27,9 +27,9 @@ typedef struct vela_preview {
 
 /* `effect` is an asset path, or NULL for the scene alone. Gives what is wrong with the effect in
  * `fault`, and returns whether loading it has had another outcome. */
-bool vela_preview_draw(vela_preview *preview, const vela_workspace *workspace, const char *effect,
+bool vela_preview_draw(vela_preview *self, const vela_workspace *workspace, const char *effect,
                        vela_error *fault);
 /* Gives back all that it holds. */
-void vela_preview_rest(vela_preview *preview, vela_app *app);
+void vela_preview_rest(vela_preview *self, vela_app *app);
 
 #endif

@@ -76,7 +76,7 @@ static inline bool vela_rects_meet(vela_rect a, vela_rect b)
            b.y <= a.y + a.height;
 }
 
-/* paint.c. `view` is a vela_diagram_view. */
-void vela_view_paint(void *view, vela_canvas *canvas);
+/* paint.c. `user` is a vela_diagram_view. */
+void vela_view_paint(void *user, vela_canvas *canvas);
 
 #endif
