@@ -71,21 +71,53 @@ static bool take_number(vela_scanner *in, float *number)
 }
 
 /* One number fills a vector, or the diagonal of a matrix. */
-static bool take_initial(vela_scanner *in, vela_uniform *value)
+static bool take_initial(vela_scanner *in, const vela_uniform *value, float *numbers)
 {
     uint32_t count = 0, all = value->rows * value->columns;
     if (!vela_take_keyword(in, value->type))
-        return all == 1 && take_number(in, value->initial);
+        return all == 1 && take_number(in, numbers);
     if (!vela_take_sign(in, '('))
         return false;
     do {
-        if (count == all || !take_number(in, &value->initial[count++]))
+        if (count == all || !take_number(in, &numbers[count++]))
             return false;
     } while (vela_take_sign(in, ','));
     for (uint32_t i = 1; count == 1 && i < all; i++)
         if (value->columns == 1 || i / value->rows == i % value->rows)
-            value->initial[i] = value->initial[0];
+            numbers[i] = numbers[0];
     return (count == 1 || count == all) && vela_take_sign(in, ')');
+}
+
+/* Either `float[](1.0, 2.0)`, with or without the length, or `{1.0, 2.0}`. */
+static bool take_initial_items(vela_scanner *in, vela_uniform *value)
+{
+    bool braces = vela_take_sign(in, '{');
+    if (!braces && !(vela_take_keyword(in, value->type) && vela_take_sign(in, '[')))
+        return false;
+    float length = 0;
+    if (!braces && !vela_take_sign(in, ']') &&
+        !(take_number(in, &length) && length == (float)value->items && vela_take_sign(in, ']')))
+        return false;
+    if (!braces && !vela_take_sign(in, '('))
+        return false;
+    for (size_t i = 0; i < value->items; i++)
+        if ((i && !vela_take_sign(in, ',')) ||
+            !take_initial(in, value, &value->initial[i * value->rows * value->columns]))
+            return false;
+    return vela_take_sign(in, braces ? '}' : ')');
+}
+
+static bool scan_default(vela_scanner *in, vela_uniform *value)
+{
+    if (!value->items)
+        return take_initial(in, value, value->initial) ||
+               vela_expected(in, "a default of plain numbers, such as 0.5 or vec3(1.0, 0.5, 0.0)");
+    if (value->items * value->rows * value->columns > VELA_COUNT_OF(value->initial))
+        return vela_fail_at(vela_scanner_location(in), in->error,
+                            "a default may have %zu numbers: make '%s' const, or set it as a value",
+                            VELA_COUNT_OF(value->initial), value->name);
+    return take_initial_items(in, value) ||
+           vela_expected(in, "a default of plain numbers for each item, such as float[](0.5, 1.0)");
 }
 
 static bool is_zero(const float *numbers, size_t count)
@@ -131,9 +163,9 @@ static bool scan_value(vela_scanner *in, vela_uniform value)
         if (!take_number(in, &items) || items < 1 || items > MOST_ITEMS || !vela_take_sign(in, ']'))
             return vela_expected(in, "an array's length as a number from 1 to 1024");
         value.items = (uint32_t)items;
-    } else if (vela_take_sign(in, '=') && !take_initial(in, &value)) {
-        return vela_expected(in, "a default of plain numbers, such as 0.5 or vec3(1.0, 0.5, 0.0)");
     }
+    if (vela_take_sign(in, '=') && !scan_default(in, &value))
+        return false;
     return declare(in, &value, &(uint32_t){0});
 }
 

@@ -97,5 +97,7 @@ void vela_uniform_write(const vela_uniform *value, vela_placement placement, con
 void vela_uniform_reset(const vela_uniform *value, vela_placement placement, uint8_t *block)
 {
     memset(block + placement.offset, 0, placement.size);
-    vela_uniform_write(value, placement, value->initial, value->rows * value->columns, block);
+    uint32_t count = value->rows * value->columns * VELA_MAX(value->items, 1);
+    vela_uniform_write(value, placement, value->initial,
+                       VELA_MIN(count, VELA_COUNT_OF(value->initial)), block);
 }

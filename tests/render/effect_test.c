@@ -191,6 +191,19 @@ static void an_effect_chooses_its_state_and_queue(void **state)
     assert_error(error, VELA_ERROR_NOT_FOUND, "paint.effect: there is no render queue at /lost");
 }
 
+static void arrays_have_defaults(void **state)
+{
+    stage *s = *state;
+    show(s, square(),
+         painting(s,
+                  PAINT("uniform float a[2] = float[](1.0, 0.25), b[1] = float[1](0.5);\n"
+                        "frame uniform vec2 c[2] = {vec2(0.0), vec2(1.0, 0.75)};",
+                        "vec4(a[1], b[0], c[1].y, 1.0)"),
+                  ""));
+    draw(s);
+    assert_color(s, 0, 0, 0.25f, 0.5f, 0.75f);
+}
+
 static void globals_reach_frames_and_passes_by_path(void **state)
 {
     stage *s = *state;
@@ -424,6 +437,7 @@ int main(void)
         picture_test(a_module_joins_the_library_with_its_own_values_and_texture),
         picture_test(toon_has_flat_bands_beside_pbr_and_unlit),
         picture_test(an_effect_chooses_its_state_and_queue),
+        picture_test(arrays_have_defaults),
         picture_test(globals_reach_frames_and_passes_by_path),
         picture_test(nodes_override_values_within_one_draw_call),
         picture_test(a_fault_shows_its_line_and_the_last_good_version_draws),
