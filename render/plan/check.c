@@ -343,7 +343,7 @@ static bool explain(const vela_pipeline *pipeline, uint32_t asked, uint32_t cond
 static bool compiles(const vela_pipeline *pipeline, uint32_t conditions, vela_error *error)
 {
     vela_plan plan;
-    bool ok = vela_plan_compile(&plan, pipeline, conditions, error);
+    bool ok = vela_plan_compile(&plan, pipeline, conditions, pipeline->arena.allocator, error);
     vela_plan_free(&plan);
     return ok;
 }

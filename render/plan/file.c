@@ -43,6 +43,8 @@ static void *import_pipeline(void *user, vela_import *import, vela_source *file,
               vela_pipeline_copy(content, &read, NULL, (vela_allocator){allocate_in_import, import},
                                  error);
     vela_pipeline_free(&read);
+    if (ok) /* It outlasts the import. */
+        content->arena = (vela_arena){0};
     return ok ? content : NULL;
 }
 

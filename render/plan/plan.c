@@ -365,14 +365,14 @@ static bool find_passes(builder *b)
 }
 
 bool vela_plan_compile(vela_plan *plan, const vela_pipeline *pipeline, uint32_t conditions,
-                       vela_error *error)
+                       vela_allocator allocator, vela_error *error)
 {
-    *plan = (vela_plan){pipeline, conditions};
+    *plan = (vela_plan){pipeline, conditions, allocator};
     for (uint32_t i = 0; i < pipeline->resources.count; i++)
         plan->stands_for[i] = (uint8_t)i;
-    builder b = {plan, pipeline, &pipeline->arena.allocator, .error = error};
-    bool ok = make_graph(plan, *b.allocator, error) && find_passes(&b) &&
-              vela_plan_make_steps(plan, error);
+    builder b = {plan, pipeline, &plan->allocator, .error = error};
+    bool ok =
+        make_graph(plan, allocator, error) && find_passes(&b) && vela_plan_make_steps(plan, error);
     vela_array_free(b.allocator, &b.touches);
     return ok;
 }
@@ -381,7 +381,7 @@ void vela_plan_free(vela_plan *plan)
 {
     if (!plan->pipeline)
         return;
-    const vela_allocator *allocator = &plan->pipeline->arena.allocator;
+    const vela_allocator *allocator = &plan->allocator;
     vela_graph_destroy(plan->graph);
     vela_array_free(allocator, &plan->passes);
     vela_array_free(allocator, &plan->targets);

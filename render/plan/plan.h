@@ -73,6 +73,7 @@ typedef struct vela_step {
 typedef struct vela_plan {
     const vela_pipeline *pipeline; /* Borrowed. */
     uint32_t conditions;
+    vela_allocator allocator;
     vela_graph *graph;
     vela_component pass_kinds[VELA_PASS_COPY + 1], subpass_kind, resource_kind;
     VELA_ARRAY(const vela_pass_entry *) passes; /* Those that run, in order. */
@@ -84,7 +85,7 @@ typedef struct vela_plan {
 /* For a pipeline whose declarations are sound. `plan` is to be freed even if this fails, as it does
  * on a cycle, a read of what nothing writes, and a load or a store that would lose something. */
 bool vela_plan_compile(vela_plan *plan, const vela_pipeline *pipeline, uint32_t conditions,
-                       vela_error *error);
+                       vela_allocator allocator, vela_error *error);
 void vela_plan_free(vela_plan *plan);
 bool vela_plan_show(const vela_plan *plan, vela_graph_viewer viewer, vela_error *error);
 

@@ -297,7 +297,7 @@ static void place_barriers(vela_plan *plan, vela_step *step)
 
 bool vela_plan_make_steps(vela_plan *plan, vela_error *error)
 {
-    stepper s = {plan, &plan->pipeline->arena.allocator, .error = error};
+    stepper s = {plan, &plan->allocator, .error = error};
     for (uint32_t i = 0; i < plan->passes.count; i++)
         if (!add_pass(&s, plan->passes.items[i]))
             return false;

@@ -329,7 +329,7 @@ static const vela_plan *find_plan(vela_renderer *renderer, uint32_t conditions, 
         if (live->plans.items[i].conditions == conditions)
             return &live->plans.items[i];
     vela_plan plan;
-    if (vela_plan_compile(&plan, &live->declared, conditions, error) &&
+    if (vela_plan_compile(&plan, &live->declared, conditions, renderer->allocator, error) &&
         (vela_array_push(&renderer->allocator, &live->plans, plan) || vela_fail_memory(error)))
         return &live->plans.items[live->plans.count - 1];
     vela_plan_free(&plan);
@@ -342,7 +342,8 @@ bool vela_renderer_show_plan(const vela_renderer *renderer, vela_graph_viewer vi
 {
     vela_plan plan;
     uint32_t conditions = conditions_of(renderer, renderer->shots.list.items);
-    bool ok = vela_plan_compile(&plan, &renderer->pipeline.declared, conditions, error) &&
+    bool ok = vela_plan_compile(&plan, &renderer->pipeline.declared, conditions,
+                                renderer->allocator, error) &&
               vela_plan_show(&plan, viewer, error);
     vela_plan_free(&plan);
     return ok;

@@ -46,7 +46,7 @@ static void assert_steps(const char *source, uint32_t conditions, const char *ex
     vela_error error;
     vela_text text = {0};
     if (!read_text(&pipeline, source, (vela_allocator){0}, &error) ||
-        !vela_plan_compile(&plan, &pipeline, conditions, &error))
+        !vela_plan_compile(&plan, &pipeline, conditions, (vela_allocator){0}, &error))
         fail_msg("%s", error.message);
     for (uint32_t i = 0; i < plan.steps.count; i++)
         write_step(&text, &plan, &plan.steps.items[i]);
@@ -321,7 +321,7 @@ static void plans_do_what_the_passes_say(void **state)
         vela_error error;
         invent(&random, passes, &text);
         if (!read_text(&pipeline, text.bytes, (vela_allocator){0}, &error) ||
-            !vela_plan_compile(&plan, &pipeline, 0, &error))
+            !vela_plan_compile(&plan, &pipeline, 0, (vela_allocator){0}, &error))
             fail_msg("%s\n%s", text.bytes, error.message);
         uint64_t values[RESOURCES] = {0};
         memory_cell cells[2 * PASSES + RESOURCES] = {0};

@@ -89,7 +89,7 @@ static bool bind_graph(vela_gl *gl, made_sky *sky, const vela_sky_source *source
         .resources = &sky->resources, .release = vela_gl_release_step, .user = gl};
     vela_bound_camera none = {&sky->plan, {0, 1, 1, 1}, .blank = true};
     return vela_plan_compile(&sky->plan, &sky->pipeline, vela_pipeline_switched(&sky->pipeline),
-                             error) &&
+                             gl->allocator, error) &&
            vela_resources_start(&sky->resources, gl->allocator, error) &&
            vela_render_graph_start(&sky->graph, gl->allocator, error) &&
            vela_render_graph_add_camera(&sky->graph, none, error) &&

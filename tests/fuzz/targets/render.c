@@ -67,13 +67,11 @@ bool fuzz_pipeline(fuzz_run *run)
     const vela_pipeline *pipeline = asset.id ? vela_asset_pipeline(run->assets, asset) : NULL;
     if (!pipeline)
         return false;
-    vela_pipeline copy; /* As a renderer makes: an asset's own can allocate no more. */
-    fuzz_require(vela_pipeline_copy(&copy, pipeline, NULL, run->allocator, NULL));
     vela_plan plan;
-    uint32_t conditions = VELA_WHEN_HIGH | VELA_WHEN_SKY | vela_pipeline_switched(&copy);
-    if (fuzz_check(run, vela_plan_compile(&plan, &copy, conditions, &run->error)))
+    uint32_t conditions = VELA_WHEN_HIGH | VELA_WHEN_SKY | vela_pipeline_switched(pipeline);
+    if (fuzz_check(run,
+                   vela_plan_compile(&plan, pipeline, conditions, run->allocator, &run->error)))
         fuzz_require(vela_plan_show(&plan, vela_graphviz_viewer(run->sink), NULL));
     vela_plan_free(&plan);
-    vela_pipeline_free(&copy);
     return true;
 }
