@@ -9,8 +9,8 @@ else() # Vela's own tree builds it too, and keeps it out of the SDK.
 endif()
 
 vela_add_game(lamplighter ASSETS assets ${options}
-    SOURCES src/beacons.c src/camera.c src/components.c src/effects.c src/ferries.c src/game.c
-            src/gloomlings.c src/hero.c src/hud.c src/level.c src/main.c src/menu.c src/pickups.c
-            src/settings.c src/widgets.c)
+    SOURCES src/beacons.c src/bursts.c src/camera.c src/components.c src/effects.c src/ferries.c
+            src/game.c src/gloomlings.c src/hero.c src/hud.c src/level.c src/main.c src/menu.c
+            src/pickups.c src/settings.c src/widgets.c)
 
 add_subdirectory(tests)

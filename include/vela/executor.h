@@ -27,6 +27,8 @@ const char *vela_tier_name(vela_tier tier);
 
 /* Of the device that draws. */
 vela_tier vela_renderer_tier(const vela_renderer *renderer);
+/* Whether that is the processor, for want of a GPU. A game should then draw far less. */
+bool vela_renderer_is_software(const vela_renderer *renderer);
 /* Both hold from the next frame on, whatever a file says. The budget is the bytes of meshes and
  * textures that one frame may upload. They fail on an unknown tier, and on less than 4096 bytes. */
 bool vela_renderer_set_tier(vela_renderer *renderer, vela_tier tier, vela_error *error);

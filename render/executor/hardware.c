@@ -92,6 +92,12 @@ vela_tier vela_renderer_tier(const vela_renderer *renderer)
     return vela_executors_device(executors, executors->main_queue)->device.tier;
 }
 
+bool vela_renderer_is_software(const vela_renderer *renderer)
+{
+    const vela_executors *executors = &vela_renderer_hardware(renderer)->executors;
+    return vela_executors_device(executors, executors->main_queue)->device.software;
+}
+
 bool vela_renderer_set_tier(vela_renderer *renderer, vela_tier tier, vela_error *error)
 {
     vela_hardware *hardware = vela_renderer_hardware(renderer);

@@ -20,6 +20,7 @@ static void light(game *g, beacon *self, vela_error *error)
     beacon now = *self; /* The calls below may move components. */
     hero *lighter = hero_of(g);
     lighter->embers -= now.cost;
+    lighter->hearts = lighter->most_hearts;
     lighter->cheering = 2;
     vela_node_set_enabled(g->scene, now.fire, true, error);
     if (now.glow.id)

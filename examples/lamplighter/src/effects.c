@@ -1,20 +1,26 @@
+#include "bursts.h"
 #include "game.h"
 
 static const struct {
     const char *takes[MOST_TAKES]; /* Sounds, which are played in turn. */
     float pitch_spread;
+    const vela_emitter *burst;
+    uint32_t particles;
     vela_sound_group group; /* Those of the interface have no place. */
 } EFFECTS[EFFECT_COUNT] = {
-    [EFFECT_STEP] = {{"/sounds/step1.ogg", "/sounds/step2.ogg", "/sounds/step3.ogg"}, 0.1f},
-    [EFFECT_JUMP] = {{"/sounds/jump.ogg"}, 0.06f},
-    [EFFECT_LAND] = {{"/sounds/land.ogg"}, 0.1f},
-    [EFFECT_EMBER] = {{"/sounds/ember.ogg"}},
-    [EFFECT_HEART] = {{"/sounds/heart.ogg"}},
-    [EFFECT_HURT] = {{"/sounds/hurt.ogg"}},
-    [EFFECT_SPLASH] = {{"/sounds/splash.ogg"}},
+    [EFFECT_STEP] = {{"/sounds/step1.ogg", "/sounds/step2.ogg", "/sounds/step3.ogg"},
+                     0.1f,
+                     &BURST_DUST,
+                     2},
+    [EFFECT_JUMP] = {{"/sounds/jump.ogg"}, 0.06f, &BURST_DUST, 6},
+    [EFFECT_LAND] = {{"/sounds/land.ogg"}, 0.1f, &BURST_DUST, 12},
+    [EFFECT_EMBER] = {{"/sounds/ember.ogg"}, 0, &BURST_SPARKS, 30},
+    [EFFECT_HEART] = {{"/sounds/heart.ogg"}, 0, &BURST_PETALS, 24},
+    [EFFECT_HURT] = {{"/sounds/hurt.ogg"}, 0, &BURST_PETALS, 12},
+    [EFFECT_SPLASH] = {{"/sounds/splash.ogg"}, 0, &BURST_SPRAY, 70},
     [EFFECT_NOTICE] = {{"/sounds/notice.ogg"}, 0.15f},
-    [EFFECT_STOMP] = {{"/sounds/stomp.ogg"}, 0.1f},
-    [EFFECT_BEACON] = {{"/sounds/beacon.ogg"}},
+    [EFFECT_STOMP] = {{"/sounds/stomp.ogg"}, 0.1f, &BURST_GLOOM, 18},
+    [EFFECT_BEACON] = {{"/sounds/beacon.ogg"}, 0, &BURST_FIREWORK, 260},
     [EFFECT_DENY] = {{"/sounds/deny.ogg"}},
     [EFFECT_WIN] = {{"/sounds/win.ogg"}, .group = VELA_SOUND_INTERFACE},
     [EFFECT_LOSE] = {{"/sounds/lose.ogg"}, .group = VELA_SOUND_INTERFACE},
@@ -49,6 +55,9 @@ void effects_play(game *g, effect which, vela_vec3 place, vela_error *error)
         vela_sound_play(g->app, sound, &desc, error);
     else
         vela_sound_play_at(g->app, sound, place, &desc, error);
+    if (EFFECTS[which].burst)
+        vela_particles_burst(g->scene, EFFECTS[which].burst, place, EFFECTS[which].particles,
+                             error);
 }
 
 void effects_set_music(game *g, bool playing, vela_error *error)

@@ -89,9 +89,16 @@ static vela_query *query_of(game *g, vela_component component, vela_error *error
 bool game_create(game *g, int argc, char **argv, vela_error *error)
 {
     vela_app_desc desc = {.title = "Lamplighter", .fixed_update = step};
-    g->app = vela_game_create(&desc, argc, argv, error);
+    g->app = vela_app_read_arguments(&desc, argc, argv, error)
+                 ? vela_game_create(&desc, 0, NULL, error)
+                 : NULL;
     if (!g->app)
         return false;
+    /* With no GPU, only a small and plain picture is quick enough to play. */
+    bool modest = !desc.headless && vela_renderer_is_software(vela_app_renderer(g->app));
+    if (modest && !desc.width && !vela_app_resize(g->app, 640, 360, error))
+        return false;
+
     g->scene = vela_app_scene(g->app);
     g->graph = vela_scene_graph(g->scene);
     if (!components_register(&g->types, g->scene, error))
@@ -102,7 +109,7 @@ bool game_create(game *g, int argc, char **argv, vela_error *error)
     g->canvas = vela_canvas_create(vela_app_renderer(g->app),
                                    &(vela_canvas_desc){.design_size = {960, 540}}, error);
     if (error->code || !ferries_create(g, error) || !camera_create(g, error) ||
-        !effects_create(g, error) || !hud_create(g, error) || !settings_create(g, error) ||
+        !effects_create(g, error) || !hud_create(g, error) || !settings_create(g, modest, error) ||
         !level_create(g, error))
         return false;
     game_enter(g, PHASE_TITLE, error);

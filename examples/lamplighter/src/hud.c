@@ -67,9 +67,11 @@ static void draw_compass(game *g)
                 reach *
                     vela_clamp(atan2f(vela_vec3_dot(way, right), vela_vec3_dot(way, ahead)) / 1.6f,
                                -1, 1);
+            draw_icon(g, g->hud.beacon, x - ICON / 2, EDGE);
+            if (fabsf(x - middle) > ICON / 2)
+                continue;
             char distance[32];
             snprintf(distance, sizeof distance, "%.0f m", hypotf(way.x, way.z));
-            draw_icon(g, g->hud.beacon, x - ICON / 2, EDGE);
             widgets_text(g->canvas, (vela_vec2){x, EDGE + ICON},
                          (vela_text_style){.size = 13, .align = VELA_ALIGN_CENTER}, distance);
         }

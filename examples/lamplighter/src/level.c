@@ -32,6 +32,17 @@ bool level_create(game *g, vela_error *error)
     return g->level_prefab.id && level_restart(g, error);
 }
 
+/* For actors that are new, or have been loaded. */
+static bool begin(game *g, vela_error *error)
+{
+    if (!level_find_hero(g, error))
+        return false;
+    vela_particles_clear(g->scene);
+    camera_reset(g);
+    pickups_start(g, error);
+    return !error->code;
+}
+
 bool level_restart(game *g, vela_error *error)
 {
     if (g->level.id)
@@ -39,11 +50,7 @@ bool level_restart(game *g, vela_error *error)
     g->level = vela_node_create(
         g->scene, &(vela_node_desc){.name = "Level", .prefab = g->level_prefab}, error);
     g->actors = vela_scene_find(g->scene, "/Level/Island/Actors");
-    if (!g->level.id || !level_find_hero(g, error))
-        return false;
-    camera_reset(g);
-    pickups_start(g, error);
-    return !error->code;
+    return g->level.id && begin(g, error);
 }
 
 static bool report(game *g, const char *done, const vela_error *error)
@@ -84,9 +91,7 @@ bool level_load(game *g)
     vela_node_destroy(g->scene, ok ? g->actors : loaded, NULL);
     if (ok) {
         g->actors = loaded;
-        level_find_hero(g, NULL);
-        camera_reset(g);
-        pickups_start(g, &error);
+        begin(g, &error);
     }
     return report(g, "Loaded", &error);
 }

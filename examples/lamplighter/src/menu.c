@@ -2,6 +2,7 @@
 #include "level.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const float LEFT = 56;
 /* Seconds for which an ending is left in view, so that a last press of jump chooses nothing. */
@@ -11,9 +12,10 @@ static const struct {
     const char *label, *action;
     uint32_t slot;
 } CONTROLS[] = {
-    {"Forward", "move", 0},   {"Left", "move", 1},        {"Back", "move", 2},
-    {"Right", "move", 3},     {"Jump", "jump", 0},        {"Light", "light", 0},
-    {"Jump, too", "jump", 1}, {"Light, too", "light", 1},
+    {"Forward", "move", 0},        {"Left", "move", 1},
+    {"Back", "move", 2},           {"Right", "move", 3},
+    {"Jump", "jump", 0},           {"Light", "light", 0},
+    {"Jump (gamepad)", "jump", 1}, {"Light (gamepad)", "light", 1},
 };
 
 void menu_open(menu *self, menu_page page)
@@ -52,6 +54,7 @@ static void settings_page(game *g, widgets *rows)
     changed |= widgets_slider(rows, "Camera speed", &chosen->look_speed);
     changed |= widgets_toggle(rows, "Shadows", &chosen->shadows);
     changed |= widgets_toggle(rows, "Glow", &chosen->bloom);
+    changed |= widgets_toggle(rows, "Smooth edges", &chosen->smooth_edges);
     if (widgets_button(rows, "Full screen", vela_app_is_fullscreen(g->app) ? "On" : "Off"))
         settings_toggle_fullscreen(g);
     if (changed) {
@@ -75,6 +78,15 @@ static void controls_page(game *g, widgets *rows, vela_error *error)
             vela_action_bind(input, CONTROLS[i].action, NULL, error);
         settings_save(g);
     }
+}
+
+static void finish_binding(game *g, const vela_input *input)
+{
+    int row = g->menu.rows.focus;
+    const char *other = vela_action_conflict(input, CONTROLS[row].action, CONTROLS[row].slot);
+    if (other && strncmp(other, "menu.", 5) != 0)
+        hud_say(g, "That is also the control for “%s”", other);
+    settings_save(g);
 }
 
 static void draw_heading(game *g)
@@ -107,7 +119,7 @@ void menu_update(game *g, const vela_frame *frame)
     bool was_listening = self->listening;
     self->listening = vela_actions_are_listening(frame->input);
     if (was_listening && !self->listening)
-        settings_save(g);
+        finish_binding(g, frame->input);
 
     widgets *rows = &self->rows;
     menu_page page = self->page;

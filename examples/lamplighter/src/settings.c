@@ -5,7 +5,8 @@
 
 static const char SETTINGS[] = "settings.txt", BINDINGS[] = "bindings.yaml";
 #define FORMAT                                                                                     \
-    "version 1\nmusic %f\nsounds %f\nlook_speed %f\nfullscreen %d\nshadows %d\nbloom %d\n"
+    "version 1\nmusic %f\nsounds %f\nlook_speed %f\nfullscreen %d\nshadows %d\nbloom "             \
+    "%d\nsmooth_edges %d\n"
 
 static const struct {
     const char *name, *bindings;
@@ -16,8 +17,10 @@ static const struct {
     {"light", "E, Gamepad West"},
     {"pause", "Escape, Gamepad Start"},
     /* The player cannot rebind these, and so cannot be locked out of the menu. */
-    {"menu.move",
-     "Up/Left/Down/Right, W/A/S/D, Gamepad Up/Gamepad Left/Gamepad Down/Gamepad Right, Left Stick"},
+    {"menu.up", "Up, W, Gamepad Up, Left Stick Up"},
+    {"menu.down", "Down, S, Gamepad Down, Left Stick Down"},
+    {"menu.left", "Left, A, Gamepad Left, Left Stick Left"},
+    {"menu.right", "Right, D, Gamepad Right, Left Stick Right"},
     {"menu.accept", "Enter, Space, Gamepad South"},
     {"menu.back", "Escape, Gamepad East, Gamepad Start"},
 };
@@ -32,6 +35,7 @@ void settings_apply(game *g)
     vela_sound_set_volume(g->app, VELA_SOUND_INTERFACE, self->sounds * self->sounds);
     vela_app_view(g->app)->no_shadows = !self->shadows;
     vela_app_view(g->app)->bloom = self->bloom ? 0.3f : 0;
+    vela_app_view(g->app)->samples = self->smooth_edges ? 4 : 1;
 }
 
 static void complain(game *g, const vela_error *error)
@@ -47,7 +51,7 @@ void settings_save(game *g)
     const settings *self = &g->settings;
     char text[256];
     snprintf(text, sizeof text, FORMAT, self->music, self->sounds, self->look_speed,
-             self->fullscreen, self->shadows, self->bloom);
+             self->fullscreen, self->shadows, self->bloom, self->smooth_edges);
     vela_error error = {0};
     if (vela_app_write_save(g->app, SETTINGS, text, strlen(text), &error))
         vela_actions_save(vela_app_input(g->app), vela_app_save_path(g->app, BINDINGS, &error),
@@ -73,27 +77,33 @@ static bool read_settings(game *g, vela_error *error)
     char text[256] = "";
     memcpy(text, bytes, size < sizeof text ? size : 0);
     float music, sounds, look_speed;
-    int fullscreen, shadows, bloom;
-    if (sscanf(text, FORMAT, &music, &sounds, &look_speed, &fullscreen, &shadows, &bloom) != 6)
+    int fullscreen, shadows, bloom, smooth_edges;
+    if (sscanf(text, FORMAT, &music, &sounds, &look_speed, &fullscreen, &shadows, &bloom,
+               &smooth_edges) != 7)
         return vela_error_set(error, VELA_ERROR_FORMAT, "%s is damaged", SETTINGS);
     g->settings = (settings){vela_clamp(music, 0, 1),
                              vela_clamp(sounds, 0, 1),
                              vela_clamp(look_speed, 0, 1),
                              fullscreen,
                              shadows,
-                             bloom};
+                             bloom,
+                             smooth_edges};
     return !fullscreen || vela_app_set_fullscreen(g->app, true, error);
 }
 
-bool settings_create(game *g, vela_error *error)
+bool settings_create(game *g, bool modest, vela_error *error)
 {
     vela_input *input = vela_app_input(g->app);
     for (size_t i = 0; i < COUNT_OF(ACTIONS); i++)
         if (!vela_action_add(input, ACTIONS[i].name, ACTIONS[i].bindings, error))
             return false;
 
-    g->settings = (settings){
-        .music = 0.7f, .sounds = 0.9f, .look_speed = 0.5f, .shadows = true, .bloom = true};
+    g->settings = (settings){.music = 0.7f,
+                             .sounds = 0.9f,
+                             .look_speed = 0.5f,
+                             .shadows = !modest,
+                             .bloom = !modest,
+                             .smooth_edges = !modest};
     vela_error trouble = {0};
     if (vela_app_has_save(g->app, SETTINGS))
         read_settings(g, &trouble);

@@ -13,21 +13,28 @@ void widgets_text(vela_canvas *canvas, vela_vec2 position, vela_text_style style
     vela_draw_text(canvas, position, &style, text);
 }
 
-static void read_direction(widgets *self, vela_vec2 push, float dt)
+/* A held action counts when it is pressed, and then again and again. */
+static int repeats(widgets *self, const vela_input *input, const char *action, float dt)
 {
-    if (hypotf(push.x, push.y) < 0.5f) {
-        self->repeat = 0;
-        return;
+    if (vela_action_pressed(input, action)) {
+        self->repeat = 0.4f;
+        return 1;
     }
-    bool is_new = self->repeat == 0;
+    if (!vela_action_held(input, action))
+        return 0;
     self->repeat -= dt;
     if (self->repeat > 0)
-        return;
-    self->repeat = is_new ? 0.4f : 0.12f;
-    if (fabsf(push.x) > fabsf(push.y)) {
-        self->sideways = push.x > 0 ? 1 : -1;
-    } else if (self->count > 0) {
-        self->focus = (self->focus + self->count + (push.y > 0 ? 1 : -1)) % self->count;
+        return 0;
+    self->repeat = 0.12f;
+    return 1;
+}
+
+static void read_directions(widgets *self, const vela_input *input, float dt)
+{
+    self->sideways = repeats(self, input, "menu.right", dt) - repeats(self, input, "menu.left", dt);
+    int down = repeats(self, input, "menu.down", dt) - repeats(self, input, "menu.up", dt);
+    if (down != 0 && self->count > 0) {
+        self->focus = (self->focus + self->count + down) % self->count;
         self->moved = true;
     }
 }
@@ -37,7 +44,7 @@ void widgets_begin(widgets *self, vela_canvas *canvas, vela_vec2 corner, const v
 {
     *self = (widgets){self->focus, self->repeat, canvas, corner, .count = self->count};
     if (input) {
-        read_direction(self, vela_action_vector(input, "menu.move"), dt);
+        read_directions(self, input, dt);
         vela_vec2 mouse = vela_mouse_position(input), motion = vela_mouse_motion(input);
         float scale = vela_canvas_scale(canvas);
         self->mouse = (vela_vec2){mouse.x / scale, mouse.y / scale};
