@@ -15,6 +15,8 @@ bool vela_scene_stores_component(const vela_scene *scene, const vela_store *stor
 
 static const char *check_shape(const vela_prefab_value *value, const vela_field *field)
 {
+    if (field->names && value->type == VELA_FIELD_TEXT)
+        return value->first < field->count ? NULL : "it has more items than the field";
     uint64_t given = vela_field_type_numbers(value->type) * (uint64_t)value->length;
     uint32_t each = vela_field_type_numbers(field->type);
     uint64_t items = each ? given / each : value->length;
@@ -104,6 +106,19 @@ static const char *convert_numbers(const vela_prefab_value *value, vela_field_ty
     return NULL;
 }
 
+static const char *put_choice(const char *name, const char *names, char *item)
+{
+    for (uint32_t choice = 0; *(names += strspn(names, " ")); choice++) {
+        size_t length = strcspn(names, " ");
+        if (strncmp(names, name, length) == 0 && !name[length]) {
+            memcpy(item, &choice, sizeof choice);
+            return NULL;
+        }
+        names += length;
+    }
+    return "it names none of the field's choices";
+}
+
 const char *vela_value_put(const vela_prefab_value *value, const vela_field *field, void *component,
                            const vela_node *nodes)
 {
@@ -120,6 +135,8 @@ const char *vela_value_put(const vela_prefab_value *value, const vela_field *fie
         }
     } else if (field->type == value->type) {
         vela_copy_value(items, value->value, value->length * size);
+    } else if (field->names && value->type == VELA_FIELD_TEXT) {
+        return put_choice(value->length ? value->value : "", field->names, items);
     } else if (field->type == VELA_FIELD_UUID) {
         vela_uuid id;
         if (!value->length || !vela_uuid_parse(value->value, &id))
