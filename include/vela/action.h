@@ -14,9 +14,9 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_ACTIONS 64
+#define VELA_MAX_ACTIONS 64         /* Of one app. */
 #define VELA_MAX_ACTION_CONTROLS 16 /* In all the bindings of one action. */
-#define VELA_ANY_GAMEPAD UINT32_MAX
+#define VELA_ANY_GAMEPAD UINT32_MAX /* In place of a gamepad's number: all of them. */
 
 /* A name has up to 31 letters, digits, '_', '-' and '.'. Adding one again gives it new defaults.
  * Fails on a bad name, on bindings that it cannot read, and past the limits. */

@@ -7,7 +7,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_active vela_active;
+typedef struct vela_active vela_active; /* Data that only its messages reach. */
 
 typedef struct vela_active_desc {
     vela_lane_desc lane;

@@ -50,6 +50,7 @@ typedef struct vela_playback {
     bool finished; /* It does not loop, and has reached its end. */
 } vela_playback;
 
+/* Of the named clip, or with NULL of the one last played. */
 vela_playback vela_animation_state(const vela_scene *scene, vela_node rig, const char *name);
 
 /* Moves every enabled rig on by `dt` seconds and writes its pose, sharing the rigs among the pool.

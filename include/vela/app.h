@@ -15,7 +15,7 @@ VELA_BEGIN_DECLARATIONS
 #define VELA_MAX_STEP_RATE 1000
 #define VELA_MAX_TIME_SCALE 100
 
-typedef struct vela_app vela_app;
+typedef struct vela_app vela_app; /* Owns a window, a pool, assets, a scene and a renderer. */
 
 /* What an update is told, of a frame or of a fixed step. It lasts for the call. */
 typedef struct vela_frame {

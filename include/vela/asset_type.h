@@ -7,9 +7,9 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_TYPE_NAME 31
+#define VELA_MAX_TYPE_NAME 31 /* Bytes. */
 
-typedef struct vela_import vela_import;
+typedef struct vela_import vela_import; /* The loading of one file (importer.h). */
 
 /* Is told of a handle, which it may change, and of the type that it must have. */
 typedef bool vela_reference_function(void *visitor, vela_asset *reference, vela_asset_type type);

@@ -17,7 +17,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_assets vela_assets;
+typedef struct vela_assets vela_assets; /* The asset graph, and all the content that is loaded. */
 
 typedef struct vela_assets_desc {
     const char *folder; /* The folder or pack that "/" means. NULL for none. */
@@ -80,6 +80,7 @@ bool vela_material_replace(vela_assets *assets, vela_asset asset, const vela_mat
 bool vela_texture_replace(vela_assets *assets, vela_asset asset, const vela_texture *texture,
                           vela_error *error);
 
+/* VELA_ASSET_NONE for a stale handle. */
 vela_asset_type vela_asset_type_of(const vela_assets *assets, vela_asset asset);
 
 /* NULL unless the asset is loaded and of that type. */

@@ -23,8 +23,9 @@ VELA_BEGIN_DECLARATIONS
 /* How deeply one description may nest. Routines may await one another to any depth. */
 #define VELA_MAX_JOB_DEPTH 64
 
-typedef struct vela_scope vela_scope;
-typedef struct vela_routine vela_routine;
+typedef struct vela_scope vela_scope;     /* Owns the jobs that were started in it. */
+typedef struct vela_routine vela_routine; /* Where a routine has got to. */
+/* How work from outside the pool says that it has ended. */
 typedef struct vela_completion vela_completion;
 
 /* `error` is never NULL in these. Returning false with VELA_ERROR_CANCELLED completes the job as
@@ -74,6 +75,7 @@ typedef struct vela_job {
 
 /* Single steps */
 
+/* Calls `run` once. The job fails if that does. */
 vela_job vela_job_call(const char *name, vela_task_function *run, void *user);
 /* As vela_parallel_for. Cancelling skips the ranges that have not begun. */
 vela_job vela_job_parallel_for(const char *name, uint32_t count, uint32_t grain,
@@ -163,12 +165,14 @@ vela_job vela_job_try(vela_error *outcome, const vela_job *steps, uint32_t count
  * await, and write no more than one on a line and none inside a `switch` of your own. */
 vela_job vela_job_routine(const char *name, vela_routine_function *run, void *user);
 
+/* Encloses the body of a routine, as above. */
 #define VELA_ROUTINE(routine, error)                                                               \
     vela_routine *const vela_this_routine = (routine);                                             \
     vela_error *const vela_this_error = (error);                                                   \
     switch (vela_routine_place(vela_this_routine))                                                 \
     case 0:
 
+/* Within VELA_ROUTINE: starts the job, and goes on once it is done. */
 #define VELA_AWAIT(job)                                                                            \
     do {                                                                                           \
         return vela_routine_await(vela_this_routine, job, __LINE__, vela_this_error);              \

@@ -74,7 +74,7 @@ bool vela_node_set_character(vela_scene *scene, vela_node node, const vela_chara
 /* To read and write until the next structural change (component.h). NULL if it has none. */
 vela_character *vela_node_character(vela_scene *scene, vela_node node);
 
-typedef struct vela_collision vela_collision;
+typedef struct vela_collision vela_collision; /* A scene's colliders and characters, for queries. */
 
 /* Brings the scene and its colliders up to date, at a cost that follows what changed, and returns
  * them. The first call makes them, and the scene owns them. It is a structural change. `jobs` may
@@ -98,11 +98,13 @@ typedef enum vela_touch_phase {
     VELA_TOUCH_LEAVE, /* Also when either was disabled or destroyed, so a handle may be stale. */
 } vela_touch_phase;
 
+/* A trigger, and the character or collider that touches it. */
 typedef struct vela_touch {
     vela_touch_phase phase;
     vela_node trigger, other;
 } vela_touch;
 
+/* A list of them, which the scene owns. */
 typedef struct vela_touches {
     const vela_touch *items;
     uint32_t count;

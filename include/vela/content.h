@@ -8,7 +8,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_UV_SETS 4
+#define VELA_UV_SETS 4              /* Of texture coordinates, in one primitive. */
 #define VELA_MAX_LEVELS 8           /* Of detail, counting the full one. */
 #define VELA_MAX_VALUE_NAME 47      /* Bytes. */
 #define VELA_MAX_TEXTURE_SIZE 16384 /* Pixels along a side. */
@@ -145,6 +145,7 @@ size_t vela_texture_level_size(const vela_texture *texture, uint32_t level);
 /* Bytes in all of its levels. */
 size_t vela_texture_size(const vela_texture *texture);
 
+/* Whether the format is compressed, in blocks of 4 by 4 pixels. */
 static inline bool vela_pixels_are_blocks(vela_pixel_format format)
 {
     return format >= VELA_PIXELS_BC1;
@@ -156,6 +157,7 @@ static inline size_t vela_pixel_size(vela_pixel_format format)
     return format == VELA_PIXELS_RGBA8 ? 4 : format == VELA_PIXELS_RGBA16 ? 8 : 16;
 }
 
+/* What a texture shows outside coordinates of 0 to 1. */
 typedef enum vela_wrap {
     VELA_WRAP_REPEAT,
     VELA_WRAP_CLAMP,
@@ -168,6 +170,7 @@ typedef enum vela_filter {
     VELA_FILTER_NONE, /* For `mipmap` only. */
 } vela_filter;
 
+/* How a texture is read. */
 typedef struct vela_sampler {
     vela_wrap wrap_u, wrap_v;
     vela_filter magnify, minify, mipmap;
@@ -201,6 +204,7 @@ typedef enum vela_slot {
     VELA_SLOT_COUNT,
 } vela_slot;
 
+/* Whether alpha is ignored, cuts holes, or blends, as in glTF. */
 typedef enum vela_alpha_mode {
     VELA_ALPHA_OPAQUE,
     VELA_ALPHA_MASK,
@@ -289,6 +293,7 @@ typedef struct vela_camera {
     bool no_post;   /* For interfaces: no post effects, MSAA, fog or shadows. */
 } vela_camera;
 
+/* As in glTF. Directional lights and spots shine along -Z. */
 typedef enum vela_light_type {
     VELA_LIGHT_DIRECTIONAL,
     VELA_LIGHT_POINT,
@@ -311,6 +316,7 @@ typedef struct vela_light {
     vela_light_shadow shadow;
 } vela_light;
 
+/* Whether it casts shadows. Unless it says otherwise, only a directional light does. */
 static inline bool vela_light_casts(const vela_light *light)
 {
     return light->shadow ? light->shadow == VELA_SHADOW_ON : light->type == VELA_LIGHT_DIRECTIONAL;
@@ -323,6 +329,7 @@ typedef struct vela_skin {
     const vela_affine *inverse_binds;
 } vela_skin;
 
+/* What a track changes in its node. The weights are those of morph targets. */
 typedef enum vela_track_target {
     VELA_TRACK_POSITION,
     VELA_TRACK_ROTATION,
@@ -345,6 +352,7 @@ typedef struct vela_track {
     const float *values;
 } vela_track;
 
+/* Tracks that play together, for `duration` seconds. */
 typedef struct vela_clip {
     float duration;
     uint32_t track_count;
@@ -404,7 +412,7 @@ typedef struct vela_prefab {
     const vela_prefab_model *models;
 } vela_prefab;
 
-#define VELA_SKY_FACES 6
+#define VELA_SKY_FACES 6 /* Of a cube. */
 
 /* What surrounds a scene, as textures: either a panorama, or the faces of a cube. */
 typedef struct vela_sky {

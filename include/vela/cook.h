@@ -6,7 +6,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_DEFAULT_CACHE_LIMIT (UINT64_C(4) << 30)
+#define VELA_DEFAULT_CACHE_LIMIT (UINT64_C(4) << 30) /* Bytes. */
 
 typedef struct vela_cook_desc {
     const char *pack;  /* The file to write. */

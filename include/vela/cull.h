@@ -7,7 +7,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_BLOCK_BOXES 16
+#define VELA_BLOCK_BOXES 16 /* In one vela_box_block. */
 
 /* Axis-aligned boxes, laid out so that one instruction tests many. Box i of an array of blocks is
  * lane i % VELA_BLOCK_BOXES of block i / VELA_BLOCK_BOXES. */
@@ -16,6 +16,7 @@ typedef struct vela_box_block {
     float half_size[3][VELA_BLOCK_BOXES];
 } vela_box_block;
 
+/* How many blocks hold this many boxes. */
 static inline size_t vela_box_block_count(size_t boxes)
 {
     return (boxes + VELA_BLOCK_BOXES - 1) / VELA_BLOCK_BOXES;

@@ -15,6 +15,7 @@ typedef struct vela_debug_style {
     bool on_top;     /* Nothing hides it. */
 } vela_debug_style;
 
+/* The ends are in world space, and an arrow's head is at `to`. */
 void vela_debug_line(vela_renderer *renderer, vela_vec3 from, vela_vec3 to,
                      const vela_debug_style *style);
 void vela_debug_arrow(vela_renderer *renderer, vela_vec3 from, vela_vec3 to,

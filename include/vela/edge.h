@@ -20,6 +20,7 @@ bool vela_edge_remove(vela_graph *graph, vela_vertex from, vela_vertex to, uint3
                       vela_error *error);
 bool vela_edge_exists(const vela_graph *graph, vela_vertex from, vela_vertex to, uint32_t kind);
 
+/* Edges of every kind: in the graph, that leave a vertex, and that reach it. */
 uint32_t vela_graph_edge_count(const vela_graph *graph);
 uint32_t vela_vertex_out_degree(const vela_graph *graph, vela_vertex vertex);
 uint32_t vela_vertex_in_degree(const vela_graph *graph, vela_vertex vertex);

@@ -11,12 +11,13 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_NODE_VALUES 8
+#define VELA_MAX_NODE_VALUES 8 /* Uniforms that one node may set. */
 
 /* Lets `assets` load, reload and cook effects, ".material" and ".values" files. A renderer does
  * this for its own assets. It may be called again, and fails if memory is short. */
 bool vela_effects_register(vela_assets *assets, vela_error *error);
 
+/* A source in memory, and the name that it goes by. */
 typedef struct vela_shader_file {
     const char *name, *text;
 } vela_shader_file;

@@ -14,9 +14,9 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_VERTICES (1u << 30)
+#define VELA_MAX_VERTICES (1u << 30) /* In one graph. */
 
-typedef struct vela_graph vela_graph;
+typedef struct vela_graph vela_graph; /* Vertices, with their components and edges. */
 
 /* Zero is null. As a parent, null means the top level. */
 typedef struct vela_vertex {
@@ -65,6 +65,7 @@ void vela_graph_clear(vela_graph *graph);
 /* Makes room for `count` vertices in all. */
 bool vela_graph_reserve(vela_graph *graph, uint32_t count, vela_error *error);
 
+/* The vela_trait bits that it has, and how many vertices. */
 uint32_t vela_graph_traits(const vela_graph *graph);
 uint32_t vela_graph_vertex_count(const vela_graph *graph);
 /* All vela_graph_vertex_count() vertices, in no set order. Valid until the graph next changes. */
@@ -77,6 +78,7 @@ static inline uint32_t vela_vertex_index(vela_vertex vertex)
     return (uint32_t)vertex.id;
 }
 
+/* The size for a table that is indexed by vela_vertex_index. It may grow as vertices are added. */
 uint32_t vela_graph_index_limit(const vela_graph *graph);
 /* The vertex that has this index now, or null. */
 vela_vertex vela_graph_vertex_at(const vela_graph *graph, uint32_t index);
@@ -120,6 +122,7 @@ bool vela_vertex_rename(vela_graph *graph, vela_vertex vertex, const char *name,
 
 /* VELA_TRAIT_OWNERSHIP */
 
+/* Each gives null if there is none. The children of a null `parent` are the top level. */
 vela_vertex vela_vertex_parent(const vela_graph *graph, vela_vertex vertex);
 vela_vertex vela_vertex_first_child(const vela_graph *graph, vela_vertex parent);
 vela_vertex vela_vertex_last_child(const vela_graph *graph, vela_vertex parent);
@@ -138,6 +141,7 @@ bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent,
 
 /* VELA_TRAIT_UUID */
 
+/* The null id if it has none. */
 vela_uuid vela_vertex_uuid(const vela_graph *graph, vela_vertex vertex);
 /* A null id takes it away. Fails with VELA_ERROR_EXISTS if another vertex has the id. */
 bool vela_vertex_set_uuid(vela_graph *graph, vela_vertex vertex, vela_uuid id, vela_error *error);

@@ -7,7 +7,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_GRAPH_CAPTION_SIZE 2048
+#define VELA_GRAPH_CAPTION_SIZE 2048 /* Bytes, with the final zero. */
 
 /* What a graph's vertices and edges mean. */
 typedef struct vela_graph_legend {

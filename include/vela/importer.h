@@ -11,7 +11,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_FILE_SIZE (UINT64_C(1) << 32)
+#define VELA_MAX_FILE_SIZE (UINT64_C(1) << 32) /* Bytes. A file must be smaller. */
 
 /* What one load may expand to, in bytes: the base, and so many for each byte read, up to a cap. */
 #define VELA_IMPORT_BUDGET_BASE (UINT64_C(1) << 30)
@@ -24,7 +24,7 @@ typedef struct vela_source {
     bool keep; /* Set it if content points into `bytes`. Otherwise they go when the import ends. */
 } vela_source;
 
-typedef struct vela_relink vela_relink;
+typedef struct vela_relink vela_relink; /* The mending of one file's paths. */
 
 /* The strings are borrowed for the life of the vela_assets. */
 typedef struct vela_importer {

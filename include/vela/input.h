@@ -9,10 +9,11 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_GAMEPADS 8
+#define VELA_MAX_GAMEPADS 8       /* Plugged in at once. */
 #define VELA_MAX_INPUT_EVENTS 256 /* In one frame. More from the user wait for the next. */
 #define VELA_MAX_INPUT_TEXT 4096  /* Bytes that those events hold, with their final zeros. */
 
+/* The keyboard, mouse and gamepads, as of one frame or step. */
 typedef struct vela_input vela_input;
 
 /* Places on the keyboard, named as on a US layout, so that W, A, S and D form the same cross in
@@ -53,6 +54,7 @@ typedef enum vela_key {
 } vela_key;
 /* clang-format on */
 
+/* Back and forward are the buttons on the side. */
 typedef enum vela_mouse_button {
     VELA_MOUSE_LEFT,
     VELA_MOUSE_MIDDLE,
@@ -82,6 +84,7 @@ typedef enum vela_gamepad_button {
     VELA_GAMEPAD_BUTTON_COUNT,
 } vela_gamepad_button;
 
+/* Which stick or trigger. */
 typedef enum vela_gamepad_side {
     VELA_SIDE_LEFT,
     VELA_SIDE_RIGHT,
@@ -96,6 +99,7 @@ bool vela_key_released(const vela_input *input, vela_key key);
 /* -1 or 1 while just one of the two keys is held, and otherwise 0. */
 float vela_key_axis(const vela_input *input, vela_key negative, vela_key positive);
 
+/* As for keys. */
 bool vela_mouse_held(const vela_input *input, vela_mouse_button button);
 bool vela_mouse_pressed(const vela_input *input, vela_mouse_button button);
 bool vela_mouse_released(const vela_input *input, vela_mouse_button button);
@@ -131,6 +135,7 @@ typedef enum vela_input_event_kind {
     VELA_INPUT_COMPOSITION, /* All that an input method holds so far, or "" if it gave up. */
 } vela_input_event_kind;
 
+/* Bits of an event's `modifiers`. */
 enum {
     VELA_MODIFIER_CONTROL = 1 << 0,
     VELA_MODIFIER_SHIFT = 1 << 1,

@@ -15,7 +15,7 @@ VELA_BEGIN_DECLARATIONS
 #define VELA_NO_WORKERS (-1)
 #define VELA_MAX_WORKERS 1024
 
-typedef struct vela_jobs vela_jobs;
+typedef struct vela_jobs vela_jobs; /* A pool of worker threads. */
 
 typedef struct vela_jobs_desc {
     int workers; /* Threads besides the caller's. Zero means one for each other core. */
@@ -30,6 +30,7 @@ void vela_jobs_destroy(vela_jobs *jobs);
 /* Zero for NULL. */
 uint32_t vela_jobs_worker_count(const vela_jobs *jobs);
 
+/* Works on the items from `first` up to, but not including, `end`. */
 typedef void vela_range_function(void *user, uint32_t first, uint32_t end);
 
 /* Calls `run` on the ranges [0, grain), [grain, 2 * grain) and so on up to `count`, on the pool and
@@ -39,6 +40,7 @@ typedef void vela_range_function(void *user, uint32_t first, uint32_t end);
 void vela_parallel_for(vela_jobs *jobs, uint32_t count, uint32_t grain, vela_range_function *run,
                        void *user);
 
+/* Works on one run of a query. */
 typedef void vela_run_function(void *user, const vela_run *run);
 
 /* Calls `visit` for each run of a query, in parallel. With `edits`, each run comes with a branch of

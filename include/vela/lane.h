@@ -10,7 +10,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_lane vela_lane;
+typedef struct vela_lane vela_lane; /* A place where jobs run one at a time. */
 
 typedef enum vela_lane_kind {
     VELA_LANE_SERIAL, /* On any thread of the pool. It guards data without a lock or a thread. */

@@ -6,6 +6,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
+/* How serious a message is. */
 typedef enum vela_log_level {
     VELA_LOG_INFO,
     VELA_LOG_WARNING,

@@ -8,16 +8,19 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_PI 3.14159265358979323846f
+#define VELA_PI 3.14159265358979323846f /* Half a turn, in radians. */
 
+/* A point, direction or size in two dimensions. */
 typedef struct vela_vec2 {
     float x, y;
 } vela_vec2;
 
+/* The same in three, or a colour. */
 typedef struct vela_vec3 {
     float x, y, z;
 } vela_vec3;
 
+/* Four numbers, such as a colour with alpha. */
 typedef struct vela_vec4 {
     float x, y, z, w;
 } vela_vec4;
@@ -49,44 +52,52 @@ typedef struct vela_box {
     vela_vec3 min, max;
 } vela_box;
 
+/* The same angle in radians. */
 static inline float vela_radians(float degrees)
 {
     return degrees * (VELA_PI / 180.0f);
 }
 
+/* a + b. */
 static inline vela_vec3 vela_vec3_add(vela_vec3 a, vela_vec3 b)
 {
     vela_vec3 sum = {a.x + b.x, a.y + b.y, a.z + b.z};
     return sum;
 }
 
+/* a - b, which leads from b to a. */
 static inline vela_vec3 vela_vec3_subtract(vela_vec3 a, vela_vec3 b)
 {
     vela_vec3 difference = {a.x - b.x, a.y - b.y, a.z - b.z};
     return difference;
 }
 
+/* Each component times `factor`. */
 static inline vela_vec3 vela_vec3_scale(vela_vec3 v, float factor)
 {
     vela_vec3 scaled = {v.x * factor, v.y * factor, v.z * factor};
     return scaled;
 }
 
+/* For vectors of length one, the cosine of the angle between them. */
 static inline float vela_vec3_dot(vela_vec3 a, vela_vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/* Right-handed: X cross Y is Z. */
 static inline vela_vec3 vela_vec3_cross(vela_vec3 a, vela_vec3 b)
 {
     vela_vec3 cross = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
     return cross;
 }
 
+/* The distance from the origin. */
 float vela_vec3_length(vela_vec3 v);
 /* The zero vector stays zero. */
 vela_vec3 vela_vec3_normalize(vela_vec3 v);
 
+/* No rotation. */
 static inline vela_quat vela_quat_identity(void)
 {
     vela_quat identity = {0, 0, 0, 1};
@@ -105,12 +116,14 @@ vela_quat vela_quat_normalize(vela_quat q);
 vela_quat vela_quat_slerp(vela_quat from, vela_quat to, float amount);
 vela_vec3 vela_quat_rotate(vela_quat q, vela_vec3 v);
 
+/* At the origin, not turned, with a scale of one. */
 static inline vela_transform vela_transform_identity(void)
 {
     vela_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     return identity;
 }
 
+/* The matrix that changes nothing. */
 static inline vela_affine vela_affine_identity(void)
 {
     vela_affine identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
@@ -124,6 +137,7 @@ static inline vela_vec3 vela_affine_column(const vela_affine *a, int column)
     return v;
 }
 
+/* Applies all but the translation. */
 static inline vela_vec3 vela_affine_direction(const vela_affine *a, vela_vec3 v)
 {
     vela_vec3 turned = {a->m[0][0] * v.x + a->m[0][1] * v.y + a->m[0][2] * v.z,
@@ -132,6 +146,7 @@ static inline vela_vec3 vela_affine_direction(const vela_affine *a, vela_vec3 v)
     return turned;
 }
 
+/* Applies the whole transform. */
 static inline vela_vec3 vela_affine_point(const vela_affine *a, vela_vec3 point)
 {
     return vela_vec3_add(vela_affine_direction(a, point), vela_affine_column(a, 3));
@@ -156,17 +171,21 @@ bool vela_affine_invert(const vela_affine *a, vela_affine *inverse);
 /* Drops the bottom row. */
 vela_affine vela_affine_from_mat4(const vela_mat4 *matrix);
 
+/* Adds the bottom row 0, 0, 0, 1. */
 vela_mat4 vela_mat4_from_affine(const vela_affine *a);
 /* Applies `b`, then `a`. */
 vela_mat4 vela_mat4_multiply(const vela_mat4 *a, const vela_mat4 *b);
 
+/* A box that holds nothing, to add points to. */
 vela_box vela_box_empty(void);
 
+/* A box around a single point is not empty. */
 static inline bool vela_box_is_empty(vela_box box)
 {
     return box.min.x > box.max.x;
 }
 
+/* The smallest box that holds both. */
 vela_box vela_box_add_point(vela_box box, vela_vec3 point);
 vela_box vela_box_union(vela_box a, vela_box b);
 /* The smallest box that holds all of `box` after the transform. */

@@ -19,7 +19,9 @@ static inline float vela_lerp(float from, float to, float amount)
     return from * (1 - amount) + to * amount;
 }
 
+/* The same for each component. */
 vela_vec3 vela_vec3_lerp(vela_vec3 from, vela_vec3 to, float amount);
+/* The length of the line between two points. */
 float vela_vec3_distance(vela_vec3 a, vela_vec3 b);
 
 /* These go `step` nearer to the goal, and stop exactly on it. `step` must not be negative. */

@@ -7,7 +7,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_overlay vela_overlay;
+typedef struct vela_overlay vela_overlay; /* The panels over one app's picture. */
 
 /* Shows it from the next frame; F1 hides and shows it. Its edits go straight to the scene, with no
  * undo. The app owns it. Between frames. Fails if memory is short. */

@@ -12,6 +12,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
+/* What one pass may have of colour attachments, and of resources that it reads and writes. */
 #define VELA_MAX_PASS_COLORS 4
 #define VELA_MAX_PASS_READS 12
 #define VELA_MAX_PASS_WRITES 4
@@ -76,6 +77,7 @@ typedef struct vela_resource_desc {
     uint32_t square;
 } vela_resource_desc;
 
+/* Declares a texture or buffer, which passes then refer to by its name. */
 bool vela_renderer_add_resource(vela_renderer *renderer, const vela_resource_desc *desc,
                                 vela_error *error);
 
@@ -251,6 +253,7 @@ typedef struct vela_pass_desc {
     vela_pass_drawing draw; /* In place of a queue, a program or a function. */
 } vela_pass_desc;
 
+/* These add an empty flow, and a pass, at `place`. */
 bool vela_renderer_add_flow(vela_renderer *renderer, const char *name, vela_cadence cadence,
                             vela_place place, vela_error *error);
 bool vela_renderer_add_pass(vela_renderer *renderer, const vela_pass_desc *desc, vela_place place,
@@ -278,6 +281,7 @@ uint32_t vela_renderer_pass_times(vela_renderer *renderer, vela_pass_time *times
 
 /* Events */
 
+/* The points of a frame at which handlers run. */
 typedef enum vela_render_event_kind {
     VELA_FRAME_BEGIN,
     VELA_CAMERA_BEGIN,

@@ -16,10 +16,10 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_TERMS 12
+#define VELA_MAX_TERMS 12 /* Of one query. */
 
-typedef struct vela_query vela_query;
-typedef struct vela_edits vela_edits;
+typedef struct vela_query vela_query; /* The vertices that hold some components. */
+typedef struct vela_edits vela_edits; /* Structural changes, queued for later (edits.h). */
 
 typedef enum vela_access {
     VELA_READ = 1, /* Also what zero means. */
@@ -61,6 +61,8 @@ typedef struct vela_run {
 vela_query *vela_query_create(vela_graph *graph, const vela_query_desc *desc, vela_error *error);
 void vela_query_destroy(vela_query *query);
 
+/* The loop at the top of this file. Begin stands before the first run, and next gives false after
+ * the last. */
 vela_run vela_query_begin(vela_query *query);
 bool vela_run_next(vela_run *run);
 

@@ -12,7 +12,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_renderer vela_renderer;
+typedef struct vela_renderer vela_renderer; /* Draws a scene with one OpenGL context. */
 
 typedef struct vela_renderer_desc {
     vela_scene *scene;                        /* Borrowed, as are its assets. */

@@ -14,8 +14,8 @@ VELA_BEGIN_DECLARATIONS
 /* The visibility layer of a node that neither has nor inherits any. */
 #define VELA_LAYER_DEFAULT 1u
 
-typedef struct vela_scene vela_scene;
-typedef vela_vertex vela_node;
+typedef struct vela_scene vela_scene; /* Nodes, and the systems that run on them. */
+typedef vela_vertex vela_node;        /* A handle. Its `id` is zero if it is null. */
 
 typedef struct vela_scene_desc {
     vela_assets *assets; /* Borrowed. Optional, if no node has a mesh or a prefab. */
@@ -61,6 +61,7 @@ typedef struct vela_scene_components {
 vela_scene *vela_scene_create(const vela_scene_desc *desc, vela_error *error);
 void vela_scene_destroy(vela_scene *scene);
 
+/* The scene owns its graph and the list of its components, and borrows the assets. */
 vela_graph *vela_scene_graph(const vela_scene *scene);
 vela_assets *vela_scene_assets(const vela_scene *scene);
 const vela_scene_components *vela_scene_builtins(const vela_scene *scene);
@@ -147,6 +148,7 @@ bool vela_node_set_layers(vela_scene *scene, vela_node node, uint32_t layers, ve
 /* Its own or inherited layers, or zero if it is disabled. */
 uint32_t vela_node_visible_layers(const vela_scene *scene, vela_node node);
 
+/* Whether a node throws shadows, and whether they fall on it. */
 typedef struct vela_shadowing {
     bool casts, receives;
 } vela_shadowing;

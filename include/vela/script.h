@@ -12,10 +12,10 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_NODE_SCRIPTS 4
-#define VELA_MAX_SCRIPT_ARGUMENTS 12
+#define VELA_MAX_NODE_SCRIPTS 4      /* Attached to one node. */
+#define VELA_MAX_SCRIPT_ARGUMENTS 12 /* In a script's call of a C function. */
 
-typedef struct vela_scripts vela_scripts;
+typedef struct vela_scripts vela_scripts; /* The scripts that run in one app. */
 
 /* Zero gives the default for each field. */
 typedef struct vela_scripts_desc {
@@ -47,6 +47,7 @@ typedef struct vela_node_scripts {
     vela_asset source[VELA_MAX_NODE_SCRIPTS];
 } vela_node_scripts;
 
+/* The component whose values are vela_node_scripts. */
 vela_component vela_scripts_component(const vela_scripts *scripts);
 /* Adds a script, which may still be loading, to that component, unless it is there already. Fails
  * on a stale handle, on an asset of another type, and past VELA_MAX_NODE_SCRIPTS. */

@@ -10,8 +10,9 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_SHADER_MOST_NODES 64
+#define VELA_SHADER_MOST_NODES 64 /* In one graph. */
 
+/* Modules of GLSL, and the wires between them. */
 typedef struct vela_shader_graph vela_shader_graph;
 
 /* Reads `text` as the file at the asset path `path`, and the files that it lists from `assets`,

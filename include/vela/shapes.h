@@ -8,6 +8,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
+/* The sizes are along X, Y and Z. */
 vela_asset vela_mesh_box(vela_assets *assets, float width, float height, float depth,
                          vela_error *error);
 /* Faces up. */

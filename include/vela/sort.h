@@ -6,6 +6,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
+/* The payload goes with its key, and means what you like. */
 typedef struct vela_sort_item {
     uint64_t key;
     uint64_t payload;

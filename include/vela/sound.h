@@ -13,8 +13,8 @@ VELA_BEGIN_DECLARATIONS
 
 #define VELA_MAX_VOICES 65536u /* That play at once. */
 #define VELA_HEARD_VOICES 64u  /* The rest keep time in silence. */
-#define VELA_MAX_PITCH 8.0f
-#define VELA_MAX_VOLUME 16.0f
+#define VELA_MAX_PITCH 8.0f    /* Three octaves up. */
+#define VELA_MAX_VOLUME 16.0f  /* Times the samples. */
 
 /* One playing of a sound. Zero is null. It goes stale when that ends, and is then ignored. */
 typedef struct vela_voice {

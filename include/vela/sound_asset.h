@@ -7,8 +7,8 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_SOUND_TYPE "sound"
-#define VELA_MAX_SAMPLE_RATE 192000u
+#define VELA_SOUND_TYPE "sound"      /* The name of the asset type. */
+#define VELA_MAX_SAMPLE_RATE 192000u /* Hertz. */
 
 /* It has either samples, or a file that is decoded as it plays. */
 typedef struct vela_sound {

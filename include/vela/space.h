@@ -9,7 +9,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_space vela_space;
+typedef struct vela_space vela_space; /* A tree of the bounds of a scene's nodes. */
 
 /* Brings the scene and its bounds tree up to date, at a cost that follows what changed, and returns
  * the tree. The first call makes it, and the scene owns it. Like vela_scene_update it is a
@@ -43,6 +43,7 @@ vela_hit vela_space_cast(const vela_space *space, const vela_ray *ray);
 void vela_space_cast_many(const vela_space *space, vela_jobs *jobs, const vela_ray *rays,
                           uint32_t count, vela_hit *hits);
 
+/* The shape of a vela_region. */
 typedef enum vela_region_type {
     VELA_REGION_SPHERE,
     VELA_REGION_BOX,

@@ -12,7 +12,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_stage vela_stage;
+typedef struct vela_stage vela_stage; /* Layers, composed into one tree of prims. */
 
 /* Zero is null. It holds through edits and reloads for as long as its path has a prim. The low 32
  * bits are small, and distinct among living prims, so they can index a table. */
@@ -27,7 +27,7 @@ typedef vela_usd_layer *vela_stage_open_function(void *user, const char *path,
                                                  const vela_usd_layer_desc *desc,
                                                  vela_error *error);
 
-#define VELA_STAGE_MOST_PRIMS 10000000u
+#define VELA_STAGE_MOST_PRIMS 10000000u /* The default for a stage's limit. */
 
 typedef struct vela_stage_desc {
     vela_allocator allocator;
@@ -94,6 +94,7 @@ typedef struct vela_prim_info {
     bool is_present;   /* Active, defined, loaded and not abstract: what a traversal visits. */
 } vela_prim_info;
 
+/* What composition made of it. */
 vela_prim_info vela_prim_describe(const vela_stage *stage, vela_prim prim);
 /* Works as snprintf does. */
 size_t vela_prim_path(const vela_stage *stage, vela_prim prim, char *text, size_t size);
@@ -114,6 +115,7 @@ uint32_t vela_stage_prim_count(const vela_stage *stage);
 
 /* Values. */
 
+/* How an opinion reaches a prim. */
 typedef enum vela_arc_kind {
     VELA_ARC_LOCAL,
     VELA_ARC_INHERIT,
@@ -194,9 +196,11 @@ typedef struct vela_prim_transform {
     bool is_animated;       /* One of its ops has samples. */
 } vela_prim_transform;
 
+/* At a time code: its transform relative to its parent, and to the world. */
 vela_prim_transform vela_prim_local(const vela_stage *stage, vela_prim prim, double time);
 vela_usd_matrix vela_prim_world(const vela_stage *stage, vela_prim prim, double time);
 
+/* Is told of one prim, with its world matrix. */
 typedef void vela_stage_visit_function(void *user, vela_prim prim, const vela_usd_matrix *world);
 /* Visits what vela_prim_next would, far faster than asking for each world matrix. Fails only for a
  * stale prim or want of memory, before any visit. */

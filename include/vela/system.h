@@ -12,7 +12,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_system vela_system;
+typedef struct vela_system vela_system; /* A query and a function, run in each frame or step. */
 
 /* Gets one run of the system's query. Structural changes go in `run->edits`. */
 typedef void vela_system_function(const vela_run *run, float dt, void *user);
@@ -44,6 +44,7 @@ vela_task vela_scene_schedule(vela_scene *scene, vela_task_graph *tasks, vela_ta
 
 /* Fixed steps. An app makes the next three calls for you (docs/time.md). `jobs` may be NULL. */
 
+/* Whether any system was added with `fixed`. */
 bool vela_scene_has_fixed_systems(const vela_scene *scene);
 /* Puts nodes back where the last fixed step left them, and updates the scene. Then it calls
  * `update`, if that is not NULL, and runs the fixed systems. Fails if one of those does, or memory

@@ -11,7 +11,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_task_graph vela_task_graph;
+typedef struct vela_task_graph vela_task_graph; /* Tasks, and which must end before which begin. */
 
 /* A vertex of the task graph. */
 typedef vela_vertex vela_task;

@@ -7,7 +7,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_TERRAIN_LAYERS 4
+#define VELA_TERRAIN_LAYERS 4 /* Materials that one terrain blends. */
 
 /* Each layer but the first is painted over those before it, where all of its conditions hold. */
 typedef struct vela_terrain_layer {

@@ -9,7 +9,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_MAX_TRACE_SPANS (1u << 22)
+#define VELA_MAX_TRACE_SPANS (1u << 22) /* In one trace. */
 
 /* Forgets the last trace and starts recording. */
 void vela_trace_begin(vela_jobs *jobs);

@@ -9,8 +9,8 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_TRIGGER_MOST_TEXT 255 /* Bytes of a text value. */
-#define VELA_TRIGGER_MOST_ARGUMENTS 8
+#define VELA_TRIGGER_MOST_TEXT 255      /* Bytes of a text value. */
+#define VELA_TRIGGER_MOST_ARGUMENTS 8   /* Of a function of the game's. */
 #define VELA_TRIGGER_MOST_STEPS 1000000 /* Nodes entered and turns of loops, for each frame. */
 #define VELA_TRIGGER_MOST_MESSAGES 4096 /* Sent between two steps. */
 
@@ -32,7 +32,7 @@ typedef union vela_trigger_value {
     vela_node node;
 } vela_trigger_value;
 
-typedef struct vela_triggers vela_triggers;
+typedef struct vela_triggers vela_triggers; /* The trigger programs that run in one scene. */
 
 typedef struct vela_trigger_message {
     const char *name;
@@ -116,6 +116,7 @@ const vela_trigger_context *vela_triggers_context(const vela_triggers *triggers)
 
 /* What exported C is written in. Games need none of the rest but vela_trigger_text. */
 
+/* A text value: UTF-8, ending with a zero. */
 typedef struct vela_trigger_text {
     char bytes[VELA_TRIGGER_MOST_TEXT + 1];
 } vela_trigger_text;
@@ -136,6 +137,7 @@ typedef struct vela_trigger_field {
     size_t offset;
 } vela_trigger_field;
 
+/* A graph as code. Each running copy has `state_size` bytes, which hold its variables. */
 struct vela_trigger_program {
     const char *name;
     const void *initial_state;
@@ -156,6 +158,7 @@ static inline bool vela_trigger_proceed(vela_trigger_run *run, const char *at)
     return true;
 }
 
+/* Stops the run if the vector holds an infinity or NaN. */
 void vela_trigger_require_finite(vela_trigger_run *run, const char *at, vela_vec3 vector);
 /* These give zero or "" once the run has stopped, and stop it if the function fails. */
 vela_trigger_value vela_trigger_call(vela_trigger_run *run, const char *at,

@@ -14,7 +14,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_usd_layer vela_usd_layer;
+typedef struct vela_usd_layer vela_usd_layer; /* The specs of one file, not composed. */
 /* The interned names and paths that the layers of one stage share. Each of them keeps it alive. */
 typedef struct vela_usd_names vela_usd_names;
 
@@ -34,6 +34,7 @@ vela_usd_layer *vela_usd_layer_open(const vela_usd_layer_desc *desc, const char 
                                     vela_error *error);
 void vela_usd_layer_destroy(vela_usd_layer *layer);
 
+/* What messages call it. */
 const char *vela_usd_layer_name(const vela_usd_layer *layer);
 /* Where it was opened from or last saved to, or NULL. */
 const char *vela_usd_layer_file(const vela_usd_layer *layer);
@@ -82,6 +83,7 @@ typedef enum vela_usd_kind {
     VELA_USD_VARIANT,     /* "/Car{paint=red}". It holds what a prim can. */
 } vela_usd_kind;
 
+/* Whether a prim's spec only overrides, defines the prim, or is there to be inherited. */
 typedef enum vela_usd_specifier {
     VELA_USD_OVER,
     VELA_USD_DEF,
@@ -185,6 +187,7 @@ vela_usd_spec vela_usd_spec_set_attribute(vela_usd_layer *layer, vela_usd_spec p
 
 /* Undoing. */
 
+/* A state of a layer, to go back or forward to. */
 typedef uint64_t vela_usd_mark;
 
 /* Names the layer's present state. From the first mark on, the layer remembers its edits. */

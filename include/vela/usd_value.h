@@ -95,6 +95,7 @@ typedef struct vela_usd_value {
     };
 } vela_usd_value;
 
+/* One item of a dictionary. */
 typedef struct vela_usd_entry {
     const char *key;
     vela_usd_value value;
@@ -113,12 +114,14 @@ typedef struct vela_usd_arc {
     vela_usd_value custom_data; /* A dictionary or no value. Only references have one. */
 } vela_usd_arc;
 
+/* A value that borrows one element. NULL gives it none. */
 static inline vela_usd_value vela_usd_single(vela_usd_type type, const void *element)
 {
     vela_usd_value value = {(uint8_t)type, false, element ? 1u : 0u, {element}};
     return value;
 }
 
+/* A value that borrows `count` elements. */
 static inline vela_usd_value vela_usd_array(vela_usd_type type, const void *elements,
                                             uint32_t count)
 {

@@ -11,15 +11,18 @@ typedef struct vela_uuid {
     uint64_t high, low;
 } vela_uuid;
 
+/* 32 hex digits, and a final zero. */
 typedef struct vela_uuid_text {
     char digits[33];
 } vela_uuid_text;
 
+/* Whether all 128 bits agree. */
 static inline bool vela_uuid_equal(vela_uuid a, vela_uuid b)
 {
     return ((a.high ^ b.high) | (a.low ^ b.low)) == 0;
 }
 
+/* Whether it is all zero, which is no id. */
 static inline bool vela_uuid_is_null(vela_uuid id)
 {
     return (id.high | id.low) == 0;
