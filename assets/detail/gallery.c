@@ -25,9 +25,6 @@ enum {
 #define GRADIENT_CONTRAST 0.2f /* Along the gradients of a palette. */
 #define SWATCH_CONTRAST 0.4f   /* Between colours of a palette, which no mipmap blends. */
 #define SWATCH 0.0625f         /* UVs this far apart have nothing in common, even in a palette. */
-/* How well UVs keep the shapes of triangles, from zero to one. */
-#define SQUASHED 0.55f
-#define UNWRAPPED 0.8f
 /* Faults that would cancel do so only on average, as a pixel has few samples. */
 #define NOISE 0.05f
 /* In a crowd each object has this many times the area that it covers, of which a share may differ.
@@ -315,8 +312,13 @@ const vela_match *vela_gallery_match(vela_gallery *g, const vela_draft *draft, u
 
 /* Making one */
 
-/* Sets `uv_pixels` in the mesh's units. UVs that keep the shapes of triangles are taken to hold a
- * picture, and those that squash them to pick from a palette. */
+static float ramp(float value, float low, float high)
+{
+    return fminf(fmaxf((value - low) / (high - low), 0), 1);
+}
+
+/* Sets `uv_pixels` in the mesh's units. UVs are taken to hold a picture if they keep the shapes of
+ * triangles, or spread over much of a texture. Otherwise they pick from a palette. */
 static void measure_uvs(vela_gallery *g, const vela_draft *full, int set, double area)
 {
     const vela_vec3 *positions = g->primitive->positions;
@@ -330,11 +332,12 @@ static void measure_uvs(vela_gallery *g, const vela_draft *full, int set, double
                              vela_vec3_subtract(positions[at[2]], positions[at[0]]));
     }
     g->uv_pixels[set] = (float)(2 * area / rate);
-    float share = fminf(((float)(even_rate / rate) - SQUASHED) / (UNWRAPPED - SQUASHED), 1);
-    if (rate > 0)
-        g->texture_contrast =
-            fmaxf(g->texture_contrast,
-                  GRADIENT_CONTRAST + share * (TEXTURE_CONTRAST - GRADIENT_CONTRAST));
+    float likeness = (float)(even_rate / rate), spread = (float)(rate / 2 / sqrt(area));
+    float pictorial = fmaxf(ramp(likeness, 0.8f, 0.95f),
+                            fminf(ramp(likeness, 0.2f, 0.35f), ramp(spread, 0.35f, 0.6f)));
+    g->texture_contrast =
+        fmaxf(g->texture_contrast,
+              GRADIENT_CONTRAST + pictorial * (TEXTURE_CONTRAST - GRADIENT_CONTRAST));
 }
 
 /* Returns its area. */

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/frame/pictures.h"
 #include "bench/frame/profile.h"
@@ -33,6 +34,27 @@ static double time_frame(vela_app *app, const frame_feature *feature, void *stat
     bench_require(vela_app_step(app, feature->update, state, &error), &error);
     vela_renderer_finish(vela_app_renderer(app));
     return (bench_seconds() - start) * 1e3;
+}
+
+static const uint8_t *draw_still(vela_app *app, bool full_detail)
+{
+    vela_error error;
+    vela_app_view(app)->full_detail = full_detail;
+    bench_require(vela_app_set_time_scale(app, 0, &error) && vela_app_step(app, NULL, NULL, &error),
+                  &error);
+    const vela_texture *picture = vela_app_read_pixels(app, &error);
+    bench_require(picture, &error);
+    return picture->pixels;
+}
+
+static void report_difference(bench_suite *suite, vela_app *app, const char *id, uint32_t size)
+{
+    uint8_t *reduced = bench_allocate(1, FRAME_PICTURE_BYTES);
+    memcpy(reduced, draw_still(app, false), FRAME_PICTURE_BYTES);
+    double percent = 100 * frame_picture_difference(reduced, draw_still(app, true));
+    bench_report(suite, id, size, "%", &(bench_figure){"vela", percent}, 1);
+    suite->failed |= !(percent < 1);
+    free(reduced);
 }
 
 static void time_feature(bench_suite *suite, const frame_feature *feature, uint32_t size,
@@ -70,6 +92,9 @@ static void time_feature(bench_suite *suite, const frame_feature *feature, uint3
         frame_picture_save(picture->pixels, folder, feature->id, size);
     }
     frame_profile(app, feature->id, feature->update, state);
+    snprintf(id, sizeof id, "%s-difference", feature->id);
+    if (bench_wants(suite, id))
+        report_difference(suite, app, id, size);
     free(times);
     (feature->destroy ? feature->destroy : free)(state);
     vela_app_destroy(app);
