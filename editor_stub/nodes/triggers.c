@@ -84,7 +84,7 @@ static void draw_node(const logic *self, vela_vertex vertex, vela_diagram *diagr
                       vela_diagram_words(diagram, name),
                       .color = vela_diagram_tint(kind->group),
                       .is_idle = flows && !(flows & wired),
-                      .is_placed = node->position.x != 0 || node->position.y != 0,
+                      .is_placed = node->is_placed,
                       .rect = {node->position.x, node->position.y}};
     card.caption = vela_diagram_words(diagram, text);
     vela_diagram_add_card(diagram, card);

@@ -120,7 +120,8 @@ typedef struct vela_trigger_wire {
 typedef struct vela_trigger_node {
     const vela_trigger_kind *kind;
     const vela_trigger_value *values; /* By pin. An input has its own while it is not wired. */
-    vela_vec2 position;               /* In an editor. */
+    vela_vec2 position;               /* In an editor, */
+    bool is_placed;                   /* if it has been given one. */
     const char *note;                 /* A comment in the exports, or "". */
 } vela_trigger_node;
 

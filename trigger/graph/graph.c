@@ -277,6 +277,7 @@ bool vela_trigger_node_move(vela_trigger_graph *graph, vela_vertex node, vela_ve
     if (!isfinite(position.x) || !isfinite(position.y))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "the position is not finite");
     entry->shown.position = position;
+    entry->shown.is_placed = true;
     return true;
 }
 

@@ -115,7 +115,9 @@ static bool read_node(vela_trigger_graph *graph, vela_vertex node, const vela_ya
         !vela_yaml_floats(vela_yaml_get(entry, "at"), 2, 2, at, error))
         return vela_error_prefix(error, "node '%s'", entry->key);
     node = vela_trigger_node_add(graph, kind, entry->key, error);
-    if (!node.id || !vela_trigger_node_move(graph, node, (vela_vec2){at[0], at[1]}, error) ||
+    if (!node.id ||
+        (vela_yaml_get(entry, "at") &&
+         !vela_trigger_node_move(graph, node, (vela_vec2){at[0], at[1]}, error)) ||
         (note && !vela_trigger_node_set_note(graph, node, note, error))) {
         vela_error_prefix(error, "node '%s'", entry->key);
         return at_line(entry, error);

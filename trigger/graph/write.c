@@ -73,7 +73,7 @@ static void write_node(writer *to, vela_vertex node, int indent)
     vela_text_printf(out, "%*s%s:\n%*skind: %s\n", indent, "",
                      vela_vertex_name(to->graph->structure, node), 2 * indent, "",
                      entry->kind->shown.name);
-    if (entry->shown.position.x != 0 || entry->shown.position.y != 0) {
+    if (entry->shown.is_placed) {
         vela_text_printf(out, "%*sat: [", 2 * indent, "");
         vela_trigger_write_number(out, entry->shown.position.x, true);
         vela_text_append(out, ", ");

@@ -9,7 +9,7 @@ variables:
 nodes:
   # Steering
   update: {kind: on_update, at: [0, 0], then: {next: roll}}
-  keys: {kind: steering, at: [240, 120], from: {speed: speed}}
+  keys: {kind: steering, at: [240, 56], from: {speed: speed}}
   speed: {kind: get speed, at: [0, 120]}
   roll:
     kind: translate
@@ -46,11 +46,11 @@ nodes:
     at: [720, 600]
     set: {b: [0, 0.5, -3]}
     from: {a: door.local, t: closing.amount}
-  raise: {kind: set_position, at: [960, 320], set: {node: Door}, from: {position: rising}}
-  lower: {kind: set_position, at: [960, 520], set: {node: Door}, from: {position: falling}}
+  raise: {kind: set_position, at: [1040, 320], set: {node: Door}, from: {position: rising}}
+  lower: {kind: set_position, at: [1040, 520], set: {node: Door}, from: {position: falling}}
 
   # Counting, and telling the game
   visits: {kind: get visits, at: [240, 200]}
   more: {kind: add, at: [480, 200], set: {b: 1}, from: {a: visits}}
   count: {kind: set visits, at: [720, 160], from: {value: more}, then: {next: tell}}
-  tell: {kind: send, at: [960, 160], set: {name: opened}, from: {value: visits}}
+  tell: {kind: send, at: [1040, 160], set: {name: opened}, from: {value: visits}}
