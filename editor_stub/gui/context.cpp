@@ -104,6 +104,7 @@ vela_gui *vela_gui_create(vela_app *app, vela_error *error)
     connect_app();
     set_style();
     vela_canvas_desc desc = {true, INT32_MAX};
+    desc.is_tool = true;
     gui->canvas = vela_canvas_create(vela_app_renderer(app), &desc, error);
     if (gui->canvas && build_font(*gui, 1, error))
         return gui;

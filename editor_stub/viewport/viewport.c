@@ -328,6 +328,11 @@ static void draw(void *state, vela_workspace *workspace)
     vela_node game = status.is_playing ? game_camera(self) : (vela_node){0};
     vela_rect room = draw_toolbar(self, workspace, game.id);
     vela_gui_surface("Scene", (vela_vec2){room.width, room.height});
+    float scale = vela_gui_scale();
+    vela_rect area = {roundf(room.x * scale), roundf(room.y * scale), roundf(room.width * scale),
+                      roundf(room.height * scale)};
+    /* This cannot fail, as the panels have a canvas already. */
+    vela_renderer_set_canvas_area(vela_app_renderer(workspace->app), area, NULL);
     if (game.id && !self->ignores_game) {
         vela_eye_yield(&self->eye, workspace->frame, room, game);
         return;

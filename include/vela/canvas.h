@@ -31,6 +31,7 @@ typedef struct vela_canvas_desc {
     float units_per_metre; /* There. Default: 100. */
     float text_resolution; /* There: pixels that text has for each unit. Default: 2. */
     bool billboard;        /* There: it turns to face each camera. */
+    bool is_tool;          /* It has the whole picture, whatever the renderer's canvas area. */
 } vela_canvas_desc;
 
 /* The renderer's own, over the picture with an order of zero. NULL if memory is short. */
@@ -42,6 +43,12 @@ vela_canvas *vela_canvas_create(vela_renderer *renderer, const vela_canvas_desc 
 void vela_canvas_destroy(vela_canvas *canvas);
 /* Forgets what is drawn on it, and its open groups. */
 void vela_canvas_clear(vela_canvas *canvas);
+
+/* For a tool that shows a game in part of the picture: the pixels that canvases take for all of it.
+ * Scripts measure the screen and the mouse in it too. Canvases are not clipped to it. An empty one,
+ * as at first, is the whole picture. Setting it fails if memory is short. */
+bool vela_renderer_set_canvas_area(vela_renderer *renderer, vela_rect area, vela_error *error);
+vela_rect vela_renderer_canvas_area(const vela_renderer *renderer);
 
 /* The picture in a canvas's units, as of the latest frame to be scheduled. */
 vela_vec2 vela_canvas_size(const vela_canvas *canvas);

@@ -21,6 +21,7 @@ typedef struct vela_flat {
     vela_flat_lights lights;
     VELA_ARRAY(vela_canvas *) canvases; /* The oldest first. */
     vela_canvas *main, *lines;          /* Each is NULL until it is used. */
+    vela_rect canvas_area;
     vela_image_finder finder;
     vela_fonts fonts;
     VELA_ARRAY(char) formatted;

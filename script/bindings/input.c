@@ -39,8 +39,11 @@ BINDING(mouse_button)
 /* The position, then the motion. */
 BINDING(mouse)
 {
-    if (INPUT)
-        call->result.vec4 = pair(vela_mouse_position(INPUT), vela_mouse_motion(INPUT));
+    if (!INPUT)
+        return true;
+    vela_rect area = vela_renderer_canvas_area(call->scripts->renderer);
+    vela_vec2 at = vela_mouse_position(INPUT);
+    call->result.vec4 = pair((vela_vec2){at.x - area.x, at.y - area.y}, vela_mouse_motion(INPUT));
     return true;
 }
 

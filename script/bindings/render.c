@@ -5,6 +5,7 @@
 #include "script/bindings/bindings.h"
 
 #define VIEW vela_app_view(call->scripts->desc.app)
+#define AREA vela_renderer_canvas_area(call->scripts->renderer)
 
 static uint32_t float_count(const vela_script_value *array)
 {
@@ -43,7 +44,7 @@ BINDING(size)
 {
     if (!vela_binding_needs_app(call, error))
         return false;
-    call->result.vec3 = (vela_vec3){VIEW->width, VIEW->height};
+    call->result.vec3 = (vela_vec3){AREA.width, AREA.height};
     return true;
 }
 
@@ -68,7 +69,7 @@ BINDING(ray_at)
     if (!vela_binding_needs_app(call, error))
         return false;
     vela_camera_ray ray = {0};
-    vela_vec2 pixel = {ARGUMENT(1, vec3).x, ARGUMENT(1, vec3).y};
+    vela_vec2 pixel = {AREA.x + ARGUMENT(1, vec3).x, AREA.y + ARGUMENT(1, vec3).y};
     call->result.boolean = vela_camera_ray_at(SCENE, ARGUMENT(0, node), VIEW, pixel, &ray);
     return vela_binding_fill(&call->arguments[2], &ray, sizeof ray, error);
 }
@@ -80,7 +81,7 @@ BINDING(pixel_of)
         return false;
     vela_vec2 pixel = {0};
     bool seen = vela_camera_pixel_of(SCENE, ARGUMENT(0, node), VIEW, ARGUMENT(1, vec3), &pixel);
-    call->result.vec3 = (vela_vec3){pixel.x, pixel.y, seen};
+    call->result.vec3 = (vela_vec3){pixel.x - AREA.x, pixel.y - AREA.y, seen};
     return true;
 }
 

@@ -110,9 +110,16 @@ static void take_sticks(vela_ui *ui, const vela_frame *frame, bool heard)
         add(ui, VELA_UI_STICK_SCROLL, (vela_ui_event){.amount = amount}, "");
 }
 
+static vela_vec2 within_area(const vela_ui *ui, vela_vec2 pixel)
+{
+    vela_rect area = vela_renderer_canvas_area(ui->renderer);
+    return (vela_vec2){pixel.x - area.x, pixel.y - area.y};
+}
+
 static void take_pointer(vela_ui *ui, const vela_input *input, bool heard)
 {
-    vela_vec2 position = vela_mouse_position(input), wheel = vela_mouse_wheel(input);
+    vela_vec2 position = within_area(ui, vela_mouse_position(input)),
+              wheel = vela_mouse_wheel(input);
     bool moved = position.x != ui->pointer.x || position.y != ui->pointer.y;
     ui->pointer = position;
     ui->pointer_seen |= moved;
@@ -128,7 +135,8 @@ static void take_surroundings(vela_ui *ui, const vela_frame *frame)
 {
     float pixel_scale = vela_app_view(ui->app)->pixel_scale;
     pixel_scale = pixel_scale > 0 ? pixel_scale : 1;
-    vela_vec2 size = {(float)frame->width, (float)frame->height};
+    vela_rect area = vela_renderer_canvas_area(ui->renderer);
+    vela_vec2 size = {area.width, area.height};
     bool resized = size.x != ui->picture_size.x || size.y != ui->picture_size.y ||
                    pixel_scale != ui->pixel_scale;
     ui->picture_size = size;
@@ -164,7 +172,7 @@ void vela_ui_gather_events(vela_ui *ui, const vela_frame *frame)
         if (event->kind == VELA_INPUT_MOUSE_BUTTON && event->code == VELA_MOUSE_LEFT)
             add(ui, VELA_UI_POINTER_BUTTON,
                 (vela_ui_event){0, event->down, (float)event->modifiers,
-                                .position = event->position},
+                                .position = within_area(ui, event->position)},
                 "");
         else if (event->kind == VELA_INPUT_KEY)
             take_key(ui, event, &pasted);

@@ -287,9 +287,11 @@ static void after_scripts(const vela_frame *frame, void *user)
         if (surface->canvas &&
             (surface->stale || (surface->has_caret && ui->caret_lit != was_lit))) {
             vela_ui_surface_paint(surface);
+            vela_rect area = vela_renderer_canvas_area(ui->renderer);
             if (surface->has_caret)
-                vela_app_start_text_input(ui->app, (vela_vec2){surface->caret.x, surface->caret.y},
-                                          surface->caret.height);
+                vela_app_start_text_input(
+                    ui->app, (vela_vec2){area.x + surface->caret.x, area.y + surface->caret.y},
+                    surface->caret.height);
         }
         ui->typing |= surface->has_caret;
     }

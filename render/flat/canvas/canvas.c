@@ -92,14 +92,37 @@ void vela_canvas_clear(vela_canvas *canvas)
         vela_canvas_empty(canvas);
 }
 
+bool vela_renderer_set_canvas_area(vela_renderer *renderer, vela_rect area, vela_error *error)
+{
+    vela_flat *flat = vela_renderer_flat(renderer, error);
+    if (flat)
+        flat->canvas_area = area;
+    return flat;
+}
+
+static vela_rect area_of(const vela_renderer *renderer, bool is_tool)
+{
+    const vela_view *view = &renderer->latest_view;
+    vela_rect area = renderer->flat && !is_tool ? renderer->flat->canvas_area : (vela_rect){0};
+    return area.width > 0 && area.height > 0
+               ? area
+               : (vela_rect){0, 0, (float)view->width, (float)view->height};
+}
+
+vela_rect vela_renderer_canvas_area(const vela_renderer *renderer)
+{
+    return area_of(renderer, false);
+}
+
 float vela_canvas_scale(const vela_canvas *canvas)
 {
     if (!canvas || canvas->desc.node.id)
         return canvas ? canvas->desc.text_resolution : 1;
     const vela_view *view = &canvas->flat->renderer->latest_view;
+    vela_rect area = area_of(canvas->flat->renderer, canvas->desc.is_tool);
     vela_vec2 design = canvas->desc.design_size;
-    float fit = fminf(design.x > 0 ? (float)view->width / design.x : INFINITY,
-                      design.y > 0 ? (float)view->height / design.y : INFINITY);
+    float fit = fminf(design.x > 0 ? area.width / design.x : INFINITY,
+                      design.y > 0 ? area.height / design.y : INFINITY);
     float scale = fit < INFINITY ? fit : view->pixel_scale;
     return scale > 0 && scale < INFINITY ? scale : 1;
 }
@@ -108,16 +131,19 @@ vela_vec2 vela_canvas_size(const vela_canvas *canvas)
 {
     if (!canvas)
         return (vela_vec2){0};
-    const vela_view *view = &canvas->flat->renderer->latest_view;
+    vela_rect area = area_of(canvas->flat->renderer, canvas->desc.is_tool);
     float scale = vela_canvas_scale(canvas);
-    return (vela_vec2){(float)view->width / scale, (float)view->height / scale};
+    return (vela_vec2){area.width / scale, area.height / scale};
 }
 
 vela_mat4 vela_canvas_to_clip(const vela_canvas *canvas, const vela_viewpoint *viewpoint)
 {
     if (!canvas->desc.node.id) {
-        vela_vec2 size = vela_canvas_size(canvas);
-        return (vela_mat4){{{2 / size.x}, {0, -2 / size.y}, {0}, {-1, 1, 1, 1}}};
+        vela_rect whole = area_of(canvas->flat->renderer, true),
+                  area = area_of(canvas->flat->renderer, canvas->desc.is_tool);
+        float scale = vela_canvas_scale(canvas), x = 2 / whole.width, y = -2 / whole.height;
+        return (vela_mat4){
+            {{x * scale}, {0, y * scale}, {0}, {x * area.x - 1, y * area.y + 1, 1, 1}}};
     }
     vela_affine world = vela_node_world(canvas->flat->scene, canvas->desc.node);
     vela_vec3 right = vela_affine_column(&world, 0), up = vela_affine_column(&world, 1);
