@@ -62,8 +62,7 @@ static bool play(void *user, vela_app *app, bool playing, vela_error *error)
 static bool run(int argc, char **argv, vela_error *error)
 {
     session self = {0};
-    vela_editor_desc desc = {
-        .app.hot_reload = true, .register_importers = cli_register_importers, .user = &self};
+    vela_editor_desc desc = {.register_importers = cli_register_importers, .user = &self};
 #ifdef CLI_HAS_SCRIPTS
     desc.prepare = prepare;
     desc.play = play;

@@ -22,6 +22,7 @@ typedef struct vela_workspace {
     vela_app *app;
     const vela_frame *frame;        /* While panels are drawn. */
     struct vela_document *document; /* NULL in a game's overlay. */
+    struct vela_asset_index *files; /* The same. */
     vela_node selected;             /* The last to be selected: null, or one that exists. */
     vela_selection selection;       /* All that are, with that one. See vela_workspace_select. */
     vela_logger logger;             /* Writes to the log panel, and the status bar. */

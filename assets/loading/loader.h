@@ -85,6 +85,7 @@ typedef struct vela_loader {
     vela_watcher *watcher; /* NULL unless hot reload is on. */
     const vela_mount *watched_mounts;
     uint32_t change_count, next_change; /* Settled changes, which may take several updates. */
+    uint64_t heard_changes;
     bool watch_failed, seeks_missed;
 
     vela_asset placeholders[2][VELA_ASSET_TYPE_LIMIT]; /* While loading, and once failed. */

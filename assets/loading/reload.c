@@ -226,6 +226,7 @@ static void follow_path(vela_assets *assets, vela_path path, uint64_t heard, boo
         vela_mounts_locate(assets->mounts, path.text, &found, NULL) != present ||
         (present && found.packed.path && found.entry == VELA_ENTRY_FILE))
         return;
+    assets->loader->heard_changes += may_be_new;
     /* Adding it finds out whether it is a known asset that was moved here. */
     if (present && !vertex.id)
         vertex = vela_tree_add(assets, found.path.text, found.entry, NULL);
@@ -301,6 +302,7 @@ static bool watch_everything(vela_assets *assets, vela_error *error)
         vela_watcher_add_entry(loader->watcher, mount->folder, mount->folder, NULL);
     }
     visit_wanted_files(assets, vela_reload_after);
+    loader->heard_changes++;
     return true;
 }
 
@@ -315,6 +317,11 @@ bool vela_assets_watch(vela_assets *assets, vela_error *error)
     vela_watcher_destroy(loader->watcher);
     loader->watcher = NULL;
     return false;
+}
+
+uint64_t vela_assets_heard_changes(const vela_assets *assets)
+{
+    return assets->loader->heard_changes;
 }
 
 /* Goes twice through the settled changes: what has arrived comes first, so that a file which was

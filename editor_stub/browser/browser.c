@@ -15,13 +15,13 @@ typedef struct row {
 } row;
 
 typedef struct browser {
-    vela_asset_index index;
-    char folder[PATH_SIZE]; /* Empty for the top. */
+    vela_asset_index *index; /* The workspace's. */
+    char folder[PATH_SIZE];  /* Empty for the top. */
     char search[128];
     row *rows;
     uint32_t count, capacity;
     bool is_listed, is_read;
-    uint64_t files_revision;
+    uint64_t files_revision, scans;
 
     vela_asset chosen;
     vela_asset_details details;
@@ -31,7 +31,6 @@ typedef struct browser {
 static void destroy(void *state)
 {
     browser *self = state;
-    vela_asset_index_free(&self->index);
     free(self->rows);
     free(self);
 }
@@ -39,10 +38,9 @@ static void destroy(void *state)
 static void *create(vela_workspace *workspace, vela_error *error)
 {
     browser *self = vela_panel_allocate(sizeof *self, error);
-    if (!self || vela_asset_index_start(&self->index, workspace, error))
-        return self;
-    destroy(self);
-    return NULL;
+    if (self)
+        self->index = workspace->files;
+    return self;
 }
 
 static bool add_row(browser *self, row added)
@@ -65,7 +63,7 @@ static bool add_asset(void *self, vela_asset asset)
 
 static void list_rows(browser *self, vela_assets *assets)
 {
-    const vela_catalogue *all = &self->index.shown;
+    const vela_catalogue *all = &self->index->shown;
     self->count = 0;
     self->is_listed = true;
     if (!*self->search) {
@@ -165,7 +163,7 @@ static void draw_bar(browser *self, vela_workspace *workspace)
     vela_gui_same_line(0);
     if (vela_gui_button("Refresh")) {
         self->is_listed = self->is_read = false;
-        self->index.revision = 0;
+        self->index->revision = 0;
     }
     vela_gui_same_line(0);
     vela_gui_next_width(fminf(vela_gui_room().width, 200));
@@ -173,7 +171,7 @@ static void draw_bar(browser *self, vela_workspace *workspace)
         self->is_listed = false;
     vela_gui_same_line(0);
     if (*self->search)
-        vela_gui_textf(VELA_GUI_DIM, self->index.is_scanning ? "Looking\u2026" : "%u found",
+        vela_gui_textf(VELA_GUI_DIM, self->index->is_scanning ? "Looking\u2026" : "%u found",
                        self->count);
     else
         vela_gui_text(VELA_GUI_DIM, *self->folder ? self->folder : "/");
@@ -185,7 +183,7 @@ static void draw_details(browser *self, vela_workspace *workspace)
     vela_gui_same_line(0);
     vela_gui_begin_child("details", (vela_vec2){0}, 0);
     vela_gui_push_id(self->chosen.id);
-    vela_asset_details_draw(&self->details, workspace, &self->index, &wishes);
+    vela_asset_details_draw(&self->details, workspace, self->index, &wishes);
     vela_gui_pop_id();
     vela_gui_end_child();
     if (*wishes.move_to) {
@@ -228,15 +226,16 @@ static void draw(void *state, vela_workspace *workspace)
     browser *self = state;
     vela_assets *assets = workspace->frame->assets;
     uint64_t revision = vela_document_describe(workspace->document).files_revision;
-    if (vela_asset_index_update(&self->index, workspace, *self->search || self->chosen.id) ||
-        revision != self->files_revision)
+    self->index->is_wanted |= *self->search || self->chosen.id;
+    if (self->scans != self->index->scans || revision != self->files_revision)
         self->is_listed = self->is_read = false;
     self->files_revision = revision;
+    self->scans = self->index->scans;
     draw_bar(self, workspace);
     if (!self->is_listed)
         list_rows(self, assets);
     if (!self->is_read)
-        vela_asset_details_read(&self->details, assets, self->chosen, &self->index.shown);
+        vela_asset_details_read(&self->details, assets, self->chosen, &self->index->shown);
     self->is_read = true;
 
     bool has_details = *self->details.path;

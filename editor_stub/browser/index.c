@@ -73,9 +73,10 @@ static bool scan(void *user, vela_error *error)
     return written ? listed : vela_error_set(error, VELA_ERROR_MEMORY, "out of memory");
 }
 
-bool vela_asset_index_update(vela_asset_index *index, const vela_workspace *workspace,
-                             bool is_wanted)
+void vela_asset_index_update(vela_asset_index *index, const vela_workspace *workspace)
 {
+    bool is_wanted = index->is_wanted;
+    index->is_wanted = false;
     vela_document_status status = vela_document_describe(index->document);
     vela_error error = {0};
     if (!index->is_scanning) {
@@ -87,10 +88,10 @@ bool vela_asset_index_update(vela_asset_index *index, const vela_workspace *work
                                  VELA_ON(index->lane, vela_job_call("index", scan, index)), &error),
                 &error);
         }
-        return false;
+        return;
     }
     if (!vela_scope_is_idle(index->scope))
-        return false;
+        return;
     bool is_new = vela_report(workspace, vela_scope_wait(index->scope, &error), &error);
     vela_scope_reset(index->scope, NULL);
     index->is_scanning = false;
@@ -98,5 +99,5 @@ bool vela_asset_index_update(vela_asset_index *index, const vela_workspace *work
     if (is_new)
         index->shown = index->next;
     index->next = (vela_catalogue){0};
-    return is_new;
+    index->scans += is_new;
 }

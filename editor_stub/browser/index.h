@@ -20,7 +20,9 @@ typedef struct vela_catalogue {
 /* Zero to start with. */
 typedef struct vela_asset_index {
     vela_catalogue shown, next;
+    uint64_t scans;    /* That have ended well. Each gives another `shown`. */
     uint64_t revision; /* Of the document's files, when the last scan began; and one more. */
+    bool is_wanted;    /* A panel sets this in each frame in which it needs `shown`. */
     bool is_scanning;
     const vela_document *document;
     vela_lane *lane;
@@ -32,8 +34,7 @@ typedef struct vela_asset_index {
 bool vela_asset_index_start(vela_asset_index *index, const vela_workspace *workspace,
                             vela_error *error);
 void vela_asset_index_free(vela_asset_index *index);
-/* Scans, if it `is_wanted` and out of date. Returns whether `shown` is another. */
-bool vela_asset_index_update(vela_asset_index *index, const vela_workspace *workspace,
-                             bool is_wanted);
+/* Once a frame, before the panels: scans, if it `is_wanted` and out of date. */
+void vela_asset_index_update(vela_asset_index *index, const vela_workspace *workspace);
 
 #endif

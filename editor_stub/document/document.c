@@ -2,6 +2,7 @@
 #include "editor_stub/document/state.h"
 
 #include <time.h>
+#include <vela/project.h>
 
 double vela_document_clock(void)
 {
@@ -148,7 +149,7 @@ vela_document_status vela_document_describe(const vela_document *document)
         .can_recover = document->journal.is_waiting,
         .revision = document->revision,
         .tree_revision = document->tree_revision,
-        .files_revision = document->files_revision,
+        .files_revision = document->files_revision + vela_assets_heard_changes(document->assets),
         .openings = document->openings,
     };
     if (!document->live)

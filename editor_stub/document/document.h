@@ -68,7 +68,7 @@ typedef struct vela_document_status {
     const char *sheet;    /* The path of the one that has the focus (sheets.h), or NULL. */
     /* Changes with each edit, undo, open and stop; the second only if the tree or a name did. */
     uint64_t revision, tree_revision;
-    uint64_t files_revision; /* Changes when the document has written to the project. */
+    uint64_t files_revision; /* Changes when the project's files are known to have. */
     uint64_t openings;       /* How many scenes have been opened, but for after a move. */
 } vela_document_status;
 

@@ -22,8 +22,7 @@ typedef struct graphs {
     vela_graph_draft draft;
     vela_preview preview;
     vela_search search;
-    vela_asset_index files;
-    bool is_shown, wants_files;
+    bool is_shown;
     uint64_t next_message;
 
     char typed[1024]; /* In the palette, or as a new file's path. */
@@ -40,7 +39,6 @@ static void destroy(void *state)
     vela_preview_rest(&self->preview, self->app);
     vela_draft_close(&self->draft);
     vela_view_free(&self->view);
-    vela_asset_index_free(&self->files);
     free(self);
 }
 
@@ -67,10 +65,7 @@ static void *create(vela_workspace *workspace, vela_error *error)
         return NULL;
     self->app = workspace->app;
     show_live(self, vela_live_graph_kind(0));
-    if (vela_asset_index_start(&self->files, workspace, error))
-        return self;
-    destroy(self);
-    return NULL;
+    return self;
 }
 
 static void open_requested(graphs *self, vela_workspace *workspace)
@@ -84,14 +79,6 @@ static void open_requested(graphs *self, vela_workspace *workspace)
                     &self->trouble))
         forget_graph(self, self->live.kind);
     workspace->open_graph[0] = 0;
-}
-
-/* The project is looked through again as each list of its files opens. */
-static void want_files(graphs *self)
-{
-    self->wants_files = true;
-    if (vela_gui_appearing())
-        self->files.revision = 0;
 }
 
 static void list_file(const graphs *self, vela_workspace *workspace, const char *path)
@@ -111,14 +98,14 @@ static void draw_choice(graphs *self, vela_workspace *workspace)
     vela_gui_next_width(200);
     if (!vela_gui_begin_combo("Graph", shown))
         return;
-    want_files(self);
+    workspace->files->is_wanted = true;
     for (uint32_t i = 0; vela_live_graph_kind(i); i++)
         if (vela_gui_selectable(vela_live_graph_kind(i), !strcmp(shown, vela_live_graph_kind(i))))
             show_live(self, vela_live_graph_kind(i));
     vela_gui_separator();
     for (uint32_t i = 0; vela_document_sheet_at(workspace->document, i).path; i++)
         list_file(self, workspace, vela_document_sheet_at(workspace->document, i).path);
-    const vela_catalogue *files = &self->files.shown;
+    const vela_catalogue *files = &workspace->files->shown;
     for (size_t at = 0, listed = 0; at < files->size && listed < MOST_LISTED;
          at += strlen(files->paths + at) + 1) {
         const char *path = files->paths + at;
@@ -179,16 +166,16 @@ static void draw_palette(graphs *self, vela_workspace *workspace)
 {
     if (!vela_gui_begin_popup("palette"))
         return;
-    want_files(self);
+    workspace->files->is_wanted = true;
     if (vela_gui_appearing())
         vela_gui_focus_next();
     vela_gui_text_field("Find a node", self->typed, sizeof self->typed);
     vela_gui_begin_child("offers", (vela_vec2){290, 260}, 0);
-    const char *files = self->files.shown.paths ? self->files.shown.paths : "";
+    const vela_catalogue *all = &workspace->files->shown;
+    const char *files = all->paths ? all->paths : "";
     self->offer_count = (uint32_t)(self->offered[0] = 0);
     if (self->draft.graph)
-        self->draft.language->offer(self->draft.graph, files, files + self->files.shown.size,
-                                    list_offer, self);
+        self->draft.language->offer(self->draft.graph, files, files + all->size, list_offer, self);
     vela_gui_end_child();
     if (*self->offered) {
         vela_gui_close_popup();
@@ -376,8 +363,6 @@ static void draw(void *state, vela_workspace *workspace)
     graphs *self = state;
     self->is_shown = true;
     self->live.age += workspace->frame->dt;
-    vela_asset_index_update(&self->files, workspace, self->wants_files);
-    self->wants_files = false;
     open_requested(self, workspace);
     if (self->draft.language && !vela_draft_follow(&self->draft, workspace, &self->view))
         show_live(self, self->live.kind);

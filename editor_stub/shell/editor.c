@@ -46,6 +46,7 @@ static bool start(vela_editor *editor, vela_error *error)
         return false;
     app.logger = workspace->logger = vela_message_log_logger(log);
     app.title = app.title ? app.title : editor->folder;
+    app.hot_reload = true;
     app.width = app.width ? app.width : 1400;
     app.height = app.height ? app.height : 860;
     bool (*importers)(vela_assets *, vela_error *) = editor->desc.register_importers;
@@ -59,7 +60,10 @@ static bool start(vela_editor *editor, vela_error *error)
                                    .register_importers = importers};
     workspace->document = vela_document_create(&document, error);
     workspace->editing = &vela_layered_editing;
-    editor->gui = workspace->document ? vela_gui_create(workspace->app, error) : NULL;
+    workspace->files = &editor->files;
+    if (!workspace->document || !vela_asset_index_start(&editor->files, workspace, error))
+        return false;
+    editor->gui = vela_gui_create(workspace->app, error);
     editor->layout = editor->gui ? vela_layout_create(workspace, error) : NULL;
     choose_scene(workspace, editor->desc.scene);
     return editor->layout;
@@ -101,6 +105,7 @@ void vela_editor_destroy(vela_editor *editor)
         tell_game(editor, false, NULL);
     vela_layout_destroy(editor->layout);
     vela_gui_destroy(editor->gui);
+    vela_asset_index_free(&editor->files);
     if (editor->workspace.document)
         vela_document_destroy(editor->workspace.document);
     vela_app_destroy(editor->workspace.app);
@@ -145,6 +150,7 @@ void vela_editor_update(const vela_frame *frame, void *user)
     vela_vec2 size;
     workspace->frame = frame;
     vela_document_update(workspace->document);
+    vela_asset_index_update(&editor->files, workspace);
     if (!vela_gui_begin(editor->gui, frame, &size, frame->error))
         return;
     if (vela_app_should_quit(frame->app))

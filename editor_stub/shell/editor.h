@@ -4,7 +4,7 @@
 
 #include <vela/editor.h>
 
-#include "editor_stub/document/document.h"
+#include "editor_stub/browser/index.h"
 #include "editor_stub/panels/editing.h"
 #include "editor_stub/shell/layout.h"
 
@@ -22,6 +22,7 @@ struct vela_editor {
     vela_editor_desc desc;
     vela_gui *gui;
     vela_layout *layout;
+    vela_asset_index files;
     char *folder;
 
     vela_question question;

@@ -11,7 +11,8 @@ typedef struct vela_editor vela_editor;
 
 /* Zero gives the default for each field but `app.assets`, which is the project's folder. */
 typedef struct vela_editor_desc {
-    vela_app_desc app; /* Default size: 1400 by 860. Its logger also hears all that is logged. */
+    /* Default size: 1400 by 860. Its logger also hears all that is logged. Hot reload is on. */
+    vela_app_desc app;
     /* An asset path. Default: "/main.usda", or if there is none, the first layer beside it. */
     const char *scene;
     /* Adds to the default importers. It is also called on workers, for importing and cooking. */

@@ -72,6 +72,9 @@ typedef struct vela_scan_desc {
  * `desc` may be NULL. A fault of one file is a finding, and does not fail it. It fails if a whole
  * folder cannot be read or is past a limit; sidecars that it has written by then stay. */
 bool vela_assets_scan(vela_assets *assets, const vela_scan_desc *desc, vela_error *error);
+/* Grows as hot reload hears of changes in the mounted folders, so that a tool knows when to list or
+ * scan again. Zero while hot reload is off. */
+uint64_t vela_assets_heard_changes(const vela_assets *assets);
 
 /* False also for a stale handle. Any number of threads may call this one at once. */
 bool vela_asset_is_folder(const vela_assets *assets, vela_asset asset);
