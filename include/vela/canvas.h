@@ -15,9 +15,9 @@ VELA_BEGIN_DECLARATIONS
 
 #define VELA_MAX_QUADS (1u << 21)  /* Shapes and characters of a canvas; sprites of a scene. */
 #define VELA_MAX_CANVAS_GROUPS 256 /* Within one another. */
-#define VELA_MAX_FALLBACK_FONTS 8
+#define VELA_MAX_FALLBACK_FONTS 8  /* For vela_renderer_set_fonts. */
 
-typedef struct vela_canvas vela_canvas;
+typedef struct vela_canvas vela_canvas; /* A list of shapes, drawn in order. */
 
 /* Zero gives one that lies over the whole picture, and is cleared after each frame. */
 typedef struct vela_canvas_desc {
@@ -71,6 +71,8 @@ typedef struct vela_canvas_group {
     int32_t order;     /* Added to that outside. Higher ones lie over lower, whenever drawn. */
 } vela_canvas_group;
 
+/* Open and close a group. A pop without a push fails the frame, as does passing
+ * VELA_MAX_CANVAS_GROUPS. */
 void vela_canvas_push(vela_canvas *canvas, const vela_canvas_group *group);
 void vela_canvas_pop(vela_canvas *canvas);
 
@@ -109,6 +111,7 @@ void vela_draw_line(vela_canvas *canvas, vela_vec2 from, vela_vec2 to, float wid
 
 /* Text, in UTF-8. A byte that is not shows as U+FFFD. A NULL style has every default. */
 
+/* Where each line lies. */
 typedef enum vela_text_align {
     VELA_ALIGN_LEFT,
     VELA_ALIGN_CENTER,
@@ -151,6 +154,7 @@ typedef struct vela_text_metrics {
     uint32_t lines;
 } vela_text_metrics;
 
+/* The room that vela_draw_text would take. It draws nothing. */
 vela_text_metrics vela_measure_text(vela_canvas *canvas, const vela_text_style *style,
                                     const char *text);
 /* The caret before the character at byte `offset`: as tall as its line, and of no width. */
@@ -170,6 +174,7 @@ typedef struct vela_2d_statistics {
     uint64_t uploaded_bytes;  /* Of quads, their order, lights and glyphs. */
 } vela_2d_statistics;
 
+/* The work on sprites, lines and canvases in the last frame. */
 vela_2d_statistics vela_renderer_2d_statistics(const vela_renderer *renderer);
 
 /* Draws a panel in the top left corner with the times of recent frames and what the last one drew,

@@ -7,7 +7,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-typedef struct vela_editor vela_editor;
+typedef struct vela_editor vela_editor; /* A project that is open, with its panels. */
 
 /* Zero gives the default for each field but `app.assets`, which is the project's folder. */
 typedef struct vela_editor_desc {

@@ -40,7 +40,7 @@ bool vela_asset_wait(vela_assets *assets, vela_asset asset, vela_error *error);
  */
 bool vela_assets_update(vela_assets *assets, vela_error *error);
 
-#define VELA_DEFAULT_UPDATE_BUDGET 0.004
+#define VELA_DEFAULT_UPDATE_BUDGET 0.004 /* Seconds: see vela_assets_set_budget. */
 
 /* How many seconds an update may spend on each of following changed files, publishing and, with no
  * workers, importing. It always does at least one file, with all that the file links to. Raise it
@@ -58,6 +58,7 @@ bool vela_assets_watch(vela_assets *assets, vela_error *error);
 bool vela_assets_set_draft(vela_assets *assets, const char *path, const void *bytes, size_t size,
                            vela_error *error);
 
+/* How far it has come. It does not wait. */
 vela_load_state vela_asset_state(const vela_assets *assets, vela_asset asset);
 /* True, and fills `error`, if the asset failed, or if its last reload did. */
 bool vela_asset_failure(const vela_assets *assets, vela_asset asset, vela_error *error);
@@ -72,6 +73,7 @@ typedef struct vela_load_progress {
     uint32_t failed; /* Of those finished. */
 } vela_load_progress;
 
+/* For a loading screen. */
 vela_load_progress vela_assets_progress(const vela_assets *assets);
 
 typedef struct vela_shown {

@@ -41,6 +41,7 @@ typedef struct vela_finding {
     const char *message;  /* Complete, with the paths and UUIDs in it. */
 } vela_finding;
 
+/* Is told of each thing that a scan finds. */
 typedef void vela_finding_function(void *user, const vela_finding *finding);
 
 typedef enum vela_scan_mode {
@@ -96,6 +97,7 @@ typedef struct vela_link {
     bool is_hard; /* By UUID, so that it survives a move; otherwise by path. */
 } vela_link;
 
+/* Is told of one link. */
 typedef void vela_link_function(void *user, const vela_link *link);
 
 /* Visits the links that leave an asset, or for VELA_IN reach it, as of the last scan with `links`.
@@ -104,6 +106,7 @@ typedef void vela_link_function(void *user, const vela_link *link);
 bool vela_asset_links(const vela_assets *assets, vela_asset asset, vela_direction direction,
                       vela_link_function *visit, void *user, vela_error *error);
 
+/* Is told of one setting, as text. */
 typedef void vela_setting_function(void *user, const char *key, const char *value);
 
 /* Visits the import settings in a file's sidecar. Fails on a folder, a part, what is in a pack, and

@@ -11,13 +11,13 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_TRIGGER_MOST_NODES 2048
-#define VELA_TRIGGER_MOST_VARIABLES 256
-#define VELA_TRIGGER_MOST_PINS 32 /* Of a kind, with its state. */
+#define VELA_TRIGGER_MOST_NODES 2048    /* In one graph. */
+#define VELA_TRIGGER_MOST_VARIABLES 256 /* In one graph. */
+#define VELA_TRIGGER_MOST_PINS 32       /* Of a kind, with its state. */
 /* A name is ASCII letters, digits and single underscores between them, and starts with a letter. */
 #define VELA_TRIGGER_MOST_NAME 63
 
-typedef struct vela_trigger_graph vela_trigger_graph;
+typedef struct vela_trigger_graph vela_trigger_graph; /* Nodes, wires and variables. */
 
 typedef struct vela_trigger_graph_desc {
     /* The file to read, and beside which its includes lie. Default: an empty graph. */
@@ -91,6 +91,7 @@ bool vela_trigger_signature_parse(const char *declaration, vela_trigger_signatur
 
 /* Variables */
 
+/* A value that lasts between frames. Each running copy of the graph has its own. */
 typedef struct vela_trigger_variable {
     const char *name;
     vela_trigger_type type;
