@@ -19,6 +19,14 @@ enum {
 #define DISTANT_SHARE 0.6f
 #define FARTHEST 0.25f /* That one step may move the surface, as a share of its size. */
 
+/* What the simplifier may alter. Each is allowed only once the last can do no more. */
+typedef enum liberty {
+    INSIDES,
+    OPEN_EDGES, /* They may meet another mesh's. */
+    SEAMS,      /* Of UVs, colours or normals. */
+    LIBERTY_COUNT,
+} liberty;
+
 typedef struct drafting {
     vela_arena *arena;
     vela_drafts *drafts;
@@ -27,6 +35,9 @@ typedef struct drafting {
     const atomic_bool *stop;
     vela_seams seams;
     vela_gallery *gallery;
+    vela_survey *survey;
+    liberty allowed;
+    uint32_t near_count, last_near;
 } drafting;
 
 static bool goes_on(const drafting *d)
@@ -57,14 +68,6 @@ static uint32_t next_target(uint32_t triangles, uint32_t levels_left)
     }
 }
 
-/* What the simplifier may alter. Each is allowed only once the last can do no more. */
-typedef enum liberty {
-    INSIDES,
-    OPEN_EDGES, /* They may meet another mesh's. */
-    SEAMS,      /* Of UVs, colours or normals. */
-    LIBERTY_COUNT,
-} liberty;
-
 /* In place. The simplifier sees a seam wherever two vertices are in one place, used or not, so to
  * cross them it is shown each place once. Until then it may stray only as far as so many triangles
  * should: forced further, it would ruin the shape to spare the seams. */
@@ -80,44 +83,39 @@ static uint32_t simplify(const drafting *d, uint32_t *indices, uint32_t count, s
         allowed == INSIDES ? meshopt_SimplifyLockBorder : 0, NULL);
 }
 
-/* Each is simplified from the last, and surveyed against the first. */
-static bool draft_near(drafting *d)
+/* Each is simplified from the last, and surveyed against the first. It stops at one that is small,
+ * and has more than `enough` error. */
+static bool draft_near(drafting *d, float enough)
 {
     vela_drafts *drafts = d->drafts;
-    vela_survey *survey =
-        vela_survey_create(d->arena, d->primitive, d->target_count, drafts->items->indices);
-    float grain = vela_gallery_grain(d->gallery);
-    for (liberty allowed = INSIDES;
-         survey && allowed < LIBERTY_COUNT && drafts->count < VELA_MAX_LEVELS && goes_on(d);) {
-        const vela_draft *last = &drafts->items[drafts->count - 1];
-        if (last->index_count <= 3 * VELA_FEWEST_TRIANGLES)
+    while (d->allowed < LIBERTY_COUNT && d->near_count < VELA_MAX_LEVELS - 1 && goes_on(d)) {
+        const vela_draft *last = &drafts->items[d->last_near];
+        uint32_t triangles = last->index_count / 3;
+        if (triangles <= VELA_FEWEST_TRIANGLES ||
+            (triangles <= MOST_DISTANT_TRIANGLES && last->errors[VELA_FINISH_ROUGH] > enough))
             break;
-        /* Distant levels do better from here on. */
-        if (last->index_count <= 3 * MOST_DISTANT_TRIANGLES &&
-            last->errors[VELA_FINISH_ROUGH] > grain && vela_detail_may_add_vertices(d->primitive))
-            break;
-        vela_draft next = {d->primitive, NULL, copy_indices(d, last, allowed == SEAMS),
+        vela_draft next = {d->primitive, NULL, copy_indices(d, last, d->allowed == SEAMS),
                            .errors = {INFINITY, INFINITY}};
         if (!next.indices)
             return false;
-        size_t wanted =
-            3 * (size_t)next_target(last->index_count / 3, VELA_MAX_LEVELS - drafts->count);
-        next.index_count = simplify(d, next.indices, last->index_count, wanted, allowed);
+        size_t wanted = 3 * (size_t)next_target(triangles, VELA_MAX_LEVELS - 1 - d->near_count);
+        next.index_count = simplify(d, next.indices, last->index_count, wanted, d->allowed);
         if (next.index_count &&
             (float)next.index_count <= LARGEST_SHARE * (float)last->index_count) {
-            if (allowed == SEAMS)
+            if (d->allowed == SEAMS)
                 vela_seams_reopen(&d->seams, d->primitive, next.indices, next.index_count);
-            vela_survey_measure(survey, next.indices, next.index_count, next.errors);
+            vela_survey_measure(d->survey, next.indices, next.index_count, next.errors);
         }
         if (isfinite(next.errors[VELA_FINISH_ROUGH])) {
             for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
                 next.errors[finish] = fmaxf(next.errors[finish], last->errors[finish]);
-            drafts->items[drafts->count++] = next;
-        } else if (++allowed == SEAMS) {
-            vela_survey_cross_seams(survey, d->seams.places);
+            drafts->items[d->last_near = drafts->count++] = next;
+            d->near_count++;
+        } else if (++d->allowed == SEAMS) {
+            vela_survey_cross_seams(d->survey, d->seams.places);
         }
     }
-    return survey;
+    return true;
 }
 
 /* Distant levels, for when the whole primitive is some tens of pixels wide */
@@ -257,14 +255,24 @@ bool vela_drafts_make(vela_arena *arena, vela_drafts *drafts, uint32_t target_co
     drafting d = {arena, drafts, full->vertices, target_count, stop};
     d.gallery = vela_gallery_create(arena, d.primitive, target_count, full->indices,
                                     3 * MOST_DISTANT_TRIANGLES);
-    if (!d.gallery || !vela_seams_find(arena, d.primitive, full->indices, &d.seams) ||
-        !draft_near(&d))
+    d.survey = vela_survey_create(arena, d.primitive, target_count, full->indices);
+    if (!d.gallery || !d.survey || !vela_seams_find(arena, d.primitive, full->indices, &d.seams))
         return false;
+    /* Where pictures can judge, fitted vertices nearly always do better. */
     float grain = vela_gallery_grain(d.gallery);
-    for (uint32_t i = 1; i < drafts->count && goes_on(&d); i++)
-        if (drafts->items[i].errors[VELA_FINISH_ROUGH] > grain)
-            vela_gallery_judge(d.gallery, &drafts->items[i]);
+    bool refits = vela_detail_may_add_vertices(d.primitive);
+    if (!draft_near(&d, refits ? grain : INFINITY))
+        return false;
+    for (uint32_t i = 1; i < drafts->count && goes_on(&d); i++) {
+        vela_draft *near = &drafts->items[i];
+        if (near->errors[VELA_FINISH_ROUGH] > grain &&
+            (!refits || near->index_count > 3 * MOST_DISTANT_TRIANGLES))
+            vela_gallery_judge(d.gallery, near);
+    }
     if (isfinite(grain) && !draft_distant(&d))
+        return false;
+    bool fell_short = drafts->items[drafts->count - 1].index_count > 3 * MOST_DISTANT_TRIANGLES / 8;
+    if (fell_short && !draft_near(&d, INFINITY))
         return false;
     keep_best(drafts);
     return true;

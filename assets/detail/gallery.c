@@ -23,10 +23,10 @@ enum {
 #define SHADE_CONTRAST 0.42f
 #define GLEAM_CONTRAST 0.25f   /* Of a glossy surface, besides. It never cancels. */
 #define GRADIENT_CONTRAST 0.2f /* Along the gradients of a palette. */
-#define SWATCH_CONTRAST 0.4f   /* Between colours of a palette, which no mipmap blends. */
+#define SWATCH_CONTRAST 0.7f   /* Between colours of a palette, which no mipmap blends. */
 #define SWATCH 0.0625f         /* UVs this far apart have nothing in common, even in a palette. */
 /* Faults that would cancel do so only on average, as a pixel has few samples. */
-#define NOISE 0.05f
+#define NOISE 0.06f
 /* In a crowd each object has this many times the area that it covers, of which a share may differ.
  */
 #define CROWDING 3.0f
@@ -176,6 +176,8 @@ static faults compare(const vela_gallery *g, const vela_primitive *vertices,
         float moved = vela_vec3_length(vela_vec3_subtract(vela_spot_blend(vertices->uvs[set], 2, b),
                                                           vela_spot_blend(full->uvs[set], 2, a)));
         of[ASTRAY] = VELA_MAX(of[ASTRAY], g->texture_contrast * VELA_MIN(moved / SWATCH, 1));
+        float jump = VELA_MIN(moved / (3 * SWATCH), 1);
+        of[ASTRAY] = VELA_MAX(of[ASTRAY], SWATCH_CONTRAST * jump * jump);
         of[SLIDE] = VELA_MAX(of[SLIDE], g->texture_contrast * moved * g->uv_pixels[set]);
     }
     if (was->back != is->back) { /* One of them may be a hole. */

@@ -42,6 +42,25 @@ static void levels_are_the_same_all_the_way(void **state)
     assert_int_equal(p->on_gpu.triangles, 100 * 24 * 24 * 2 + 20 * 16 * 16 * 2);
 }
 
+/* Only the GPU's shadows are drawn from welded vertices. */
+static void hard_edges_cast_the_same_shadows(void **state)
+{
+    pair *p = *state;
+    stage *s = p->s;
+    vela_asset ball = make_model(p, MODEL_FACETED, 16);
+    for (int i = 0; i < 60; i++)
+        scatter(p, add_node(s, (vela_node_desc){.mesh = ball}), 3);
+    s->view.no_shadows = false;
+    uint64_t last = UINT64_MAX;
+    for (int frame = 0; frame < 3; frame++) {
+        s->view.detail_error = powf(6, (float)frame) / 6;
+        assert_same_picture(p);
+        assert_int_equal(p->on_gpu.shadow_triangles, p->on_cpu.shadow_triangles);
+        assert_in_range(p->on_gpu.shadow_triangles, 1, last - 1);
+        last = p->on_gpu.shadow_triangles;
+    }
+}
+
 /* Returns the share of the CPU's triangles that the GPU drew. */
 static double share_drawn(pair *p)
 {
@@ -115,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         pair_test(levels_are_the_same_all_the_way),
+        pair_test(hard_edges_cast_the_same_shadows),
         pair_test(clusters_that_face_away_or_are_out_of_view),
         pair_test(clusters_with_two_sides_are_hidden_singly),
         pair_test(a_crowd_of_large_meshes_loses_none),

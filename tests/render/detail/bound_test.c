@@ -29,7 +29,9 @@ static void add_crowd(stage *s, model_kind kind)
     vela_mesh *model = model_create(kind, CELLS);
     vela_asset mesh = vela_mesh_create(s->assets, model, NULL);
     free(model);
-    vela_asset material = kind == MODEL_TEXTURED ? chequered(s) : make_material(s, matte(0.9f));
+    vela_asset material = kind == MODEL_TEXTURED || kind == MODEL_FACETED
+                              ? chequered(s)
+                              : make_material(s, matte(0.9f));
     vela_affine binds[] = {vela_affine_identity(), vela_affine_identity()};
     vela_asset skin = vela_skin_create(s->assets, &(vela_skin){2, (uint32_t[]){0, 1}, binds}, NULL);
     for (int i = 0; i < CROWD * CROWD; i++) {
@@ -74,7 +76,7 @@ static void check_kind(stage *s, model_kind kind)
     s->view.complete = true;
     uint64_t full = 0;
     float distance = 2;
-    for (int step = 0; step < 14; step++, distance *= 1.6f) {
+    for (int step = 0; step < 11; step++, distance *= 1.85f) {
         vela_node_set_position(s->scene, s->view.camera, (vela_vec3){0, 0, distance});
         for (uint32_t samples = 1; samples <= 4; samples += 3) {
             s->view.samples = samples;
@@ -101,6 +103,7 @@ static void check_kind(stage *s, model_kind kind)
 
 KIND_TEST(outlines_hold, MODEL_PLAIN)
 KIND_TEST(textures_hold, MODEL_TEXTURED)
+KIND_TEST(palettes_hold, MODEL_FACETED)
 KIND_TEST(colors_hold, MODEL_COLORED)
 KIND_TEST(normals_hold, MODEL_DENTED)
 KIND_TEST(poses_hold, MODEL_SKINNED)
@@ -123,13 +126,10 @@ static void surfaces_do_not_shadow_themselves(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        picture_test(outlines_hold),
-        picture_test(textures_hold),
-        picture_test(colors_hold),
-        picture_test(normals_hold),
-        picture_test(poses_hold),
-        picture_test(morphs_hold),
-        picture_test(surfaces_do_not_shadow_themselves),
+        picture_test(outlines_hold), picture_test(textures_hold),
+        picture_test(palettes_hold), picture_test(colors_hold),
+        picture_test(normals_hold),  picture_test(poses_hold),
+        picture_test(morphs_hold),   picture_test(surfaces_do_not_shadow_themselves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

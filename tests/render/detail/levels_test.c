@@ -116,6 +116,53 @@ static void some_things_keep_full_detail(void **state)
     assert_int_equal(triangles_drawn(s), 400);
 }
 
+static void grainy_levels_need_samples(void **state)
+{
+    stage *s = *state;
+    s->view.complete = true;
+    add_speck(s, make_ball(s, 16));
+    for (s->view.culling = VELA_CULLING_CPU; s->view.culling <= VELA_CULLING_GPU;
+         s->view.culling++) {
+        s->view.samples = 1;
+        draw(s);
+        uint64_t aliased = triangles_drawn(s);
+        s->view.samples = 4;
+        draw(s);
+        assert_in_range(triangles_drawn(s), 1, aliased - 1);
+    }
+}
+
+static uint64_t triangles_with(stage *s, vela_asset mesh, vela_asset first, vela_asset second)
+{
+    vela_node both = add_node(s, (vela_node_desc){.mesh = mesh, .material = first});
+    add_node(s, (vela_node_desc){.parent = both, .mesh = mesh, .material = second});
+    draw(s);
+    vela_node_destroy(s->scene, both, NULL);
+    return triangles_drawn(s);
+}
+
+static void a_glossy_object_leaves_others_their_levels(void **state)
+{
+    stage *s = *state;
+    s->view.complete = true;
+    vela_material material = vela_material_default();
+    vela_mesh *model = model_create(MODEL_FACETED, 16);
+    vela_asset rough = make_material(s, material), ball = vela_mesh_create(s->assets, model, NULL);
+    free(model);
+    s->view.samples = 4;
+    material.roughness = 0.1f;
+    vela_asset glossy = make_material(s, material);
+    bool differed = false;
+    for (int step = 0; step < 14; step++) {
+        s->view.detail_error = 0.2f * powf(1.25f, (float)step);
+        uint64_t few = triangles_with(s, ball, rough, rough);
+        uint64_t many = triangles_with(s, ball, glossy, glossy);
+        assert_int_equal(2 * triangles_with(s, ball, rough, glossy), few + many);
+        differed |= few < many;
+    }
+    assert_true(differed);
+}
+
 static void a_mesh_that_keeps_changing_is_left_alone(void **state)
 {
     stage *s = *state;
@@ -207,6 +254,8 @@ int main(void)
         picture_test(they_do_so_on_the_gpu_too),
         picture_test(faulty_levels_and_settings_are_refused),
         picture_test(some_things_keep_full_detail),
+        picture_test(grainy_levels_need_samples),
+        picture_test(a_glossy_object_leaves_others_their_levels),
         picture_test(a_mesh_that_keeps_changing_is_left_alone),
         picture_test(large_meshes_get_levels_in_the_background),
         picture_test(short_memory_only_delays_levels),

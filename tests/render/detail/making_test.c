@@ -1,6 +1,7 @@
 /* What levels and clusters hold, and how they come from files and packs. */
 #include "assets/detail/check.h"
 #include "assets/detail/detail.h"
+#include "assets/detail/sketch.h"
 #include "render/detail/choice.h"
 #include "tests/assets/cook/cooking.h"
 #include "tests/render/detail/models.h"
@@ -70,7 +71,7 @@ static bool has_vertex(const vela_primitive *primitive, uint32_t number, uint32_
 {
     vela_level level = primitive->detail.levels[number];
     bool found = false;
-    for (uint32_t i = 0; i < level.index_count; i++)
+    for (uint32_t i = 0; !level.first_vertex && i < level.index_count; i++)
         found |=
             primitive->detail.indices[level.first_index - primitive->index_count + i] == vertex;
     return found;
@@ -108,10 +109,16 @@ static void damaged_detail_is_refused(void **state)
     vela_primitive primitive = *ball->primitives;
     assert_true(vela_detail_make(&arena, &primitive, 0, true, NULL));
     vela_detail *detail = &primitive.detail;
+    const vela_level *last = &detail->levels[detail->level_count - 1];
     const uint32_t *numbers[] = {&detail->indices[5],
                                  &detail->levels[1].first_index,
                                  &detail->levels[2].index_count,
                                  &detail->level_count,
+                                 &detail->grainy_count,
+                                 &last->first_vertex,
+                                 &last->first_shape_index,
+                                 &detail->indices[last->first_index - primitive.index_count],
+                                 &detail->distant->influence_count,
                                  &detail->clusters[3].first_index,
                                  &detail->clusters[detail->cluster_count - 1].index_count};
     for (size_t i = 0; i < VELA_COUNT_OF(numbers); i++) {
@@ -124,6 +131,133 @@ static void damaged_detail_is_refused(void **state)
     assert_true(vela_detail_check(&primitive, NULL));
     vela_arena_free(&arena);
     free(ball);
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* A number for each triangle that goes by its corners' places, in order. Returns its vertices. */
+static uint32_t sign_triangles(const vela_primitive *primitive, vela_level level, uint32_t first,
+                               float *signs)
+{
+    const vela_primitive *vertices = level.first_vertex ? primitive->detail.distant : primitive;
+    const uint32_t *indices =
+        first ? primitive->detail.indices + (first - primitive->index_count) : primitive->indices;
+    bool *used = calloc(vertices->vertex_count, sizeof *used);
+    uint32_t count = 0;
+    memset(signs, 0, level.index_count / 3 * sizeof *signs);
+    for (uint32_t i = 0; i < level.index_count; i++) {
+        vela_vec3 at = vertices->positions[indices[i]];
+        assert_true(fabsf(at.x) <= 0.5f && fabsf(at.y) <= 0.5f && fabsf(at.z) <= 0.5f);
+        signs[i / 3] += at.x + 3 * at.y + 7 * at.z;
+        count += !used[indices[i]];
+        used[indices[i]] = true;
+    }
+    qsort(signs, level.index_count / 3, sizeof *signs, compare_floats);
+    free(used);
+    return count;
+}
+
+static void hard_edges_get_coarse_levels_and_welded_shapes(void **state)
+{
+    (void)state;
+    vela_mesh *ball = model_create(MODEL_FACETED, 16);
+    vela_arena arena = {0};
+    vela_primitive primitive = *ball->primitives;
+    assert_true(vela_detail_make(&arena, &primitive, 0, false, NULL));
+    assert_true(vela_detail_check(&primitive, NULL));
+    const vela_detail *detail = &primitive.detail;
+    assert_in_range(detail->levels[detail->level_count - 1].index_count, 3,
+                    primitive.index_count / 8);
+    assert_true(detail->levels->first_shape_index);
+    for (const vela_level *at = detail->levels; at < detail->levels + detail->level_count; at++) {
+        float drawn[512], cast[512];
+        uint32_t vertices = sign_triangles(&primitive, *at, at->first_index, drawn);
+        if (!at->first_shape_index)
+            continue;
+        assert_true(sign_triangles(&primitive, *at, at->first_shape_index, cast) < vertices);
+        for (uint32_t i = 0; i < at->index_count / 3; i++)
+            assert_true(fabsf(drawn[i] - cast[i]) < 1e-5f);
+    }
+    /* No triangle may run across the palette, and no vertex show a colour that was not there. */
+    for (uint32_t i = 0; i < detail->distant->vertex_count; i++)
+        assert_true(detail->distant->uvs[0][i].x == 0.06f || detail->distant->uvs[0][i].x == 0.44f);
+    vela_arena_free(&arena);
+    free(ball);
+}
+
+/* Scraps, slivers, repeats and tangles, of any size. Many fall to fewer triangles than were asked.
+ */
+static void any_tangle_gives_sound_levels(void **state)
+{
+    (void)state;
+    uint64_t seed = 8;
+    for (int trial = 0; trial < 60; trial++) {
+        vela_vec3 positions[150];
+        vela_vec2 uvs[150];
+        uint32_t indices[180], count = 3 * (20 + random_below(&seed, 40));
+        uint32_t vertices = 3 + random_below(&seed, trial % 2 ? 12 : 147);
+        float size = (float[]){1, 1, 1, 1e-25f, 1e25f, 1e-4f, 3e38f}[trial % 7];
+        for (uint32_t i = 0; i < vertices; i++) {
+            positions[i].x = size * (float)random_below(&seed, 5) / 5;
+            positions[i].y = size * random_between(&seed, -1, 1) * (trial % 5 ? 1 : 1e-6f);
+            positions[i].z = trial % 3 ? size * random_between(&seed, -1, 1) : 0;
+            uvs[i] = (vela_vec2){trial % 11 ? random_between(&seed, 0, 0.05f) : NAN};
+        }
+        for (uint32_t i = 0; i < count; i++)
+            indices[i] = random_below(&seed, vertices);
+        vela_arena arena = {0};
+        vela_primitive primitive = {
+            .vertex_count = vertices, count, indices, positions, .uvs = {uvs}};
+        assert_true(vela_detail_make(&arena, &primitive, 0, false, NULL));
+        assert_true(vela_detail_check(&primitive, NULL));
+        vela_arena_free(&arena);
+    }
+}
+
+/* The height of a triangle over a pixel, if it is there by a clear margin, or else -INFINITY. */
+static float height_over(const vela_vec3 *three, float x, float y, float margin)
+{
+    float parts[3], whole = 0, height = 0;
+    for (int i = 0; i < 3; i++) {
+        vela_vec3 a = three[(i + 1) % 3], b = three[(i + 2) % 3];
+        whole += parts[i] = (a.x - x) * (b.y - y) - (a.y - y) * (b.x - x);
+    }
+    for (int i = 0; i < 3; i++)
+        height += parts[i] / whole > margin ? parts[i] / whole * three[i].z : -INFINITY;
+    return height;
+}
+
+static void sketches_show_the_nearest_triangle(void **state)
+{
+    (void)state;
+    uint64_t seed = 8;
+    vela_sketch_pixel pixels[20 * 16];
+    uint32_t indices[12], shown = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        vela_vec3 points[12];
+        for (uint32_t i = 0; i < 12; i++)
+            for (int axis = 0; axis < 3; axis++)
+                ((float *)points)[3 * (indices[i] = i) + axis] = random_between(&seed, -8, 28);
+        vela_sketch_draw(&(vela_sketch){20, 16, pixels}, points, indices, 12);
+        for (int i = 0; i < 20 * 16; i++) {
+            int row = i / 20;
+            float x = (float)(i % 20), y = (float)row, least = -INFINITY, most = -INFINITY;
+            for (int first = 0; first < 12; first += 3) {
+                least = fmaxf(least, height_over(points + first, x, y, 1e-3f));
+                most = fmaxf(most, height_over(points + first, x, y, -1e-3f));
+            }
+            vela_vec3 at = {x, y, -INFINITY};
+            if (pixels[i].spot.corners)
+                at = vela_spot_blend(points, 3, &pixels[i].spot);
+            shown += isfinite(at.z);
+            assert_true(at.z >= least - 0.05f && at.z <= most + 0.05f);
+            assert_true(fabsf(at.x - x) + fabsf(at.y - y) < 0.05f);
+        }
+    }
+    assert_true(shown > 5000);
 }
 
 /* The first mesh is a ball, and the second and third are two and one of its triangles. */
@@ -200,6 +334,8 @@ static void cooking_stores_detail_unless_told_not_to(void **state)
         assert_int_equal(primitive->full_detail, off);
         assert_int_equal(primitive->detail.level_count > 3, !off);
         assert_int_equal(primitive->detail.cluster_count > 0, !off);
+        assert_int_equal(primitive->detail.distant != NULL, !off);
+        assert_int_equal(primitive->detail.grainy_count > 0, !off);
         vela_assets_destroy(packed);
     }
 }
@@ -210,6 +346,9 @@ int main(void)
         cmocka_unit_test(clusters_hold_their_triangles_and_never_hide_a_front),
         cmocka_unit_test(one_odd_vertex_counts),
         cmocka_unit_test(damaged_detail_is_refused),
+        cmocka_unit_test(hard_edges_get_coarse_levels_and_welded_shapes),
+        cmocka_unit_test(any_tangle_gives_sound_levels),
+        cmocka_unit_test(sketches_show_the_nearest_triangle),
         fixture_test(files_bring_their_own_levels),
         fixture_test(cooking_stores_detail_unless_told_not_to),
     };

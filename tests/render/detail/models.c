@@ -16,23 +16,44 @@ static vela_vec3 on_ball(float u, float v)
     return vela_vec3_scale(unit, 0.47f + 0.03f * sinf(5 * unit.x) * sinf(4 * unit.y + unit.z));
 }
 
+static void facet(vela_primitive *ball, vela_vec3 *positions, vela_vec2 *uvs)
+{
+    uint32_t *indices = (uint32_t *)ball->indices;
+    for (uint32_t first = 0; first < ball->index_count; first += 3) {
+        vela_vec3 a = ball->positions[indices[first]], b = ball->positions[indices[first + 1]];
+        vela_vec3 c = ball->positions[indices[first + 2]];
+        vela_vec3 facing = vela_vec3_cross(vela_vec3_subtract(b, a), vela_vec3_subtract(c, a));
+        for (uint32_t i = first; i < first + 3; i++) {
+            positions[i] = ball->positions[indices[i]];
+            ((vela_vec3 *)ball->normals)[i] = vela_vec3_normalize(facing);
+            uvs[i] = (vela_vec2){fabsf(a.y) < 0.2f ? 0.06f : 0.44f, 0.06f};
+            indices[i] = i;
+        }
+    }
+    ball->positions = positions;
+    ball->uvs[0] = uvs;
+    ball->vertex_count = ball->index_count;
+}
+
 vela_mesh *model_create(model_kind kind, uint32_t cells)
 {
     size_t side = cells + 1, count = side * side;
-    model *m = calloc(1, sizeof *m + 9 * count * sizeof(vela_vec4));
+    size_t room = kind == MODEL_FACETED ? 6 * count : count;
+    model *m = calloc(1, sizeof *m + 9 * room * sizeof(vela_vec4));
     assert_non_null(m);
-    vela_vec3 *positions = (vela_vec3 *)m->room, *normals = (vela_vec3 *)(m->room + count);
-    vela_vec3 *offsets = (vela_vec3 *)(m->room + 2 * count);
-    vela_vec2 *uvs = (vela_vec2 *)(m->room + 3 * count);
-    vela_vec4 *colors = m->room + 4 * count, *weights = m->room + 5 * count;
-    uint16_t *joints = (uint16_t *)(m->room + 6 * count);
-    uint32_t *indices = (uint32_t *)(m->room + 7 * count), *index = indices;
+    vela_vec3 *positions = (vela_vec3 *)m->room, *normals = (vela_vec3 *)(m->room + room);
+    vela_vec3 *offsets = (vela_vec3 *)(m->room + 2 * room);
+    vela_vec2 *uvs = (vela_vec2 *)(m->room + 3 * room);
+    vela_vec4 *colors = m->room + 4 * room, *weights = m->room + 5 * room;
+    uint16_t *joints = (uint16_t *)(m->room + 6 * room);
+    uint32_t *indices = (uint32_t *)(m->room + 7 * room), *index = indices;
+    bool ball = kind == MODEL_PLAIN || kind == MODEL_FACETED;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t column = i % side, row = i / side, above = i + cells + 1;
         float u = (float)column / (float)cells, v = (float)row / (float)cells;
         float wave = sinf(13 * u) * sinf(11 * v), band = fmaxf(0, 1 - 5 * fabsf(u - 0.5f));
-        positions[i] = kind == MODEL_PLAIN ? on_ball(u, v) : (vela_vec3){u - 0.5f, v - 0.5f, 0};
-        normals[i] = vela_vec3_normalize(kind == MODEL_PLAIN    ? positions[i]
+        positions[i] = ball ? on_ball(u, v) : (vela_vec3){u - 0.5f, v - 0.5f, 0};
+        normals[i] = vela_vec3_normalize(ball                   ? positions[i]
                                          : kind == MODEL_DENTED ? (vela_vec3){wave, 0, 1}
                                                                 : (vela_vec3){0, 0, 1});
         uvs[i] = (vela_vec2){u + 0.05f * wave, v - 0.04f * wave};
@@ -56,7 +77,9 @@ vela_mesh *model_create(model_kind kind, uint32_t cells)
                                     .influence_count = skinned ? 4 : 0,
                                     .joints = skinned ? joints : NULL,
                                     .weights = skinned ? &weights->x : NULL,
-                                    .targets = &m->target};
+                                    .targets = kind == MODEL_MORPHED ? &m->target : NULL};
+    if (kind == MODEL_FACETED)
+        facet(&m->primitive, offsets, uvs);
     m->mesh = (vela_mesh){&m->primitive, 1, kind == MODEL_MORPHED};
     return &m->mesh;
 }

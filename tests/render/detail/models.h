@@ -11,6 +11,7 @@ typedef enum model_kind {
     MODEL_DENTED,   /* With normals that ripple. */
     MODEL_SKINNED,  /* With a band down its middle on a second joint. */
     MODEL_MORPHED,  /* With a target that makes waves. */
+    MODEL_FACETED,  /* The ball with hard edges, and two colours from a palette. */
     MODEL_KIND_COUNT,
 } model_kind;
 
