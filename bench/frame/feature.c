@@ -23,6 +23,10 @@ static const frame_feature *const features[] = {
     &frame_models,
     &frame_swarm,
     &frame_city,
+    &frame_particles,
+    &frame_particles_sorted,
+    &frame_emitters,
+    &frame_emitters_moving,
     NULL,
 };
 /* clang-format on */

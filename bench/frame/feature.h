@@ -23,6 +23,8 @@ extern const frame_feature frame_crowd, frame_crowd_plain, frame_sprites, frame_
 extern const frame_feature frame_lights, frame_lights_deferred, frame_terrain, frame_terrain_high,
     frame_terrain_defaults;
 extern const frame_feature frame_city, frame_models, frame_swarm;
+extern const frame_feature frame_particles, frame_particles_sorted, frame_emitters,
+    frame_emitters_moving;
 
 /* Reports each feature's median frame with glFinish, and as ID-p99 its 99th percentile. `folder`,
  * if not NULL, receives the last picture of each. */

@@ -72,6 +72,8 @@ vela_puff vela_cloud_living(const vela_cloud *cloud, const vela_puff *puff, doub
                                                (float)dead / (float)(puff->count - 1));
     }
     living.count -= dead;
+    if (living.count == 1) /* At a tiny rate, it would not fit a float. */
+        living.interval = 0;
     if (cloud->settings.local) {
         living.pose = cloud->pose;
         living.last_rotation = cloud->pose.rotation;

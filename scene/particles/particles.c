@@ -234,8 +234,9 @@ static bool stream(const vela_allocator *allocator, const turn *t, double until)
         return true;
     double count = fmax(ceil((span - EARLY) * rate - source->owed), 0);
     double dead = fmin(fmax(floor((t->end - lifetime - t->start) * rate - source->owed), 0), count);
-    vela_puff puff = {t->start + (source->owed + dead) / rate, 1 / rate, (uint32_t)(count - dead),
-                      source->seed, source->streamed + (uint32_t)fmod(dead, 0x1p32)};
+    vela_puff puff = {t->start + fmax((source->owed + dead) / rate, -EARLY), 1 / rate,
+                      (uint32_t)(count - dead), source->seed,
+                      source->streamed + (uint32_t)fmod(dead, 0x1p32)};
     if (puff.count && !bear(allocator, t, puff))
         return false;
     source->streamed = puff.serial + puff.count;

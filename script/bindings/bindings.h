@@ -20,7 +20,8 @@
 
 extern const vela_script_module vela_animation_bindings, vela_asset_bindings,
     vela_collision_bindings, vela_component_bindings, vela_input_bindings, vela_node_bindings,
-    vela_render_bindings, vela_runtime_bindings, vela_sound_bindings, vela_space_bindings;
+    vela_particle_bindings, vela_render_bindings, vela_runtime_bindings, vela_sound_bindings,
+    vela_space_bindings;
 
 bool vela_bindings_add(vela_scripts *scripts, vela_error *error);
 bool vela_attachment_bindings_add(vela_scripts *scripts, vela_error *error);

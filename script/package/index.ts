@@ -13,6 +13,7 @@ export {
 export { type Button, type Gamepad, type GamepadButton, input, type Key } from "./api/input";
 export { type Quat, quat, type Vec2, type Vec3, vec3, type Vec4 } from "./api/math";
 export { Node } from "./api/node";
+export { type Emitter, particles } from "./api/particles";
 export type { Access, Query, Run } from "./api/query";
 export { quit, type ShaderValue, view } from "./api/render";
 export { type Hit, type NodeOptions, type RayOptions, scene } from "./api/scene";

@@ -116,7 +116,8 @@ static bool draw_piece(vela_gl *gl, const vela_gl_step *step, const vela_flock *
     const vela_material *found = vela_asset_material(catalog->assets, piece->material);
     vela_material material = found ? *found : vela_material_default();
     const vela_texture_slot *map = &material.slots[VELA_SLOT_BASE_COLOR];
-    GLuint texture = vela_gl_image_name(gl, step->frame, map->texture, VELA_TEXTURE_COLOR);
+    GLuint texture =
+        map->texture.id ? vela_gl_image_name(gl, step->frame, map->texture, VELA_TEXTURE_COLOR) : 0;
     uint32_t channels = piece->part.channels;
     if (!level.index_count)
         return true;

@@ -5,6 +5,7 @@ import type { Asset } from "./assets";
 import { type Codec, CODECS, type FieldValues } from "./fields";
 import type { Quat, Vec2, Vec3, Vec4 } from "./math";
 import type { Node } from "./node";
+import type { Emitter } from "./particles";
 
 const engine = engineModule<{
   find(name: string): Vec3;
@@ -90,6 +91,7 @@ export interface Components {
     motion: Vec3;
     turn: number;
   };
+  emitter: Emitter;
   script: { source: (Asset | null)[] };
 }
 
@@ -200,6 +202,13 @@ export class Component<Value = Record<string, unknown>> {
     const value: Record<string, unknown> = {};
     for (const [name, field] of this.fields) value[name] = readField(this.view, field);
     return value as Value;
+  }
+
+  /** @internal A value that is zero but for these fields. It lasts until the next call. */
+  encode(values: object): Uint8Array {
+    this.bytes.fill(0);
+    writeFields(this.name, this.fields, this.view, values);
+    return this.bytes;
   }
 
   /** @internal */

@@ -1,0 +1,1 @@
+vela_add_test(births THREADED USES Vela::scene)
