@@ -140,6 +140,8 @@ bool vela_group_acquire(vela_graph *graph, vela_store *const *stores, uint32_t c
 void vela_group_release(vela_graph *graph, vela_group *group);
 /* Continues to put the stores that want it in the order of rows; `first` is 1 to start again. */
 void vela_stores_follow_rows(vela_graph *graph, uint32_t first, uint32_t end);
+void vela_store_follow_rows(const vela_graph *graph, vela_store *store, uint32_t first,
+                            uint32_t end);
 /* After a vertex gains one of the group's components, and before it loses one. */
 void vela_group_admit(vela_group *group, uint32_t slot);
 void vela_group_expel(vela_group *group, uint32_t slot);

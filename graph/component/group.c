@@ -24,7 +24,8 @@ void vela_group_expel(vela_group *group, uint32_t slot)
         swap_with(group, slot, --group->end);
 }
 
-static void follow_rows(const vela_graph *graph, vela_store *store, uint32_t first, uint32_t end)
+void vela_store_follow_rows(const vela_graph *graph, vela_store *store, uint32_t first,
+                            uint32_t end)
 {
     uint32_t limit = store->group ? store->group->end : store->end;
     uint32_t next = first == 1 ? 1 : VELA_MAX(store->ordered_end, 1);
@@ -44,7 +45,7 @@ void vela_stores_follow_rows(vela_graph *graph, uint32_t first, uint32_t end)
 {
     for (uint32_t i = 0; i < graph->components.all.count; i++)
         if (graph->components.all.items[i]->mixed_queries)
-            follow_rows(graph, graph->components.all.items[i], first, end);
+            vela_store_follow_rows(graph, graph->components.all.items[i], first, end);
 }
 
 bool vela_group_acquire(vela_graph *graph, vela_store *const *stores, uint32_t count,

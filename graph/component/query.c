@@ -111,7 +111,9 @@ static void ask_for_row_order(vela_query *query)
     if (!query->mixed)
         return;
     count_as_mixed(query, 1);
-    vela_stores_follow_rows(query->graph, 1, query->graph->row_count);
+    for (uint32_t i = 0; i < query->term_count; i++)
+        if (is_sparse_column(&query->terms[i]))
+            vela_store_follow_rows(query->graph, query->terms[i].store, 1, query->graph->row_count);
 }
 
 vela_query *vela_query_create(vela_graph *graph, const vela_query_desc *desc, vela_error *error)
