@@ -32,7 +32,7 @@ typedef struct vela_adjacency {
 /* Keeps an acyclic graph so: every edge leads to a higher rank. */
 typedef struct vela_rank {
     int64_t rank;
-    uint32_t raised_by; /* While an edge is being tried. */
+    uint32_t moved_by; /* While an edge is being tried. */
 } vela_rank;
 
 typedef struct vela_edges_table {

@@ -42,7 +42,7 @@ typedef enum vela_trait {
 typedef struct vela_graph_desc {
     uint32_t traits;       /* vela_trait flags. */
     bool in_edges;         /* Also index each edge from its target. */
-    bool acyclic;          /* Refuse an edge that would close a cycle of edges. */
+    bool acyclic;          /* Refuse an edge that would close a cycle. Implies `in_edges`. */
     size_t edge_data_size; /* Bytes that each edge carries. */
     vela_allocator allocator;
 } vela_graph_desc;

@@ -282,10 +282,35 @@ static void cycles_are_listed_by_name(void **state)
     }
 }
 
+/* Long enough that both ways of making room for an edge give up and try again. */
+static void a_large_acyclic_graph_refuses_just_the_edges_that_close_cycles(void **state)
+{
+    (void)state;
+    enum {
+        LENGTH = 600
+    };
+    vela_graph *graph = vela_graph_create(&(vela_graph_desc){.acyclic = true}, NULL);
+    vela_vertex v[LENGTH];
+    for (int i = 0; i < LENGTH; i++)
+        v[i] = vela_vertex_add(graph, NULL, NULL);
+    for (int i = 0; i < LENGTH; i += 2)
+        assert_true(vela_edge_add(graph, v[i], v[i + 1], 0, NULL, NULL));
+    for (int i = LENGTH - 2; i > 0; i -= 2)
+        assert_true(i % 100 == 0 || vela_edge_add(graph, v[i - 1], v[i], 0, NULL, NULL));
+    for (uint32_t i = 0; i < 2000; i++) {
+        vela_vertex from = v[i * 7919 % LENGTH], to = v[(i * i * 31 + 17) % 599];
+        bool closes;
+        assert_true(vela_graph_reaches(graph, to, from, NULL, &closes, NULL));
+        assert_int_equal(vela_edge_add(graph, from, to, 0, NULL, NULL), !closes);
+    }
+    vela_graph_destroy(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_algorithm_agrees_with_brute_force),
+        cmocka_unit_test(a_large_acyclic_graph_refuses_just_the_edges_that_close_cycles),
         cmocka_unit_test(each_allocation_can_fail),
         graph_test(a_visitor_can_skip_and_stop),
         cmocka_unit_test(cycles_are_listed_by_name),
