@@ -118,13 +118,15 @@ vela_graph *vela_graph_create(const vela_graph_desc *desc, vela_error *error)
         .salt = vela_graph_salt(graph),
         .traits = desc->traits,
         .allocator = desc->allocator,
-        .edges = {.indexes_in = desc->in_edges,
+        .edges = {.indexes_in = desc->in_edges || desc->acyclic,
                   .acyclic = desc->acyclic,
                   .out.data_size = desc->edge_data_size},
     };
     if (!vela_graph_attach(graph, VELA_TABLE(graph->slots, 0)) ||
         !vela_graph_attach(graph, VELA_TABLE(graph->vertices, VELA_TABLE_BY_ROW)) ||
         (graph->traits & VELA_TRAIT_NAMED && !vela_names_attach(graph)) ||
+        (graph->traits & VELA_TRAIT_ADDRESSABLE &&
+         !vela_graph_attach(graph, VELA_TABLE(graph->namesakes.ring, VELA_TABLE_SPARSE))) ||
         (graph->traits & VELA_TRAIT_OWNERSHIP && !vela_tree_attach(graph))) {
         vela_graph_destroy(graph);
         vela_fail_memory(error);
@@ -157,7 +159,7 @@ void vela_graph_clear(vela_graph *graph)
     vela_components_clear(graph);
     vela_edges_clear(graph);
     vela_uuids_clear(graph);
-    vela_hash_table_clear(&graph->addresses);
+    vela_address_clear(graph);
     if (graph->traits & VELA_TRAIT_NAMED)
         vela_names_clear(graph);
     if (graph->traits & VELA_TRAIT_OWNERSHIP)

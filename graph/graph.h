@@ -58,6 +58,7 @@ struct vela_graph {
     vela_hash_table addresses; /* Of vela_address. */
     vela_uuids uuids;
     vela_components components;
+    vela_namesakes namesakes;
 };
 
 /* A number that is unlikely to be given to any other object, now or later. Never zero. */

@@ -153,9 +153,9 @@ bool vela_vertex_rename(vela_graph *graph, vela_vertex vertex, const char *name,
         (length && !(held.id = vela_names_intern(graph, name, length, held.hash))))
         return vela_fail_memory(error);
 
-    vela_address_erase(graph, slot, true);
+    vela_address_erase(graph, slot);
     vela_names_release(graph, slot);
     graph->names.of_slot[slot] = held;
-    vela_address_insert(graph, vela_parent_slot(graph, row), slot);
+    vela_address_insert(graph, vela_parent_slot(graph, row), slot, false);
     return true;
 }

@@ -82,10 +82,10 @@ const vela_vertex *vela_stencil_add(vela_graph *graph, const vela_stencil *stenc
         names.of_slot[slot] = (vela_name_ref){from->name, from->name_hash, hash};
     }
     graph->addresses = addresses;
-    for (uint32_t i = 0; unfiled; i++) { /* These look at their siblings. */
+    for (uint32_t i = 0; unfiled; i++) {
         if (stencil->vertices[i].name && !stencil->vertices[i].is_alone) {
             vela_address_insert(graph, vela_parent_slot(graph, first + i),
-                                vela_slot_at(graph, first + i));
+                                vela_slot_at(graph, first + i), true);
             unfiled--;
         }
     }

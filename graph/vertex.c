@@ -44,7 +44,7 @@ VELA_ALWAYS_INLINE uint32_t append_named(vela_graph *graph, uint32_t parent, uin
     uint32_t row = append(graph, parent), slot = vela_slot_at(graph, row);
     graph->names.of_slot[slot].id = id;
     graph->names.of_slot[slot].hash = hash;
-    vela_address_insert(graph, parent_slot, slot);
+    vela_address_insert(graph, parent_slot, slot, true);
     return row;
 }
 
@@ -118,13 +118,13 @@ void vela_graph_truncate(vela_graph *graph, uint32_t row_count)
 }
 
 /* Ends all that is kept by slot. The row stays, and so does its place in the tree. */
-static void release(vela_graph *graph, uint32_t row, bool siblings_stay)
+static void release(vela_graph *graph, uint32_t row)
 {
     uint32_t slot = vela_slot_at(graph, row);
     vela_edges_remove_all(graph, slot);
     vela_uuids_erase(graph, slot);
     if (graph->traits & VELA_TRAIT_NAMED) {
-        vela_address_erase(graph, slot, siblings_stay);
+        vela_address_erase(graph, slot);
         vela_names_release(graph, slot);
     }
     vela_release_slot(graph, slot);
@@ -161,7 +161,7 @@ bool vela_vertex_remove(vela_graph *graph, vela_vertex vertex, vela_error *error
     if (tree)
         vela_tree_sweep_avoid(graph, top);
     for (uint32_t row = top; row; row = tree ? vela_tree_next(tree, top, row) : 0)
-        release(graph, row, row == top);
+        release(graph, row);
     if (tree)
         vela_tree_unlink(&graph->tree, top);
 

@@ -126,10 +126,10 @@ bool vela_vertex_move(vela_graph *graph, vela_vertex vertex, vela_vertex parent,
         return vela_fail_memory(error);
 
     vela_tree_sweep_avoid(graph, row);
-    vela_address_erase(graph, vela_vertex_index(vertex), true);
+    vela_address_erase(graph, vela_vertex_index(vertex));
     vela_tree_unlink(&graph->tree, row);
     link_row(&graph->tree, row, parent_row, before_row);
-    vela_address_insert(graph, vela_vertex_index(parent), vela_vertex_index(vertex));
+    vela_address_insert(graph, vela_vertex_index(parent), vela_vertex_index(vertex), !before_row);
     vela_watches_moved(graph, row);
     return true;
 }

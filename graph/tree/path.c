@@ -43,17 +43,22 @@ static bool step_names(vela_step step, const char *name)
     return at == step.length && !*name;
 }
 
-static uint32_t find_step(const vela_graph *graph, uint32_t parent_slot, vela_step step)
+/* The first child that a step names, which has no ordinal. */
+static uint32_t find_first(const vela_graph *graph, uint32_t parent_slot, vela_step step)
 {
-    uint32_t ordinal = take_ordinal(&step);
-    if (VELA_LIKELY(!ordinal && !step.escaped && step.length))
+    if (VELA_LIKELY(!step.escaped && step.length))
         return vela_address_find(graph, parent_slot, step.text, step.length);
     const vela_tree *tree = &graph->tree;
     uint32_t row = tree->links[graph->slots[parent_slot].row].first_child;
-    for (; row; row = tree->links[row].next)
-        if (step_names(step, vela_vertex_name(graph, graph->vertices[row])) && ordinal-- == 0)
-            break;
+    while (row && !step_names(step, vela_vertex_name(graph, graph->vertices[row])))
+        row = tree->links[row].next;
     return vela_slot_at(graph, row);
+}
+
+static uint32_t find_step(const vela_graph *graph, uint32_t parent_slot, vela_step step)
+{
+    uint32_t ordinal = take_ordinal(&step), first = find_first(graph, parent_slot, step);
+    return VELA_LIKELY(!ordinal) ? first : vela_address_namesake(graph, first, ordinal);
 }
 
 static bool can_start(const vela_graph *graph, vela_vertex from)
@@ -90,14 +95,9 @@ vela_vertex vela_vertex_find_child(const vela_graph *graph, vela_vertex parent, 
 /* How many earlier siblings have the same name. */
 static uint32_t ordinal_of(const vela_graph *graph, uint32_t row, const char *name, size_t length)
 {
-    const vela_tree *tree = &graph->tree;
-    uint32_t parent = tree->parents[row], slot = vela_slot_at(graph, row), ordinal = 0;
-    if (length && vela_address_find(graph, vela_slot_at(graph, parent), name, length) == slot)
-        return 0;
-    for (uint32_t at = tree->links[parent].first_child; at != row; at = tree->links[at].next)
-        ordinal += vela_names_equal(&graph->names, graph->names.of_slot[vela_slot_at(graph, at)],
-                                    graph->names.of_slot[slot]);
-    return ordinal;
+    uint32_t first = find_first(graph, vela_parent_slot(graph, row),
+                                (vela_step){.text = name, .length = length});
+    return vela_address_ordinal(graph, first, vela_slot_at(graph, row));
 }
 
 /* Text that keeps only the characters that fit. */

@@ -70,6 +70,51 @@ static void of_equal_names_the_first_is_found_and_the_rest_are_numbered(void **s
     assert_same(vela_graph_find(graph, TOP, "Wheel"), second);
 }
 
+static uint32_t draw(uint32_t *draws, uint32_t limit)
+{
+    return vela_hash_integer(++*draws) % limit;
+}
+
+/* Few edits lie between many lookups, so that those start from one another. */
+static void ordinals_are_right_in_any_order_and_between_edits(void **state)
+{
+    enum {
+        COUNT = 120
+    };
+    static const char *const names[] = {"", "a", "a", "b", "c"};
+    vela_graph *graph = *state;
+    vela_vertex parents[] = {add(graph, TOP, "p"), add(graph, TOP, "q")}, all[COUNT];
+    uint32_t draws = 0;
+    for (int i = 0; i < COUNT; i++)
+        all[i] = add(graph, parents[draw(&draws, 2)], names[draw(&draws, 5)]);
+    for (int round = 0; round < 20000; round++) {
+        vela_vertex *vertex = &all[draw(&draws, COUNT)], other = all[draw(&draws, COUNT)];
+        uint32_t edit = draw(&draws, 20);
+        if (edit == 0)
+            assert_true(vela_vertex_rename(graph, *vertex, names[draw(&draws, 5)], NULL));
+        if (edit == 1)
+            assert_true(
+                vela_vertex_move(graph, *vertex, vela_vertex_parent(graph, other), other, NULL));
+        if (edit == 2 && vela_vertex_remove(graph, *vertex, NULL))
+            *vertex = add(graph, parents[draw(&draws, 2)], names[draw(&draws, 5)]);
+
+        other = all[draw(&draws, COUNT)];
+        const char *name = vela_vertex_name(graph, other);
+        int ordinal = 0;
+        for (vela_vertex at = other; (at = vela_vertex_previous_sibling(graph, at)).id;)
+            ordinal += !strcmp(vela_vertex_name(graph, at), name);
+        char path[32];
+        sprintf(path, ordinal || !*name ? "/%s/%s[%d]" : "/%s/%s",
+                vela_vertex_name(graph, vela_vertex_parent(graph, other)), name, ordinal);
+        if (draw(&draws, 2))
+            assert_same(vela_graph_find(graph, TOP, path), other);
+        else
+            assert_string_equal(path_of(graph, other), path);
+        if (edit == 3)
+            assert_int_equal(vela_graph_find(graph, TOP, "/p/a[120]").id, 0);
+    }
+}
+
 static void a_path_is_cut_to_fit_and_reports_its_length(void **state)
 {
     vela_graph *graph = *state;
@@ -174,6 +219,7 @@ int main(void)
         graph_test(absolute_and_relative_paths),
         graph_test(renaming_and_moving_keep_lookups_right),
         graph_test(of_equal_names_the_first_is_found_and_the_rest_are_numbered),
+        graph_test(ordinals_are_right_in_any_order_and_between_edits),
         graph_test(a_path_is_cut_to_fit_and_reports_its_length),
         graph_test(a_name_may_be_longer_than_a_page_and_may_be_passed_back_in),
         graph_test(names_with_equal_hashes_are_told_apart),
