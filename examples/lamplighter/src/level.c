@@ -60,8 +60,7 @@ static bool report(game *g, const char *done, const vela_error *error)
         hud_say(g, "%s", error->message);
         return false;
     }
-    printf("%s with %d embers and %d beacons to light\n", done, hero_of(g)->embers,
-           beacons_left(g));
+    printf("%s: embers %d, beacons to light %d\n", done, hero_of(g)->embers, beacons_left(g));
     hud_say(g, "%s", done);
     return true;
 }
