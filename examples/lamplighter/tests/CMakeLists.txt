@@ -1,7 +1,7 @@
 vela_add_game_tool(lamplighter_autopilot GAME lamplighter SOURCES autopilot.c routes.c)
 
 # Build this after changing the level or the rules, and it makes the recordings again.
-set(record --headless --size 480x270 --record)
+set(record --headless --size 960x540 --record)
 add_custom_target(lamplighter_record WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM
     COMMAND lamplighter_autopilot win ${record} win.input
     COMMAND lamplighter_autopilot lose ${record} lose.input)
