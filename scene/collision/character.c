@@ -326,6 +326,16 @@ static void begin(progress *self, const vela_collision *collision, const vela_so
         self->floor = vela_solid_of(collision, footing->floor);
 }
 
+static bool is_zero(vela_vec3 v)
+{
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static uint64_t hash_of(const vela_character *character)
+{
+    return vela_hash_bytes(character, sizeof *character);
+}
+
 void vela_character_advance(const vela_collision *collision, vela_mover *mover, float dt)
 {
     const vela_solid *solid = &collision->solids.items[mover->solid];
@@ -337,7 +347,20 @@ void vela_character_advance(const vela_collision *collision, vela_mover *mover, 
     vela_vec3 motion = vela_vec3_scale(vela_vec3_add(state->walk, state->velocity), dt);
     float slack = 0.02f + VELA_MIN(vela_vec3_length(motion), state->radius);
     float headroom = state->step_height + 0.02f + 2 * slack * self.steepest_rise;
-    vela_walker_gather(&self.walker, self.feet, motion, (vela_vec3){slack, headroom, slack});
+    vela_vec3 margin = {slack, headroom, slack};
+    bool is_idle = dt > 0 && state->grounded && is_zero(state->walk) && is_zero(state->velocity) &&
+                   is_zero(state->motion);
+    uint64_t before = is_idle ? hash_of(result) : 0;
+    /* Not `dt`: on the ground, standing still is the same for any length of time. */
+    uint64_t rest = is_idle ? before + vela_walker_survey(&self.walker, self.feet, margin) : 0;
+    /* A character put back below a terrain has other feet than its node. */
+    mover->slept =
+        rest && rest == solid->footing.rest &&
+        is_zero(vela_vec3_subtract(self.feet, vela_affine_column(&solid->body.world, 3)));
+    if (mover->slept)
+        return;
+
+    vela_walker_gather(&self.walker, self.feet, motion, margin);
     vela_vec3 floor_velocity = ride(&self, dt);
     yield_to_pushers(&self);
     escape(&self, solid);
@@ -354,4 +377,6 @@ void vela_character_advance(const vela_collision *collision, vela_mover *mover, 
     /* The settings before `velocity` keep their zeroes. */
     size_t settings = offsetof(vela_character, velocity);
     memcpy((char *)result + settings, (char *)state + settings, sizeof *state - settings);
+    if (is_idle && is_zero(vela_vec3_subtract(self.feet, start)) && hash_of(result) == before)
+        mover->footing.rest = rest;
 }

@@ -28,6 +28,7 @@ typedef struct vela_footing {
     vela_node floor; /* The node of the solid that it stood on. */
     float level;     /* How far above its feet that held it. */
     bool is_known;
+    uint64_t rest; /* If that step changed nothing, a hash of all that it depended on. Else zero. */
 } vela_footing;
 
 /* All that one node gives to collision. */
@@ -53,6 +54,7 @@ typedef struct vela_mover {
     uint32_t solid;
     vela_character *character;
     vela_footing footing;
+    bool slept; /* Its component was not written. */
 } vela_mover;
 
 typedef VELA_ARRAY(vela_touch) vela_touch_list;

@@ -33,7 +33,7 @@ static bool list_movers(vela_collision *self)
         uint32_t number = (uint32_t)(solid - self->solids.items);
         if (number && self->placement.tree.places[number])
             self->movers.items[self->movers.count++] =
-                (vela_mover){number, vela_node_character(self->scene, solid->owner)};
+                (vela_mover){number, vela_store_value(store, at)};
     }
     return true;
 }
@@ -44,6 +44,9 @@ static void move_node(vela_collision *self, const vela_mover *mover)
     vela_solid *solid = &self->solids.items[mover->solid];
     vela_vec3 feet = mover->footing.feet, start = mover->footing.start, up = {0, 1, 0};
     float turn = mover->character->turn;
+    if (mover->slept)
+        return;
+    vela_component_edit(scene->graph, solid->owner, scene->builtins.character);
     solid->footing = mover->footing;
     if (feet.x == start.x && feet.y == start.y && feet.z == start.z && turn == 0)
         return;

@@ -50,4 +50,7 @@ vela_move vela_walker_walk(const vela_walker *self, vela_vec3 feet, vela_vec3 mo
 /* Down, and off anything too steep, until it can stand. It reports the ground. */
 vela_move vela_walker_fall(const vela_walker *self, vela_vec3 feet, float depth);
 
+/* rest.c: a hash of its place, and of all the solids that may lie within `margin` of it. */
+uint64_t vela_walker_survey(const vela_walker *self, vela_vec3 feet, vela_vec3 margin);
+
 #endif

@@ -251,6 +251,52 @@ static void it_comes_out_of_what_it_is_put_in_whatever_its_parent(void **state)
     assert_near(AT(hero).y, vela_terrain_height(scene, hills, AT(hero).x, AT(hero).z), 0.05f);
 }
 
+/* Lets it come to rest, and shows that steps then leave its component alone. */
+static void put_to_sleep(vela_scene *scene)
+{
+    step(scene, 90);
+    vela_query_desc desc = {{{vela_scene_builtins(scene)->character, .changed = true}}};
+    vela_query *changed = vela_query_create(vela_scene_graph(scene), &desc, NULL);
+    for (int round = 0; round < 2; round++) {
+        uint32_t count = 0;
+        for (vela_run run = vela_query_begin(changed); vela_run_next(&run);)
+            count += run.count;
+        assert_int_equal(count, !round);
+        step(scene, 3);
+    }
+    vela_query_destroy(changed);
+}
+
+static void it_sleeps_until_something_changes(void **state)
+{
+    vela_scene *scene = *state;
+    add_floor(scene);
+    vela_node block = add_block(scene, (vela_vec3){0, 1, 0}, (vela_vec3){4, 2, 4}, false);
+    vela_node hero = add_character(scene, (vela_vec3){0, 3, 0}, (vela_character){0});
+    put_to_sleep(scene);
+    vela_node_translate(scene, block, (vela_vec3){0.5f, 0, 0});
+    step(scene, 1);
+    assert_near(AT(hero).x, 0.5f, 1e-3f);
+
+    put_to_sleep(scene);
+    vela_node_set_collider(scene, block, &(vela_collider){VELA_COLLIDER_BOX, {4, 1, 4}}, NULL);
+    put_to_sleep(scene);
+    assert_near(AT(hero).y, 1.5f, 3e-3f);
+
+    STATE(hero)->blocked_by = 2;
+    step(scene, 1);
+    assert_false(STATE(hero)->grounded);
+    STATE(hero)->blocked_by = 0;
+    put_to_sleep(scene);
+    vela_node_destroy(scene, block, NULL);
+    put_to_sleep(scene);
+    assert_near(AT(hero).y, 0, 3e-3f);
+
+    add_block(scene, (vela_vec3){1.2f, 1, 0}, (vela_vec3){1, 2, 4}, true);
+    put_to_sleep(scene);
+    assert_near(AT(hero).x, 0.3f, 5e-3f);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +309,7 @@ int main(void)
         scene_test(it_rides_a_platform_and_leaves_with_its_speed),
         scene_test(a_thin_fast_wall_pushes_it_but_not_through_another),
         scene_test(characters_block_each_other_unless_their_layers_say_not),
+        scene_test(it_sleeps_until_something_changes),
         scene_test(it_comes_out_of_what_it_is_put_in_whatever_its_parent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
