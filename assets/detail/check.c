@@ -22,6 +22,8 @@ static bool is_below(const vela_primitive *primitive, uint32_t first, uint32_t c
         return false;
     if (first < primitive->index_count)
         return limit >= primitive->vertex_count;
+    if (!primitive->detail.indices)
+        return false;
     const uint32_t *indices = primitive->detail.indices + (first - primitive->index_count);
     uint32_t highest = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -82,7 +84,7 @@ bool vela_detail_check(const vela_primitive *primitive, vela_error *error)
     const vela_detail *detail = &primitive->detail;
     if (!detail->level_count)
         return true;
-    return (primitive->topology == VELA_TRIANGLES && (detail->indices || !detail->index_count) &&
+    return (primitive->topology == VELA_TRIANGLES &&
             (!detail->distant || is_distant_sound(primitive)) && are_levels_sound(primitive) &&
             (!detail->cluster_count || are_clusters_sound(primitive))) ||
            invalid(error, "its levels of detail or its clusters do not fit it");
