@@ -55,12 +55,15 @@ class Document:
     def material(self, material):
         if material not in self.materials:
             strength = max(*material.emissive, 1)
+            # With no specular the engine takes its cheapest path, which software OpenGL needs.
+            extensions = {"KHR_materials_emissive_strength": {"emissiveStrength": strength},
+                          "KHR_materials_specular": {"specularFactor": int(material.roughness < 1)}}
             self.materials[material] = self.append("materials", {
                 "name": material.name, "doubleSided": material.double_sided,
                 "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": material.roughness},
                 "emissiveFactor": tidy(x / strength for x in material.emissive),
-                "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": strength}}})
-            self.json["extensionsUsed"] = ["KHR_materials_emissive_strength"]
+                "extensions": extensions})
+            self.json["extensionsUsed"] = list(extensions)
         return self.materials[material]
 
     def primitive(self, faces, joints):

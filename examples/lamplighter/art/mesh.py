@@ -126,6 +126,19 @@ def lathe(profile, color, sides=8, caps=True):
     return loft([[(r * sin(a), y, r * cos(a)) for a in angles] for r, y in profile], color, caps)
 
 
+def tube(points, radii, color, sides=5):
+    """It follows the points, and must not run along X."""
+    rings = []
+    for i, (point, radius) in enumerate(zip(points, radii)):
+        along = unit(subtract(points[min(i + 1, len(points) - 1)], points[max(i - 1, 0)]))
+        front = unit(cross((1, 0, 0), along))
+        side = cross(along, front)
+        rings.append([add(point, add(scaled(side, radius * sin(tau * k / sides)),
+                                     scaled(front, radius * cos(tau * k / sides))))
+                      for k in range(sides)])
+    return loft(rings, color)
+
+
 def ball(radius, color, sides=8, rows=5):
     angles = [pi * i / rows for i in range(rows + 1)]
     return lathe([(radius * sin(a), -radius * cos(a)) for a in angles], color, sides)

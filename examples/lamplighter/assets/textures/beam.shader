@@ -1,0 +1,4 @@
+version: 1
+modules: [vela/vertices.glsl, beam.glsl]
+blend: add
+cull: none

@@ -1,0 +1,2 @@
+version: 1
+modules: [vela/vertices.glsl, sea.glsl, vela/output.glsl]
