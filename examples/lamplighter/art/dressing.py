@@ -26,12 +26,14 @@ RUINS = [
     ("pillar_broken", -5.2, 7, 0), ("pillar", -5.3, -7, 10), ("pillar_broken", 4.2, -7.6, 70),
 ]
 LAMP_POSTS = [(2.2, 40.5, -90), (-2.2, 40.5, 90), (-3.2, 18.4, 140), (3.6, 9.6, -50), (-28, 19, 180),
-              (-3.8, -29.5, -90), (-8.4, -29, 90), (20.2, -23.8, 45), (23.8, -20.2, -135)]
-STANDING_STONES = [("pillar", -30.6, 2.4, 10), ("pillar_broken", -23.4, 2.2, 50),
-                   ("pillar_broken", -30.4, -2.8, 0), ("arch", 46, -46, -45),
-                   ("pillar_broken", 39.6, -46, 0), ("pillar_broken", 46, -39.6, 90)]
+              (-3.8, -29.5, -90), (-8.4, -29, 90), (19.4, -24, 45), (23.8, -20.2, -135)]
+STANDING_STONES = [("pillar", -31.2, 1.4, 10), ("pillar_broken", -23.4, 2.2, 50),
+                   ("pillar_broken", -30.4, -2.8, 0), ("arch", 46.6, -46.6, -45),
+                   ("pillar_broken", 39, -46.4, 0), ("pillar_broken", 46, -39.6, 90)]
 SEA_STACKS = [(-13, 48, 1.3), (-17, 45, 0.8), (17, 43, 1), (38, -22, 1.4), (24, -42, 1.7), (52, -33, 1.2),
               (-23, -47, 2), (-28, -42, 1.2), (8, -52, 1.5), (-53, 16, 1.6), (52, 20, 1.3), (-36, 32, 1.1)]
+# Kept free for the pickups in levels/gameplay.usda that lie off the paths.
+CLEARINGS = [(9, 36), (12, 30), (-10, 36), (-13, 29), (-12, -12), (14, 22)]
 
 
 def built():
@@ -56,7 +58,8 @@ def spots(spacing, seed):
 def room(x, z):
     """The metres to the nearest path or place, where the game needs space."""
     places = (hypot(x - place.x, z - place.z) - place.radius for place in island.PLACES.values())
-    return min(island.nearest_path(x, z)[0] - 1.5, *places)
+    clearings = (hypot(x - cx, z - cz) - 1 for cx, cz in CLEARINGS)
+    return min(island.nearest_path(x, z)[0] - 1.5, *places, *clearings)
 
 
 def scattered():
@@ -69,8 +72,10 @@ def scattered():
 
     for x, z, chance in spots(4.4, 1):
         y, woods = island.height(x, z), noise(x / 13, z / 13, 20)
-        if room(x, z) > 1.8 and y > 1.2 and island.slope(x, z) < 0.85 and chance < 0.62 + 0.5 * woods:
-            kind = "pine" if y > 4.4 or z < -17 else "maple" if noise(x / 7, z / 7, 21) > 0 else "oak"
+        if abs(x + 6 * (55 - z) / 94) < 4.5:
+            continue  # It would hide the lighthouse from the jetty.
+        if room(x, z) > 1.8 and y > 1.2 and island.slope(x, z) < 0.85 and chance < 0.72 + 0.5 * woods:
+            kind = "pine" if y > 4.4 or z < -9 else "maple" if noise(x / 7, z / 7, 21) > 0 else "oak"
             put(kind, x, z, 0.85, 1.3)
     for x, z, chance in spots(3.3, 2):
         y, slope, space = island.height(x, z), island.slope(x, z), room(x, z)

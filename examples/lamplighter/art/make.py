@@ -13,12 +13,15 @@ import gloomling
 import hero
 import icons
 import island
+import music
 import nature
 import pickups
 import ruins
+import sounds
 import textures
 
-TOPICS = (hero, gloomling, pickups, buildings, ruins, nature, island, textures, icons, dressing)
+TOPICS = (hero, gloomling, pickups, buildings, ruins, nature, island, textures, icons, dressing,
+          sounds, music)
 FILES = {path: make for topic in TOPICS for path, make in topic.FILES.items()}
 
 

@@ -77,7 +77,7 @@ def sky(width=1024):
 
     def pixel(column, row):
         u, height = (column + 0.5) / width, heights[row]
-        facing = -cos(tau * (u - 0.5) + SUN_TURN)
+        facing = cos(tau * (u - 0.5) + SUN_TURN)  # A USD dome has +Z at its centre.
         light = mix(*rows[row], smoothstep(-0.7, 1, facing))
         if height < 0:
             light = mix(light, sea, smoothstep(-0.06, -0.4, height))
@@ -85,10 +85,10 @@ def sky(width=1024):
             nearness = sin(height) * sin(SUN_HEIGHT) + cos(height) * cos(SUN_HEIGHT) * facing
             light = add(light, scaled((0.7, 0.42, 0.1), exp(28 * (nearness - 1))))
             band = smoothstep(0.01, 0.08, height) * smoothstep(0.7, 0.25, height)
-            thickness = cloud(u, height) + band - 1.35 if band else 0
+            thickness = cloud(u, height) + band - 1.12 if band else 0
             if thickness > 0:
-                lit = smoothstep(-0.25, 0.25, cloud(u, height + 0.012) + band - 1.35 - thickness)
-                body = mix(color(0xE3B2B4), color(0xFFE6BE), lit)
+                lit = smoothstep(-0.25, 0.25, cloud(u, height + 0.012) + band - 1.12 - thickness)
+                body = mix(color(0xEDC2B8), color(0xFFEBC8), lit)
                 light = mix(light, body, 0.85 * smoothstep(0, 0.25, thickness))
             light = mix(light, (1, 1, 0.9), smoothstep(0.9982, 0.9992, nearness))
         return [srgb_byte(c) for c in light]
