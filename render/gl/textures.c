@@ -174,7 +174,10 @@ static GLuint make_sampler(vela_gl *gl, vela_sampler desc)
                               filters[VELA_FILTER_NONE][desc.magnify]);
     bool smooth = desc.magnify == VELA_FILTER_LINEAR && desc.minify == VELA_FILTER_LINEAR &&
                   desc.mipmap == VELA_FILTER_LINEAR;
-    if (smooth && gl->api.EXT_texture_filter_anisotropic)
+    /* llvmpipe's filter visits every texel under a pixel, even when the shader names a level, so a
+     * sea that reaches the horizon can take a minute. */
+    if (smooth && gl->api.EXT_texture_filter_anisotropic &&
+        !vela_gl_device_facts(gl).device.software)
         gl->api.SamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY);
     return sampler;
 }
