@@ -32,8 +32,9 @@ STANDING_STONES = [("pillar", -31.2, 1.4, 10), ("pillar_broken", -23.4, 2.2, 50)
                    ("pillar_broken", 39, -46.4, 0), ("pillar_broken", 46, -39.6, 90)]
 SEA_STACKS = [(-13, 48, 1.3), (-17, 45, 0.8), (17, 43, 1), (38, -22, 1.4), (24, -42, 1.7), (52, -33, 1.2),
               (-23, -47, 2), (-28, -42, 1.2), (8, -52, 1.5), (-53, 16, 1.6), (52, 20, 1.3), (-36, 32, 1.1)]
-# Kept free for the pickups in levels/gameplay.usda that lie off the paths.
-CLEARINGS = [(9, 36), (12, 30), (-10, 36), (-13, 29), (-12, -12), (14, 22)]
+# Kept free for what levels/gameplay.usda has off the paths: embers, and the platforms.
+CLEARINGS = [(9, 36), (12, 30), (-10, 36), (-13, 29), (-12, -12), (14, 22),
+             (25, -25), (26.5, -26.5), (34, -38), (36, -36), (38, -34), (37.5, -37.5)]
 
 
 def built():

@@ -44,7 +44,7 @@ def music():
         dry = mixed(*((start, level * (1 - abs(side - place)) ** 0.5, sound)
                       for start, level, sound, place in notes() if level))
         return looped(reverberated(dry, 0.45, seed=side), seconds)
-    return ogg(-11, channel(0), channel(1))
+    return ogg(-14, channel(0), channel(1))
 
 
 FILES = {"sounds/music.ogg": music}

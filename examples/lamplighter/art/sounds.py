@@ -62,7 +62,7 @@ def notice():
 
 def beacon():
     whoosh = shaped(hiss(1.6, lambda t: 250 + 1100 * sin(pi * min(t / 1.2, 1)), 6), 0.25, 2, 0.5)
-    return reverberated(mixed((0, 8, whoosh), (0.15, 0.8, bass("D2")),
+    return reverberated(mixed((0, 3, whoosh), (0.15, 0.8, bass("D2")),
                               (0.25, 0.6, arpeggio(bell, "D5 A5 D6 E6 F#6", 0.11))), 0.4, tail=0.8)
 
 
