@@ -64,7 +64,7 @@ static bool hop_to(pilot *self, vela_vec3 goal)
 {
     const vela_character *body = vela_node_character(self->game.scene, self->game.hero);
     float distance = vela_vec3_length(level_gap(&self->game, goal));
-    if (body->grounded && distance > 4.9f)
+    if (body->grounded && distance > 5.15f)
         return false;
     run_to(self, goal);
     if (!body->grounded || (distance > 1.6f && distance < 4))
