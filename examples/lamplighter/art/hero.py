@@ -116,8 +116,8 @@ def pose(rise=0, stretch=1, lean=0, twist=0, nod=0, look=0, left_arm=(0, 0), rig
         "Scarf": Pose((scarf[0], sway, 0)),
         "ScarfTip": Pose((scarf[1], sway, 0)),
         "ArmLeft": Pose((-left_arm[0], 0, left_arm[1])),
-        "ArmRight": Pose((-right_arm[0], 0, -right_arm[1])),
-        "Lantern": Pose((right_arm[0] - lean + swing, 0, right_arm[1])),  # So that it hangs.
+        "ArmRight": Pose((-right_arm[0], -right_arm[1], 0)),  # Raised, the pole would hit him.
+        "Lantern": Pose((right_arm[0] - lean + swing, 0, 0)),  # So that it hangs.
         "ThighLeft": Pose((-left_leg[0], 0, 0)),
         "ShinLeft": Pose((left_leg[1], 0, 0)),
         "ThighRight": Pose((-right_leg[0], 0, 0)),
@@ -167,7 +167,7 @@ def cheer(t):
     hop = sin(pi * t)
     return pose(rise=0.3 * hop - 0.05, stretch=0.88 + 0.2 * hop, nod=-16 * hop, hat=20 * cos(tau * t),
                 left_leg=(25 * hop, 65 * hop), right_leg=(-5 * hop, 55 * hop), eyes=0.35,
-                left_arm=(15, 70 + 45 * hop), right_arm=(20 * hop, 22 * hop),
+                left_arm=(15, 60 + 35 * hop), right_arm=(20 * hop, 22 * hop),
                 scarf=(-25 - 30 * sin(tau * t), -20), swing=20 * sin(tau * t))
 
 
