@@ -43,8 +43,12 @@ class Document:
         if key not in self.accessors:
             view = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)}
             self.binary += data + bytes(-len(data) % 4)
-            item = {"bufferView": self.append("bufferViews", view), "count": len(rows),
-                    "componentType": COMPONENT_TYPES[code], "type": TYPES[len(rows[0])]}
+            item = {
+                "bufferView": self.append("bufferViews", view),
+                "count": len(rows),
+                "componentType": COMPONENT_TYPES[code],
+                "type": TYPES[len(rows[0])],
+            }
             if normalized:
                 item["normalized"] = True
             if bounded:
@@ -56,13 +60,23 @@ class Document:
         if material not in self.materials:
             strength = max(*material.emissive, 1)
             # With no specular the engine takes its cheapest path, which software OpenGL needs.
-            extensions = {"KHR_materials_emissive_strength": {"emissiveStrength": strength},
-                          "KHR_materials_specular": {"specularFactor": int(material.roughness < 1)}}
-            self.materials[material] = self.append("materials", {
-                "name": material.name, "doubleSided": material.double_sided,
-                "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": material.roughness},
-                "emissiveFactor": tidy(x / strength for x in material.emissive),
-                "extensions": extensions})
+            extensions = {
+                "KHR_materials_emissive_strength": {"emissiveStrength": strength},
+                "KHR_materials_specular": {"specularFactor": int(material.roughness < 1)},
+            }
+            self.materials[material] = self.append(
+                "materials",
+                {
+                    "name": material.name,
+                    "doubleSided": material.double_sided,
+                    "pbrMetallicRoughness": {
+                        "metallicFactor": 0,
+                        "roughnessFactor": material.roughness,
+                    },
+                    "emissiveFactor": tidy(x / strength for x in material.emissive),
+                    "extensions": extensions,
+                },
+            )
             self.json["extensionsUsed"] = list(extensions)
         return self.materials[material]
 
@@ -78,20 +92,31 @@ class Document:
                 point = tidy(corner.point)
                 normal = tidy_unit(unit(smooth[point]) if face.smooth else flat)
                 color = (*(round(65535 * min(c, 1)) for c in corner.color), 65535)
-                ring.append(vertices.setdefault((point, normal, color, corner.weights), len(vertices)))
+                ring.append(
+                    vertices.setdefault((point, normal, color, corner.weights), len(vertices))
+                )
             indices += [(i,) for b, c in zip(ring[1:], ring[2:]) for i in (ring[0], b, c)]
         points, normals, colors, weights = zip(*vertices)
-        attributes = {"POSITION": self.accessor(points, bounded=True),
-                      "NORMAL": self.accessor(normals),
-                      "COLOR_0": self.accessor(colors, "H", normalized=True)}
+        attributes = {
+            "POSITION": self.accessor(points, bounded=True),
+            "NORMAL": self.accessor(normals),
+            "COLOR_0": self.accessor(colors, "H", normalized=True),
+        }
         if weights[0]:
             shares = [round(255 * pairs[0][1]) for pairs in weights]
             attributes["WEIGHTS_0"] = self.accessor([(s, 255 - s, 0, 0) for s in shares], "B", True)
             attributes["JOINTS_0"] = self.accessor(
-                [(joints[pairs[0][0]] * (s > 0), joints[pairs[-1][0]] * (s < 255), 0, 0)
-                 for pairs, s in zip(weights, shares)], "B")
-        return {"attributes": attributes, "indices": self.accessor(indices, "H"),
-                "material": self.material(faces[0].material)}
+                [
+                    (joints[pairs[0][0]] * (s > 0), joints[pairs[-1][0]] * (s < 255), 0, 0)
+                    for pairs, s in zip(weights, shares)
+                ],
+                "B",
+            )
+        return {
+            "attributes": attributes,
+            "indices": self.accessor(indices, "H"),
+            "material": self.material(faces[0].material),
+        }
 
     def mesh(self, node, joints):
         groups = defaultdict(list)
@@ -107,9 +132,11 @@ class Document:
         samplers, channels = [], []
         for name in poses[0]:
             rest = self.json["nodes"][numbers[name]]["translation"]
-            tracks = (("rotation", [tidy_unit(quaternion(*p[name].turn)) for p in poses], (0, 0, 0, 1)),
-                      ("translation", [tidy(add(rest, p[name].move)) for p in poses], rest),
-                      ("scale", [tidy(p[name].scale) for p in poses], (1, 1, 1)))
+            tracks = (
+                ("rotation", [tidy_unit(quaternion(*p[name].turn)) for p in poses], (0, 0, 0, 1)),
+                ("translation", [tidy(add(rest, p[name].move)) for p in poses], rest),
+                ("scale", [tidy(p[name].scale) for p in poses], (1, 1, 1)),
+            )
             for path, keys, still in tracks:
                 if any(key != still for key in keys):
                     target = {"node": numbers[name], "path": path}
@@ -121,8 +148,12 @@ class Document:
         self.append("buffers", {"byteLength": len(self.binary)})
         text = json.dumps(self.json, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
-        chunks = (struct.pack("<I4s", len(text), b"JSON") + text +
-                  struct.pack("<I4s", len(self.binary), b"BIN") + self.binary)
+        chunks = (
+            struct.pack("<I4s", len(text), b"JSON")
+            + text
+            + struct.pack("<I4s", len(self.binary), b"BIN")
+            + self.binary
+        )
         return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
@@ -141,10 +172,17 @@ def glb(*nodes, clips=()):
         if node.shape:
             item["mesh"] = document.mesh(node, joints)
         if node.shape and node.shape.faces[0].corners[0].weights:
-            binds = [(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *tidy(-x for x in bone.place), 1)
-                     for bone in bones]
-            item["skin"] = document.append("skins", {"joints": [numbers[name] for name in joints],
-                                                     "inverseBindMatrices": document.accessor(binds)})
+            binds = [
+                (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *tidy(-x for x in bone.place), 1)
+                for bone in bones
+            ]
+            item["skin"] = document.append(
+                "skins",
+                {
+                    "joints": [numbers[name] for name in joints],
+                    "inverseBindMatrices": document.accessor(binds),
+                },
+            )
         document.append("nodes", item)
     document.append("scenes", {"nodes": [i for i, node in enumerate(nodes) if not node.parent]})
     for clip in clips:

@@ -3,8 +3,20 @@
 from math import cos, hypot, sin, tau
 
 from maths import mix, smoothstep
-from palette import (BRASS, CREAM, FLAME, GLOOM, GOLD, INK, RED, ROCK, ROCK_LIGHT, STONE, color,
-                     srgb_byte)
+from palette import (
+    BRASS,
+    CREAM,
+    FLAME,
+    GLOOM,
+    GOLD,
+    INK,
+    RED,
+    ROCK,
+    ROCK_LIGHT,
+    STONE,
+    color,
+    srgb_byte,
+)
 from pickups import heart_outline
 from png import png
 
@@ -24,6 +36,7 @@ def distance(points, x, y):
 
 def icon(*layers):
     """Each layer is a polygon, with its colours at the bottom and at the top of the picture."""
+
     def pixel(column, row):
         x, y, soft = (2 * column + 1) / SIDE - 1, 1 - (2 * row + 1) / SIDE, 1.3 / SIDE
         light, nearest = INK, 9
@@ -32,6 +45,7 @@ def icon(*layers):
             light = mix(light, mix(low, high, (y + 1) / 2), smoothstep(soft, -soft, edge))
             nearest = min(nearest, edge)
         return (*map(srgb_byte, light), round(255 * smoothstep(soft, -soft, nearest - OUTLINE)))
+
     return png(SIDE, SIDE, pixel)
 
 
@@ -47,8 +61,10 @@ FOOT = [(-0.16, -0.42), (0.16, -0.42), (0.2, -0.68), (0.45, -0.85), (-0.45, -0.8
 
 
 def flame(size, y):
-    return ((placed(DROP, size, y=y), color(0xE8502A), FLAME),
-            (placed(DROP, size * 0.55, y=y - size * 0.32), GOLD, CREAM))
+    return (
+        (placed(DROP, size, y=y), color(0xE8502A), FLAME),
+        (placed(DROP, size * 0.55, y=y - size * 0.32), GOLD, CREAM),
+    )
 
 
 ICONS = {
@@ -59,4 +75,7 @@ ICONS = {
     "beacon_unlit": ((FOOT, ROCK, ROCK), (BOWL, ROCK, ROCK_LIGHT)),
 }
 
-FILES = {f"textures/icon_{name}.png": lambda layers=layers: icon(*layers) for name, layers in ICONS.items()}
+FILES = {
+    f"textures/icon_{name}.png": lambda layers=layers: icon(*layers)
+    for name, layers in ICONS.items()
+}

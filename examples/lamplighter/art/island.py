@@ -23,15 +23,41 @@ PLACES = {
 }
 
 # Discs of land, as x, z and radius, that melt together.
-LAND = [(0, 8, 30), (-26, 2, 23), (26, 8, 21), (0, 30, 13), (-6, -33, 15), (15, -15, 14), (43, -43, 9)]
+LAND = [
+    (0, 8, 30),
+    (-26, 2, 23),
+    (26, 8, 21),
+    (0, 30, 13),
+    (-6, -33, 15),
+    (15, -15, 14),
+    (43, -43, 9),
+]
 
 PATHS = [
     [(0, 1, 41), (0, 1, 36), (-4, 1.8, 30), (2, 2.7, 23), (0, 3, 18), (0, 3, 14)],
-    [(0, 3, 14), (-6, 3, 16), (-15, 3.6, 19), (-27, 5, 17), (-38, 7, 10), (-40, 8.6, -2),
-     (-34, 10.4, -10), (-26, 11.8, -8), (-26, 12, -4), (-27, 12, 0)],
+    [
+        (0, 3, 14),
+        (-6, 3, 16),
+        (-15, 3.6, 19),
+        (-27, 5, 17),
+        (-38, 7, 10),
+        (-40, 8.6, -2),
+        (-34, 10.4, -10),
+        (-26, 11.8, -8),
+        (-26, 12, -4),
+        (-27, 12, 0),
+    ],
     [(0, 3, 14), (6, 3, 13), (11, 3.8, 8), (15, 4, 8), (26, 4, 8)],
-    [(0, 3, 14), (-1, 3, 8), (3, 3.2, 0), (2, 3.6, -8), (-4, 4.8, -16), (-2, 6.8, -24),
-     (-6, 8, -29), (-6, 8, -34)],
+    [
+        (0, 3, 14),
+        (-1, 3, 8),
+        (3, 3.2, 0),
+        (2, 3.6, -8),
+        (-4, 4.8, -16),
+        (-2, 6.8, -24),
+        (-6, 8, -29),
+        (-6, 8, -34),
+    ],
     [(2.4, 3.4, -5), (8, 3.2, -9), (15, 2.5, -13), (19, 2, -19), (22, 2, -22)],
 ]
 
@@ -80,7 +106,9 @@ def inland(x, z):
 def height(x, z):
     shore = inland(x, z)
     y = lerp(FLOOR, 0.9, smoothstep(-13, 4.7, shore))
-    y += smoothstep(3, 13, shore) * (2.1 + 0.9 * noise(x / 11, z / 11, 3) + 0.25 * noise(x / 4, z / 4, 4))
+    y += smoothstep(3, 13, shore) * (
+        2.1 + 0.9 * noise(x / 11, z / 11, 3) + 0.25 * noise(x / 4, z / 4, 4)
+    )
     crags = 0.17 * noise(x / 4.5, z / 4.5, 5) + 0.06 * noise(x / 1.7, z / 1.7, 6)
     for place in PLACES.values():
         beyond = (hypot(x - place.x, z - place.z) - place.radius) / place.skirt
@@ -98,8 +126,16 @@ def cover(x, z):
     ragged = noise(x / 1.3, z / 1.3, 7)
     y = height(x, z)
     sand = smoothstep(1.05, 0.85, y + 0.1 * ragged)
-    yards = min(hypot(x - PLACES[name].x, z - PLACES[name].z) - radius for name, radius in
-                (("meadow", 2), ("hill", 2), ("ruins", 4), ("islet", 2), ("lighthouse", 4)))
+    yards = min(
+        hypot(x - PLACES[name].x, z - PLACES[name].z) - radius
+        for name, radius in (
+            ("meadow", 2),
+            ("hill", 2),
+            ("ruins", 4),
+            ("islet", 2),
+            ("lighthouse", 4),
+        )
+    )
     path = smoothstep(1.45, 0.95, min(nearest_path(x, z)[0], yards) + 0.3 * ragged)
     rock = smoothstep(0.85, 1.05, slope(x, z) + 0.12 * ragged) if y > -1.5 else 0
     return sand, path * (1 - sand), rock
@@ -109,6 +145,7 @@ def height_map():
     def pixel(column, row):
         x, z = (SIDE * (i / (SAMPLES - 1) - 0.5) for i in (column, row))
         return (round((height(x, z) - FLOOR) / RANGE * 4095) * 16,)  # Steps of 5 mm pack well.
+
     return png(SAMPLES, SAMPLES, pixel, bits=16)
 
 
@@ -116,6 +153,7 @@ def paint_map(side=384):
     def pixel(column, row):
         x, z = (SIDE * ((i + 0.5) / side - 0.5) for i in (column, row))
         return [round(share * 15) * 17 for share in cover(x, z)]
+
     return png(side, side, pixel)
 
 

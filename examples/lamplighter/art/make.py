@@ -20,15 +20,31 @@ import ruins
 import sounds
 import textures
 
-TOPICS = (hero, gloomling, pickups, buildings, ruins, nature, island, textures, icons, dressing,
-          sounds, music)
+TOPICS = (
+    hero,
+    gloomling,
+    pickups,
+    buildings,
+    ruins,
+    nature,
+    island,
+    textures,
+    icons,
+    dressing,
+    sounds,
+    music,
+)
 FILES = {path: make for topic in TOPICS for path, make in topic.FILES.items()}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART",
-                        help="write only the files with this in their path, such as models/ or hero")
+    parser.add_argument(
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help="write only the files with this in their path, such as models/ or hero",
+    )
     parts = parser.parse_args().parts or [""]
     for part in parts:
         if not any(part in path for path in FILES):

@@ -41,8 +41,12 @@ def smoothstep(start, end, value):
 def quaternion(x=0, y=0, z=0):
     """A turn about X, then Y, then Z, in degrees. As in glTF, w comes last."""
     (sx, cx), (sy, cy), (sz, cz) = ((sin(radians(a) / 2), cos(radians(a) / 2)) for a in (x, y, z))
-    return (sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz,
-            cx * cy * sz - sx * sy * cz, cx * cy * cz + sx * sy * sz)
+    return (
+        sx * cy * cz - cx * sy * sz,
+        cx * sy * cz + sx * cy * sz,
+        cx * cy * sz - sx * sy * cz,
+        cx * cy * cz + sx * sy * sz,
+    )
 
 
 def rotate(turn, point):
@@ -64,6 +68,7 @@ def noise(x, y, seed=0, period=1 << 20):
     """Value noise from -1 to 1, with a feature in each unit, which repeats after the period."""
     column, row = floor(x), floor(y)
     across, down = smoothstep(0, 1, x - column), smoothstep(0, 1, y - row)
-    a, b, c, d = (scramble(seed, (column + i) % period, (row + j) % period)
-                  for j in (0, 1) for i in (0, 1))
+    a, b, c, d = (
+        scramble(seed, (column + i) % period, (row + j) % period) for j in (0, 1) for i in (0, 1)
+    )
     return lerp(lerp(a, b, across), lerp(c, d, across), down) * 2 - 1

@@ -5,8 +5,9 @@ from math import cos, pi, sin, tau
 
 from maths import add, cross, mix, quaternion, rotate, scaled, scramble, smoothstep, subtract, unit
 
-Material = namedtuple("Material", "name emissive roughness double_sided",
-                      defaults=((0, 0, 0), 1, False))
+Material = namedtuple(
+    "Material", "name emissive roughness double_sided", defaults=((0, 0, 0), 1, False)
+)
 MATTE = Material("Matte")
 THIN = Material("Thin", double_sided=True)
 
@@ -59,22 +60,30 @@ class Shape:
 
     def roughen(self, amount, seed=0):
         """Moves each point by up to the amount. Faces that met still meet."""
+
         def move(*point):
             key = [round(x * 997) for x in point]
-            return tuple(x + amount * (2 * scramble(seed, i, *key) - 1) for i, x in enumerate(point))
+            return tuple(
+                x + amount * (2 * scramble(seed, i, *key) - 1) for i, x in enumerate(point)
+            )
+
         return self.warp(move)
 
     def fade(self, color, start, end):
         """Blends towards a colour, from none at one height to all at another."""
         return self.change(
-            lambda c: c._replace(color=mix(c.color, color, smoothstep(start, end, c.point[1]))))
+            lambda c: c._replace(color=mix(c.color, color, smoothstep(start, end, c.point[1])))
+        )
 
     def tint(self, tint_of):
         """Blends each face with the colour, and by the share, that tint_of(number, face) gives."""
+
         def tinted(number, face):
             color, share = tint_of(number, face)
             return face._replace(
-                corners=[c._replace(color=mix(c.color, color, share)) for c in face.corners])
+                corners=[c._replace(color=mix(c.color, color, share)) for c in face.corners]
+            )
+
         return Shape(tinted(*each) for each in enumerate(self.faces))
 
     def mottle(self, amount=0.15, seed=0):
@@ -95,12 +104,14 @@ class Shape:
 
     def bind_along(self, axis, *stops):
         """Shares each point between the two nearest stops, which are (joint, place) and ascend."""
+
         def bound(corner):
             place = corner.point[axis]
             last = next((i for i in range(1, len(stops)) if place < stops[i][1]), len(stops) - 1)
             (first, start), (second, end) = stops[last - 1], stops[last]
             share = smoothstep(start, end, place)
             return corner._replace(weights=((first, 1 - share), (second, share)))
+
         return self.change(bound)
 
 
@@ -115,8 +126,11 @@ def polygon(points, color):
 
 def loft(rings, color, caps=True):
     """A skin over rings of equally many points, each anticlockwise as seen from the next."""
-    sides = join(polygon((low[i - 1], low[i], high[i], high[i - 1]), color)
-                 for low, high in zip(rings, rings[1:]) for i in range(len(low)))
+    sides = join(
+        polygon((low[i - 1], low[i], high[i], high[i - 1]), color)
+        for low, high in zip(rings, rings[1:])
+        for i in range(len(low))
+    )
     return sides + polygon(rings[0][::-1], color) + polygon(rings[-1], color) if caps else sides
 
 
@@ -133,9 +147,18 @@ def tube(points, radii, color, sides=5):
         along = unit(subtract(points[min(i + 1, len(points) - 1)], points[max(i - 1, 0)]))
         front = unit(cross((1, 0, 0), along))
         side = cross(along, front)
-        rings.append([add(point, add(scaled(side, radius * sin(tau * k / sides)),
-                                     scaled(front, radius * cos(tau * k / sides))))
-                      for k in range(sides)])
+        rings.append(
+            [
+                add(
+                    point,
+                    add(
+                        scaled(side, radius * sin(tau * k / sides)),
+                        scaled(front, radius * cos(tau * k / sides)),
+                    ),
+                )
+                for k in range(sides)
+            ]
+        )
     return loft(rings, color)
 
 
@@ -146,9 +169,11 @@ def ball(radius, color, sides=8, rows=5):
 
 def box(x, y, z, color, bevel=0):
     """It stands on the origin."""
+
     def ring(height, inset):
         a, b = x / 2 - inset, z / 2 - inset
         return [(-a, height, b), (a, height, b), (a, height, -b), (-a, height, -b)]
+
     rings = [ring(0, bevel), ring(bevel, 0), ring(y - bevel, 0), ring(y, bevel)]
     return loft(rings if bevel else rings[1:3], color)
 

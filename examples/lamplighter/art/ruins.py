@@ -21,9 +21,11 @@ def model(shape):
 
 def courses(*rows):
     """Each row is the places along X where its blocks meet."""
-    return join(block(end - start, 0.6, 0.8, 10 * row + i).at((start + end) / 2, 0.6 * row)
-                for row, joints in enumerate(rows)
-                for i, (start, end) in enumerate(zip(joints, joints[1:])))
+    return join(
+        block(end - start, 0.6, 0.8, 10 * row + i).at((start + end) / 2, 0.6 * row)
+        for row, joints in enumerate(rows)
+        for i, (start, end) in enumerate(zip(joints, joints[1:]))
+    )
 
 
 def wall():
@@ -38,12 +40,16 @@ def wall_broken():
 
 def arch():
     def pier(x, seed):
-        return join(block(width, 0.6, width, seed + i).at(x, 0.6 * i)
-                    for i, width in enumerate((1.05, 0.9, 0.9, 1.05)))
+        return join(
+            block(width, 0.6, width, seed + i).at(x, 0.6 * i)
+            for i, width in enumerate((1.05, 0.9, 0.9, 1.05))
+        )
 
     def wedge(i):
         depth = 1.1 if i == 3 else 0.85  # The keystone stands proud.
-        stone = block(1, depth, depth, 20 + i).at(y=1.32).warp(lambda x, y, z: (x * y * 0.456, y, z))
+        stone = (
+            block(1, depth, depth, 20 + i).at(y=1.32).warp(lambda x, y, z: (x * y * 0.456, y, z))
+        )
         return stone.turn(z=(i - 3) * 180 / 7).at(y=2.4)
 
     return model(pier(-1.75, 0) + pier(1.75, 10) + join(map(wedge, range(7))))
@@ -51,12 +57,15 @@ def arch():
 
 def column(drums):
     drum = lathe([(0.35, 0), (0.4, 0.05), (0.39, 0.85), (0.34, 0.9)], STONE).mottle(0.12)
-    return block(1, 0.35, 1, 3) + join(weathered(drum, i).turn(y=9 * i).at(y=0.35 + 0.9 * i)
-                                       for i in range(drums))
+    return block(1, 0.35, 1, 3) + join(
+        weathered(drum, i).turn(y=9 * i).at(y=0.35 + 0.9 * i) for i in range(drums)
+    )
 
 
 def pillar():
-    return model(column(3) + block(0.85, 0.2, 0.85, 4).at(y=3.05) + block(1.05, 0.25, 1.05, 5).at(y=3.25))
+    return model(
+        column(3) + block(0.85, 0.2, 0.85, 4).at(y=3.05) + block(1.05, 0.25, 1.05, 5).at(y=3.25)
+    )
 
 
 def pillar_broken():
@@ -64,15 +73,25 @@ def pillar_broken():
 
 
 def steps():
-    return model(join(block(1.5, 0.25 * (i + 1), 0.5, 2 * i + side).at(1.5 * side - 0.75, 0, 0.75 - i / 2)
-                      for i in range(4) for side in (0, 1)))
+    return model(
+        join(
+            block(1.5, 0.25 * (i + 1), 0.5, 2 * i + side).at(1.5 * side - 0.75, 0, 0.75 - i / 2)
+            for i in range(4)
+            for side in (0, 1)
+        )
+    )
 
 
 def dais():
-    paving = join(block(1.5, 0.3, 1.5, 4 * i + j).at(1.5 * i - 2.25, 0.7, 1.5 * j - 2.25)
-                  for i in range(4) for j in range(4))
+    paving = join(
+        block(1.5, 0.3, 1.5, 4 * i + j).at(1.5 * i - 2.25, 0.7, 1.5 * j - 2.25)
+        for i in range(4)
+        for j in range(4)
+    )
     return model(box(5.75, 0.9, 5.75, STONE_DARK) + paving)
 
 
-FILES = {f"models/{make.__name__}.glb": make
-         for make in (wall, wall_broken, arch, pillar, pillar_broken, steps, dais)}
+FILES = {
+    f"models/{make.__name__}.glb": make
+    for make in (wall, wall_broken, arch, pillar, pillar_broken, steps, dais)
+}

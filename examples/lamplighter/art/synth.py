@@ -22,14 +22,18 @@ def times(seconds):
 def shaped(sound, attack=0.003, decay=0, release=0.03):
     """It rises from silence, falls by a factor of e^decay each second, and ends in silence."""
     seconds = len(sound) / RATE
-    return [sample * min(t / attack, 1, (seconds - t) / release) * exp(-decay * t)
-            for t, sample in zip(times(seconds), sound)]
+    return [
+        sample * min(t / attack, 1, (seconds - t) / release) * exp(-decay * t)
+        for t, sample in zip(times(seconds), sound)
+    ]
 
 
 def glide(start, end, seconds, overtones=(1,), wobble=0):
     sound, phase = [], 0
     for t in times(seconds):
-        phase += tau * start * (end / start) ** (t / seconds) * (1 + wobble * sin(tau * 22 * t)) / RATE
+        phase += (
+            tau * start * (end / start) ** (t / seconds) * (1 + wobble * sin(tau * 22 * t)) / RATE
+        )
         sound.append(sum(level * sin(phase * (i + 1)) for i, level in enumerate(overtones)))
     return sound
 
@@ -47,10 +51,19 @@ def hiss(seconds, centre, seed, width=1):
 
 def struck(note, seconds, partials, attack=0.003):
     """Each partial is a multiple of the pitch, a level and a decay."""
-    waves = [(tau * hertz(note) * ratio, level, decay) for ratio, level, decay in partials
-             if hertz(note) * ratio < 0.4 * RATE]
-    return shaped([sum(level * sin(speed * t) * exp(-decay * t) for speed, level, decay in waves)
-                   for t in times(seconds)], attack, release=seconds / 4)
+    waves = [
+        (tau * hertz(note) * ratio, level, decay)
+        for ratio, level, decay in partials
+        if hertz(note) * ratio < 0.4 * RATE
+    ]
+    return shaped(
+        [
+            sum(level * sin(speed * t) * exp(-decay * t) for speed, level, decay in waves)
+            for t in times(seconds)
+        ],
+        attack,
+        release=seconds / 4,
+    )
 
 
 @cache
@@ -114,6 +127,16 @@ def ogg(peak, *channels):
     """Vorbis, with the loudest sample at the peak, in decibels."""
     gain = 32767 * 10 ** (peak / 20) / max(max(map(abs, channel)) for channel in channels)
     samples = array("h", (round(sample * gain) for frame in zip(*channels) for sample in frame))
-    command = ["oggenc", "--quiet", "--quality=3", "--serial=1", "--raw", f"--raw-rate={RATE}",
-               f"--raw-chan={len(channels)}", "-"]
-    return subprocess.run(command, input=samples.tobytes(), stdout=subprocess.PIPE, check=True).stdout
+    command = [
+        "oggenc",
+        "--quiet",
+        "--quality=3",
+        "--serial=1",
+        "--raw",
+        f"--raw-rate={RATE}",
+        f"--raw-chan={len(channels)}",
+        "-",
+    ]
+    return subprocess.run(
+        command, input=samples.tobytes(), stdout=subprocess.PIPE, check=True
+    ).stdout

@@ -17,6 +17,7 @@ def cell(u, v, count, seed):
         key = (seed, i % count, j % count)
         dx, dy = i + scramble(*key, 1) - x, j + scramble(*key, 2) - y
         return (dx * dx + dy * dy) ** 0.5, scramble(*key)
+
     return min(candidate(int(x) + i, int(y) + j) for i in (-1, 0, 1) for j in (-1, 0, 1))[::-1]
 
 
@@ -40,11 +41,13 @@ def path(u, v):
 
 
 def rock(u, v):
-    return mix(ROCK, ROCK_LIGHT, 0.25 + 0.7 * cell(u, v, 7, 7)[0])
+    # Darker than the boulders, since cliffs face the low sun.
+    return scaled(mix(ROCK, ROCK_LIGHT, 0.85 * cell(u, v, 9, 7)[0]), 0.66)
 
 
 def ripples(side=128):
     """Red and green are slopes, and blue is a height."""
+
     def height(x, y):
         u, v = x / side, y / side
         return 0.7 * noise(u * 6, v * 6, 8, 6) + 0.3 * noise(u * 13 + 0.4, v * 13 + 0.3, 9, 13)
@@ -53,6 +56,7 @@ def ripples(side=128):
         here = height(x, y)
         parts = (4 * (height(x + 1, y) - here), 4 * (height(x, y + 1) - here), here)
         return [round(127.5 + 127 * min(max(part, -1), 1)) for part in parts]
+
     return png(side, side, pixel)
 
 
@@ -71,9 +75,12 @@ def sky(width=1024):
     sea = color(0x8A8478)
 
     def cloud(u, height):
-        v = 15 * height ** 0.7
-        return (noise(u * 14, v, 10, 14) + 0.4 * noise(u * 41, v * 2.3, 11, 41) +
-                0.16 * noise(u * 110, v * 5, 12, 110))
+        v = 15 * height**0.7
+        return (
+            noise(u * 14, v, 10, 14)
+            + 0.4 * noise(u * 41, v * 2.3, 11, 41)
+            + 0.16 * noise(u * 110, v * 5, 12, 110)
+        )
 
     def pixel(column, row):
         u, height = (column + 0.5) / width, heights[row]
@@ -92,9 +99,15 @@ def sky(width=1024):
                 light = mix(light, body, 0.85 * smoothstep(0, 0.25, thickness))
             light = mix(light, (1, 1, 0.9), smoothstep(0.9982, 0.9992, nearness))
         return [srgb_byte(c) for c in light]
+
     return png(width, width // 2, pixel)
 
 
-FILES = {"textures/ripples.png": ripples, "textures/sky.png": sky,
-         **{f"textures/{paint.__name__}.png": lambda paint=paint: tile(paint)
-            for paint in (grass, sand, path, rock)}}
+FILES = {
+    "textures/ripples.png": ripples,
+    "textures/sky.png": sky,
+    **{
+        f"textures/{paint.__name__}.png": lambda paint=paint: tile(paint)
+        for paint in (grass, sand, path, rock)
+    },
+}
