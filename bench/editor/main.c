@@ -75,6 +75,12 @@ static void measure(bench_suite *suite, session *self, const char *id, uint32_t 
     bench_report(suite, worst, size, "ms", &(bench_figure){"vela", times[FRAMES - 1]}, 1);
 }
 
+static void report_since(bench_suite *suite, const char *id, uint32_t size, double start)
+{
+    bench_report(suite, id, size, "ms", &(bench_figure){"vela", 1000 * (bench_seconds() - start)},
+                 1);
+}
+
 /* The longest update while a scene opens, and after an edit, when the journal is written. */
 static void measure_stalls(bench_suite *suite, session *self, uint32_t size)
 {
@@ -92,8 +98,36 @@ static void measure_stalls(bench_suite *suite, session *self, uint32_t size)
     bench_require(vela_document_set_transform(workspace->document, node, &moved, &error), &error);
     double start = bench_seconds();
     vela_document_update(workspace->document);
-    bench_report(suite, "journal", size, "ms",
-                 &(bench_figure){"vela", 1000 * (bench_seconds() - start)}, 1);
+    report_since(suite, "journal", size, start);
+}
+
+/* What the end of a drag does for the selection. */
+static void measure_release(bench_suite *suite, vela_workspace *workspace, uint32_t size)
+{
+    vela_error error;
+    double start = bench_seconds();
+    vela_document_begin_gesture(workspace->document);
+    for (uint32_t i = 0; i < workspace->selection.count; i++) {
+        vela_node node = workspace->selection.nodes[i];
+        vela_transform moved = vela_node_transform(vela_app_scene(workspace->app), node);
+        moved.position.y += 1;
+        bench_require(vela_document_set_transform(workspace->document, node, &moved, &error),
+                      &error);
+    }
+    vela_document_end_gesture(workspace->document);
+    report_since(suite, "release-1000", size, start);
+}
+
+static void measure_endings(bench_suite *suite, vela_document *document, uint32_t size)
+{
+    vela_error error;
+    bench_require(vela_document_play(document, &error), &error);
+    double start = bench_seconds();
+    bench_require(vela_document_stop(document, &error), &error);
+    report_since(suite, "stop", size, start);
+    start = bench_seconds();
+    vela_document_close(document);
+    report_since(suite, "close", size, start);
 }
 
 static void write_scene(const char *path, uint32_t size)
@@ -137,6 +171,7 @@ static void run(bench_suite *suite, uint32_t size)
                                         (vela_node){0}, node))
         vela_workspace_select(workspace, node, VELA_SELECT_ADD);
     measure(suite, &self, "panels-1000-selected", size, false);
+    measure_release(suite, workspace, size);
     vela_workspace_select(workspace, workspace->selected, VELA_SELECT_ONLY);
     workspace->show_panel = "Graphs";
     step(&self, 8);
@@ -148,6 +183,7 @@ static void run(bench_suite *suite, uint32_t size)
     click(&self, self.search);
     vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
     measure(suite, &self, "panels-searching", size, true);
+    measure_endings(suite, workspace->document, size);
     vela_editor_destroy(self.editor);
     bench_remove_folder(folder);
 }

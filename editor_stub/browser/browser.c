@@ -205,7 +205,8 @@ static void serve_move(browser *self, const vela_workspace *workspace)
                                 *self->to && vela_document_describe(document).is_edited)) {
         vela_gui_paragraph(
             VELA_GUI_TEXT,
-            "Moving mends the links in the project's files, so your edits must be saved first.");
+            "Moving mends the links in the project's files, so your edits must be saved first. "
+            "If this scene uses what moves, they can then no longer be undone.");
         if (vela_gui_button("Save all and move") &&
             !vela_report(workspace, vela_document_save_all(document, &error), &error))
             self->to[0] = 0;

@@ -146,6 +146,7 @@ vela_document_status vela_document_describe(const vela_document *document)
         .undo = history->applied ? history->changes[history->applied - 1].label : NULL,
         .redo = history->applied < history->count ? history->changes[history->applied].label : NULL,
         .is_playing = document->before_play,
+        .has_journal = *document->journal.file.text && !document->journal.has_failed,
         .can_recover = document->journal.is_waiting,
         .revision = document->revision,
         .tree_revision = document->tree_revision,

@@ -63,6 +63,7 @@ typedef struct vela_document_status {
     const char *undo, *redo;   /* What each would do, such as "Rename"; NULL if nothing. */
     bool is_edited;            /* Some layer has unsaved edits: ask before quitting. */
     bool is_playing;
+    bool has_journal;     /* It is being written, so that unsaved edits outlast the document. */
     bool can_recover;     /* An earlier run left edits. Edits are refused until that is answered. */
     const char *outdated; /* The path of a layer that someone else has changed, or NULL. */
     const char *sheet;    /* The path of the one that has the focus (sheets.h), or NULL. */
@@ -153,11 +154,15 @@ bool vela_document_save(vela_document *document, const char *path, bool overwrit
                         vela_error *error);
 /* Writes each layer that has edits, and overwrites nobody's. Goes on after a failure. */
 bool vela_document_save_all(vela_document *document, vela_error *error);
+/* Writes a layer or a sheet as it is now to a new file beside its own, such as "farm-mine-1.usda".
+ * It still counts as unsaved. */
+bool vela_document_save_copy(vela_document *document, const char *path, vela_error *error);
 /* The two answers to `outdated`. Reloading loses that layer's unsaved edits, and the history.
  * Keeping only ends the question: a save must still be told to overwrite. */
 bool vela_document_reload(vela_document *document, const char *path, vela_error *error);
 void vela_document_keep(vela_document *document, const char *path);
-/* The answer to `can_recover`: takes the journal's edits as one step, or else drops them. */
+/* The answer to `can_recover`: takes the journal's edits as one step, or else drops them. Those of
+ * a layer that has left the scene go to a new file, such as "farm-recovered-1.usda". */
 bool vela_document_recover(vela_document *document, bool wanted, vela_error *error);
 /* Closes the scene, and drops its unsaved edits with their journal. */
 void vela_document_close(vela_document *document);

@@ -157,6 +157,55 @@ void vela_document_make_folders(const vela_document *document, vela_document_pat
     }
 }
 
+bool vela_document_write_beside(vela_document *document, const char *path, const char *word,
+                                const char *text, size_t size, vela_error *error)
+{
+    const char *dot = strrchr(path, '.');
+    dot = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+    vela_document_path copy, file;
+    unsigned number = 0;
+    do {
+        snprintf(copy.text, sizeof copy.text, "%.*s-%s-%u%s", (int)(dot - path), path, word,
+                 ++number, dot);
+        if (!vela_document_join(&file, document->folder.text, copy.text, error))
+            return false;
+    } while (vela_file_stamp(file.text));
+    vela_document_make_folders(document, &file);
+    vela_buffer bytes = {.bytes = (char *)text, .size = size};
+    if (!vela_jobs_run(document->desc.jobs, vela_job_write_file(file.text, &bytes), error))
+        return false;
+    vela_log(&document->desc.logger, VELA_LOG_WARNING, "your edits of %s are in %s", path,
+             copy.text);
+    return true;
+}
+
+typedef struct copying {
+    vela_document *document;
+    const char *path;
+    vela_error *error;
+    bool is_done;
+} copying;
+
+static void write_copy(void *user, const char *text, size_t size)
+{
+    copying *copy = user;
+    copy->is_done =
+        vela_document_write_beside(copy->document, copy->path, "mine", text, size, copy->error);
+}
+
+bool vela_document_save_copy(vela_document *document, const char *path, vela_error *error)
+{
+    copying copy = {document, path, error};
+    vela_sheet_status sheet = vela_document_sheet(document, path);
+    uint32_t index;
+    if (sheet.path)
+        write_copy(&copy, sheet.text, sheet.size);
+    else if (vela_document_find_layer(document, path, &index, error))
+        vela_usd_layer_print(vela_stage_layer_at(document->stage, index).layer, write_copy, &copy,
+                             error);
+    return copy.is_done;
+}
+
 static bool save_layer(vela_document *document, uint32_t index, bool overwrite, vela_error *error)
 {
     vela_stage_layer open = vela_stage_layer_at(document->stage, index);

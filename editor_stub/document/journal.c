@@ -9,6 +9,7 @@
  * the process lives. */
 #include "editor_stub/document/state.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -63,6 +64,45 @@ void vela_journal_open(vela_document *document)
     vela_log(&document->desc.logger, VELA_LOG_WARNING,
              "%s/.vela/journal: %s; edits cannot be recovered after a crash", document->folder.text,
              strerror(errno));
+}
+
+/* A journal whose lock is held is that of a running editor, such as this one. */
+static void name_if_left(const vela_document *document, int folder, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    if (!dot || strcmp(dot, ".journal") != 0)
+        return;
+    char text[1024] = "";
+    snprintf(text, sizeof text, "%.*s.lock", (int)(dot - name), name);
+    int lock = openat(folder, text, O_RDONLY | O_CLOEXEC);
+    bool is_held = lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) != 0;
+    if (lock >= 0)
+        close(lock);
+    int file = is_held ? -1 : openat(folder, name, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    ssize_t size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = 0;
+    const char *path = strchr(text, '/');
+    if (path)
+        vela_log(&document->desc.logger, VELA_LOG_WARNING,
+                 "an earlier run left edits of %.*s in .vela/journal/%s: open the scene that it "
+                 "had open to recover them",
+                 (int)strcspn(path, "\n"), path, name);
+}
+
+void vela_journal_name_others(const vela_document *document)
+{
+    vela_document_path path;
+    DIR *folder = vela_document_join(&path, document->folder.text, "/.vela/journal", NULL)
+                      ? opendir(path.text)
+                      : NULL;
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        name_if_left(document, dirfd(folder), entry->d_name);
+    closedir(folder);
 }
 
 /* Says so once, and tries again after a while. */
@@ -248,8 +288,10 @@ static bool take_entry(vela_document *document, char **at, const char *end, vela
     if (!strncmp(++path, SHEET, strlen(SHEET)))
         return vela_sheet_recover(document, path + strlen(SHEET), line_end + 1, size, base, error);
     uint32_t index;
-    if (!vela_document_find_layer(document, path, &index, error))
-        return false;
+    if (*path != '/' || strstr(path, "/../"))
+        return damaged(error);
+    if (!vela_document_find_layer(document, path, &index, NULL))
+        return vela_document_write_beside(document, path, "recovered", line_end + 1, size, error);
     vela_usd_layer *layer = vela_stage_layer_at(document->stage, index).layer;
     vela_usd_layer *model =
         vela_usd_layer_parse(&(vela_usd_layer_desc){.name = path}, line_end + 1, size, error);

@@ -43,7 +43,7 @@ static bool poll_asset(void *data, void *message, vela_error *error)
         task->held[task->held_count++] = asked->asset;
     }
     asked->is_loading = vela_asset_state(document->assets, asked->asset) == VELA_LOADING;
-    task->requests += !asked->is_loading;
+    task->requests += task->gathers || !asked->is_loading;
     return !vela_asset_failure(document->assets, asked->asset, error);
 }
 
@@ -54,6 +54,10 @@ static bool await_asset(vela_document *document, const char *path, vela_error *e
            vela_active_call(document->active, poll_asset, &asked, error)) {
         if (!asked.is_loading)
             return true;
+        if (document->task.gathers) {
+            document->task.has_put_off = true;
+            return vela_error_set(error, VELA_ERROR_NOT_FOUND, "it is still loading");
+        }
         vela_document_nap();
     }
     return false;
@@ -100,9 +104,16 @@ static bool compose(vela_document *document, vela_error *error)
         !vela_document_open_project(document, error))
         return false;
     bool is_new = access(file.text, F_OK) != 0 && errno == ENOENT;
-    task->stage = vela_stage_open(
-        &(vela_stage_desc){.path = path, .is_new = is_new, .open = open_layer, .user = document},
-        error);
+    vela_stage_desc desc = {.path = path, .is_new = is_new, .open = open_layer, .user = document};
+    /* Waiting for each model in turn would take a frame or more for each. */
+    task->gathers = true;
+    task->has_put_off = false;
+    task->stage = vela_stage_open(&desc, error);
+    task->gathers = false;
+    if (task->stage && task->has_put_off) {
+        vela_stage_destroy(task->stage);
+        task->stage = vela_stage_open(&desc, error);
+    }
     return task->stage && vela_document_check_files(task, error);
 }
 

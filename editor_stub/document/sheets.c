@@ -2,6 +2,7 @@
 #include "editor_stub/document/state.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <vela/loading.h>
 
@@ -190,6 +191,10 @@ bool vela_document_open_sheet(vela_document *document, const char *path, vela_er
 static bool write_file(const vela_document *document, vela_document_path *file, vela_buffer text,
                        vela_error *error)
 {
+    /* Replacing a file asks only its folder for leave. */
+    struct stat facts;
+    if (stat(file->text, &facts) == 0 && !(facts.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+        return vela_error_set(error, VELA_ERROR_IO, "%s: the file is read-only", file->text);
     vela_document_make_folders(document, file);
     return vela_jobs_run(document->desc.jobs, vela_job_write_file(file->text, &text), error);
 }

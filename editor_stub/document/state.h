@@ -99,6 +99,8 @@ typedef struct vela_document_task {
     vela_vec3 position;
     vela_asset *held; /* Models, until their nodes hold them. */
     size_t held_count, held_capacity;
+    bool gathers;      /* Models are only asked for, so that all load at once, */
+    bool has_put_off;  /* and the stage lacks one that had not loaded. */
     uint64_t requests; /* Messages that `run` has had answered. */
     _Atomic float progress;
     atomic_bool is_cancelled;
@@ -182,6 +184,9 @@ bool vela_document_is_unsaved(const vela_document *document, uint32_t index);
 /* The index of the open layer at `path`. */
 bool vela_document_find_layer(const vela_document *document, const char *path, uint32_t *index,
                               vela_error *error);
+/* Writes a new file beside the asset `path`, named after it and `word`, and logs that. */
+bool vela_document_write_beside(vela_document *document, const char *path, const char *word,
+                                const char *text, size_t size, vela_error *error);
 /* Makes the folders above a file in the project. A failure shows when the file is written. */
 void vela_document_make_folders(const vela_document *document, vela_document_path *file);
 
@@ -202,6 +207,8 @@ bool vela_sheet_recover(vela_document *document, const char *path, const char *t
 /* journal.c */
 
 void vela_journal_open(vela_document *document);
+/* Warns of the edits that earlier runs left in other scenes. */
+void vela_journal_name_others(const vela_document *document);
 void vela_journal_update(vela_document *document);
 /* Brings it up to date, and waits for the disk. */
 void vela_journal_flush(vela_document *document);

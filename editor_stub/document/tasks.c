@@ -81,6 +81,8 @@ static void end_task(vela_document *document)
     vela_log(&document->desc.logger,
              ok || error.code == VELA_ERROR_CANCELLED ? VELA_LOG_INFO : VELA_LOG_ERROR, "%s %s: %s",
              task->name, task->path.text, ok ? "done" : error.message);
+    if (ok && vela_document_is_opening(document) && document->openings == 1 && !was_reopening)
+        vela_journal_name_others(document);
     task->name = NULL;
     task->changes_files = false;
     task->reopens = task->reopens && !was_reopening &&

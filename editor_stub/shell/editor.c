@@ -55,6 +55,7 @@ static bool start(vela_editor *editor, vela_error *error)
         (editor->desc.prepare && !editor->desc.prepare(editor->desc.user, workspace->app, error)))
         return false;
 
+    vela_sound_set_paused(workspace->app, VELA_SOUND_MASTER, true); /* Until it plays. */
     vela_document_desc document = {vela_app_scene(workspace->app), vela_app_jobs(workspace->app),
                                    editor->folder, .logger = app.logger,
                                    .register_importers = importers};
@@ -114,6 +115,32 @@ void vela_editor_destroy(vela_editor *editor)
     free(editor);
 }
 
+/* Takes back what a game can do to the app, as stopping does for the scene. */
+static void quiet_app(const vela_editor *editor)
+{
+    vela_app *app = editor->workspace.app;
+    vela_view *view = vela_app_view(app), now = *view;
+    *view = editor->view_before_play;
+    view->width = now.width;
+    view->height = now.height;
+    view->pixel_scale = now.pixel_scale;
+    view->camera = now.camera;
+    vela_app_set_time_scale(app, 1, NULL);
+    vela_app_capture_mouse(app, false, NULL);
+    vela_sound_stop(app, VELA_SOUND_MASTER, 0);
+    for (vela_sound_group group = 0; group <= VELA_SOUND_MASTER; group++) {
+        vela_sound_set_volume(app, group, 1);
+        vela_sound_set_paused(app, group, group == VELA_SOUND_MASTER);
+    }
+}
+
+static bool start_game(vela_editor *editor, vela_error *error)
+{
+    editor->view_before_play = *vela_app_view(editor->workspace.app);
+    vela_sound_set_paused(editor->workspace.app, VELA_SOUND_MASTER, false);
+    return tell_game(editor, true, error);
+}
+
 static void toggle_play(vela_editor *editor)
 {
     vela_workspace *workspace = &editor->workspace;
@@ -122,11 +149,12 @@ static void toggle_play(vela_editor *editor)
         vela_report(workspace, tell_game(editor, false, &error), &error);
     } else if (!vela_report(workspace, vela_document_play(workspace->document, &error), &error)) {
         return;
-    } else if (vela_report(workspace, tell_game(editor, true, &error), &error)) {
+    } else if (vela_report(workspace, start_game(editor, &error), &error)) {
         workspace->editing = &vela_direct_editing;
         return;
     }
     workspace->editing = &vela_layered_editing;
+    quiet_app(editor);
     vela_report(workspace, vela_document_stop(workspace->document, &error), &error);
 }
 
@@ -190,7 +218,8 @@ bool vela_editor_step(vela_editor *editor, vela_error *error)
         take_back_cause(editor);
     editor->drawn_revision = vela_document_describe(workspace->document).revision;
     vela_layout_work(editor->layout);
-    if (editor->toggles_play)
+    /* A game that quits has only stopped playing. */
+    if (editor->toggles_play || (is_playing(editor) && vela_app_should_quit(workspace->app)))
         toggle_play(editor);
     editor->toggles_play = false;
     return !editor->has_quit;

@@ -29,6 +29,7 @@ struct vela_editor {
     vela_error trouble; /* What the question is about. */
     char typed_path[1024];
     char selected_path[2048]; /* To find the node again once it has been made anew. */
+    vela_view view_before_play;
     bool awaits_task, toggles_play, has_quit;
 
     uint64_t drawn_revision; /* Of the document, when a frame last succeeded. */

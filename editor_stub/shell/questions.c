@@ -63,6 +63,8 @@ static void ask_unsaved(vela_editor *editor)
         settled = vela_document_save_all(document, &editor->trouble);
         editor->question = VELA_ASK_FAILURE;
     }
+    if (vela_document_describe(document).has_journal && answer("Keep them for later"))
+        settled = true;
     if (answer("Discard")) {
         vela_document_close(document);
         settled = true;
@@ -130,7 +132,10 @@ static void ask_outdated(vela_editor *editor)
     vela_gui_paragraph(VELA_GUI_WARNING, layer);
     vela_gui_paragraph(VELA_GUI_TEXT, "Another program has changed this file. Reloading it loses "
                                       "your unsaved edits of it, and the history.");
-    if (answer("Reload") && !vela_document_reload(document, layer, &editor->trouble))
+    bool copies = vela_document_describe(document).is_edited && answer("Copy mine and reload");
+    if ((answer("Reload") || copies) &&
+        !((!copies || vela_document_save_copy(document, layer, &editor->trouble)) &&
+          vela_document_reload(document, layer, &editor->trouble)))
         editor->question = VELA_ASK_FAILURE;
     if (cancelled("Keep mine"))
         vela_document_keep(document, layer);

@@ -205,6 +205,20 @@ static void follow_mouse(viewport *self, vela_workspace *workspace)
         self->eye.orbit.distance = controlled.distance;
 }
 
+/* Under the default prim, if there is one: a reference to this scene gives nothing outside it. */
+static bool place(const vela_workspace *workspace, const char *path, vela_vec3 point,
+                  vela_error *error)
+{
+    const vela_live_stage *live = vela_document_live(workspace->document);
+    vela_node parent = {0};
+    if (live)
+        parent = vela_live_stage_node(live, vela_stage_default_prim(vela_live_stage_stage(live)));
+    vela_affine world = vela_node_world(workspace->frame->scene, parent), inverse;
+    if (parent.id && vela_affine_invert(&world, &inverse))
+        point = vela_affine_point(&inverse, point);
+    return vela_document_place_later(workspace->document, parent, path, point, error);
+}
+
 static void accept_model(viewport *self, vela_workspace *workspace)
 {
     vela_document *document = workspace->document;
@@ -212,11 +226,8 @@ static void accept_model(viewport *self, vela_workspace *workspace)
     vela_error error;
     if (path) {
         self->newest = vela_document_newest(document);
-        self->is_placing =
-            vela_report(workspace,
-                        vela_document_place_later(document, (vela_node){0}, path,
-                                                  cast(self, workspace).point, &error),
-                        &error);
+        self->is_placing = vela_report(
+            workspace, place(workspace, path, cast(self, workspace).point, &error), &error);
     }
     if (!self->is_placing || vela_document_describe(document).task)
         return;

@@ -170,6 +170,11 @@ static void saving_keeps_what_was_not_edited(void **state)
         "nodes:\n    # First\n    begin: {kind: on_start, then: {next: say}}  # Once.\n\n"
         "    # Second\n    say:\n        kind: log\n        at: [0.1, 2]\n"
         "        set: {text: \"hello\"}\n    add:\n        kind: add\n# The end.\n");
+    assert_true(vela_trigger_node_move(graph, named(graph, "say"), (vela_vec2){0}, NULL));
+    vela_trigger_graph *again = read_text(vela_trigger_graph_text(graph, NULL, NULL), NULL, NULL);
+    assert_true(vela_trigger_node_describe(again, named(again, "say"))->is_placed);
+    assert_false(vela_trigger_node_describe(again, named(again, "begin"))->is_placed);
+    vela_trigger_graph_destroy(again);
     vela_trigger_graph_destroy(graph);
 }
 

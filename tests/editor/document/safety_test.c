@@ -83,6 +83,46 @@ static void recovered_edits_do_not_overwrite_newer_work(void **state)
     leave(&d);
 }
 
+static void edits_of_a_layer_that_has_gone_get_a_file(void **state)
+{
+    fixture *test = *state;
+    write_project(test);
+    edit_and_die(test);
+    write_layer(test, "main.usda", "def Xform 'Theirs' {}\n");
+    write_layer(test, "layout-recovered-1.usda", "def Xform 'Older' {}\n");
+    desk d = sit_down(test);
+    OK(vela_document_recover(d.document, true, &test->error));
+    at(d.scene, "/Barn");
+    assert_true(file_has(test, "layout-recovered-1.usda", "Older"));
+    assert_true(file_has(test, "layout-recovered-2.usda", "Elm"));
+    leave(&d);
+}
+
+static void count_reminders(void *count, vela_log_level level, const char *message)
+{
+    *(int *)count += level == VELA_LOG_WARNING && strstr(message, "left edits of /main.usda");
+}
+
+static void edits_left_in_another_scene_are_named(void **state)
+{
+    fixture *test = *state;
+    write_project(test);
+    edit_and_die(test);
+    for (int expected = 0; expected < 2; expected++) {
+        int count = 0;
+        desk first = sit_down(test), second = first;
+        if (expected)
+            vela_document_close(first.document);
+        second.document = vela_document_create(
+            &(vela_document_desc){first.scene, first.jobs, test->folder, {count_reminders, &count}},
+            NULL);
+        open_scene(test, &second, "/other.usda");
+        assert_int_equal(count, expected);
+        vela_document_destroy(second.document);
+        leave(&first);
+    }
+}
+
 static void a_damaged_journal_is_kept_until_it_is_dropped(void **state)
 {
     fixture *test = *state;
@@ -163,6 +203,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(edits_survive_a_kill),
         fixture_test(recovered_edits_do_not_overwrite_newer_work),
+        fixture_test(edits_of_a_layer_that_has_gone_get_a_file),
+        fixture_test(edits_left_in_another_scene_are_named),
         fixture_test(a_damaged_journal_is_kept_until_it_is_dropped),
         fixture_test(two_editors_keep_out_of_each_others_way),
         fixture_test(a_scene_that_fails_to_open_is_left_as_it_is),

@@ -1,6 +1,9 @@
 #include "tests/editor/document/desk.h"
 
 #include <unistd.h>
+#include <vela/loading.h>
+
+#include <unistd.h>
 
 static void a_model_is_placed_while_frames_go_on(void **state)
 {
@@ -76,9 +79,40 @@ static void a_scene_finds_a_prefab_that_another_program_moved(void **state)
     leave(&d);
 }
 
+/* Nothing is published without vela_assets_update, so the first model never ends its loading. */
+static void a_scenes_models_load_side_by_side(void **state)
+{
+    fixture *test = *state;
+    write_project(test);
+    desk d = sit_down(test);
+    fixture_write(test, "oar.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", 32);
+    write_layer(test, "port.usda",
+                "def 'A' (references = @./ship.gltf@) {}\n"
+                "def 'B' (references = @./oar.obj@) {}\n");
+    vela_assets *assets = vela_scene_assets(d.scene);
+    const vela_asset models[] = {vela_asset_find(assets, "/ship.gltf", NULL),
+                                 vela_asset_find(assets, "/oar.obj", NULL)};
+    OK(vela_document_open(d.document, "/port.usda", &test->error));
+    for (int i = 0; i < 2; i++) {
+        for (int frame = 0; frame < 20000 && vela_asset_state(assets, models[i]) == VELA_UNLOADED;
+             frame++) {
+            vela_document_update(d.document);
+            usleep(1000);
+        }
+        assert_int_equal(vela_asset_state(assets, models[i]), VELA_LOADING);
+    }
+    OK(vela_document_wait(d.document, &test->error));
+    uint32_t faults;
+    vela_stage_faults(vela_document_stage(d.document), &faults);
+    assert_int_equal(faults, 0);
+    assert_true(vela_vertex_first_child(d.graph, at(d.scene, "/A")).id);
+    leave(&d);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        fixture_test(a_scenes_models_load_side_by_side),
         fixture_test(a_model_is_placed_while_frames_go_on),
         fixture_test(a_scene_finds_a_prefab_that_another_program_moved),
         fixture_test(a_project_is_imported_and_cooked),

@@ -38,6 +38,29 @@ static void an_asset_is_found_set_and_renamed(void **state)
     assert_null(vela_document_describe(self->editor->workspace.document).outdated);
 }
 
+static void files_show_as_they_come_and_are_dropped_on_folders_and_prefabs(void **state)
+{
+    user *self = *state;
+    user_write(self, "main.usda",
+               "#usda 1.0\n(defaultPrim = \"Hut\")\ndef Xform \"Hut\" {\n"
+               "double3 xformOp:translate = (0, 5, 0)\n"
+               "uniform token[] xformOpOrder = [\"xformOp:translate\"]\n}\n");
+    user_launch(self);
+    user_write(self, "a/b.txt", "");
+    vela_vec2 folder = user_find(self, "a/");
+    user_drag(self, user_find(self, "base.usda"), folder);
+    finish_task(self);
+    assert_non_null(strstr(user_read(self, "a/base.usda"), "Crate"));
+    assert_false(user_sees(self, "base.usda"));
+
+    vela_vec2 middle = user_find(self, "Scene");
+    user_drag(self, user_find(self, "tile.gltf"), (vela_vec2){middle.x + 100, middle.y + 60});
+    finish_task(self);
+    assert_true(user_node(self, "/Hut/tile").id);
+    assert_near(vela_node_world_position(vela_app_scene(self->app), user_node(self, "/Hut/tile")).y,
+                0);
+}
+
 /* Placeholders would be alike, and these two differ: one stroke, and very many. */
 static void chinese_names_show(void **state)
 {
@@ -57,7 +80,9 @@ static void chinese_names_show(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {user_test(an_asset_is_found_set_and_renamed),
-                                       user_test(chinese_names_show)};
+    const struct CMUnitTest tests[] = {
+        user_test(an_asset_is_found_set_and_renamed),
+        user_test(files_show_as_they_come_and_are_dropped_on_folders_and_prefabs),
+        user_test(chinese_names_show)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,9 @@ static void quitting_asks_and_a_crash_is_recovered(void **state)
     user_press(self, VELA_KEY_Q, true);
     user_click(self, "Cancel");
     assert_false(self->has_quit);
+    user_press(self, VELA_KEY_Q, true);
+    user_click(self, "Keep them for later");
+    assert_true(self->has_quit);
 
     user_launch(self);
     assert_false(user_node(self, "/Node").id);
@@ -31,6 +34,12 @@ static void anothers_change_is_overwritten_only_when_told(void **state)
     assert_string_equal(user_read(self, "main.usda"), theirs);
     user_click(self, "Overwrite their changes");
     assert_non_null(strstr(user_read(self, "main.usda"), "\"Node\""));
+
+    user_click(self, "Create");
+    user_write(self, "main.usda", theirs);
+    user_click(self, "Copy mine and reload");
+    assert_true(user_node(self, "/Theirs").id);
+    assert_non_null(strstr(user_read(self, "main-mine-1.usda"), "\"Node_2\""));
 }
 
 static void a_damaged_scene_is_explained_and_stopping_restores(void **state)
@@ -53,11 +62,27 @@ static void a_damaged_scene_is_explained_and_stopping_restores(void **state)
     assert_true(user_node(self, "/Lamp").id);
 }
 
+static void stopping_leaves_the_app_as_it_was(void **state)
+{
+    user *self = *state;
+    user_launch(self);
+    assert_true(vela_sound_is_paused(self->app, VELA_SOUND_MASTER));
+    user_click(self, "Play");
+    assert_false(vela_sound_is_paused(self->app, VELA_SOUND_MASTER));
+    vela_app_view(self->app)->exposure = 3;
+    assert_true(vela_app_set_time_scale(self->app, 0, NULL) &&
+                vela_app_capture_mouse(self->app, true, NULL));
+    user_click(self, "Stop");
+    assert_true(vela_app_view(self->app)->exposure == 0 && vela_app_time_scale(self->app) == 1);
+    assert_false(vela_app_is_mouse_captured(self->app));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         user_test(quitting_asks_and_a_crash_is_recovered),
         user_test(anothers_change_is_overwritten_only_when_told),
+        user_test(stopping_leaves_the_app_as_it_was),
         user_test(a_damaged_scene_is_explained_and_stopping_restores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,10 +103,43 @@ static void lights_are_picked_boxes_select_and_the_camera_flies(void **state)
     assert_near(vela_vec3_dot(way, vela_affine_column(&turned, 2)), 1);
 }
 
+static void a_range_of_rows_is_turned_and_scaled_about_its_middle(void **state)
+{
+    user *self = *state;
+    user_write(self, "main.usda", SCENE);
+    user_launch(self);
+    user_click(self, "Lamp");
+    hold_key(self, VELA_KEY_LEFT_SHIFT, true);
+    user_click(self, "Left");
+    hold_key(self, VELA_KEY_LEFT_SHIFT, false);
+    assert_int_equal(self->editor->workspace.selection.count, 3);
+
+    const vela_vec3 middle = {0, 0, -1};
+    user_click(self, "Scale");
+    vela_vec2 at = user_point_of(self, middle);
+    user_drag(self, at, (vela_vec2){at.x + 30, at.y - 30});
+    float factor =
+        vela_node_transform(vela_app_scene(self->app), user_node(self, "/Right")).scale.y;
+    assert_true(factor > 1.1f);
+    assert_vec3(place_of(self, "/Right"), 2 * factor, 0, factor - 1);
+    user_press(self, VELA_KEY_Z, true);
+
+    /* A quarter of the outer ring, which turns about the line of sight. */
+    user_click(self, "Rotate");
+    float radius = 99;
+    user_drag(self, (vela_vec2){at.x + radius, at.y}, (vela_vec2){at.x, at.y - radius});
+    vela_quat turn =
+        vela_node_transform(vela_app_scene(self->app), user_node(self, "/Right")).rotation;
+    assert_float_equal(fabsf(turn.w), sqrtf(0.5f), 0.03);
+    vela_vec3 expected = vela_vec3_add(middle, vela_quat_rotate(turn, (vela_vec3){2, 0, 1}));
+    assert_vec3(place_of(self, "/Right"), expected.x, expected.y, expected.z);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         user_test(several_nodes_move_in_one_step_and_escape_leaves_no_trace),
+        user_test(a_range_of_rows_is_turned_and_scaled_about_its_middle),
         user_test(lights_are_picked_boxes_select_and_the_camera_flies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
