@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-static const float DISTANCE = 7, PITCH = 0.33f, LOOK_SPEED = 2.6f, LENS_RADIUS = 0.3f;
+static const float DISTANCE = 7, PITCH = 0.27f, LOOK_SPEED = 2.6f, LENS_RADIUS = 0.3f;
+static const float SWING =
+    0.7f; /* Radians a second by which it comes round behind a sideways run. */
 static const vela_vec3 UP = {0, 1, 0}, HEAD = {0, 1.3f, 0};
 
 bool camera_create(game *g, vela_error *error)
@@ -31,18 +33,15 @@ vela_vec3 camera_to_world(const camera *self, vela_vec2 push)
     return vela_quat_rotate(vela_quat_axis_angle(UP, self->yaw), (vela_vec3){push.x, 0, push.y});
 }
 
-static void aim(game *g, vela_vec3 eye, vela_vec3 target)
+/* Moves the camera some of the way to a viewpoint of the level, about which it sways. */
+static void show_view(game *g, const char *path, float amount)
 {
-    vela_node_set_position(g->scene, g->camera.node, eye);
-    vela_node_look_at(g->scene, g->camera.node, target);
-}
-
-static void show_the_island(game *g)
-{
-    vela_affine view =
-        vela_node_world(g->scene, vela_scene_find(g->scene, "/Level/Island/TitleView"));
-    vela_vec3 sway = {3 * sinf(g->phase_seconds * 0.15f), 0, 0};
-    aim(g, vela_affine_point(&view, sway), vela_affine_point(&view, (vela_vec3){0, 0, -30}));
+    vela_transform now = vela_node_transform(g->scene, g->camera.node);
+    vela_transform goal = vela_node_transform(g->scene, vela_graph_find(g->graph, g->level, path));
+    goal.position.x += 3 * sinf(g->phase_seconds * 0.15f);
+    now.position = vela_vec3_lerp(now.position, goal.position, amount);
+    now.rotation = vela_quat_slerp(now.rotation, goal.rotation, amount);
+    vela_node_set_transform(g->scene, g->camera.node, &now);
 }
 
 static void turn(game *g, const vela_frame *frame)
@@ -54,16 +53,12 @@ static void turn(game *g, const vela_frame *frame)
     }
     vela_vec2 look = vela_action_vector(frame->input, "look");
     float amount = LOOK_SPEED * vela_lerp(0.25f, 1.75f, g->settings.look_speed) * frame->dt;
-    self->yaw -= look.x * amount;
+    self->yaw -= look.x * amount + vela_action_axis(frame->input, "move") * SWING * frame->dt;
     self->pitch = vela_clamp(self->pitch + 0.7f * look.y * amount, -0.25f, 1.2f);
 }
 
-void camera_update(game *g, const vela_frame *frame)
+static void follow(game *g, const vela_frame *frame)
 {
-    if (g->phase == PHASE_TITLE) {
-        show_the_island(g);
-        return;
-    }
     camera *self = &g->camera;
     turn(g, frame);
 
@@ -85,5 +80,16 @@ void camera_update(game *g, const vela_frame *frame)
     self->distance = fminf(room, vela_lerp(self->distance, room, vela_smoothing(0.25f, frame->dt)));
     vela_vec3 eye = vela_vec3_add(self->focus, vela_vec3_scale(back, self->distance));
     eye.y = fmaxf(eye.y, 0.5f); /* Above the waves. */
-    aim(g, eye, self->focus);
+    vela_node_set_position(g->scene, self->node, eye);
+    vela_node_look_at(g->scene, self->node, self->focus);
+}
+
+void camera_update(game *g, const vela_frame *frame)
+{
+    if (g->phase == PHASE_TITLE)
+        show_view(g, "Island/TitleView", 1);
+    else if (g->phase == PHASE_WON && g->phase_seconds > 0.7f)
+        show_view(g, "Island/WinView", vela_smoothing(0.8f, frame->dt));
+    else
+        follow(g, frame);
 }

@@ -1,4 +1,4 @@
-/* A camera that follows the hero and keeps out of walls. Behind the title it circles the island. */
+/* A camera that follows the hero and keeps out of walls. The title and the win have fixed views. */
 #ifndef CAMERA_H
 #define CAMERA_H
 

@@ -136,33 +136,3 @@ void hero_react(game *g, const vela_frame *frame)
         effects_play(g, EFFECT_STEP, place, frame->error);
     }
 }
-
-static vela_play_desc choose_clip(game *g)
-{
-    const hero *self = hero_of(g);
-    const vela_character *body = vela_node_character(g->scene, g->hero);
-    float speed = hypotf(body->motion.x, body->motion.z);
-    if (self->stunned > 0 || g->phase == PHASE_LOST)
-        return (vela_play_desc){"hurt"};
-    if (self->airborne >= FORGIVENESS)
-        return body->velocity.y > 0 ? (vela_play_desc){"jump"}
-                                    : (vela_play_desc){"fall", .loop = true};
-    if (speed > 0.4f)
-        return (vela_play_desc){"run", .loop = true, .speed = fmaxf(speed / self->speed, 0.4f)};
-    return (vela_play_desc){self->cheering > 0 || g->phase == PHASE_WON ? "cheer" : "idle",
-                            .loop = true};
-}
-
-void hero_animate(game *g, const vela_frame *frame)
-{
-    vela_node model = vela_graph_find(g->graph, g->hero, "Model");
-    vela_play_desc clip = choose_clip(g);
-    clip.fade = 0.12f;
-    /* Asking again for a clip that has finished would start it over. */
-    vela_playback playing = vela_animation_state(g->scene, model, clip.name);
-    if (!playing.finished || playing.weight < 1)
-        vela_animation_play(g->scene, model, &clip, frame->error);
-
-    bool blink = g->phase == PHASE_PLAYING && fmodf(hero_of(g)->shielded, 0.2f) > 0.14f;
-    vela_node_set_enabled(g->scene, model, !blink, frame->error);
-}

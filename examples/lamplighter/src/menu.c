@@ -6,7 +6,7 @@
 
 static const float LEFT = 56;
 /* Seconds for which an ending is left in view, so that a last press of jump chooses nothing. */
-static const float ENDING_DELAY = 1.5f;
+static const float ENDING_DELAY = 2;
 
 static const struct {
     const char *label, *action;

@@ -3,7 +3,7 @@
  *     autopilot win|lose --headless --record FILE
  *
  * It may look at anything, but acts only through the input. */
-#include "../src/hero.h"
+#include "hero.h"
 #include "routes.h"
 
 #include <math.h>
@@ -92,7 +92,7 @@ static bool obey(pilot *self, const order *now)
         self->buttons[now->button] = self->frames > 2 && self->frames < 6;
         return self->frames > 8;
     default:
-        return g->phase == now->phase && g->phase_seconds > 2;
+        return g->phase == now->phase && g->phase_seconds > 5;
     }
 }
 

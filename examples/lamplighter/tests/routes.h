@@ -2,7 +2,7 @@
 #ifndef ROUTES_H
 #define ROUTES_H
 
-#include "../src/game.h"
+#include "game.h"
 
 typedef enum verb {
     GO,     /* Runs to a place, and fights on the way. */
