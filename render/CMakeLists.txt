@@ -34,7 +34,7 @@ vela_add_layer(render
             content/table.c content/versions.c
             cull/cull.c
             effect/effect.c effect/material_file.c effect/node_values.c effect/settings.c
-            effect/shading.c
+            effect/reclaim.c effect/shading.c
             executor/bake.c executor/executors.c executor/file.c 
             executor/show.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c

@@ -255,9 +255,12 @@ static bool add_defines(vela_shading *shading, const vela_material *material,
     const vela_program *program = &vela_shading_effect(shading, state->effect)->current.program;
     for (uint32_t i = 0; i < material->value_count; i++) {
         const vela_material_value *value = &material->values[i];
-        if (!value->count && !value->texture.id && vela_program_mentions(program, value->name) &&
-            !switch_on(shading, state, value->name, error))
+        if (value->count || value->texture.id || !vela_program_mentions(program, value->name))
+            continue;
+        uint64_t feature = vela_shading_lend_feature(shading, value->name, error);
+        if (!feature)
             return false;
+        state->features |= feature;
     }
     return state->raster.blend < VELA_BLEND_ADD || switch_on(shading, state, "NO_COVER", error);
 }

@@ -37,16 +37,17 @@ bool vela_shading_start(vela_shading *shading, const vela_assets *assets, vela_a
                                &shading->pose_bindings[2], error);
 }
 
-static void free_version(vela_effect_version *version)
+static void free_version(vela_shading *shading, vela_effect_version *version)
 {
+    shading->littered |= version->program.name != NULL;
     vela_program_free(&version->program);
     *version = (vela_effect_version){0};
 }
 
 void vela_shading_remove_effect(vela_shading *shading, uint32_t effect)
 {
-    free_version(&vela_shading_effect(shading, effect)->current);
-    free_version(&vela_shading_effect(shading, effect)->candidate);
+    free_version(shading, &vela_shading_effect(shading, effect)->current);
+    free_version(shading, &vela_shading_effect(shading, effect)->candidate);
     vela_table_remove(&shading->effects, effect);
 }
 
@@ -60,27 +61,56 @@ void vela_shading_free(vela_shading *shading)
     vela_values_free(&shading->values);
 }
 
-uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_error *error)
+static uint64_t find_feature(const vela_shading *shading, const char *name)
 {
     for (uint32_t bit = 0; bit < shading->feature_count; bit++)
         if (!strcmp(shading->features[bit], name))
             return UINT64_C(1) << bit;
+    return 0;
+}
+
+static uint64_t add_feature(vela_shading *shading, const char *name, vela_error *error)
+{
     if (!vela_is_word(name, strlen(name)))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "'%s' cannot be the name of a define", name);
-    if (shading->feature_count == VELA_MOST_FEATURES)
+    uint64_t vacant = find_feature(shading, "");
+    uint32_t bit = vacant ? (uint32_t)__builtin_ctzll(vacant) : shading->feature_count;
+    if (bit == VELA_MOST_FEATURES)
         return vela_fail(
             error, VELA_ERROR_LIMIT,
             "%s is one too many: a renderer has room for %d defines of yours that make variants",
             name, VELA_MOST_OWN_FEATURES);
-    snprintf(shading->features[shading->feature_count], sizeof(vela_word), "%s", name);
-    return UINT64_C(1) << shading->feature_count++;
+    snprintf(shading->features[bit], sizeof(vela_word), "%s", name);
+    shading->feature_count += !vacant;
+    for (uint32_t number = 0; vacant && (number = vela_table_next(&shading->effects, number));) {
+        vela_effect_record *record = vela_shading_effect(shading, number);
+        record->current.looked_for = VELA_MIN(record->current.looked_for, bit);
+        record->candidate.looked_for = VELA_MIN(record->candidate.looked_for, bit);
+    }
+    return UINT64_C(1) << bit;
+}
+
+uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_error *error)
+{
+    uint64_t feature = name[0] ? find_feature(shading, name) : 0;
+    shading->lent_features &= ~feature;
+    return feature ? feature : add_feature(shading, name, error);
+}
+
+uint64_t vela_shading_lend_feature(vela_shading *shading, const char *name, vela_error *error)
+{
+    uint64_t feature = name[0] ? find_feature(shading, name) : 0;
+    if (!feature)
+        shading->lent_features |= feature = add_feature(shading, name, error);
+    return feature;
 }
 
 uint64_t vela_shading_mask(const vela_shading *shading, vela_effect_version *version,
                            uint64_t features)
 {
     for (; version->looked_for < shading->feature_count; version->looked_for++)
-        if (vela_program_mentions(&version->program, shading->features[version->looked_for]))
+        if (shading->features[version->looked_for][0] &&
+            vela_program_mentions(&version->program, shading->features[version->looked_for]))
             version->mentioned |= UINT64_C(1) << version->looked_for;
     return features & version->mentioned;
 }
@@ -117,7 +147,7 @@ static bool read_version(vela_shading *shading, const vela_effect_name *name,
     const vela_effect *effect =
         shading->assets ? vela_asset_content(shading->assets, name->asset, VELA_ASSET_EFFECT)
                         : NULL;
-    free_version(version);
+    free_version(shading, version);
     if (name->asset.id && !effect)
         return true;
     bool ok = read_program(shading, name, effect, &version->program, error);
@@ -129,7 +159,7 @@ static bool read_version(vela_shading *shading, const vela_effect_name *name,
         ok = version->materials;
     }
     if (!ok)
-        free_version(version);
+        free_version(shading, version);
     return ok;
 }
 
@@ -165,7 +195,7 @@ void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_erro
                  name ? name : "an effect", cause->message);
     record->refusal = refusal;
     record->fault = *cause;
-    free_version(&record->candidate);
+    free_version(shading, &record->candidate);
 }
 
 bool vela_shading_try_effect(vela_shading *shading, vela_asset effect, vela_error *error)
@@ -252,7 +282,7 @@ bool vela_shading_promote(vela_shading *shading, bool surfaces)
         if (!candidate->name || (record->working && !record->accepted) ||
             (candidate->kind == VELA_PROGRAM_SURFACE) != surfaces)
             continue;
-        free_version(&record->current);
+        free_version(shading, &record->current);
         record->current = record->candidate;
         record->candidate = (vela_effect_version){0};
         record->generation++;

@@ -47,8 +47,10 @@ typedef struct vela_shading {
     uint64_t assets_revision;
     vela_table effects;
     bool unsettled; /* An effect may have a candidate, or have lost its asset. */
-    vela_word features[VELA_MOST_FEATURES];
+    bool littered;  /* A version has gone since the last reclaiming. */
+    vela_word features[VELA_MOST_FEATURES]; /* One that is empty is free again. */
     uint32_t feature_count;
+    uint64_t lent_features; /* Those that only materials have asked for. */
     vela_signature signature;
     vela_values values;
     VELA_ARRAY(vela_values_file) values_files;
@@ -71,6 +73,8 @@ void vela_shading_free(vela_shading *shading);
 
 /* The bit that switches a define on. Zero on failure. */
 uint64_t vela_shading_feature(vela_shading *shading, const char *name, vela_error *error);
+/* The same for a material, whose effect must mention it. It lasts only while some effect does. */
+uint64_t vela_shading_lend_feature(vela_shading *shading, const char *name, vela_error *error);
 
 /* A record's number, or zero on failure. It has no version while its asset is not ready. */
 uint32_t vela_shading_find_effect(vela_shading *shading, const vela_effect_name *name,
@@ -101,6 +105,8 @@ void vela_shading_reject(vela_shading *shading, uint32_t effect, const vela_erro
 /* Makes candidates again of what was rejected, as the pipeline may since have come to suit it. */
 void vela_shading_reconsider(vela_shading *shading);
 void vela_shading_remove_effect(vela_shading *shading, uint32_t effect);
+/* reclaim.c: for when the back end has no program left of the versions that are gone. */
+void vela_shading_reclaim(vela_shading *shading);
 
 bool vela_shading_use_values(vela_shading *shading, vela_asset file, vela_error *error);
 

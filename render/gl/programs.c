@@ -2,6 +2,8 @@
  * each draws in. */
 #include "render/gl/gl.h"
 
+#include <vela/loading.h>
+
 bool vela_gl_start_programs(vela_gl *gl, const vela_renderer_desc *desc, vela_error *error)
 {
     const vela_assets *assets = desc->scene ? vela_scene_assets(desc->scene) : NULL;
@@ -189,8 +191,7 @@ static bool try_candidate(vela_gl *gl, uint32_t effect, vela_error *error)
 static bool is_gone(const vela_shading *shading, const vela_effect_record *record)
 {
     return record->name.asset.id && !record->users &&
-           !vela_vertex_exists(vela_assets_graph(shading->assets),
-                               (vela_vertex){record->name.asset.id});
+           vela_asset_state(shading->assets, record->name.asset) == VELA_UNLOADED;
 }
 
 static void remove_outdated(vela_gl *gl)
@@ -207,6 +208,7 @@ static void remove_outdated(vela_gl *gl)
         if (is_gone(shading, record))
             vela_shading_remove_effect(shading, number);
     }
+    vela_shading_reclaim(shading);
 }
 
 /* A pipeline on trial may yet be refused, so no candidate is judged by it. */

@@ -14,10 +14,17 @@ static const struct {
     [VELA_RATE_INSTANCE] = {[VELA_UNIFORM_STORAGE] = {24, 8}},
 };
 
-static void free_block(const vela_allocator *allocator, vela_block *block)
+void vela_block_vacate(const vela_allocator *allocator, vela_block *block)
 {
     vela_array_free(allocator, &block->entries);
     vela_array_free(allocator, &block->bytes);
+    *block = (vela_block){VELA_RATE_COUNT};
+}
+
+void vela_entry_vacate(vela_block_entry *entry)
+{
+    entry->uniform.name[0] = 0;
+    entry->source = (vela_vertex){0};
 }
 
 static vela_vertex find_or_add(vela_signature *signature, vela_vertex parent, const char *name,
@@ -65,7 +72,7 @@ bool vela_signature_start(vela_signature *signature, vela_allocator allocator, v
 void vela_signature_free(vela_signature *signature)
 {
     for (uint32_t i = 0; i < signature->blocks.count; i++)
-        free_block(&signature->allocator, &signature->blocks.items[i]);
+        vela_block_vacate(&signature->allocator, &signature->blocks.items[i]);
     vela_array_free(&signature->allocator, &signature->blocks);
     vela_graph_destroy(signature->graph);
 }
@@ -82,7 +89,7 @@ uint32_t vela_signature_pass(vela_signature *signature, const char *name, vela_e
                                                                     : 0;
 }
 
-static bool same_uniform(const vela_uniform *a, const vela_uniform *b)
+bool vela_uniforms_match(const vela_uniform *a, const vela_uniform *b)
 {
     if (a->kind == VELA_UNIFORM_VALUE)
         return !memcmp((const char *)a, (const char *)b, sizeof *a);
@@ -92,7 +99,7 @@ static bool same_uniform(const vela_uniform *a, const vela_uniform *b)
 const vela_block_entry *vela_block_find(const vela_block *block, const vela_uniform *uniform)
 {
     for (uint32_t i = 0; i < block->entries.count; i++)
-        if (same_uniform(&block->entries.items[i].uniform, uniform))
+        if (vela_uniforms_match(&block->entries.items[i].uniform, uniform))
             return &block->entries.items[i];
     return NULL;
 }
@@ -121,12 +128,25 @@ static bool number_binding(const vela_block *block, vela_block_entry *entry, vel
                      vela_uniform_kind_name(kind));
 }
 
+static bool take_vacant_entry(vela_block *block, const vela_uniform *value)
+{
+    for (uint32_t i = 0; i < block->entries.count; i++) {
+        vela_uniform *held = &block->entries.items[i].uniform;
+        if (!held->name[0] && held->items == value->items && !strcmp(held->type, value->type)) {
+            *held = *value;
+            block->resolved = block->filled = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_entry(const vela_allocator *allocator, vela_block *block,
                       const vela_uniform *uniform, vela_error *error)
 {
     vela_block_entry entry = {*uniform};
     bool value = uniform->kind == VELA_UNIFORM_VALUE;
-    if (vela_block_find(block, uniform))
+    if (vela_block_find(block, uniform) || (value && take_vacant_entry(block, uniform)))
         return true;
     if (!(value ? place_value : number_binding)(block, &entry, error))
         return false;
@@ -181,8 +201,18 @@ static bool same_layout(const vela_block *a, const vela_block *b)
 {
     bool same = a->rate == b->rate && a->entries.count == b->entries.count;
     for (uint32_t i = 0; same && i < a->entries.count; i++)
-        same = same_uniform(&a->entries.items[i].uniform, &b->entries.items[i].uniform);
+        same = vela_uniforms_match(&a->entries.items[i].uniform, &b->entries.items[i].uniform);
     return same;
+}
+
+/* Gives the number of blocks if there is none like it. */
+static uint32_t find_layout(const vela_signature *signature, const vela_block *block)
+{
+    uint32_t number = 0;
+    while (number < signature->blocks.count &&
+           !same_layout(block, vela_signature_block(signature, number)))
+        number++;
+    return number;
 }
 
 uint32_t vela_signature_materials(vela_signature *signature, const vela_program *program,
@@ -191,16 +221,19 @@ uint32_t vela_signature_materials(vela_signature *signature, const vela_program 
     vela_block block = {VELA_RATE_MATERIAL};
     uint32_t number = 0;
     if (lay_out_materials(&signature->allocator, &block, program, error)) {
-        while (number < signature->blocks.count &&
-               !same_layout(&block, vela_signature_block(signature, number)))
-            number++;
+        number = find_layout(signature, &block);
         if (number == signature->blocks.count) {
+            number = find_layout(signature, &(vela_block){VELA_RATE_COUNT});
+            if (number < signature->blocks.count) {
+                *vela_signature_block(signature, number) = block;
+                return number;
+            }
             if (vela_array_push(&signature->allocator, &signature->blocks, block))
                 return number;
             number = vela_fail_memory(error);
         }
     }
-    free_block(&signature->allocator, &block);
+    vela_block_vacate(&signature->allocator, &block);
     return number;
 }
 
@@ -287,7 +320,7 @@ static size_t describe_entries(const vela_block *block, vela_rate rate, char *te
     for (uint32_t i = 0; i < block->entries.count && length < size; i++) {
         const vela_block_entry *entry = &block->entries.items[i];
         const vela_uniform *uniform = &entry->uniform;
-        if (uniform->rate != rate)
+        if (uniform->rate != rate || !uniform->name[0])
             continue;
         if (uniform->kind == VELA_UNIFORM_VALUE)
             length += (size_t)snprintf(text + length, size - length, "+%u %s %s\n",

@@ -33,7 +33,7 @@ typedef struct vela_block_entry {
 } vela_block_entry;
 
 typedef struct vela_block {
-    vela_rate rate;
+    vela_rate rate;     /* VELA_RATE_COUNT if it is vacant. */
     vela_vertex vertex; /* Of a frame or a pass. Other blocks may lie below many passes. */
     /* A block of materials also has the values of their instances, after its own. */
     VELA_ARRAY(vela_block_entry) entries;
@@ -81,7 +81,14 @@ vela_vertex vela_signature_add_program(vela_signature *signature, uint32_t pass,
 const vela_block *vela_signature_block_above(const vela_signature *signature, vela_vertex program,
                                              vela_rate rate);
 
-/* NULL if the block lacks it. Values match only if they also start out the same. */
+/* Values match only if they also start out the same. */
+bool vela_uniforms_match(const vela_uniform *a, const vela_uniform *b);
+/* These let the next block of materials, or the next value of the same type, take its place. No
+ * program may be using it. */
+void vela_block_vacate(const vela_allocator *allocator, vela_block *block);
+void vela_entry_vacate(vela_block_entry *entry);
+
+/* NULL if the block lacks it. */
 const vela_block_entry *vela_block_find(const vela_block *block, const vela_uniform *uniform);
 /* Makes room for these bytes of its values, and notes that they change. NULL if memory is short. */
 uint8_t *vela_block_edit(const vela_allocator *allocator, vela_block *block, size_t first,
