@@ -11,6 +11,7 @@
 typedef struct saving {
     vela_node_writer out; /* First, so that it leads back here. */
     vela_node top;
+    vela_node sole;       /* The one node at the top, if there is no other. */
     vela_usd_spec *specs; /* By a node's index. Null for those that are not saved. */
     VELA_ARRAY(const vela_store *) stores;
 } saving;
@@ -28,12 +29,13 @@ static const void *builtin(const saving *work, vela_node node, vela_component co
     return vela_component_get(work->out.scene->graph, node, component);
 }
 
-/* A prim has one type. What that does not cover is saved as any other component is. */
+/* A prim has one type. What that does not cover is saved as any other component is. The
+ * sole node holds the assets, and no prim may reference what lies below itself. */
 static const char *type_of(const saving *work, vela_node node)
 {
     const vela_scene *scene = work->out.scene;
     const vela_mesh_instance *drawn = builtin(work, node, scene->builtins.mesh);
-    return drawn && vela_usd_is_made(scene->assets, drawn->mesh) &&
+    return drawn && node.id != work->sole.id && vela_usd_is_made(scene->assets, drawn->mesh) &&
                    vela_asset_mesh(scene->assets, drawn->mesh)
                ? "Mesh"
                : vela_usd_type_for(builtin(work, node, scene->builtins.camera),
@@ -165,18 +167,23 @@ static vela_node next_to_save(const saving *work, vela_node node)
     return node;
 }
 
+static bool is_sole(const saving *work, vela_node first)
+{
+    const vela_scene *scene = work->out.scene;
+    for (vela_node other = first; (other = vela_vertex_next_sibling(scene->graph, other)).id;)
+        if (!builtin(work, other, scene->builtins.generated))
+            return false;
+    return true;
+}
+
 /* With one node at the top, other layers can reference the save, and its assets come along. */
-static void choose_default_prim(saving *work, vela_node first)
+static void choose_default_prim(saving *work)
 {
     vela_usd_writer *writer = &work->out.writer;
     work->out.library.parent = VELA_USD_ROOT;
-    if (!first.id || !vela_usd_writing(writer))
+    if (!work->sole.id || !vela_usd_writing(writer))
         return;
-    for (vela_node other = first;
-         (other = vela_vertex_next_sibling(work->out.scene->graph, other)).id;)
-        if (work->specs[vela_vertex_index(other)])
-            return;
-    work->out.library.parent = work->specs[vela_vertex_index(first)];
+    work->out.library.parent = work->specs[vela_vertex_index(work->sole)];
     const char *name = vela_usd_spec_describe(writer->layer, work->out.library.parent).name;
     vela_usd_put_field(writer, VELA_USD_ROOT, "defaultPrim", VELA_USD_EXPLICIT,
                        vela_usd_single(VELA_USD_TOKEN, &name));
@@ -194,6 +201,8 @@ static void put_scene(saving *work)
     }
     vela_usd_put_header(writer);
     vela_node first = next_to_save(work, work->top);
+    if (is_sole(work, first))
+        work->sole = first;
     /* All prims come first, as a link may point ahead. */
     for (int pass = 0; pass < 2; pass++) {
         for (vela_node node = first; node.id && vela_usd_writing(writer);
@@ -209,7 +218,7 @@ static void put_scene(saving *work)
                 vela_error_prefix(&writer->failure, "%s", vela_label_of(graph, node).text);
         }
         if (!pass)
-            choose_default_prim(work, first);
+            choose_default_prim(work);
     }
 }
 
@@ -227,14 +236,14 @@ bool vela_scene_save(const vela_scene *scene, vela_node top, const char *file, v
         vela_usd_layer_create(&(vela_usd_layer_desc){*allocator, .name = file}, error);
     if (!layer)
         return false;
-    saving work = {
-        {vela_usd_writer_start(allocator, layer),
-         {scene->assets, path.text},
-         scene,
-         path_of,
-         .name.allocator = *allocator},
-        top,
-        vela_allocate_zeroed(allocator, vela_graph_index_limit(scene->graph), sizeof *work.specs)};
+    saving work = {{vela_usd_writer_start(allocator, layer),
+                    {scene->assets, path.text},
+                    scene,
+                    path_of,
+                    .name.allocator = *allocator},
+                   top,
+                   .specs = vela_allocate_zeroed(allocator, vela_graph_index_limit(scene->graph),
+                                                 sizeof *work.specs)};
     if (vela_usd_writer_need(&work.out.writer, work.specs))
         put_scene(&work);
     vela_free(allocator, work.specs);

@@ -133,6 +133,20 @@ static void a_random_scene_comes_back_equal(void **state)
     vela_scene_destroy(scenes[1]);
 }
 
+static void a_sole_node_keeps_a_mesh_made_at_run_time(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = open_level(test);
+    vela_node_desc desc = {"Crate", .mesh = vela_mesh_box(test->assets, 1, 2, 3, NULL)};
+    vela_node crate = vela_node_create(scene, &desc, NULL);
+    const char *file = fixture_path(test, "save.usda");
+    OK(vela_scene_save(scene, (vela_node){0}, file, &test->error) &&
+       vela_node_destroy(scene, crate, &test->error) &&
+       vela_scene_load(scene, file, (vela_node){0}, &test->error));
+    assert_vec3(mesh_at(scene, "/Crate")->bounds.max, 0.5f, 1, 1.5f);
+    vela_scene_destroy(scene);
+}
+
 static void a_shipped_game_saves_and_a_failure_leaves_the_file(void **state)
 {
     fixture *test = *state;
@@ -180,6 +194,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(a_random_scene_comes_back_equal),
+        fixture_test(a_sole_node_keeps_a_mesh_made_at_run_time),
         fixture_test(a_shipped_game_saves_and_a_failure_leaves_the_file),
         fixture_test(a_load_that_runs_out_of_memory_makes_no_node),
     };
