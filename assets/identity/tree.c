@@ -154,6 +154,18 @@ void vela_tree_forget_if_gone(vela_assets *assets, vela_vertex vertex)
         set_uuids(assets, vertex, (vela_uuid){0}, NULL);
 }
 
+bool vela_tree_remove_if_gone(vela_assets *assets, vela_vertex vertex)
+{
+    vela_graph *graph = assets->graph;
+    if (!is_gone(assets, vertex))
+        return false;
+    for (vela_vertex at = vertex; at.id; at = vela_vertex_next_within(graph, vertex, at))
+        vela_hash_index_remove(
+            &assets->by_key, hash_name(vela_vertex_parent(graph, at), vela_vertex_name(graph, at)),
+            vela_vertex_index(at));
+    return vela_vertex_remove(graph, vertex, NULL);
+}
+
 /* The vertex that has this UUID, if nothing is at its path any more. */
 static vela_vertex find_departed(const vela_assets *assets, vela_uuid uuid, vela_entry entry)
 {

@@ -29,6 +29,8 @@ vela_vertex vela_tree_add_known(vela_assets *assets, const char *path, vela_entr
 bool vela_tree_move(vela_assets *assets, vela_vertex vertex, const char *path, vela_error *error);
 /* If nothing is at the path of a file or a folder, takes its UUID away until something is. */
 void vela_tree_forget_if_gone(vela_assets *assets, vela_vertex vertex);
+/* If nothing is at its path, removes it with all below it, and returns true. */
+bool vela_tree_remove_if_gone(vela_assets *assets, vela_vertex vertex);
 /* The vertex of a file's part, made if need be. */
 vela_vertex vela_tree_add_part(vela_assets *assets, vela_vertex file, const char *name,
                                vela_error *error);

@@ -76,6 +76,8 @@ static void evict(vela_assets *assets, vela_vertex unit)
     vela_assets_unload(assets, unit);
     if (vela_tree_role(assets, unit) == VELA_ROLE_MADE)
         vela_vertex_remove(assets->graph, unit, NULL);
+    else
+        vela_forget_later(assets, unit);
 }
 
 void vela_collect(vela_assets *assets)

@@ -77,6 +77,8 @@ typedef struct vela_loader {
     VELA_ARRAY(vela_walk_step) steps;
     uint32_t next_held;
     uint64_t walk;
+    vela_vertex doubtful[64]; /* A ring of files and folders that may have been deleted. */
+    uint32_t doubts;
 
     VELA_ARRAY(vela_asset_client) clients;
     VELA_ARRAY(vela_retired) retired;
@@ -154,6 +156,10 @@ bool vela_publish_reads(vela_assets *assets, vela_vertex file, const vela_import
 void vela_suspect(vela_assets *assets, vela_vertex vertex);
 /* Frees the suspects that nothing uses. */
 void vela_collect(vela_assets *assets);
+
+/* forget.c: notes a file or a folder, to be removed later if it is then deleted and unused. It may
+ * remove one that was noted earlier. */
+void vela_forget_later(vela_assets *assets, vela_vertex vertex);
 
 /* reload.c */
 /* For when an attempt begins and when it ends. They do nothing unless hot reload is on. */

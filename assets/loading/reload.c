@@ -236,6 +236,8 @@ static void follow_path(vela_assets *assets, vela_path path, uint64_t heard, boo
         redo_within(assets, vertex, heard);
     else if (present && vertex.id)
         follow_sidecar(assets, vertex, &found, heard);
+    if (!present && !sidecar && vertex.id)
+        vela_forget_later(assets, vertex);
 }
 
 /* The asset path of a system path, if it lies in a mounted folder; or NULL. */
