@@ -54,6 +54,8 @@ static void volumes_pitch_and_pauses_are_heard(void **state)
     assert_hears(app, 1500, 0, 0.25);
 
     vela_sound_set_paused(app, VELA_SOUND_EFFECTS, true);
+    assert_true(vela_sound_is_paused(app, VELA_SOUND_EFFECTS));
+    assert_false(vela_sound_is_paused(app, VELA_SOUND_MUSIC));
     vela_sound_play(app, low, &(vela_sound_desc){.group = VELA_SOUND_INTERFACE}, NULL);
     assert_hears(app, 750, 0, 0);
     double time = vela_voice_time(app, voice);
