@@ -2,6 +2,8 @@
  * need what is out of view, and so that turning a camera changes nothing. */
 #include "render/terrain/terrain.h"
 
+#include <math.h>
+
 /* A square is joined again only when well within the bound, so that none flickers. */
 #define JOINING_SHARE 0.8f
 
@@ -84,7 +86,8 @@ void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float s
         float pixels_at_a_metre =
             vela_vec3_length((vela_vec3){clip[0][1], clip[1][1], clip[2][1]}) *
             (float)shot->view.height / 2;
-        choosing self = {tree, .nearest = 1, .reach = scale * pixels_at_a_metre / pixel_error};
+        float reach = shot->view.full_detail ? INFINITY : scale * pixels_at_a_metre / pixel_error;
+        choosing self = {tree, .nearest = 1, .reach = reach};
         if (has_depth && !viewpoint->orthographic) {
             self.eye = vela_affine_point(&inward, viewpoint->eye);
             self.metres = metres;

@@ -106,7 +106,8 @@ static int skyline(int column)
 static void the_skyline_is_within_a_pixel_of_full_detail(void **state)
 {
     stage *s = *state;
-    vela_terrain terrain = {make_heights(s, hills), {400, 40, 256}, .pixel_error = 1e-6f};
+    vela_terrain terrain = {make_heights(s, hills), {400, 40, 256}};
+    s->view.full_detail = true;
     vela_node node = add_terrain(s, terrain);
     look(s, (vela_camera){0}, (vela_vec3){-330, 45, 20}, (vela_vec3){1, 0, 0});
     draw_large(s);
@@ -116,8 +117,7 @@ static void the_skyline_is_within_a_pixel_of_full_detail(void **state)
     assert_int_equal(count_chunks(s), 13 * 8);
     assert_in_range(full[PICTURE / 2], PICTURE / 2, PICTURE * 3 / 4);
 
-    terrain.pixel_error = 0;
-    assert_true(vela_node_set_terrain(s->scene, node, &terrain, NULL));
+    s->view.full_detail = false;
     draw_large(s);
     assert_in_range(count_chunks(s), 2, 13 * 8 / 2);
     for (int column = 0; column < PICTURE; column++)
