@@ -178,8 +178,8 @@ static void models_are_overridden_and_cooked(void **state)
         assert_near(vela_node_extra_number(scene, at(scene, "/L/B/Hull.001"), "sizes", 1, 0), 2);
         int notes = 0;
         const char *name;
-        for (uint32_t i = 0;
-             (name = vela_node_extra_at(scene, at(scene, "/L/B/Hull.001"), i).name); i++)
+        for (uint32_t i = 0; (name = vela_node_extra_at(scene, at(scene, "/L/B/Hull.001"), i).name);
+             i++)
             notes += strcmp(name, "note") == 0;
         assert_int_equal(notes, 1);
         assert_string_equal(vela_node_extra_text(scene, at(scene, "/L/B"), "health.title", ""),
