@@ -26,6 +26,9 @@ static bool run_directly(vela_workspace *workspace, vela_command *command, vela_
         vela_node_set_parts(scene, node, command->value);
         return true;
     case VELA_COMMAND_ADD_COMPONENT:
+        /* A scene follows visibility only once one of its own calls has set some. */
+        if (command->component.id == vela_component_find(graph, "vela.visibility").id)
+            return vela_node_set_layers(scene, node, 0, error);
         return vela_component_set(graph, node, command->component, NULL, error);
     case VELA_COMMAND_REMOVE_COMPONENT:
         return vela_component_remove(graph, node, command->component, error);

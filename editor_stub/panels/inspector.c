@@ -45,13 +45,14 @@ static const char *title_of(const vela_component_desc *desc)
 /* The engine's other components follow from these, or change only through calls of their own. */
 static bool is_editable(const vela_scene *scene, vela_component component)
 {
-    const vela_scene_components *own = vela_scene_builtins(scene);
-    const vela_component open[] = {own->transform, own->mesh,   own->camera,  own->light,
-                                   own->terrain,   own->sprite, own->light_2d};
+    static const char *const open[] = {"transform",  "mesh",   "camera",  "light",    "dome",
+                                       "visibility", "static", "terrain", "collider", "character",
+                                       "emitter",    "sound",  "sprite",  "light_2d"};
+    const vela_component_desc *desc = vela_component_describe(vela_scene_graph(scene), component);
     for (size_t i = 0; i < sizeof open / sizeof *open; i++)
-        if (open[i].id == component.id)
+        if (!strcmp(open[i], title_of(desc)))
             return true;
-    return !is_engines(vela_component_describe(vela_scene_graph(scene), component));
+    return !is_engines(desc);
 }
 
 static void hold(inspector *self, vela_workspace *workspace, bool held)

@@ -1,14 +1,37 @@
 #include "editor_stub/viewport/eye.h"
 
 #define RADIANS_PER_POINT 0.004f
-#define SPEED 0.8f /* The orbit's distances in a second. */
+#define SPEED 0.8f     /* The orbit's distances in a second. */
+#define FLATNESS 1e-3f /* Of height to width. */
+
+/* Without its flat parts, if it has others: a sea or a floor would leave them a speck. */
+static vela_box scene_bounds(const vela_scene *scene)
+{
+    const vela_graph *graph = vela_scene_graph(scene);
+    vela_node top = {0};
+    const vela_component generated = vela_scene_builtins(scene)->generated;
+    vela_box standing = vela_box_empty();
+    uint32_t tops = 0;
+    for (vela_node node = vela_vertex_first_child(graph, (vela_node){0}); node.id;
+         node = vela_vertex_next_sibling(graph, node))
+        if (!vela_component_get(graph, node, generated))
+            top = tops++ ? (vela_node){0} : node;
+    if (vela_component_get(graph, top, vela_scene_builtins(scene)->mesh))
+        top = (vela_node){0};
+    for (vela_node node = vela_vertex_first_child(graph, top); node.id;
+         node = vela_vertex_next_sibling(graph, node)) {
+        vela_box own = vela_node_measure(scene, node).bounds;
+        if (own.max.y - own.min.y > FLATNESS * fmaxf(own.max.x - own.min.x, 0))
+            standing = vela_box_union(standing, own);
+    }
+    return vela_box_is_empty(standing) ? vela_node_measure(scene, (vela_node){0}).bounds : standing;
+}
 
 void vela_eye_frame(vela_eye *eye, const vela_workspace *workspace, float aspect)
 {
     const vela_scene *scene = workspace->frame->scene;
     const vela_selection *selection = &workspace->selection;
-    vela_box bounds =
-        selection->count ? vela_box_empty() : vela_node_measure(scene, (vela_node){0}).bounds;
+    vela_box bounds = selection->count ? vela_box_empty() : scene_bounds(scene);
     for (uint32_t i = 0; i < selection->count; i++) {
         vela_box own = vela_node_measure(scene, selection->nodes[i]).bounds;
         bounds =

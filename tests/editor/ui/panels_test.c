@@ -97,9 +97,41 @@ static void drops_set_fields_and_the_project_plays_and_cooks(void **state)
     assert_int_equal(remove(pack), 0);
 }
 
+static void the_engines_components_are_added_set_and_saved(void **state)
+{
+    user *self = *state;
+    static const char *const names[] = {"vela.dome",      "vela.collider", "vela.character",
+                                        "vela.emitter",   "vela.sound",    "vela.static",
+                                        "vela.visibility"};
+    enum {
+        COUNT = sizeof names / sizeof *names
+    };
+    user_launch(self);
+    user_click(self, "Lamp");
+    user_click(self, "Add a component");
+    user_click(self, "visibility");
+    user_click(self, "casts_no_shadow");
+    assert_false(vela_node_shadowing(vela_app_scene(self->app), user_node(self, "/Lamp")).casts);
+    for (int i = 0; i < COUNT - 1; i++) {
+        vela_component component =
+            vela_component_find(vela_scene_graph(vela_app_scene(self->app)), names[i]);
+        vela_workspace_run(&self->editor->workspace,
+                           (vela_command){VELA_COMMAND_ADD_COMPONENT, user_node(self, "/Lamp"),
+                                          .component = component});
+    }
+    user_press(self, VELA_KEY_S, true);
+    user_launch(self);
+    const vela_graph *graph = vela_scene_graph(vela_app_scene(self->app));
+    for (int i = 0; i < COUNT; i++)
+        if (!vela_component_get(graph, user_node(self, "/Lamp"),
+                                vela_component_find(graph, names[i])))
+            fail_msg("%s is not in\n%s", names[i], user_read(self, "main.usda"));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {user_test(edits_go_to_the_chosen_layer_and_revert),
+    const struct CMUnitTest tests[] = {user_test(the_engines_components_are_added_set_and_saved),
+                                       user_test(edits_go_to_the_chosen_layer_and_revert),
                                        user_test(variants_switch_and_splitters_move),
                                        user_test(drops_set_fields_and_the_project_plays_and_cooks)};
     return cmocka_run_group_tests(tests, NULL, NULL);

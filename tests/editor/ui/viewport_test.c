@@ -135,11 +135,23 @@ static void a_range_of_rows_is_turned_and_scaled_about_its_middle(void **state)
     assert_vec3(place_of(self, "/Right"), expected.x, expected.y, expected.z);
 }
 
+static void a_scene_is_framed_without_its_sea(void **state)
+{
+    user *self = *state;
+    user_write(self, "main.usda",
+               "#usda 1.0\ndef Xform \"Isle\" {\ndef Cube \"Hut\" {}\n"
+               "def \"Sea\" (references = @./tile.gltf@) {\nfloat3 xformOp:scale = (900, 1, 900)\n"
+               "uniform token[] xformOpOrder = [\"xformOp:scale\"]\n}\n}\n");
+    user_launch(self);
+    assert_true(vela_vec3_length(place_of(self, "/EditorCamera")) < 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         user_test(several_nodes_move_in_one_step_and_escape_leaves_no_trace),
         user_test(a_range_of_rows_is_turned_and_scaled_about_its_middle),
+        user_test(a_scene_is_framed_without_its_sea),
         user_test(lights_are_picked_boxes_select_and_the_camera_flies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
