@@ -3,7 +3,6 @@
  * The transforms themselves hold what is shown, so cameras, queries and the renderer need know
  * nothing of this. A step begins by putting back what the last one left. */
 #include "base/bitset.h"
-#include "graph/prefetch.h"
 #include "scene/particles/particles.h"
 #include "scene/scene.h"
 
@@ -119,28 +118,11 @@ static void respect_writes(motion *moving, const vela_transform *now, const vela
         moving->from.scale = moving->to.scale = now->scale;
 }
 
-/* Moving nodes are scattered, and each is too much work for the processor to see past. */
-VELA_ALWAYS_INLINE void prefetch_motions(const vela_scene *scene, uint32_t at, uint32_t end)
-{
-    if (end - at <= 2 * VELA_PREFETCH_STAGE)
-        return;
-    const motion *near = &scene->smoothing->motions.items[at + VELA_PREFETCH_STAGE];
-    vela_prefetch_slot(scene->graph, near[VELA_PREFETCH_STAGE].node);
-    uint32_t row = vela_row_of(scene->graph, near->node);
-    const vela_transform *local = vela_scene_transform_at(scene, row);
-    const sighting *seen = &scene->smoothing->sightings[row];
-    __builtin_prefetch(local, 1);
-    __builtin_prefetch(&local->scale.z, 1);
-    __builtin_prefetch(seen, 1);
-    __builtin_prefetch(&seen->parent_slot, 1);
-}
-
 static void show_motions(void *user, uint32_t first, uint32_t end)
 {
     const vela_scene *scene = user;
     vela_smoothing *smoothing = scene->smoothing;
     for (uint32_t i = first; i < end; i++) {
-        prefetch_motions(scene, i, end);
         motion *moving = &smoothing->motions.items[i];
         uint32_t row = vela_row_of(scene->graph, moving->node);
         if (!row)
@@ -184,7 +166,6 @@ static void measure_motions(void *user, uint32_t first, uint32_t end)
 {
     const vela_scene *scene = user;
     for (uint32_t i = first; i < end; i++) {
-        prefetch_motions(scene, i, end);
         motion *moving = &scene->smoothing->motions.items[i];
         uint32_t row = vela_row_of(scene->graph, moving->node);
         const sighting *seen = &scene->smoothing->sightings[row];
