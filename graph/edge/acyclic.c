@@ -105,11 +105,20 @@ static outcome try_shift(shifting *work, uint32_t fixed, uint32_t start, uint64_
     return result;
 }
 
+/* Vertices start in the order of their slots, which edges often follow. */
+static void rank_if_loose(vela_edges_table *edges, uint32_t slot)
+{
+    if (!edges->out.lists[slot].count && !edges->in_degrees[slot])
+        edges->ranks[slot].rank = (int64_t)slot * SLACK;
+}
+
 bool vela_ranks_admit(vela_graph *graph, uint32_t from, uint32_t to, vela_error *error)
 {
     vela_rank *ranks = graph->edges.ranks;
     if (from == to)
         return report_cycle(graph, from, from, error);
+    rank_if_loose(&graph->edges, from);
+    rank_if_loose(&graph->edges, to);
     if (ranks[to].rank > ranks[from].rank)
         return true;
     if (!graph->edges.out.lists[to].count) {

@@ -292,7 +292,7 @@ static void a_large_acyclic_graph_refuses_just_the_edges_that_close_cycles(void 
     vela_graph *graph = vela_graph_create(&(vela_graph_desc){.acyclic = true}, NULL);
     vela_vertex v[LENGTH];
     for (int i = 0; i < LENGTH; i++)
-        v[i] = vela_vertex_add(graph, NULL, NULL);
+        v[LENGTH - 1 - i] = vela_vertex_add(graph, NULL, NULL);
     for (int i = 0; i < LENGTH; i += 2)
         assert_true(vela_edge_add(graph, v[i], v[i + 1], 0, NULL, NULL));
     for (int i = LENGTH - 2; i > 0; i -= 2)
