@@ -74,7 +74,7 @@ static bool adopt(vela_content_graph *content, vela_vertex vertex, vela_error *e
         return true;
     for (vela_edge edge = vela_edges(content->graph, vertex, VELA_OUT); vela_edge_next(&edge);)
         vela_edge_remove_current(content->graph, &edge, NULL);
-    content->shifted = true;
+    content->shifted |= it.kind == VELA_CONTENT_MESH;
     return class->adopt(content->owner, it.record, error);
 }
 
@@ -87,7 +87,10 @@ static bool read_newest(vela_content_graph *content, vela_vertex vertex, vela_er
     if (!content->classes[it.kind].read(content->owner, it.record, &size, error))
         return false;
     vela_content_item *item = item_of(content, vertex);
-    item->resident &= item->size || !size;
+    if (item->resident && !item->size && size) {
+        item->resident = false;
+        content->shifted = true;
+    }
     if (!item->resident && !adopt(content, vertex, error))
         return false;
 
@@ -149,7 +152,7 @@ static void drop_what_is_gone(vela_content_graph *content)
     }
 }
 
-/* Reading one may make others stale, so it goes round until there are none. */
+/* One that comes or goes makes others stale, so it goes round until there are none. */
 static bool read_what_changed(vela_content_graph *content, vela_error *error)
 {
     for (bool again = true; again;) {
@@ -159,9 +162,10 @@ static bool read_what_changed(vela_content_graph *content, vela_error *error)
             const vela_content_item *item = vela_content_graph_item(content, vertex);
             if (!item || (!item->stale && item->revision == revision_of(content, vertex)))
                 continue;
+            bool had_bytes = item->size;
             if (!read_newest(content, vertex, error))
                 return false;
-            again = true;
+            again |= had_bytes != (vela_content_graph_item(content, vertex)->size != 0);
         }
     }
     return true;
@@ -209,7 +213,7 @@ static bool advance(vela_content_graph *content, vela_vertex vertex, vela_error 
         return false;
     content->uploads.items[content->uploads.count++] = upload;
     content->spent += bytes;
-    content->shifted |= upload.last;
+    content->shifted |= upload.last && !item.resident;
     item.sent = upload.end;
     item.waiting = !upload.last;
     item.resident |= upload.last;

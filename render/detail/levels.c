@@ -62,8 +62,9 @@ static bool place_order(working *w, uint32_t mesh, uint32_t number)
 {
     vela_catalog *catalog = w->catalog;
     vela_mesh_version *version = &vela_catalog_mesh(catalog, mesh)->drawn;
-    const vela_mesh *content = content_of(catalog, mesh);
-    if (!content || number >= version->piece_count || version->pieces[number].ordered)
+    bool is_wanted = number < version->piece_count && !version->pieces[number].ordered;
+    const vela_mesh *content = is_wanted ? content_of(catalog, mesh) : NULL;
+    if (!content)
         return true;
     const vela_primitive *primitive = &content->primitives[number];
     if (!vela_detail_suits(primitive))

@@ -6,6 +6,7 @@
 #include <vela/shapes.h>
 
 #include "render/content/catalog.h"
+#include "render/renderer.h"
 #include "tests/render/stage.h"
 
 enum {
@@ -148,11 +149,14 @@ static void what_changes_in_every_frame_is_not_starved(void **state)
     show(s, square(), showing(texture));
     for (int frame = 0; frame < 3; frame++)
         draw(s);
+    draw(s);
+    uint64_t batches = s->renderer->catalog.revision;
     for (int frame = 0; frame < 5; frame++) {
         replace_texture(s, texture, plain(frame % 2 ? 255 : 0, 255));
         draw(s);
         assert_color(s, 0, 0, (float)(frame % 2), frame > 0, 0);
     }
+    assert_int_equal(s->renderer->catalog.revision, batches); /* None had to be looked at. */
 }
 
 static void slices_add_up_to_the_whole(void **state)
