@@ -17,7 +17,7 @@ void vela_assets_detach(vela_assets *assets, const vela_graph *graph)
         if (loader->held.items[i].graph == graph)
             loader->held.items[i].graph = NULL;
     if (!loader->clients.count)
-        vela_collect(assets);
+        vela_collect(assets, UINT64_MAX);
 }
 
 static vela_asset asset_at(const void *value, size_t offset)

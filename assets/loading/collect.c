@@ -5,6 +5,8 @@
 
 /* Looked at in each collection: enough to notice soon, and too few to be felt. */
 #define WITNESSES_CHECKED 16
+/* However short the time, so that freeing keeps up with any likely rate of releases. */
+#define LEAST_FREED 64
 
 void vela_suspect(vela_assets *assets, vela_vertex vertex)
 {
@@ -80,12 +82,13 @@ static void evict(vela_assets *assets, vela_vertex unit)
         vela_forget_later(assets, unit);
 }
 
-void vela_collect(vela_assets *assets)
+void vela_collect(vela_assets *assets, uint64_t budget)
 {
     vela_loader *loader = assets->loader;
     bool searched = !loader->clients.count;
     check_witnesses(assets, searched ? UINT32_MAX : WITNESSES_CHECKED);
-    while (loader->suspects.count) {
+    uint64_t freed = 0, start = 0;
+    while (loader->suspects.count && (freed < LEAST_FREED || uv_hrtime() - start < budget)) {
         vela_vertex unit = loader->suspects.items[--loader->suspects.count];
         vela_status *status = vela_status_of(assets, unit);
         if (!status)
@@ -100,6 +103,8 @@ void vela_collect(vela_assets *assets)
             vela_suspect(assets, unit);
             continue;
         }
+        start = freed ? start : uv_hrtime();
+        freed += loader->steps.count;
         for (uint32_t i = 0; i < loader->steps.count; i++)
             evict(assets, loader->steps.items[i].unit);
     }
@@ -109,7 +114,7 @@ void vela_collect(vela_assets *assets)
 static void collect_unless_shared(vela_assets *assets)
 {
     if (!assets->loader->clients.count)
-        vela_collect(assets);
+        vela_collect(assets, UINT64_MAX);
 }
 
 bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error)

@@ -154,8 +154,8 @@ bool vela_publish_reads(vela_assets *assets, vela_vertex file, const vela_import
 /* collect.c */
 /* Notes that an asset may have lost its last user. */
 void vela_suspect(vela_assets *assets, vela_vertex vertex);
-/* Frees the suspects that nothing uses. */
-void vela_collect(vela_assets *assets);
+/* Frees the suspects that nothing uses, for about `budget` nanoseconds. The rest stay suspects. */
+void vela_collect(vela_assets *assets, uint64_t budget);
 
 /* forget.c: notes a file or a folder, to be removed later if it is then deleted and unused. It may
  * remove one that was noted earlier. */

@@ -232,7 +232,7 @@ bool vela_assets_update(vela_assets *assets, vela_error *error)
 {
     vela_loader *loader = assets->loader;
     vela_import_queue *queue = &loader->queue;
-    vela_collect(assets);
+    vela_collect(assets, loader->budget);
     if (loader->watcher)
         vela_reload_changed(assets, false);
     if (loader->loads.count && !vela_import_queue_dispatch(queue)) {

@@ -42,9 +42,9 @@ bool vela_assets_update(vela_assets *assets, vela_error *error);
 
 #define VELA_DEFAULT_UPDATE_BUDGET 0.004 /* Seconds: see vela_assets_set_budget. */
 
-/* How many seconds an update may spend on each of following changed files, publishing and, with no
- * workers, importing. It always does at least one file, with all that the file links to. Raise it
- * behind a loading screen; INFINITY is no limit. Needs `assets` to itself. */
+/* How many seconds an update may spend on each of freeing, following changed files, publishing and,
+ * with no workers, importing. It always does at least one file, with all that the file links to.
+ * Raise it behind a loading screen; INFINITY is no limit. Needs `assets` to itself. */
 void vela_assets_set_budget(vela_assets *assets, double seconds);
 
 /* Turns hot reload on: from now on vela_assets_update reloads each file when it, a file that it

@@ -205,9 +205,32 @@ static void a_reload_survives_running_out_of_memory(void **state)
     }
 }
 
+static void what_is_released_at_once_is_freed_over_several_updates(void **state)
+{
+    (void)state;
+    vela_assets *assets = vela_assets_create(NULL, NULL);
+    vela_scene *scene = vela_scene_create(&(vela_scene_desc){assets}, NULL);
+    vela_asset textures[150];
+    for (size_t i = 0; i < VELA_COUNT_OF(textures); i++) {
+        textures[i] = vela_texture_create(assets, &(vela_texture){1, 1, .pixels = "rgba"}, NULL);
+        assert_true(vela_asset_release(assets, textures[i], NULL));
+    }
+    vela_assets_set_budget(assets, 0);
+    for (int update = 1; update <= 3; update++) {
+        assert_true(vela_assets_update(assets, NULL));
+        int freed = 0;
+        for (size_t i = 0; i < VELA_COUNT_OF(textures); i++)
+            freed += !vela_asset_texture(assets, textures[i]);
+        assert_int_equal(freed, VELA_MIN(64 * update, 150));
+    }
+    vela_scene_destroy(scene);
+    vela_assets_destroy(assets);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_is_released_at_once_is_freed_over_several_updates),
         notes_test(a_node_gets_its_prefab_when_that_has_loaded),
         notes_test(a_reload_is_merged_with_what_the_game_changed),
         notes_test(an_asset_lasts_while_any_component_names_it),
