@@ -268,7 +268,8 @@ static void types_need_a_name_of_their_own(void **state)
     assert_false(vela_asset_type_register(assets, &(vela_asset_type_desc){"a/b"}, &test->error));
     assert_error(test->error, VELA_ERROR_ARGUMENT, "a/b");
     char names[VELA_ASSET_TYPE_LIMIT][16];
-    for (int i = (int)test->type + 1; i < VELA_ASSET_TYPE_LIMIT; i++) {
+    /* The default importers add that one after ours. */
+    for (int i = (int)vela_asset_type_find(assets, "sound") + 1; i < VELA_ASSET_TYPE_LIMIT; i++) {
         snprintf(names[i], sizeof names[i], "type%d", i);
         assert_int_equal(vela_asset_type_register(assets, &(vela_asset_type_desc){names[i]}, NULL),
                          i);
