@@ -51,16 +51,9 @@ material uniform sampler2D terrain_normal_map3;
 struct Ground {
     mat2x3 tangents;
     vec3 normal;
+    vec2 metres, across, down; // Where it is, and how that changes from pixel to pixel.
     vec3 color_sum, finish_sum, normal_sum;
 };
-
-// Gives positive values of the material to llvmpipe's helper fragments, which read them as zero. Its
-// anisotropic filter would otherwise cover all the texels from there to the origin, at each pixel.
-vec4 across_quad(vec4 values)
-{
-    values = max(values, abs(dFdxFine(values)));
-    return max(values, abs(dFdyFine(values)));
-}
 
 float terrain_cover(vec4 color, vec4 place, float height, float slope)
 {
@@ -69,12 +62,12 @@ float terrain_cover(vec4 color, vec4 place, float height, float slope)
            smoothstep(-soft, soft, place.y - height) * smoothstep(-0.07, 0.07, slope - place.z);
 }
 
-void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish, vec2 uv,
+void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish, float repeats,
                        sampler2D color_map, sampler2D normal_map)
 {
-    vec2 across = dFdx(uv), down = dFdy(uv);
     if (share <= 0.0)
         return;
+    vec2 uv = ground.metres * repeats, across = ground.across * repeats, down = ground.down * repeats;
     vec3 normal = ground.normal;
     if (finish.w != 0.0)
         normal = lean_normal(normal, ground.tangents, textureGrad(normal_map, uv, across, down), finish.w);
@@ -100,16 +93,16 @@ void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat
     vec3 clear = 1.0 - cover;
     vec4 shares = vec4(clear.x * clear.y * clear.z, cover.x * clear.y * clear.z, cover.y * clear.z, cover.z);
 
-    vec4 repeats = vec4(terrain_place0.w, terrain_place1.w, terrain_place2.w, terrain_place3.w);
-    mat4x2 uvs = outerProduct(terrain_sample * across_quad(cell.xyxy).xy, across_quad(repeats));
-    Ground ground = Ground(tangents, mesh_normal, vec3(0.0), vec3(0.0), vec3(0.0));
-    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, uvs[0],
+    // No derivative is taken of a material's value, which llvmpipe's helper fragments read as zero.
+    Ground ground = Ground(tangents, mesh_normal, terrain_sample * cell, dFdx(terrain_sample) * cell,
+                           dFdy(terrain_sample) * cell, vec3(0.0), vec3(0.0), vec3(0.0));
+    add_terrain_layer(ground, shares.x, terrain_color0, terrain_finish0, terrain_place0.w,
                       terrain_color_map0, terrain_normal_map0);
-    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, uvs[1],
+    add_terrain_layer(ground, shares.y, terrain_color1, terrain_finish1, terrain_place1.w,
                       terrain_color_map1, terrain_normal_map1);
-    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, uvs[2],
+    add_terrain_layer(ground, shares.z, terrain_color2, terrain_finish2, terrain_place2.w,
                       terrain_color_map2, terrain_normal_map2);
-    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, uvs[3],
+    add_terrain_layer(ground, shares.w, terrain_color3, terrain_finish3, terrain_place3.w,
                       terrain_color_map3, terrain_normal_map3);
     base_color = vec4(ground.color_sum, 1.0);
     surface_normal = direction_of(ground.normal_sum);
