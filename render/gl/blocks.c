@@ -17,8 +17,7 @@ static bool grow(vela_gl *gl, vela_gl_block *held, vela_block *block, vela_error
     if (!vela_gl_check_room(gl, "the values of shaders", error))
         return false;
     held->size = room;
-    block->first_changed = 0;
-    block->end_changed = block->bytes.count;
+    memset(block->unsent.items, 0xff, block->unsent.count * sizeof *block->unsent.items);
     return true;
 }
 
@@ -38,15 +37,17 @@ bool vela_gl_bind_block(vela_gl *gl, uint32_t number, vela_error *error)
     vela_gl_block *held = &gl->programs.blocks.items[number];
     if (block->bytes.count > held->size && !grow(gl, held, block, error))
         return false;
-    const uint8_t *changed = block->bytes.items + block->first_changed;
-    uint32_t size = block->end_changed ? block->end_changed - block->first_changed : 0;
-    /* Uniforms change between draws, where drivers are made for this call and a copy would stall.
-     */
-    if (size && !rows)
-        gl->api.NamedBufferSubData(held->buffer, block->first_changed, size, changed);
-    else if (!vela_gl_write(gl, held->buffer, block->first_changed, changed, size, error))
-        return false;
-    block->end_changed = 0;
+    if (rows) {
+        if (!vela_gl_write_unsent(gl, held->buffer, block->bytes.items, block->bytes.count,
+                                  VELA_BLOCK_PIECE, block->unsent.items, block->unsent.count,
+                                  error))
+            return false;
+    } else if (block->unsent.items[0]) {
+        /* Uniforms change between draws, where drivers are made for this call and a copy would
+         * stall. */
+        gl->api.NamedBufferSubData(held->buffer, 0, block->bytes.count, block->bytes.items);
+        block->unsent.items[0] = 0;
+    }
     gl->api.BindBufferBase(rows ? GL_SHADER_STORAGE_BUFFER : GL_UNIFORM_BUFFER, block->binding,
                            held->buffer);
     return true;

@@ -1,3 +1,4 @@
+#include "base/bitset.h"
 #include "render/gl/gl.h"
 
 enum {
@@ -75,6 +76,21 @@ bool vela_gl_write(vela_gl *gl, GLuint buffer, size_t offset, const void *bytes,
                    vela_error *error)
 {
     return vela_staging_write(&gl->api, &gl->staging, buffer, offset, bytes, size, error);
+}
+
+bool vela_gl_write_unsent(vela_gl *gl, GLuint buffer, const void *bytes, size_t size, size_t piece,
+                          uint64_t *unsent, uint32_t words, vela_error *error)
+{
+    uint32_t pieces = (uint32_t)VELA_MIN((size_t)64 * words, (size + piece - 1) / piece);
+    for (uint32_t first, end = 0; (first = vela_bits_find(unsent, true, end, pieces)) < pieces;) {
+        end = vela_bits_find(unsent, false, first, pieces);
+        if (!vela_gl_write(gl, buffer, first * piece, (const char *)bytes + first * piece,
+                           VELA_MIN(end * piece, size) - first * piece, error))
+            return false;
+    }
+    for (uint32_t word = 0; word < words; word++)
+        unsent[word] = 0;
+    return true;
 }
 
 bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size_t size,

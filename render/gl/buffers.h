@@ -57,6 +57,9 @@ bool vela_gl_fill(vela_gl *gl, vela_gl_buffer_role role, const void *bytes, size
                   vela_error *error);
 bool vela_gl_write(vela_gl *gl, GLuint buffer, size_t offset, const void *bytes, size_t size,
                    vela_error *error);
+/* Writes the pieces of `bytes` that have a bit among the `words` of `unsent`, and clears those. */
+bool vela_gl_write_unsent(vela_gl *gl, GLuint buffer, const void *bytes, size_t size, size_t piece,
+                          uint64_t *unsent, uint32_t words, vela_error *error);
 #define vela_gl_fill_from(gl, role, array, error)                                                  \
     vela_gl_fill(gl, role, (array).items, (array).count * sizeof *(array).items, error)
 void vela_gl_bind_storage(vela_gl *gl, GLuint binding, vela_gl_buffer_role role);

@@ -1,5 +1,7 @@
 #include "render/signature/signature.h"
 
+#include "base/bitset.h"
+
 #include <vela/graphviz.h>
 #include <vela/path.h>
 
@@ -18,6 +20,7 @@ void vela_block_vacate(const vela_allocator *allocator, vela_block *block)
 {
     vela_array_free(allocator, &block->entries);
     vela_array_free(allocator, &block->bytes);
+    vela_array_free(allocator, &block->unsent);
     *block = (vela_block){VELA_RATE_COUNT};
 }
 
@@ -302,15 +305,18 @@ uint8_t *vela_block_edit(const vela_allocator *allocator, vela_block *block, siz
                          size_t size)
 {
     size_t end = first + size, old_end = block->bytes.count;
-    if (!vela_array_reserve(allocator, &block->bytes, VELA_MAX(end, 1)))
+    size_t words = vela_bits_words(end / VELA_BLOCK_PIECE + 1);
+    if (!vela_array_reserve(allocator, &block->bytes, VELA_MAX(end, 1)) ||
+        !vela_array_reserve(allocator, &block->unsent, words))
         return NULL;
+    while (block->unsent.count < words)
+        block->unsent.items[block->unsent.count++] = 0;
+    for (size_t piece = first / VELA_BLOCK_PIECE; piece * VELA_BLOCK_PIECE < end; piece++)
+        vela_bits_set(block->unsent.items, (uint32_t)piece);
     if (end > old_end) {
         memset(block->bytes.items + old_end, 0, end - old_end);
         block->bytes.count = (uint32_t)end;
     }
-    block->first_changed =
-        (uint32_t)(block->end_changed ? VELA_MIN(block->first_changed, first) : first);
-    block->end_changed = (uint32_t)VELA_MAX(block->end_changed, end);
     return block->bytes.items + first;
 }
 

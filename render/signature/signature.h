@@ -22,6 +22,7 @@ enum {
 enum {
     VELA_MATERIAL_TEXTURES = 16,
     VELA_FIRST_MATERIAL_TEXTURE = 32,
+    VELA_BLOCK_PIECE = 4096,    /* Bytes. */
     VELA_LARGEST_BLOCK = 16384, /* Bytes: the least that OpenGL promises for a uniform block. */
 };
 
@@ -41,8 +42,8 @@ typedef struct vela_block {
 
     /* The values themselves. Materials have a row of `size` bytes each. */
     VELA_ARRAY(uint8_t) bytes;
-    uint32_t first_changed, end_changed; /* Bytes for the back end to upload. */
-    uint64_t resolved, filled; /* The value graph's shape and revision, when last looked at. */
+    VELA_ARRAY(uint64_t) unsent; /* A bit for each piece of them that the back end must upload. */
+    uint64_t resolved, filled;   /* The value graph's shape and revision, when last looked at. */
 } vela_block;
 
 typedef struct vela_signature {

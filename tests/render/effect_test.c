@@ -246,6 +246,30 @@ static void globals_reach_frames_and_passes_by_path(void **state)
     assert_false(vela_renderer_set_value(s->renderer, "/gain", &(float){NAN}, 1, NULL));
 }
 
+/* Thousands of rows, of which two far apart change in each frame. */
+static void values_reach_rows_that_lie_far_apart(void **state)
+{
+    stage *s = *state;
+    vela_asset asset = make_material(s, unlit(0, 0, 0, 1)), mesh = make_mesh(s, square());
+    vela_node nodes[3000];
+    for (int i = 0; i < 3000; i++) {
+        int column = i / 1400;
+        vela_vec3 at = {(float)column - 1, i % 1400 ? 100 : 0, 0};
+        nodes[i] = add_node(s, (vela_node_desc){.position = at, .mesh = mesh, .material = asset});
+        assert_true(
+            vela_node_set_value(s->scene, nodes[i], "base_color", (float[]){0, 1, 0}, 3, NULL));
+    }
+    for (int frame = 0; frame < 3; frame++) {
+        float red[] = {0.25f * (float)(frame + 1), 0, 0};
+        assert_true(vela_node_set_value(s->scene, nodes[0], "base_color", red, 3, NULL));
+        assert_true(vela_node_set_value(s->scene, nodes[2800], "base_color", red, 3, NULL));
+        draw(s);
+        assert_color(s, -1, 0, red[0], 0, 0);
+        assert_color(s, 0, 0, 0, 1, 0);
+        assert_color(s, 1, 0, red[0], 0, 0);
+    }
+}
+
 static void nodes_override_values_within_one_draw_call(void **state)
 {
     stage *s = *state;
@@ -439,6 +463,7 @@ int main(void)
         picture_test(an_effect_chooses_its_state_and_queue),
         picture_test(arrays_have_defaults),
         picture_test(globals_reach_frames_and_passes_by_path),
+        picture_test(values_reach_rows_that_lie_far_apart),
         picture_test(nodes_override_values_within_one_draw_call),
         picture_test(a_fault_shows_its_line_and_the_last_good_version_draws),
         picture_test(a_material_edited_to_have_a_faulty_effect_turns_magenta),

@@ -1,5 +1,4 @@
 /* Keeps the GPU's copies of what culling reads. */
-#include "base/bitset.h"
 #include "render/detail/choose.h"
 #include "render/gl/gl.h"
 
@@ -32,22 +31,11 @@ vela_gl_record vela_gl_record_of(const vela_objects *objects, uint32_t number,
 
 static bool upload_seats(vela_gl *gl, vela_roster *roster, vela_error *error)
 {
-    const size_t block = VELA_SEATS_PER_BLOCK * sizeof(uint32_t);
     size_t size = roster->seats.count * sizeof(uint32_t);
-    if (!vela_gl_reserve(gl, VELA_GL_SEATS, size, error))
-        return false;
-    uint64_t *unsent = roster->unsent.items;
-    uint32_t blocks = 64 * roster->unsent.count;
-    for (uint32_t first, end = 0; (first = vela_bits_find(unsent, true, end, blocks)) < blocks;) {
-        end = vela_bits_find(unsent, false, first, blocks);
-        if (!vela_gl_write(gl, gl->buffers[VELA_GL_SEATS].name, first * block,
-                           (const char *)roster->seats.items + first * block,
-                           VELA_MIN(end * block, size) - first * block, error))
-            return false;
-    }
-    for (uint32_t word = 0; word < roster->unsent.count; word++)
-        unsent[word] = 0;
-    return true;
+    return vela_gl_reserve(gl, VELA_GL_SEATS, size, error) &&
+           vela_gl_write_unsent(gl, gl->buffers[VELA_GL_SEATS].name, roster->seats.items, size,
+                                VELA_SEATS_PER_BLOCK * sizeof(uint32_t), roster->unsent.items,
+                                roster->unsent.count, error);
 }
 
 bool vela_gl_upload_menu(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
