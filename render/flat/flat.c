@@ -78,14 +78,17 @@ static bool place_glyphs(vela_flat *flat, vela_error *error)
     for (uint32_t i = 0; i < flat->canvases.count; i++)
         if (!vela_canvas_place_glyphs(flat->canvases.items[i], error))
             return false;
+    if (!flat->sheet.needed_height)
+        flat->sheet.needed_height = flat->sheet.shelves.height;
     return true;
 }
 
-/* A full sheet is started again, with only what is still shown. */
+/* A full or cluttered sheet is started again, with only what is still shown. */
 static bool prepare_text(vela_flat *flat, vela_error *error)
 {
     vela_fonts_follow(&flat->fonts);
-    if (flat->fonts_generation != flat->fonts.generation)
+    if (flat->fonts_generation != flat->fonts.generation ||
+        vela_glyph_sheet_is_cluttered(&flat->sheet))
         forget_glyphs(flat);
     vela_error cause;
     if (place_glyphs(flat, &cause))

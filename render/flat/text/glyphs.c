@@ -2,8 +2,9 @@
 
 enum {
     FIRST_HEIGHT = 64,
-    GAP = 2,  /* On each side. */
-    RING = 1, /* So much of the gap is drawn, so that filtering can fade the edge. */
+    TIDY_HEIGHT = 768, /* Some 4,000 glyphs of ordinary text, in a sheet of 1,024 rows. */
+    GAP = 2,           /* On each side. */
+    RING = 1,          /* So much of the gap is drawn, so that filtering can fade the edge. */
 };
 
 vela_glyph_sheet vela_glyph_sheet_start(void)
@@ -38,8 +39,13 @@ void vela_glyph_sheet_clear(vela_glyph_sheet *sheet)
 {
     for (uint32_t number = 0; (number = vela_table_next(&sheet->glyphs, number));)
         vela_table_remove(&sheet->glyphs, number);
-    sheet->shelves.rows.count = sheet->shelves.height = 0;
+    sheet->shelves.rows.count = sheet->shelves.height = sheet->needed_height = 0;
     blank_rows(sheet, 0);
+}
+
+bool vela_glyph_sheet_is_cluttered(const vela_glyph_sheet *sheet)
+{
+    return sheet->shelves.height > VELA_MAX(TIDY_HEIGHT, 4 * sheet->needed_height);
 }
 
 static bool make_tall_enough(const vela_allocator *allocator, vela_glyph_sheet *sheet,

@@ -23,6 +23,7 @@ typedef struct vela_glyph_sheet {
     vela_shelves shelves;
     uint8_t *pixels;
     uint32_t height;
+    uint32_t needed_height;              /* By the first frame after it was cleared. */
     uint32_t first_changed, end_changed; /* Rows that the back end lacks. */
     uint32_t texture, texture_height;    /* The back end's. */
 } vela_glyph_sheet;
@@ -30,6 +31,8 @@ typedef struct vela_glyph_sheet {
 vela_glyph_sheet vela_glyph_sheet_start(void);
 void vela_glyph_sheet_free(const vela_allocator *allocator, vela_glyph_sheet *sheet);
 void vela_glyph_sheet_clear(vela_glyph_sheet *sheet);
+/* Whether it has gathered so much that clearing it is better than growing. */
+bool vela_glyph_sheet_is_cluttered(const vela_glyph_sheet *sheet);
 /* Fills in a glyph from its key, and counts it in `drawn` if it is new. Fails with VELA_ERROR_LIMIT
  * when the sheet is full. */
 bool vela_glyph_sheet_find(vela_glyph_sheet *sheet, vela_fonts *fonts, vela_glyph *glyph,
