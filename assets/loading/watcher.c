@@ -196,6 +196,8 @@ bool vela_watcher_add_entry(vela_watcher *watcher, const char *path, const char 
     folder *place = open_folder(watcher, above.text, error);
     if (!place)
         return false;
+    if (place->whole && strcmp(path, alias) == 0)
+        return true; /* It is heard of anyway, and an entry would outlast it. */
     for (uint32_t i = 0; i < place->entries.count; i++)
         if (strcmp(place->entries.items[i].alias, alias) == 0 &&
             strcmp(place->entries.items[i].name, slash + 1) == 0)
