@@ -28,6 +28,6 @@ endfunction()
 # Cooked when the format was new. Every release must read it, so it is never cooked again.
 set(first_pack ${CMAKE_CURRENT_SOURCE_DIR}/assets/cook/version1.pack)
 
-foreach(folder base graph jobs assets scene render app trigger script editor fuzz cli install)
+foreach(folder base graph jobs assets scene render app trigger script editor fuzz soak cli install)
     add_subdirectory(${folder})
 endforeach()
