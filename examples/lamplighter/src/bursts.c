@@ -26,8 +26,8 @@ const vela_emitter BURST_SPARKS = {
     .gravity = {0, 2, 0},
     .drag = 4,
     .size = 0.06f,
-    .color = {12, 5, 1, 1},
-    .end_color = {6, 0.8f, 0.1f, 1},
+    .color = {6, 2.4f, 0.4f, 1},
+    .end_color = {3, 0.4f, 0.03f, 1},
     .additive = true,
     .stretch = 0.05f,
 };
@@ -87,8 +87,8 @@ const vela_emitter BURST_FIREWORK = {
     .gravity = {0, -4, 0},
     .drag = 1.5f,
     .size = 0.07f,
-    .color = {16, 8, 2, 1},
-    .end_color = {6, 0.6f, 0.1f, 1},
+    .color = {6, 2.4f, 0.3f, 1},
+    .end_color = {3, 0.3f, 0.03f, 1},
     .additive = true,
     .stretch = 0.08f,
 };
