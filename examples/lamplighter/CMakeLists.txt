@@ -11,7 +11,7 @@ endif()
 vela_add_game(lamplighter ASSETS assets ${options}
     SOURCES src/beacons.c src/bursts.c src/camera.c src/components.c src/effects.c src/ferries.c
             src/game.c src/gloomlings.c src/hero.c src/hero_looks.c src/hud.c src/level.c
-            src/main.c src/menu.c src/pickups.c src/settings.c src/widgets.c)
+            src/main.c src/menu.c src/pickups.c src/picture.c src/settings.c src/widgets.c)
 target_include_directories(lamplighter_code PUBLIC src)
 
 add_subdirectory(tests)

@@ -3,6 +3,7 @@
 #include "beacons.h"
 #include "hero.h"
 #include "pickups.h"
+#include "picture.h"
 
 #include <stdio.h>
 
@@ -25,9 +26,6 @@ bool level_find_hero(game *g, vela_error *error)
 
 bool level_create(game *g, vela_error *error)
 {
-    vela_view *view = vela_app_view(g->app);
-    view->shadow_distance = 70;
-    view->fog = (vela_fog){.density = 0.006f, .start = 20, .falloff = 0.04f};
     g->level_prefab = vela_asset_load(vela_app_assets(g->app), "/island.usda", error);
     return g->level_prefab.id && level_restart(g, error);
 }
@@ -38,6 +36,7 @@ static bool begin(game *g, vela_error *error)
     if (!level_find_hero(g, error))
         return false;
     vela_particles_clear(g->scene);
+    picture_apply(g, error);
     camera_reset(g);
     pickups_start(g, error);
     return !error->code;

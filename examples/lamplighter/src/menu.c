@@ -46,7 +46,7 @@ static void main_page(game *g, widgets *rows, vela_error *error)
         vela_app_quit(g->app);
 }
 
-static void settings_page(game *g, widgets *rows)
+static void settings_page(game *g, widgets *rows, vela_error *error)
 {
     settings *chosen = &g->settings;
     bool changed = widgets_slider(rows, "Music", &chosen->music);
@@ -55,10 +55,11 @@ static void settings_page(game *g, widgets *rows)
     changed |= widgets_toggle(rows, "Shadows", &chosen->shadows);
     changed |= widgets_toggle(rows, "Glow", &chosen->bloom);
     changed |= widgets_toggle(rows, "Smooth edges", &chosen->smooth_edges);
+    changed |= widgets_toggle(rows, "Lamps and detail", &chosen->detail);
     if (widgets_button(rows, "Full screen", vela_app_is_fullscreen(g->app) ? "On" : "Off"))
         settings_toggle_fullscreen(g);
     if (changed) {
-        settings_apply(g);
+        settings_apply(g, error);
         settings_save(g);
     }
 }
@@ -128,7 +129,7 @@ void menu_update(game *g, const vela_frame *frame)
     if (page == PAGE_MAIN)
         main_page(g, rows, frame->error);
     else if (page == PAGE_SETTINGS)
-        settings_page(g, rows);
+        settings_page(g, rows, frame->error);
     else
         controls_page(g, rows, frame->error);
 

@@ -1,4 +1,4 @@
-#include "game.h"
+#include "picture.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -6,7 +6,8 @@
 static const char SETTINGS[] = "settings.txt", BINDINGS[] = "bindings.yaml";
 #define FORMAT                                                                                     \
     "version 1\nmusic %f\nsounds %f\nlook_speed %f\nfullscreen %d\nshadows %d\nbloom "             \
-    "%d\nsmooth_edges %d\n"
+    "%d\nsmooth_edges %d\n"                                                                        \
+    "detail %d\n"
 
 static const struct {
     const char *name, *bindings;
@@ -25,7 +26,7 @@ static const struct {
     {"menu.back", "Escape, Gamepad East, Gamepad Start"},
 };
 
-void settings_apply(game *g)
+void settings_apply(game *g, vela_error *error)
 {
     const settings *self = &g->settings;
     /* Squared, a slider feels even. */
@@ -33,9 +34,7 @@ void settings_apply(game *g)
     vela_sound_set_volume(g->app, VELA_SOUND_EFFECTS, self->sounds * self->sounds);
     vela_sound_set_volume(g->app, VELA_SOUND_AMBIENCE, self->sounds * self->sounds);
     vela_sound_set_volume(g->app, VELA_SOUND_INTERFACE, self->sounds * self->sounds);
-    vela_app_view(g->app)->no_shadows = !self->shadows;
-    vela_app_view(g->app)->bloom = self->bloom ? 0.3f : 0;
-    vela_app_view(g->app)->samples = self->smooth_edges ? 4 : 1;
+    picture_apply(g, error);
 }
 
 static void complain(game *g, const vela_error *error)
@@ -51,7 +50,7 @@ void settings_save(game *g)
     const settings *self = &g->settings;
     char text[256];
     snprintf(text, sizeof text, FORMAT, self->music, self->sounds, self->look_speed,
-             self->fullscreen, self->shadows, self->bloom, self->smooth_edges);
+             self->fullscreen, self->shadows, self->bloom, self->smooth_edges, self->detail);
     vela_error error = {0};
     if (vela_app_write_save(g->app, SETTINGS, text, strlen(text), &error))
         vela_actions_save(vela_app_input(g->app), vela_app_save_path(g->app, BINDINGS, &error),
@@ -77,9 +76,9 @@ static bool read_settings(game *g, vela_error *error)
     char text[256] = "";
     memcpy(text, bytes, size < sizeof text ? size : 0);
     float music, sounds, look_speed;
-    int fullscreen, shadows, bloom, smooth_edges;
+    int fullscreen, shadows, bloom, smooth_edges, detail;
     if (sscanf(text, FORMAT, &music, &sounds, &look_speed, &fullscreen, &shadows, &bloom,
-               &smooth_edges) != 7)
+               &smooth_edges, &detail) != 8)
         return vela_error_set(error, VELA_ERROR_FORMAT, "%s is damaged", SETTINGS);
     g->settings = (settings){vela_clamp(music, 0, 1),
                              vela_clamp(sounds, 0, 1),
@@ -87,7 +86,8 @@ static bool read_settings(game *g, vela_error *error)
                              fullscreen,
                              shadows,
                              bloom,
-                             smooth_edges};
+                             smooth_edges,
+                             detail};
     return !fullscreen || vela_app_set_fullscreen(g->app, true, error);
 }
 
@@ -103,13 +103,14 @@ bool settings_create(game *g, bool modest, vela_error *error)
                              .look_speed = 0.5f,
                              .shadows = !modest,
                              .bloom = !modest,
-                             .smooth_edges = !modest};
+                             .smooth_edges = !modest,
+                             .detail = !modest};
     vela_error trouble = {0};
     if (vela_app_has_save(g->app, SETTINGS))
         read_settings(g, &trouble);
     if (vela_app_has_save(g->app, BINDINGS))
         vela_actions_load(input, vela_app_save_path(g->app, BINDINGS, &trouble), &trouble);
     complain(g, &trouble);
-    settings_apply(g);
-    return true;
+    settings_apply(g, error);
+    return !error->code;
 }
