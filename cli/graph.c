@@ -30,6 +30,16 @@ static bool load_and_write(bool (*write)(const cli_model *, vela_error *), const
     return done;
 }
 
+/* Nobody sees the picture, and on software OpenGL its pixels are most of the work. */
+static const char *size_for(const char *kind)
+{
+    static const char *const indifferent[] = {"content", "executor", "shader", "root-signature"};
+    for (size_t i = 0; i < sizeof indifferent / sizeof *indifferent; i++)
+        if (strcmp(kind, indifferent[i]) == 0)
+            return "128x72";
+    return NULL;
+}
+
 static bool draw_and_write(const char *kind, const cli_studio_options *options, vela_error *error)
 {
     cli_studio studio;
@@ -92,6 +102,7 @@ static bool run(int argc, char **argv, vela_error *error)
         return load_and_write(write_scene, operands[1], error);
     if (strcmp(operands[0], "asset") == 0)
         return load_and_write(write_assets, operands[1], error);
+    options.size = size_for(operands[0]);
     for (uint32_t i = 0; vela_renderer_graph_kind(i); i++)
         if (strcmp(operands[0], vela_renderer_graph_kind(i)) == 0 ||
             strcmp(operands[0], "task") == 0)
