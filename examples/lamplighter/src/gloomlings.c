@@ -6,7 +6,7 @@
 
 static const float LEASH = 11; /* Metres from home at which it gives up. */
 static const float SQUASH_SECONDS = 0.35f;
-static const float SHORE = 0.3f;   /* It will not go lower than this. */
+static const float SHORE = 0.3f;   /* It leaves him alone below this height. */
 static const float TURN_SPEED = 5; /* Slow enough to dodge. */
 static const vela_vec3 EYES = {0, 0.6f, 0};
 
@@ -42,6 +42,10 @@ static void steer(game *g, const vela_frame *frame, const vela_collision *collis
     if (!self->has_home) {
         self->home = place;
         self->has_home = true;
+    }
+    if (place.y < -1) { /* It has run off a cliff. */
+        self->beaten = true;
+        effects_play(g, EFFECT_SPLASH, (vela_vec3){place.x, 0, place.z}, frame->error);
     }
     bool was_chasing = self->chasing;
     self->chasing = sees_hero(g, collision, self, place);

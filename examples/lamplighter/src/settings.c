@@ -108,6 +108,8 @@ bool settings_create(game *g, bool modest, vela_error *error)
     vela_error trouble = {0};
     if (vela_app_has_save(g->app, SETTINGS))
         read_settings(g, &trouble);
+    complain(g, &trouble);
+    trouble = (vela_error){0};
     if (vela_app_has_save(g->app, BINDINGS))
         vela_actions_load(input, vela_app_save_path(g->app, BINDINGS, &trouble), &trouble);
     complain(g, &trouble);
