@@ -228,7 +228,7 @@ bool vela_app_is_fullscreen(const vela_app *app)
     return app->window.fullscreen;
 }
 
-bool vela_app_capture_mouse(vela_app *app, bool captured, vela_error *error)
+bool vela_app_set_mouse_captured(vela_app *app, bool captured, vela_error *error)
 {
     return vela_window_capture_mouse(&app->window, captured, error);
 }

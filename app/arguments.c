@@ -1,4 +1,5 @@
 /* The options that any game can take. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <vela/app.h>
 
@@ -65,6 +66,8 @@ bool vela_app_read_arguments(vela_app_desc *desc, int argc, char *const *argv, v
 {
     vela_app_desc changed = *desc;
     for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
+            exit(printf("Usage: %s [OPTION]...\n" OPTIONS "\n", argv[0]) < 0);
         if (read_flag(&changed, argv[i]))
             continue;
         if (!read_option(&changed, argv[i], i + 1 < argc ? argv[i + 1] : "", error))

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <vela/system.h>
 
+#include "app/app.h"
 #include "base/memory.h"
 
 /* In steps. A frame as long as three steps takes three, however the two lengths were rounded. */
@@ -25,15 +26,30 @@ bool vela_call_update(vela_update_function *update, const vela_frame *frame, voi
     return raised.code == VELA_OK || vela_fail(error, raised.code, "%s", raised.message);
 }
 
+static bool wants_steps(const vela_app_extension *extension)
+{
+    return extension->wants_steps && extension->wants_steps(extension->user);
+}
+
 static bool run_update(void *user, vela_error *error)
 {
     const step *current = user;
-    return vela_call_update(current->update, &current->frame, current->user, error);
+    const vela_app *app = current->frame.app;
+    bool ok = vela_call_update(current->update, &current->frame, current->user, error);
+    for (uint32_t i = 0; ok && i < app->extensions.count; i++) {
+        const vela_app_extension *extension = &app->extensions.items[i];
+        if (wants_steps(extension))
+            ok = vela_call_update(extension->fixed_update, &current->frame, extension->user, error);
+    }
+    return ok;
 }
 
-bool vela_fixed_steps_are_wanted(const vela_fixed_steps *steps, const vela_scene *scene)
+bool vela_fixed_steps_are_wanted(const vela_app *app)
 {
-    return steps->update || vela_scene_has_fixed_systems(scene);
+    for (uint32_t i = 0; i < app->extensions.count; i++)
+        if (wants_steps(&app->extensions.items[i]))
+            return true;
+    return app->steps.update || vela_scene_has_fixed_systems(app->scene);
 }
 
 static bool take_step(vela_fixed_steps *steps, const vela_frame *frame, void *user,
@@ -55,7 +71,7 @@ bool vela_fixed_steps_run(vela_fixed_steps *steps, vela_frame *frame, void *user
 {
     vela_app *app = frame->app;
     frame->blend = 1;
-    if (vela_fixed_steps_are_wanted(steps, frame->scene)) {
+    if (vela_fixed_steps_are_wanted(app)) {
         vela_input_forward(&steps->input, frame->input);
         if (vela_app_time_scale(app) == 0) /* What is pressed in a menu is not for the game. */
             vela_input_advance(&steps->input);

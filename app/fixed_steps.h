@@ -4,7 +4,7 @@
 
 #include <vela/app.h>
 
-#include "app/input.h"
+#include "app/input/input.h"
 
 typedef struct vela_fixed_steps {
     vela_update_function *update; /* Or NULL. */
@@ -14,7 +14,7 @@ typedef struct vela_fixed_steps {
     vela_input input;
 } vela_fixed_steps;
 
-bool vela_fixed_steps_are_wanted(const vela_fixed_steps *steps, const vela_scene *scene);
+bool vela_fixed_steps_are_wanted(const vela_app *app);
 /* Takes those that the frame owes, then shows the scene as of `frame->blend`, which it sets. */
 bool vela_fixed_steps_run(vela_fixed_steps *steps, vela_frame *frame, void *user,
                           vela_error *error);

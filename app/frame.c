@@ -27,8 +27,7 @@ static float take_dt(vela_app *app)
     uint64_t before = app->last_frame_nanoseconds;
     app->last_frame_nanoseconds = uv_hrtime();
     float dt = app->frame_count ? (float)(app->last_frame_nanoseconds - before) * 1e-9f : 0;
-    return VELA_MIN(dt, vela_fixed_steps_are_wanted(&app->steps, app->scene) ? LONGEST_DT_WITH_STEPS
-                                                                             : LONGEST_DT);
+    return VELA_MIN(dt, vela_fixed_steps_are_wanted(app) ? LONGEST_DT_WITH_STEPS : LONGEST_DT);
 }
 
 static float play_frame(vela_app *app)

@@ -4,7 +4,7 @@
 
 #include <vela/app.h>
 
-#include "app/gamepads.h"
+#include "app/input/gamepads.h"
 
 /* It must not move while open, as SDL's window points back at it. */
 typedef struct vela_window {

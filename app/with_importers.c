@@ -9,7 +9,7 @@ vela_app *vela_app_create(const vela_app_desc *desc, vela_error *error)
     if (!app)
         return NULL;
     app->write_png = vela_texture_write_png;
-    if (vela_import_register_defaults(vela_app_assets(app), error))
+    if (vela_default_importers_register(vela_app_assets(app), error))
         return app;
     vela_app_destroy(app);
     return NULL;

@@ -1,5 +1,6 @@
-add_executable(vela_cli assets.c command.c compose.c cook.c graph.c inspect.c main.c model.c motion.c
-               new.c render.c studio.c trigger.c view.c)
+add_executable(vela_cli command.c main.c model.c motion.c studio.c
+               commands/assets.c commands/compose.c commands/cook.c commands/graph.c commands/inspect.c
+               commands/new.c commands/render.c commands/trigger.c commands/view.c)
 set_target_properties(vela_cli PROPERTIES OUTPUT_NAME vela EXPORT_NAME cli
                                           RUNTIME_OUTPUT_DIRECTORY ${Vela_BINARY_DIR})
 target_include_directories(vela_cli PRIVATE ${Vela_SOURCE_DIR})
@@ -21,13 +22,13 @@ endfunction()
 vela_embed_template(c)
 if(TARGET vela_script)
     vela_embed_template(script)
-    target_sources(vela_cli PRIVATE run.c)
+    target_sources(vela_cli PRIVATE commands/run.c)
     target_compile_definitions(vela_cli PRIVATE CLI_HAS_SCRIPTS)
     target_link_libraries(vela_cli PRIVATE Vela::script)
 endif()
 
 if(TARGET vela_editor)
-    target_sources(vela_cli PRIVATE edit.c)
+    target_sources(vela_cli PRIVATE commands/edit.c)
     target_compile_definitions(vela_cli PRIVATE CLI_HAS_EDITOR)
     target_link_libraries(vela_cli PRIVATE Vela::editor)
 endif()

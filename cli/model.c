@@ -72,7 +72,8 @@ bool cli_register_importers(vela_assets *assets, vela_error *error)
         !vela_trigger_importer_register(assets, error))
         return false;
 #endif
-    return vela_import_register_defaults(assets, error) && vela_effects_register(assets, error) &&
+    return vela_default_importers_register(assets, error) &&
+           vela_effect_importers_register(assets, error) &&
            vela_pipeline_importer_register(assets, error) &&
            vela_2d_importers_register(assets, error) &&
            vela_executors_importer_register(assets, error);

@@ -56,7 +56,8 @@ function(vela_add_game name)
 
     if(NOT arg_NO_INSTALL)
         install(TARGETS ${name}_shipped DESTINATION . COMPONENT ${name})
-        install(FILES "${shipped}/${name}.pack" DESTINATION . COMPONENT ${name})
+        get_property(notices GLOBAL PROPERTY VELA_NOTICES)
+        install(FILES "${shipped}/${name}.pack" "${notices}" DESTINATION . COMPONENT ${name})
     endif()
 endfunction()
 

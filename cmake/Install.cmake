@@ -15,7 +15,7 @@ install(EXPORT VelaTargets NAMESPACE Vela:: DESTINATION ${package_folder})
 configure_file(cmake/VelaConfig.cmake.in VelaConfig.cmake @ONLY)
 write_basic_package_version_file(VelaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${Vela_BINARY_DIR}/VelaConfig.cmake ${Vela_BINARY_DIR}/VelaConfigVersion.cmake
-              cmake/Game.c.in cmake/Game.cmake cmake/Triggers.cmake
+              ${Vela_BINARY_DIR}/NOTICES.txt cmake/Game.c.in cmake/Game.cmake cmake/Triggers.cmake
         DESTINATION ${package_folder})
 
 # Scripts have a module of their own, so that a C game does not ask for JavaScriptCore.

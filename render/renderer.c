@@ -29,9 +29,9 @@ static bool start_graphs(vela_renderer *renderer, vela_error *error)
                                           .user = renderer->gl};
     return vela_resources_start(&renderer->resources, renderer->allocator, error) &&
            vela_render_graph_start(&renderer->graph, renderer->allocator, error) &&
-           (!assets ||
-            (vela_effects_register(assets, error) && vela_2d_importers_register(assets, error) &&
-             vela_pipeline_importer_register(assets, error))) &&
+           (!assets || (vela_effect_importers_register(assets, error) &&
+                        vela_2d_importers_register(assets, error) &&
+                        vela_pipeline_importer_register(assets, error))) &&
            vela_renderer_use_builtin_pipeline(renderer, "forward", error);
 }
 
@@ -50,7 +50,7 @@ static bool start(vela_renderer *renderer, const vela_renderer_desc *desc, vela_
         return false;
     const vela_scene_components *builtins = vela_scene_builtins(desc->scene);
     vela_query_desc cameras = {{{builtins->camera}}, .ungrouped = true};
-    return vela_scene_register_2d(desc->scene, error) &&
+    return vela_2d_components_register(desc->scene, error) &&
            vela_objects_start(&renderer->objects, desc->scene, &renderer->catalog, error) &&
            vela_terrain_drawing_start(&renderer->terrains, desc->scene, error) &&
            vela_queues_start(&renderer->queues, desc->allocator, error) &&

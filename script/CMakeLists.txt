@@ -34,7 +34,7 @@ vela_add_layer(script
             bindings/animation.c bindings/assets.c bindings/attachments.c bindings/components.c
             bindings/bindings.c bindings/input.c bindings/nodes.c bindings/runtime.c
             bindings/queries.c bindings/render.c bindings/sound.c bindings/space.c
-            bindings/collision.c bindings/particles.c
+            bindings/app.c bindings/collision.c bindings/particles.c
             bundle/esbuild.c bundle/files.c bundle/importer.c bundle/inputs.c
             host/calls.c host/engine.c host/frame.c host/messages.c host/modules.c host/scripts.c
             host/views.c

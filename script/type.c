@@ -43,7 +43,7 @@ static void *read_cooked(void *user, vela_import *import, const void *bytes, siz
     return script;
 }
 
-vela_asset_type vela_script_type(vela_assets *assets, vela_error *error)
+vela_asset_type vela_script_type_register(vela_assets *assets, vela_error *error)
 {
     static const vela_asset_type_desc desc = {"script", check, .write = write_cooked,
                                               .read = read_cooked, .version = 1};

@@ -6,7 +6,7 @@
 #include <vela/allocator.h>
 
 #include "app/actions/controls.h"
-#include "app/input.h"
+#include "app/input/input.h"
 
 #define VELA_ACTION_NAME_ROOM 32
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "app/input.h"
+#include "app/input/input.h"
 #include "base/array.h"
 
 #define VELA_RECORDING_MAGIC "vela-input"

@@ -5,7 +5,7 @@
 #define COMPONENT_NAME "vela.sound"
 #define FIELD(member, kind) VELA_DESCRIBE_FIELD(vela_sound_source, #member, member, kind)
 
-vela_component vela_scene_register_sound(vela_scene *scene, vela_error *error)
+vela_component vela_sound_component_register(vela_scene *scene, vela_error *error)
 {
     static const vela_field fields[] = {
         FIELD(sound, ASSET),        FIELD(volume, FLOAT),    FIELD(pitch, FLOAT),
@@ -36,7 +36,7 @@ bool vela_node_set_sound(vela_scene *scene, vela_node node, const vela_sound_sou
                          vela_error *error)
 {
     vela_graph *graph = vela_scene_graph(scene);
-    vela_component component = vela_scene_register_sound(scene, error);
+    vela_component component = vela_sound_component_register(scene, error);
     if (!component.id || !source)
         return component.id && vela_component_remove(graph, node, component, error);
     vela_sound_desc desc = describe(source, node);
@@ -47,7 +47,7 @@ bool vela_node_set_sound(vela_scene *scene, vela_node node, const vela_sound_sou
            vela_component_set(graph, node, component, &fresh, error);
 }
 
-vela_sound_source *vela_node_edit_sound(vela_scene *scene, vela_node node)
+vela_sound_source *vela_node_sound(vela_scene *scene, vela_node node)
 {
     vela_graph *graph = vela_scene_graph(scene);
     return vela_component_edit(graph, node, vela_component_find(graph, COMPONENT_NAME));

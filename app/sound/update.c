@@ -13,7 +13,7 @@ bool vela_app_sound_start(vela_app *app, const vela_app_desc *desc, vela_error *
     sound->logger = desc->logger;
     sound->wants_device = !desc->headless;
     return (sound->type = vela_sound_type_register(app->assets, error)) &&
-           (sound->source = vela_scene_register_sound(app->scene, error)).id;
+           (sound->source = vela_sound_component_register(app->scene, error)).id;
 }
 
 void vela_app_sound_finish(vela_app *app)

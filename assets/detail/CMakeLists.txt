@@ -1,4 +1,5 @@
-set(sources check.c collapse.c damage.c detail.c drafts.c gallery.c poses.c refit.c seams.c sketch.c streams.c)
+set(sources check.c collapse.c detail.c drafts.c refit.c seams.c streams.c
+            judging/damage.c judging/gallery.c judging/poses.c judging/sketch.c)
 vela_extend_layer(assets SOURCES ${sources} SYSTEM meshoptimizer stdc++)
 
 # Fusing a multiply and an add rounds differently, and cooked bytes must not depend on the machine.

@@ -1,6 +1,6 @@
 #include "assets/detail/collapse.h"
 
-#include "assets/detail/sketch.h"
+#include "assets/detail/judging/sketch.h"
 
 #include <meshoptimizer.h>
 

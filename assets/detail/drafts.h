@@ -2,7 +2,7 @@
 #ifndef VELA_ASSETS_DETAIL_DRAFTS_H
 #define VELA_ASSETS_DETAIL_DRAFTS_H
 
-#include "assets/detail/gallery.h"
+#include "assets/detail/judging/gallery.h"
 
 #include <stdatomic.h>
 

@@ -4,7 +4,7 @@
 #ifndef VELA_ASSETS_DETAIL_REFIT_H
 #define VELA_ASSETS_DETAIL_REFIT_H
 
-#include "assets/detail/gallery.h"
+#include "assets/detail/judging/gallery.h"
 
 typedef struct vela_fitter vela_fitter;
 

@@ -6,7 +6,7 @@ vela_add_layer(import
             gltf/gltf.c gltf/levels.c gltf/materials.c gltf/meshes.c gltf/nodes.c gltf/relink.c gltf/scenes.c
             gltf/uri.c json/json.c json/number.cpp
     USES assets
-    PACKAGES draco libjpeg libuv sndfile spng stb yajl
+    PACKAGES draco libjpeg libuv sndfile spng yajl
     SYSTEM meshoptimizer stdc++)
 
 # The child process that reads FBX and OBJ. It has a folder to itself, which goes on the library

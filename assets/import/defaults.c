@@ -9,7 +9,7 @@
 #include "assets/import/sound.h"
 #include "assets/yaml/yaml.h"
 
-bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
+bool vela_default_importers_register(vela_assets *assets, vela_error *error)
 {
     /* A link to a file of an unknown extension goes to the first importer of its type. */
     static const vela_importer importers[] = {
@@ -23,5 +23,5 @@ bool vela_import_register_defaults(vela_assets *assets, vela_error *error)
             return false;
     return vela_usd_importer_register(assets, error) &&
            vela_sound_importer_register(assets, error) &&
-           vela_import_register_raw(assets, "bytes csv json txt xml", error);
+           vela_raw_importer_register(assets, "bytes csv json txt xml", error);
 }

@@ -16,7 +16,7 @@ static void *import_raw(void *user, vela_import *import, vela_source *file, vela
     return raw;
 }
 
-bool vela_import_register_raw(vela_assets *assets, const char *extensions, vela_error *error)
+bool vela_raw_importer_register(vela_assets *assets, const char *extensions, vela_error *error)
 {
     vela_importer importer = {extensions, VELA_ASSET_RAW, import_raw, .version = 1};
     return vela_importer_register(assets, &importer, error);

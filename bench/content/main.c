@@ -32,7 +32,7 @@ static void run(void *user)
     state *ours = user;
     vela_error error;
     ours->assets = vela_assets_create(NULL, &error);
-    bench_require(ours->assets && vela_import_register_defaults(ours->assets, &error), &error);
+    bench_require(ours->assets && vela_default_importers_register(ours->assets, &error), &error);
     ours->model = vela_asset_load_file(ours->assets, ours->path, &error);
     bench_require(ours->model.id, &error);
 }

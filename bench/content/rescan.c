@@ -72,7 +72,7 @@ static vela_assets *open_assets(const project *files)
     vela_error error;
     vela_assets *assets =
         vela_assets_create(&(vela_assets_desc){files->folder, files->jobs}, &error);
-    bench_require(assets && vela_import_register_defaults(assets, &error), &error);
+    bench_require(assets && vela_default_importers_register(assets, &error), &error);
     return assets;
 }
 

@@ -52,7 +52,7 @@ static vela_assets *cook(const char *folder, uint32_t nodes)
     content_write_nodes(file, nodes);
     bench_require(fclose(file) == 0, &error);
     vela_assets *assets = vela_assets_create(&(vela_assets_desc){folder}, &error);
-    bench_require(assets && vela_import_register_defaults(assets, &error) &&
+    bench_require(assets && vela_default_importers_register(assets, &error) &&
                       vela_cook(assets, &(vela_cook_desc){pack}, NULL, &error),
                   &error);
     vela_assets_destroy(assets);

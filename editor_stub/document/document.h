@@ -20,7 +20,7 @@ typedef struct vela_document_desc {
     const char *folder; /* The project. Copied. */
     vela_logger logger;
     /* Prepares the assets that background work uses, on another thread. The default is
-     * vela_import_register_defaults. */
+     * vela_default_importers_register. */
     bool (*register_importers)(vela_assets *assets, vela_error *error);
 } vela_document_desc;
 

@@ -137,7 +137,7 @@ vela_assets *vela_document_open_assets(const vela_document *document, vela_error
     vela_assets *assets = vela_assets_create(
         &(vela_assets_desc){document->folder.text, desc->jobs, .logger = desc->logger}, error);
     if (assets && (desc->register_importers ? desc->register_importers(assets, error)
-                                            : vela_import_register_defaults(assets, error)))
+                                            : vela_default_importers_register(assets, error)))
         return assets;
     vela_assets_destroy(assets);
     return NULL;

@@ -153,7 +153,7 @@ static void paint_contents(const painter *self, const vela_card *card, vela_rect
         const char *fault = vela_diagram_text(diagram, card->fault);
         vela_text_style style = {vela_gui_font(fault), TEXT_SIZE * zoom, vela_rgba(VELA_GUI_ERROR),
                                  fmaxf(rect.width, 220 * zoom), .max_lines = 4};
-        vela_text_metrics size = vela_measure_text(self->canvas, &style, fault);
+        vela_text_metrics size = vela_text_measure(self->canvas, &style, fault);
         vela_vec2 corner = {rect.x, rect.y + rect.height + 4 * zoom};
         vela_draw_rect(self->canvas, (vela_rect){corner.x, corner.y, size.width, size.height},
                        vela_rgba(GROUND));

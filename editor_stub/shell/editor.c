@@ -126,7 +126,9 @@ static void quiet_app(const vela_editor *editor)
     view->pixel_scale = now.pixel_scale;
     view->camera = now.camera;
     vela_app_set_time_scale(app, 1, NULL);
-    vela_app_capture_mouse(app, false, NULL);
+    vela_app_set_mouse_captured(app, false, NULL);
+    if (vela_app_is_fullscreen(app))
+        vela_app_set_fullscreen(app, false, NULL);
     vela_sound_stop(app, VELA_SOUND_MASTER, 0);
     for (vela_sound_group group = 0; group <= VELA_SOUND_MASTER; group++) {
         vela_sound_set_volume(app, group, 1);

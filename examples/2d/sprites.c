@@ -49,7 +49,7 @@ static void update(const vela_frame *frame, void *user)
     float time = (float)frame->time;
     vela_node_set_position(frame->scene, torch, (vela_vec3){-3 * cosf(time / 2), sinf(time)});
     for (uint32_t i = 0; i < COINS; i++)
-        vela_node_edit_sprite(frame->scene, coins[i])->image.frame = i + (uint32_t)(8 * time);
+        vela_node_sprite(frame->scene, coins[i])->image.frame = i + (uint32_t)(8 * time);
 }
 
 int main(int count, char **arguments)

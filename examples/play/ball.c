@@ -33,7 +33,8 @@ static void update(const vela_frame *frame, void *user)
     game *state = user;
     vela_input *input = vela_app_input(frame->app);
     if (vela_action_pressed(input, "capture") || vela_action_pressed(input, "release"))
-        vela_app_capture_mouse(frame->app, vela_action_pressed(input, "capture"), frame->error);
+        vela_app_set_mouse_captured(frame->app, vela_action_pressed(input, "capture"),
+                                    frame->error);
     if (vela_app_is_mouse_captured(frame->app))
         state->yaw -= 3 * vela_action_axis(input, "look") * frame->dt;
     vela_vec3 ball = vela_node_world_position(frame->scene, state->ball);

@@ -31,7 +31,7 @@ static void update(const vela_frame *frame, void *user)
     float angle = (float)frame->time;
     vela_node_set_position(frame->scene, game->bee,
                            (vela_vec3){6 * sinf(angle), 1, 6 * cosf(angle)});
-    vela_node_edit_sound(frame->scene, game->bee)->pitch = 1 + 0.05f * sinf(5 * angle);
+    vela_node_sound(frame->scene, game->bee)->pitch = 1 + 0.05f * sinf(5 * angle);
     if (vela_key_pressed(frame->input, VELA_KEY_SPACE))
         vela_sound_play_at(frame->app, game->bell, (vela_vec3){0, 1, 0}, NULL, frame->error);
 }

@@ -69,7 +69,8 @@ typedef struct vela_app_desc {
 } vela_app_desc;
 
 /* Changes `desc` by options such as --fullscreen and --replay FILE, and leaves it pointing into
- * `argv`. Fails on any other, with a message that lists them. */
+ * `argv`. Fails on any other, with a message that lists them. On --help it prints them and ends the
+ * process with status 0, so call it first. */
 bool vela_app_read_arguments(vela_app_desc *desc, int argc, char *const *argv, vela_error *error);
 
 /* The caller owns the app. `desc` may be NULL. Fails without OpenGL 4.5, saying what was found, and
@@ -130,6 +131,10 @@ typedef struct vela_app_extension {
                           vela_task after, vela_error *error);
     void (*destroy)(void *user); /* Optional: called as the app is destroyed, the latest first. */
     void *user;
+    /* Optional: while the first says yes, the app takes fixed steps, and calls the second in each
+     * after its own fixed update. Give both or neither. */
+    bool (*wants_steps)(void *user);
+    vela_update_function *fixed_update;
 } vela_app_extension;
 
 /* Copies the extension, which runs from the next frame. Fails without `schedule`, or memory. */
@@ -147,7 +152,7 @@ bool vela_app_resize(vela_app *app, uint32_t width, uint32_t height, vela_error 
 bool vela_app_set_fullscreen(vela_app *app, bool fullscreen, vela_error *error);
 bool vela_app_is_fullscreen(const vela_app *app);
 /* A captured mouse is hidden and never meets an edge, so read its motion, not its position. */
-bool vela_app_capture_mouse(vela_app *app, bool captured, vela_error *error);
+bool vela_app_set_mouse_captured(vela_app *app, bool captured, vela_error *error);
 bool vela_app_is_mouse_captured(const vela_app *app);
 
 /* Runs the slow and the fast motor of a gamepad, or of all for VELA_ANY_GAMEPAD, at strengths from

@@ -155,7 +155,7 @@ typedef struct vela_text_metrics {
 } vela_text_metrics;
 
 /* The room that vela_draw_text would take. It draws nothing. */
-vela_text_metrics vela_measure_text(vela_canvas *canvas, const vela_text_style *style,
+vela_text_metrics vela_text_measure(vela_canvas *canvas, const vela_text_style *style,
                                     const char *text);
 /* The caret before the character at byte `offset`: as tall as its line, and of no width. */
 vela_rect vela_text_caret(vela_canvas *canvas, const vela_text_style *style, const char *text,

@@ -36,6 +36,8 @@ typedef struct vela_collider {
  * that is negative or not finite, an asset that is no mesh, and a trigger that is a mesh. */
 bool vela_node_set_collider(vela_scene *scene, vela_node node, const vela_collider *collider,
                             vela_error *error);
+/* The node's collider, to change, or NULL. It lasts as pointers do in component.h. */
+vela_collider *vela_node_collider(vela_scene *scene, vela_node node);
 
 /* The `character` component: an upright capsule with its feet at its node, whatever the node's
  * rotation and scale. It takes the place of a collider on the same node, and passes through those

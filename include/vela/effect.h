@@ -15,7 +15,7 @@ VELA_BEGIN_DECLARATIONS
 
 /* Lets `assets` load, reload and cook effects, ".material" and ".values" files. A renderer does
  * this for its own assets. It may be called again, and fails if memory is short. */
-bool vela_effects_register(vela_assets *assets, vela_error *error);
+bool vela_effect_importers_register(vela_assets *assets, vela_error *error);
 
 /* A source in memory, and the name that it goes by. */
 typedef struct vela_shader_file {

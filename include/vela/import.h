@@ -8,11 +8,11 @@ VELA_BEGIN_DECLARATIONS
 
 /* Teaches `assets` to read glTF, FBX, OBJ, PNG, JPEG, TGA, HDR, skies, sounds and common kinds of
  * raw file (docs/importers.md). Needs `assets` to itself, and fails only if memory is short. */
-bool vela_import_register_defaults(vela_assets *assets, vela_error *error);
+bool vela_default_importers_register(vela_assets *assets, vela_error *error);
 
 /* Makes files with these extensions, such as "lua ini", load as they are (vela_asset_raw). The
  * string is borrowed for the life of `assets`. Fails as vela_importer_register does. */
-bool vela_import_register_raw(vela_assets *assets, const char *extensions, vela_error *error);
+bool vela_raw_importer_register(vela_assets *assets, const char *extensions, vela_error *error);
 
 /* Writes a VELA_PIXELS_RGBA8 texture as a PNG file. A file that is there is replaced whole or, on
  * failure, not at all; a device or a pipe, such as /dev/stdout, is written to. Any thread. */

@@ -142,23 +142,23 @@ typedef enum vela_pass_kind {
     VELA_PASS_COPY, /* From its first read to its first write. */
 } vela_pass_kind;
 
-typedef enum vela_load {
+typedef enum vela_load_action {
     VELA_LOAD_AUTOMATIC, /* Keep what earlier passes wrote; if none did, clear. */
     VELA_LOAD_KEEP,
     VELA_LOAD_CLEAR,
     VELA_LOAD_DISCARD,
-} vela_load;
+} vela_load_action;
 
-typedef enum vela_store {
+typedef enum vela_store_action {
     VELA_STORE_AUTOMATIC, /* Keep it if anything needs it. */
     VELA_STORE_KEEP,
     VELA_STORE_DISCARD,
-} vela_store;
+} vela_store_action;
 
 typedef struct vela_attachment {
     const char *resource;
-    vela_load load;
-    vela_store store;
+    vela_load_action load;
+    vela_store_action store;
     vela_vec4 clear;       /* For depth, `x`: zero is farthest. */
     uint32_t level, layer; /* A cube's layers are its faces. */
 } vela_attachment;

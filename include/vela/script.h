@@ -38,8 +38,8 @@ vela_scripts *vela_scripts_create_bare(const vela_scripts_desc *desc, vela_error
  */
 void vela_scripts_destroy(vela_scripts *scripts);
 
-/* Without an app: runs the scripts once. Call vela_assets_update before it, and vela_scene_step
- * after. An error in a script is logged, and is not this call's. */
+/* Without an app: runs the scripts once, fixed updates first. Call vela_assets_update before it,
+ * and vela_scene_step after. An error in a script is logged, and is not this call's. */
 bool vela_scripts_step(vela_scripts *scripts, float dt, vela_error *error);
 
 /* The component "script". Those of its assets that are not null run on the node. */
@@ -142,7 +142,7 @@ typedef struct vela_script {
 } vela_script;
 
 /* Registers that type if need be, which is all that a pack needs. Fails as registering does. */
-vela_asset_type vela_script_type(vela_assets *assets, vela_error *error);
+vela_asset_type vela_script_type_register(vela_assets *assets, vela_error *error);
 /* Lets `assets` read .ts, .tsx, .js, .jsx and .mjs files, which it bundles by running `esbuild`.
  * vela_scripts_create does this for you. It may be called again. */
 bool vela_script_importer_register(vela_assets *assets, vela_error *error);

@@ -107,10 +107,10 @@ typedef struct vela_sound_source {
 bool vela_node_set_sound(vela_scene *scene, vela_node node, const vela_sound_source *source,
                          vela_error *error);
 /* The node's source, to change as it plays, or NULL. It lasts as pointers do in component.h. */
-vela_sound_source *vela_node_edit_sound(vela_scene *scene, vela_node node);
+vela_sound_source *vela_node_sound(vela_scene *scene, vela_node node);
 /* An app's scene has the component; this gives it to another. It may be called again. Fails if
  * memory is short. */
-vela_component vela_scene_register_sound(vela_scene *scene, vela_error *error);
+vela_component vela_sound_component_register(vela_scene *scene, vela_error *error);
 
 /* An app with a window opens the audio device when it first has something to play, and without one
  * logs a warning and stays silent. This opens it now, even for a headless app, or says why not. */

@@ -36,7 +36,7 @@ typedef struct vela_light_2d {
 
 /* Registers both components (vela_scene_builtins), for a tool that loads them with no renderer. It
  * may be called again. The first call is a structural change, and fails if memory is short. */
-bool vela_scene_register_2d(vela_scene *scene, vela_error *error);
+bool vela_2d_components_register(vela_scene *scene, vela_error *error);
 
 /* Each adds or replaces the component, or with NULL removes it. They fail on a number that is
  * negative where it must not be or is not finite, and on an asset that is not an image. */
@@ -46,7 +46,7 @@ bool vela_node_set_light_2d(vela_scene *scene, vela_node node, const vela_light_
                             vela_error *error);
 
 /* The node's sprite, to change, or NULL. It lasts as pointers do in component.h. */
-vela_sprite *vela_node_edit_sprite(vela_scene *scene, vela_node node);
+vela_sprite *vela_node_sprite(vela_scene *scene, vela_node node);
 
 VELA_END_DECLARATIONS
 

@@ -34,6 +34,8 @@ typedef struct vela_terrain {
  * logged. */
 bool vela_node_set_terrain(vela_scene *scene, vela_node node, const vela_terrain *terrain,
                            vela_error *error);
+/* The node's terrain, to change, or NULL. It lasts as pointers do in component.h. */
+vela_terrain *vela_node_terrain(vela_scene *scene, vela_node node);
 
 typedef struct vela_ground {
     vela_vec3 point;  /* In world space, on the triangles of the full height map. */

@@ -7,8 +7,8 @@
 
 VELA_BEGIN_DECLARATIONS
 
-/* Makes .usda, .usd, .usdc and .usdz files load as prefabs. vela_import_register_defaults does this
- * too. Fails only if memory is short. */
+/* Makes .usda, .usd, .usdc and .usdz files load as prefabs. vela_default_importers_register does
+ * this too. Fails only if memory is short. */
 bool vela_usd_importer_register(vela_assets *assets, vela_error *error);
 
 /* Opens a stage whose paths are those of assets, and which may reference any model that they can
@@ -24,8 +24,8 @@ vela_usd_layer *vela_assets_open_mounted_layer(void *assets, const char *path,
 
 /* A vela_stage_open_function for a stage of the system's files, whose `user` is a vela_assets: it
  * opens layers as the default does, and gives any model that the assets can load as a layer. */
-vela_usd_layer *vela_assets_open_layer(void *assets, const char *file,
-                                       const vela_usd_layer_desc *desc, vela_error *error);
+vela_usd_layer *vela_assets_open_file_layer(void *assets, const char *file,
+                                            const vela_usd_layer_desc *desc, vela_error *error);
 
 VELA_END_DECLARATIONS
 

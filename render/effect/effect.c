@@ -92,7 +92,7 @@ bool vela_effect_link(vela_import *import, const char *path, vela_effect_name *n
     return collect_program(&(collection){.arena = &import->memory.arena}, path, error);
 }
 
-bool vela_effects_register(vela_assets *assets, vela_error *error)
+bool vela_effect_importers_register(vela_assets *assets, vela_error *error)
 {
     if (vela_asset_type_find(assets, VELA_VALUES_TYPE))
         return true;

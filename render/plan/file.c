@@ -65,7 +65,7 @@ bool vela_pipeline_importer_register(vela_assets *assets, vela_error *error)
     vela_asset_type_desc type = {TYPE_NAME, .visit = visit_programs};
     vela_importer importer = {"pipeline", vela_asset_type_register(assets, &type, error),
                               import_pipeline, .version = 1, .relink = vela_yaml_relink};
-    return importer.type && vela_effects_register(assets, error) &&
+    return importer.type && vela_effect_importers_register(assets, error) &&
            vela_importer_register(assets, &importer, error);
 }
 

@@ -28,8 +28,8 @@ static inline bool vela_port_reads(uint32_t port)
 typedef struct vela_mention {
     const char *resource, *name;
     uint32_t level, layer;
-    vela_load load;
-    vela_store store;
+    vela_load_action load;
+    vela_store_action store;
     const char *define;
 } vela_mention;
 
@@ -57,9 +57,9 @@ typedef struct vela_target {
 typedef struct vela_use {
     uint32_t target; /* From one; zero if the port is unused. */
     uint32_t level, layer;
-    vela_load load; /* Never automatic. */
-    bool discard;   /* Nothing needs it afterwards. */
-    bool mipmaps;   /* They are to be made afterwards. */
+    vela_load_action load; /* Never automatic. */
+    bool discard;          /* Nothing needs it afterwards. */
+    bool mipmaps;          /* They are to be made afterwards. */
 } vela_use;
 
 /* A pass without subpasses, a subpass, or a copy that lets either read what it draws to. */

@@ -120,7 +120,8 @@ static bool was_written(const vela_plan *plan, vela_use use)
     return false;
 }
 
-static bool choose_load(stepper *s, vela_use *use, uint32_t port, vela_load asked, bool replaces)
+static bool choose_load(stepper *s, vela_use *use, uint32_t port, vela_load_action asked,
+                        bool replaces)
 {
     const vela_target *target = vela_plan_target(s->plan, *use);
     bool lasts = target->desc.lifetime && target->resource != VELA_PICTURE;

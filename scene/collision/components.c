@@ -124,6 +124,11 @@ bool vela_node_set_collider(vela_scene *scene, vela_node node, const vela_collid
            vela_component_set(scene->graph, node, scene->builtins.collider, collider, error);
 }
 
+vela_collider *vela_node_collider(vela_scene *scene, vela_node node)
+{
+    return vela_component_edit(scene->graph, node, scene->builtins.collider);
+}
+
 bool vela_node_set_character(vela_scene *scene, vela_node node, const vela_character *character,
                              vela_error *error)
 {

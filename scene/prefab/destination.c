@@ -35,16 +35,39 @@ static const vela_field *field_named(const vela_store *store, const char *name)
     return NULL;
 }
 
+/* Nothing, or a dot and a field. NULL if the name is not of this component. */
+static const char *rest_after(const char *name, const char *component)
+{
+    while (*component && *component == *name)
+        component++, name++;
+    return *component || (*name && *name != '.') ? NULL : name;
+}
+
+/* A game's names may be anything, but the engine's are all known. Later layers register some, which
+ * a server's scene lacks through no fault of the file. */
+static bool is_misspelt(const vela_components *components, const char *name)
+{
+    static const char *const later[] = {"vela.light_2d", "vela.sound", "vela.sprite",
+                                        "vela.static"};
+    if (!rest_after(name, "vela"))
+        return false;
+    for (size_t i = 0; i < VELA_COUNT_OF(later); i++)
+        if (rest_after(name, later[i]))
+            return false;
+    for (uint32_t i = 0; i < components->all.count; i++)
+        if (rest_after(name, components->all.items[i]->desc.name))
+            return false;
+    return true;
+}
+
 vela_destination vela_destination_of(const vela_scene *scene, const vela_prefab_value *value)
 {
     const vela_components *components = &scene->graph->components;
     const char *problem = NULL;
     for (uint32_t i = 0; i < components->all.count; i++) {
         vela_store *store = components->all.items[i];
-        const char *rest = value->name, *name = store->desc.name;
-        while (*name && *name == *rest)
-            name++, rest++;
-        if (*name || (*rest && *rest != '.') || !vela_scene_stores_component(scene, store))
+        const char *rest = rest_after(value->name, store->desc.name);
+        if (!rest || !vela_scene_stores_component(scene, store))
             continue;
         if (!*rest && value->type == VELA_FIELD_BOOL && value->length == 1)
             return (vela_destination){store};
@@ -55,6 +78,8 @@ vela_destination vela_destination_of(const vela_scene *scene, const vela_prefab_
         if (!problem)
             return (vela_destination){store, field};
     }
+    if (!problem && is_misspelt(components, value->name))
+        problem = "the engine has no such component";
     return (vela_destination){.problem = problem};
 }
 

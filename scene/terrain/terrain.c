@@ -187,6 +187,11 @@ bool vela_node_set_terrain(vela_scene *scene, vela_node node, const vela_terrain
     return vela_component_set(scene->graph, node, scene->builtins.terrain, terrain, error);
 }
 
+vela_terrain *vela_node_terrain(vela_scene *scene, vela_node node)
+{
+    return vela_component_edit(scene->graph, node, scene->builtins.terrain);
+}
+
 const vela_relief *vela_terrain_relief(const vela_scene *scene, const vela_terrain *terrain)
 {
     const vela_height_map *map =

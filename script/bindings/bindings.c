@@ -27,10 +27,10 @@ bool vela_binding_needs_app(const vela_script_call *call, vela_error *error)
 bool vela_bindings_add(vela_scripts *scripts, vela_error *error)
 {
     const vela_script_module *modules[] = {
-        &vela_animation_bindings, &vela_asset_bindings,  &vela_collision_bindings,
-        &vela_component_bindings, &vela_input_bindings,  &vela_node_bindings,
-        &vela_particle_bindings,  &vela_render_bindings, &vela_runtime_bindings,
-        &vela_sound_bindings,     &vela_space_bindings};
+        &vela_animation_bindings, &vela_app_bindings,       &vela_asset_bindings,
+        &vela_collision_bindings, &vela_component_bindings, &vela_input_bindings,
+        &vela_node_bindings,      &vela_particle_bindings,  &vela_render_bindings,
+        &vela_runtime_bindings,   &vela_sound_bindings,     &vela_space_bindings};
     for (size_t i = 0; i < SCRIPT_COUNT_OF(modules); i++)
         if (!vela_scripts_add_module(scripts, modules[i], error))
             return false;

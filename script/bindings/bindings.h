@@ -10,6 +10,7 @@
 #define BINDING(name)                                                                              \
     static bool name(vela_script_call *call, __attribute__((unused)) vela_error *error)
 #define ARGUMENT(position, type) (call->arguments[position].type)
+#define APP (call->scripts->desc.app) /* Or NULL. */
 #define SCENE (call->scripts->desc.scene)
 #define GRAPH (call->scripts->graph)
 #define ASSETS (call->scripts->assets)
@@ -18,7 +19,7 @@
         name, functions, SCRIPT_COUNT_OF(functions)                                                \
     }
 
-extern const vela_script_module vela_animation_bindings, vela_asset_bindings,
+extern const vela_script_module vela_animation_bindings, vela_app_bindings, vela_asset_bindings,
     vela_collision_bindings, vela_component_bindings, vela_input_bindings, vela_node_bindings,
     vela_particle_bindings, vela_render_bindings, vela_runtime_bindings, vela_sound_bindings,
     vela_space_bindings;

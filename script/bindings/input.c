@@ -1,10 +1,16 @@
 /* The keyboard, the mouse, gamepads and actions. Without an app nothing is ever down. */
 #include "script/bindings/bindings.h"
 
-#define APP (call->scripts->desc.app)
-#define INPUT (APP ? vela_app_input(APP) : NULL)
+#define INPUT (APP ? input_of(call->scripts) : NULL)
+#define ACTIONS vela_app_input(APP) /* Their bindings are the same in steps. */
 #define NAME ARGUMENT(0, text)
 #define WHOLE(position) script_whole(ARGUMENT(position, number))
+
+static const vela_input *input_of(const vela_scripts *scripts)
+{
+    vela_app *app = scripts->desc.app;
+    return scripts->is_stepping ? vela_app_fixed_input(app) : vela_app_input(app);
+}
 
 static double bits(bool held, bool pressed, bool released)
 {
@@ -81,7 +87,7 @@ BINDING(gamepad_side)
 
 BINDING(add_action)
 {
-    return !APP || vela_action_add(INPUT, NAME, ARGUMENT(1, text), error);
+    return !APP || vela_action_add(ACTIONS, NAME, ARGUMENT(1, text), error);
 }
 
 /* The vector, then the bits. */
@@ -99,35 +105,51 @@ BINDING(action)
 BINDING(bind_action)
 {
     return vela_binding_needs_app(call, error) &&
-           vela_action_bind(INPUT, NAME, ARGUMENT(1, text), error);
+           vela_action_bind(ACTIONS, NAME, ARGUMENT(1, text), error);
 }
 
 BINDING(action_bindings)
 {
     return vela_binding_needs_app(call, error) &&
-           vela_binding_return_text(call, vela_action_bindings(INPUT, NAME).text, error);
+           vela_binding_return_text(call, vela_action_bindings(ACTIONS, NAME).text, error);
 }
 
 BINDING(action_prompt)
 {
     return vela_binding_needs_app(call, error) &&
-           vela_binding_return_text(call, vela_action_prompt(INPUT, NAME).text, error);
+           vela_binding_return_text(call, vela_action_prompt(ACTIONS, NAME).text, error);
 }
 
 BINDING(listen_for)
 {
-    return vela_binding_needs_app(call, error) && vela_action_listen(INPUT, NAME, WHOLE(1), error);
+    return vela_binding_needs_app(call, error) &&
+           vela_action_listen(ACTIONS, NAME, WHOLE(1), error);
 }
 
 BINDING(is_listening)
 {
-    call->result.boolean = APP && vela_actions_are_listening(INPUT);
+    call->result.boolean = APP && vela_actions_are_listening(ACTIONS);
     return true;
+}
+
+BINDING(save_bindings)
+{
+    const char *file =
+        vela_binding_needs_app(call, error) ? vela_app_save_path(APP, NAME, error) : NULL;
+    return file && vela_actions_save(ACTIONS, file, error);
+}
+
+BINDING(load_bindings)
+{
+    const char *file =
+        vela_binding_needs_app(call, error) ? vela_app_save_path(APP, NAME, error) : NULL;
+    return file && vela_actions_load(ACTIONS, file, error);
 }
 
 BINDING(capture_mouse)
 {
-    return !APP || vela_app_capture_mouse(APP, ARGUMENT(0, boolean), error);
+    call->scripts->mouse_captured = (script_wish){true, ARGUMENT(0, boolean)};
+    return true;
 }
 
 BINDING(rumble)
@@ -153,6 +175,8 @@ static const vela_script_function FUNCTIONS[] = {
     {"prompt(text): text", action_prompt},
     {"listen(text, number)", listen_for},
     {"listening(): boolean", is_listening, VELA_CALL_IN_PLACE},
+    {"saveBindings(text)", save_bindings},
+    {"loadBindings(text)", load_bindings},
     {"captureMouse(boolean)", capture_mouse},
     {"rumble(number, vec3)", rumble},
 };

@@ -35,6 +35,12 @@ BINDING(script_text)
     return true;
 }
 
+BINDING(want_steps)
+{
+    call->scripts->wants_steps = ARGUMENT(0, boolean);
+    return true;
+}
+
 BINDING(quit)
 {
     if (!vela_binding_needs_app(call, error))
@@ -49,6 +55,7 @@ static const vela_script_function FUNCTIONS[] = {
     {"answer(text)", answer, VELA_CALL_IN_PLACE},
     {"milliseconds(): number", milliseconds, VELA_CALL_IN_PLACE},
     {"scriptText(asset, number): text", script_text, VELA_CALL_IN_PLACE},
+    {"wantSteps(boolean)", want_steps, VELA_CALL_IN_PLACE},
     {"quit()", quit, VELA_CALL_IN_PLACE},
 };
 

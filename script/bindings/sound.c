@@ -3,7 +3,6 @@
 
 #include "script/bindings/bindings.h"
 
-#define APP (call->scripts->desc.app)
 #define NUMBER(position) ((float)ARGUMENT(position, number))
 #define GROUP(position) ((vela_sound_group)script_whole(ARGUMENT(position, number)))
 #define VOICE voice_of(ARGUMENT(0, number))

@@ -111,7 +111,8 @@ static void *import_script(void *user, vela_import *import, vela_source *file, v
 bool vela_script_importer_register(vela_assets *assets, vela_error *error)
 {
     /* Bundles hold parts of the package, so a change to that cooks them again. */
-    vela_importer importer = {"ts tsx js jsx mjs", vela_script_type(assets, error), import_script,
+    vela_importer importer = {"ts tsx js jsx mjs", vela_script_type_register(assets, error),
+                              import_script,
                               .version = IMPORTER_VERSION + vela_embedded_package_hash};
     return importer.type && vela_importer_register(assets, &importer, error);
 }

@@ -200,8 +200,9 @@ static void choose_options(void)
 
 bool vela_engine_start(void *user, vela_error *error)
 {
-    static const char *const entries[SCRIPT_ENTRY_COUNT] = {
-        "begin", "work", "settle", "event", "recover", "evaluate", "shutDown", "rejected"};
+    static const char *const entries[SCRIPT_ENTRY_COUNT] = {"begin",    "beginStep", "work",
+                                                            "settle",   "event",     "recover",
+                                                            "evaluate", "shutDown",  "rejected"};
     vela_scripts *scripts = user;
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, choose_options);

@@ -17,6 +17,31 @@ static bool run_scripts(void *user, vela_error *error)
     return true;
 }
 
+static bool run_fixed_updates(void *user, vela_error *error)
+{
+    (void)error;
+    vela_scripts *scripts = user;
+    scripts->slots[0].number = scripts->dt;
+    scripts->is_stepping = true;
+    vela_engine_enter(scripts, SCRIPT_BEGIN_STEP, 0, NULL);
+    vela_engine_work(scripts);
+    scripts->is_stepping = false;
+    return true;
+}
+
+bool vela_scripts_want_steps(void *user)
+{
+    const vela_scripts *scripts = user;
+    return scripts->wants_steps;
+}
+
+void vela_scripts_fixed_update(const vela_frame *frame, void *user)
+{
+    vela_scripts *scripts = user;
+    scripts->dt = frame->dt;
+    vela_scripts_on_lane(scripts, run_fixed_updates, scripts, frame->error);
+}
+
 bool vela_scripts_step(vela_scripts *scripts, float dt, vela_error *error)
 {
     if (scripts->desc.app)
@@ -24,7 +49,9 @@ bool vela_scripts_step(vela_scripts *scripts, float dt, vela_error *error)
     if (!(dt >= 0 && dt < 1e9f))
         return script_fail(error, VELA_ERROR_ARGUMENT, "dt is %g, which is no length of time", dt);
     scripts->dt = dt;
-    return vela_scripts_on_lane(scripts, run_scripts, scripts, error);
+    return (!scripts->wants_steps ||
+            vela_scripts_on_lane(scripts, run_fixed_updates, scripts, error)) &&
+           vela_scripts_on_lane(scripts, run_scripts, scripts, error);
 }
 
 const char *vela_scripts_errors(const vela_scripts *scripts)
@@ -46,7 +73,7 @@ static bool draw_errors(vela_scripts *scripts, vela_error *error)
     float width = (float)scripts->frame->width / vela_canvas_scale(canvas);
     vela_text_style style = {.size = 15, .width = fmaxf(width - 2 * OVERLAY_MARGIN, 1)};
     style.max_lines = 24;
-    float height = vela_measure_text(canvas, &style, text).height + 2 * OVERLAY_MARGIN;
+    float height = vela_text_measure(canvas, &style, text).height + 2 * OVERLAY_MARGIN;
     vela_draw_rect(canvas, (vela_rect){0, 0, width, height}, (vela_vec4){0.25f, 0, 0, 0.92f});
     vela_draw_text(canvas, (vela_vec2){OVERLAY_MARGIN, OVERLAY_MARGIN}, &style, text);
     return true;
@@ -72,8 +99,21 @@ static bool run_before(void *scripts, vela_error *error)
     return call_hooks(scripts, false, error);
 }
 
-static bool run_after(void *scripts, vela_error *error)
+/* A desktop that refuses is no reason to end the game. */
+static void grant(vela_scripts *scripts, script_wish *wish,
+                  bool (*set)(vela_app *, bool, vela_error *))
 {
+    vela_error error;
+    if (wish->is_made && !set(scripts->desc.app, wish->value, &error))
+        vela_log(&scripts->desc.logger, VELA_LOG_WARNING, "%s", error.message);
+    wish->is_made = false;
+}
+
+static bool run_after(void *user, vela_error *error)
+{
+    vela_scripts *scripts = user;
+    grant(scripts, &scripts->fullscreen, vela_app_set_fullscreen);
+    grant(scripts, &scripts->mouse_captured, vela_app_set_mouse_captured);
     return call_hooks(scripts, true, error) && draw_errors(scripts, error);
 }
 

@@ -48,6 +48,7 @@ typedef struct script_buffer {
 /* What C calls in runtime/main.ts. */
 typedef enum script_entry {
     SCRIPT_BEGIN,
+    SCRIPT_BEGIN_STEP,
     SCRIPT_WORK,
     SCRIPT_SETTLE,
     SCRIPT_EVENT,
@@ -63,6 +64,11 @@ typedef struct script_view {
     char *bytes;
 } script_view;
 
+/* A change to the window. Only the app's thread may make it, so it waits for the scripts to end. */
+typedef struct script_wish {
+    bool is_made, value;
+} script_wish;
+
 struct vela_scripts {
     vela_scripts_desc desc; /* With its defaults, and an app's scene and pool. */
     vela_graph *graph;
@@ -74,6 +80,8 @@ struct vela_scripts {
     vela_renderer *renderer; /* NULL without an app. */
     vela_canvas *overlay;
     float dt;
+    bool wants_steps, is_stepping; /* Some script has a fixedUpdate; those are running. */
+    script_wish fullscreen, mouse_captured;
 
     JSGlobalContextRef context;
     JSObjectRef entries[SCRIPT_ENTRY_COUNT], detach;
@@ -112,6 +120,8 @@ bool vela_scripts_on_lane(vela_scripts *scripts, vela_task_function *run, void *
 
 vela_task vela_scripts_schedule(void *user, const vela_frame *frame, vela_task_graph *tasks,
                                 vela_task after, vela_error *error);
+bool vela_scripts_want_steps(void *user);
+void vela_scripts_fixed_update(const vela_frame *frame, void *user);
 
 /* engine.c. All that follows is for the lane. */
 

@@ -112,12 +112,13 @@ static bool start(vela_scripts *scripts, vela_error *error)
     scripts->assets = vela_scene_assets(scripts->desc.scene);
     scripts->renderer = app ? vela_app_renderer(app) : NULL;
     scripts->inbox_end = &scripts->inbox;
-    scripts->type = vela_script_type(scripts->assets, error);
+    scripts->type = vela_script_type_register(scripts->assets, error);
     if (!scripts->type || !vela_bindings_add(scripts, error))
         return false;
     scripts->scope = vela_scope_open(scripts->desc.jobs, error);
     scripts->lane = scripts->scope ? vela_lane_create(scripts->desc.jobs, &lane, error) : NULL;
-    vela_app_extension extension = {vela_scripts_schedule, destroy_with_app, scripts};
+    vela_app_extension extension = {vela_scripts_schedule, destroy_with_app, scripts,
+                                    vela_scripts_want_steps, vela_scripts_fixed_update};
     return scripts->lane && vela_scripts_on_lane(scripts, vela_engine_start, scripts, error) &&
            (!app || vela_app_extend(app, &extension, error));
 }

@@ -1,4 +1,5 @@
 /** What scripts import from "vela". The host runs one copy of it, which all scripts share. */
+export { app, saves } from "./api/app";
 export { Asset, assets, type AssetSource, type MaterialOptions, shapes } from "./api/assets";
 export type { Animation, Playback, PlayOptions } from "./api/animation";
 export { collision, type Probe, type Touch } from "./api/collision";

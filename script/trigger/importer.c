@@ -32,7 +32,7 @@ static void *import_graph(void *user, vela_import *import, vela_source *file, ve
 
 bool vela_trigger_importer_register(vela_assets *assets, vela_error *error)
 {
-    vela_importer importer = {"trigger", vela_script_type(assets, error), import_graph,
+    vela_importer importer = {"trigger", vela_script_type_register(assets, error), import_graph,
                               .version = vela_trigger_export_version()};
     return importer.type && vela_importer_register(assets, &importer, error);
 }

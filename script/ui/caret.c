@@ -75,7 +75,7 @@ static float scroll_to_show(float scroll, float start, float end, float room, fl
 void vela_ui_scroll_to_caret(vela_ui_surface *surface, uint32_t element)
 {
     vela_ui_paragraph paragraph = vela_ui_paragraph_of(surface, element);
-    vela_text_metrics size = vela_measure_text(surface->canvas, &paragraph.style, paragraph.text);
+    vela_text_metrics size = vela_text_measure(surface->canvas, &paragraph.style, paragraph.text);
     vela_rect caret = vela_text_caret(surface->canvas, &paragraph.style, paragraph.text,
                                       surface->records[element].caret);
     vela_vec2 *scroll = &surface->texts[element].scroll;

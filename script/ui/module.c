@@ -128,7 +128,7 @@ static vela_text_metrics measure_within(vela_ui_paragraph paragraph, float width
 {
     paragraph.style.width = width;
     paragraph.style.align = VELA_ALIGN_LEFT;
-    return vela_measure_text(paragraph.canvas, &paragraph.style, paragraph.text);
+    return vela_text_measure(paragraph.canvas, &paragraph.style, paragraph.text);
 }
 
 /* All the texts of a commit come in one call, as crossing over costs more than measuring. */

@@ -3,7 +3,7 @@
 #include <SDL.h>
 #include <math.h>
 
-#include "app/gamepads.h"
+#include "app/input/gamepads.h"
 
 static void a_tap_within_one_frame_is_not_lost(void **state)
 {

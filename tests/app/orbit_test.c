@@ -3,7 +3,7 @@
 #include <math.h>
 #include <vela/orbit.h>
 
-#include "app/input.h"
+#include "app/input/input.h"
 
 /* Where a point lands in the picture, from -1 to 1, with its depth in near distances as z. */
 static vela_vec3 project(const vela_orbit *orbit, float aspect, vela_vec3 point)

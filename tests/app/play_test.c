@@ -317,7 +317,7 @@ static void arguments_change_a_description_or_are_refused(void **unused)
     assert_true(desc.width == 64 && desc.height == 32 && desc.headless && desc.frame_limit == 9);
     assert_string_equal(desc.replay, "a b");
     char *bad[][2] = {{"--size", "64"},  {"--size", "1x1x"}, {"--frames", "-1"},
-                      {"--frames", "0"}, {"--record", ""},   {"--help", ""}};
+                      {"--frames", "0"}, {"--record", ""},   {"--hlep", ""}};
     for (size_t i = 0; i < VELA_COUNT_OF(bad); i++) {
         vela_error error = {0};
         char *arguments[] = {"game", "--fullscreen", bad[i][0], bad[i][1]};

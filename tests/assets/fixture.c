@@ -18,7 +18,7 @@ void fixture_reopen(fixture *test, vela_jobs *jobs)
         test->folder, jobs, test_allocator(&test->memory), {keep_warning, test}};
     test->assets = vela_assets_create(&desc, NULL);
     assert_non_null(test->assets);
-    assert_true(vela_import_register_defaults(test->assets, NULL));
+    assert_true(vela_default_importers_register(test->assets, NULL));
 }
 
 int fixture_set_up(void **state)

@@ -131,7 +131,7 @@ static void only_a_file_loaded_by_its_system_path_may_look_above_the_folder(void
     vela_assets_destroy(test->assets);
     test->assets =
         vela_assets_create(&(vela_assets_desc){.folder = fixture_path(test, "m/")}, NULL);
-    assert_true(vela_import_register_defaults(test->assets, NULL));
+    assert_true(vela_default_importers_register(test->assets, NULL));
     write_paints(test, "m/a.paints", ">../x.png");
     assert_refused(test, try_load(test, "/a.paints"), VELA_ERROR_NOT_FOUND, "out of the asset");
     assert_refused(test, try_load(test, "/../x.png"), VELA_ERROR_NOT_FOUND, "out of the asset");

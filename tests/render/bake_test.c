@@ -154,7 +154,7 @@ static void a_file_sets_the_tier_and_the_queues_as_it_reloads(void **state)
     const char *low = "version: 1\ndevices: [{tier: low, queues: [{name: oven}]}]";
     fixture_write(files, "game.executors", low, strlen(low));
     assert_true(vela_assets_mount(s->assets, files->folder, NULL) &&
-                vela_import_register_defaults(s->assets, NULL));
+                vela_default_importers_register(s->assets, NULL));
     vela_asset file = vela_asset_load(s->assets, "/game.executors", NULL);
     assert_false(vela_renderer_use_executor_file(s->renderer, make_mesh(s, square()), NULL));
     assert_true(vela_renderer_use_executor_file(s->renderer, file, NULL));

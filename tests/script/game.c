@@ -43,6 +43,7 @@ test_game *game_create(test_game_desc desc)
                              .headless = true,
                              .frame_dt = GAME_DT,
                              .assets = folder,
+                             .saves = game->top,
                              .workers = desc.workers,
                              .logger = logger};
         game->app = vela_app_create(&app, error);
@@ -54,7 +55,7 @@ test_game *game_create(test_game_desc desc)
         game->jobs = vela_jobs_create(&(vela_jobs_desc){desc.workers}, error);
         game->assets =
             vela_assets_create(&(vela_assets_desc){folder, game->jobs, .logger = logger}, error);
-        require(game, game->assets && vela_import_register_defaults(game->assets, error));
+        require(game, game->assets && vela_default_importers_register(game->assets, error));
         game->scene = vela_scene_create(&(vela_scene_desc){game->assets}, error);
     }
     game->graph = vela_scene_graph(game->scene);

@@ -6,7 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stb_image_write.h>
+#include <spng.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,20 +15,27 @@ typedef struct output {
     int file, status;
 } output;
 
-static void write_bytes(void *user, void *bytes, int size)
+static int write_bytes(spng_ctx *context, void *user, void *bytes, size_t size)
 {
+    (void)context;
     output *out = user;
-    if (!out->status)
-        out->status = vela_write_fully(out->file, bytes, (size_t)size);
+    out->status = vela_write_fully(out->file, bytes, size);
+    return out->status ? SPNG_IO_ERROR : 0;
 }
 
+/* Not through stb, as Draco's library exports a copy of its writer that may be linked instead. */
 static int encode(const vela_texture *texture, int file)
 {
     output out = {file};
-    return stbi_write_png_to_func(write_bytes, &out, (int)texture->width, (int)texture->height, 4,
-                                  texture->pixels, 0)
-               ? out.status
-               : -ENOMEM;
+    struct spng_ihdr header = {texture->width, texture->height, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+    size_t size = (size_t)texture->width * texture->height * 4;
+    spng_ctx *context = spng_ctx_new(SPNG_CTX_ENCODER);
+    bool failed =
+        !context || spng_set_png_stream(context, write_bytes, &out) ||
+        spng_set_ihdr(context, &header) ||
+        spng_encode_image(context, texture->pixels, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    spng_ctx_free(context);
+    return failed && !out.status ? -ENOMEM : out.status;
 }
 
 /* Links in /dev, such as /dev/stdout, stand for a stream that is open: even where that is a regular

@@ -110,8 +110,8 @@ static vela_usd_layer *open_model(vela_assets *assets, const char *path,
     return layer;
 }
 
-vela_usd_layer *vela_assets_open_layer(void *assets, const char *file,
-                                       const vela_usd_layer_desc *desc, vela_error *error)
+vela_usd_layer *vela_assets_open_file_layer(void *assets, const char *file,
+                                            const vela_usd_layer_desc *desc, vela_error *error)
 {
     vela_path path;
     bool is_model =

@@ -18,7 +18,7 @@ void game_enter(game *g, game_phase phase, vela_error *error)
     vela_app_set_time_scale(g->app, phase == PHASE_PAUSED ? 0 : 1, error);
     vela_sound_set_paused(g->app, VELA_SOUND_EFFECTS, phase == PHASE_PAUSED);
     /* Where the desktop will not give up its pointer, keys and sticks still turn the camera. */
-    vela_app_capture_mouse(g->app, phase == PHASE_PLAYING, NULL);
+    vela_app_set_mouse_captured(g->app, phase == PHASE_PLAYING, NULL);
     bool is_ending = phase == PHASE_WON || phase == PHASE_LOST;
     effects_set_music(g, !is_ending, error);
     if (is_ending) {

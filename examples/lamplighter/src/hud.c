@@ -83,7 +83,7 @@ static void draw_banner(game *g, float from_bottom, float fade, const char *text
     vela_vec2 size = vela_canvas_size(g->canvas);
     vela_text_style style = {
         .size = 18, .color = vela_rgba(COLOR_CREAM), .width = 760, .align = VELA_ALIGN_CENTER};
-    vela_text_metrics metrics = vela_measure_text(g->canvas, &style, text);
+    vela_text_metrics metrics = vela_text_measure(g->canvas, &style, text);
     vela_canvas_push(g->canvas,
                      &(vela_canvas_group){{size.x / 2, size.y - from_bottom - metrics.height},
                                           .fade = fade,

@@ -20,7 +20,7 @@ static const vela_layout *lay_out(vela_canvas *canvas, const vela_text_style *st
                : NULL;
 }
 
-vela_text_metrics vela_measure_text(vela_canvas *canvas, const vela_text_style *style,
+vela_text_metrics vela_text_measure(vela_canvas *canvas, const vela_text_style *style,
                                     const char *text)
 {
     const vela_layout *layout = lay_out(canvas, style, text);

@@ -37,7 +37,7 @@ static bool need(vela_scene *scene, vela_component *component, vela_component_de
     return component->id || (*component = vela_component_register(scene->graph, &desc, error)).id;
 }
 
-bool vela_scene_register_2d(vela_scene *scene, vela_error *error)
+bool vela_2d_components_register(vela_scene *scene, vela_error *error)
 {
     vela_component_desc sprite = {"vela.sprite", sizeof(vela_sprite), .fields = SPRITE_FIELDS,
                                   VELA_COUNT_OF(SPRITE_FIELDS)};
@@ -81,7 +81,7 @@ static bool set_or_remove(vela_scene *scene, vela_node node, const vela_componen
                           const void *value, vela_error *error)
 {
     vela_graph *graph = vela_scene_graph(scene);
-    return vela_scene_register_2d(scene, error) &&
+    return vela_2d_components_register(scene, error) &&
            (value ? vela_component_set(graph, node, *component, value, error) != NULL
                   : vela_component_remove(graph, node, *component, error));
 }
@@ -100,7 +100,7 @@ bool vela_node_set_light_2d(vela_scene *scene, vela_node node, const vela_light_
            set_or_remove(scene, node, &scene->builtins.light_2d, light, error);
 }
 
-vela_sprite *vela_node_edit_sprite(vela_scene *scene, vela_node node)
+vela_sprite *vela_node_sprite(vela_scene *scene, vela_node node)
 {
     return vela_component_edit(scene->graph, node, scene->builtins.sprite);
 }

@@ -1,4 +1,4 @@
-/** The keyboard, the mouse and gamepads, as they stand for this frame. */
+/** The keyboard, the mouse and gamepads, as they stand for this frame or fixed step. */
 import { engineModule } from "../runtime/native";
 import type { Vec2, Vec3, Vec4 } from "./math";
 
@@ -17,6 +17,8 @@ const engine = engineModule<{
   prompt(name: string): string;
   listen(name: string, slot: number): void;
   listening(): boolean;
+  saveBindings(name: string): void;
+  loadBindings(name: string): void;
   captureMouse(captured: boolean): void;
   rumble(gamepad: number, how: Vec3): void;
 }>("input");
@@ -275,6 +277,14 @@ class Input extends Buttons<Button> {
   }
   get listening(): boolean {
     return engine.listening();
+  }
+  /** Among the saves. */
+  saveBindings(name = "bindings.yaml"): void {
+    engine.saveBindings(name);
+  }
+  /** Once the actions are added. With no such save, they get their defaults. */
+  loadBindings(name = "bindings.yaml"): void {
+    engine.loadBindings(name);
   }
   captureMouse(captured: boolean): void {
     engine.captureMouse(captured);

@@ -2,6 +2,7 @@
 import type { Node } from "../api/node";
 import { report } from "./errors";
 import { carryOver, on } from "./hooks";
+import { runtime } from "./native";
 import { enqueue, type Owner } from "./owner";
 import { startTimer, stopTimer, wait } from "./timers";
 
@@ -22,6 +23,8 @@ export interface Script<State = unknown> {
   state?(): State;
   /** Once, before the first update. */
   start?(self: Self<State>): unknown;
+  /** In each fixed step. What it moves is drawn smoothly. */
+  fixedUpdate?(self: Self<State>, dt: number): unknown;
   update?(self: Self<State>, dt: number): unknown;
   /** In place of `start`, when a new version takes over. */
   reload?(self: Self<State>): unknown;
@@ -37,11 +40,15 @@ export function defineScript<State>(script: Script<State>): Script<State> {
 /** Those that are to be updated, in the order in which they became so. */
 export const updating = { instances: [] as Instance[], hasGaps: false };
 
+/** How many of them have a `fixedUpdate`. With none, the app need take no steps. */
+let steppingCount = 0;
+
 export class Instance implements Self, Owner {
   state: unknown;
   script: Script | undefined;
   isUpdating = false;
   isListed = false;
+  private isStepping = false;
   private isEnabled = false;
   private hasStarted = false;
   private hasFailed = false;
@@ -142,7 +149,12 @@ export class Instance implements Self, Owner {
       this.isEnabled &&
       !this.hasFailed &&
       !this.hasEnded &&
-      !!this.script?.update;
+      !!(this.script?.update ?? this.script?.fixedUpdate);
+    if (this.isStepping !== (this.isUpdating && !!this.script?.fixedUpdate)) {
+      this.isStepping = !this.isStepping;
+      steppingCount += this.isStepping ? 1 : -1;
+      runtime.wantSteps(steppingCount > 0);
+    }
     if (this.isUpdating && !this.isListed) updating.instances.push(this);
     this.isListed ||= this.isUpdating;
     updating.hasGaps ||= this.isListed && !this.isUpdating;

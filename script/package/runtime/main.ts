@@ -55,14 +55,18 @@ function startAndStop(): void {
   changes.possible = false;
 }
 
-function updateAll(): void {
+/** The length of the fixed step under way. */
+let stepDt = 0;
+
+function updateAll(isStep: boolean): void {
   // Those that start during the loop wait for the next frame, so that it ends.
   for (const { instances } = updating, end = instances.length; nextToUpdate < end;) {
     const instance = instances[nextToUpdate++]!;
     if (!instance.isUpdating) continue;
     running.owner = instance;
     try {
-      instance.script!.update!(instance, time.dt);
+      if (isStep) instance.script!.fixedUpdate?.(instance, stepDt);
+      else instance.script!.update?.(instance, time.dt);
     } catch (thrown) {
       instance.fail(thrown);
     }
@@ -77,18 +81,20 @@ function updateAll(): void {
   nextToUpdate = 0;
 }
 
-/** A frame. One that is cut short by an endless loop is called again, and goes on from there. */
-const PHASES: (() => void)[] = [
+/** A phase that is cut short by an endless loop is called again, and goes on from there. */
+const FRAME: (() => void)[] = [
   () => {
     followChanges();
     pollPrograms();
     drain();
     startAndStop();
   },
-  updateAll,
+  () => updateAll(false),
   queueFrameEnd,
 ];
-let phase = PHASES.length;
+const STEP = [startAndStop, () => updateAll(true)];
+let phases = FRAME;
+let phase = phases.length;
 
 Object.assign(host, {
   detach,
@@ -98,14 +104,20 @@ Object.assign(host, {
   },
   begin() {
     advance(doubles[0]!);
+    phases = FRAME;
+    phase = 0;
+  },
+  beginStep() {
+    stepDt = doubles[0]!;
+    phases = STEP;
     phase = 0;
   },
   work() {
     for (; ; phase++) {
       do host.runPromises();
       while (drain());
-      if (phase === PHASES.length) return;
-      PHASES[phase]!();
+      if (phase === phases.length) return;
+      phases[phase]!();
     }
   },
   event(name: string, json: string | null) {

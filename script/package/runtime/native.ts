@@ -209,5 +209,6 @@ export const runtime = engineModule<{
   answer(text: string): void;
   milliseconds(): number;
   scriptText(script: Handle, part: number): string;
+  wantSteps(wanted: boolean): void;
   quit(): void;
 }>("runtime");

@@ -176,16 +176,16 @@ static void a_source_follows_its_component_and_its_node(void **state)
     vela_app *app = open_mixed_game(test);
     vela_scene *scene = app->scene;
     vela_node node = vela_node_create(scene, &(vela_node_desc){"Fire"}, NULL);
-    assert_null(vela_node_edit_sound(scene, node));
+    assert_null(vela_node_sound(scene, node));
     vela_sound_source source = {add_tone(test, app, "/a.wav", (tone){500}), .loop = true};
     assert_true(vela_node_set_sound(scene, node, &source, NULL));
     assert_hears(app, 500, 1, 1);
-    vela_voice voice = vela_node_edit_sound(scene, node)->voice;
-    vela_node_edit_sound(scene, node)->volume = 0.5f;
+    vela_voice voice = vela_node_sound(scene, node)->voice;
+    vela_node_sound(scene, node)->volume = 0.5f;
     assert_hears(app, 500, 0.5, 0.5);
 
     vela_node clone = vela_vertex_clone(vela_scene_graph(scene), node, (vela_node){0}, NULL);
-    vela_node_edit_sound(scene, clone)->pitch = 2;
+    vela_node_sound(scene, clone)->pitch = 2;
     assert_hears(app, 1000, 0.5, 0.5);
     assert_true(vela_voice_is_playing(app, voice));
     assert_true(vela_node_set_sound(scene, clone, NULL, NULL));
@@ -195,11 +195,11 @@ static void a_source_follows_its_component_and_its_node(void **state)
     assert_hears(app, 500, 0, 0);
     vela_node_set_enabled(scene, node, true, NULL);
     assert_hears(app, 500, 0.5, 0.5);
-    vela_node_edit_sound(scene, node)->loop = false;
+    vela_node_sound(scene, node)->loop = false;
     listen_for(app, 20);
     assert_hears(app, 500, 0, 0);
 
-    vela_node_edit_sound(scene, node)->pitch = -1;
+    vela_node_sound(scene, node)->pitch = -1;
     assert_hears(app, 500, 0, 0);
     assert_non_null(strstr(test->warning, "/a.wav is not played: node 'Fire': a sound's pitch"));
     vela_app_destroy(app);

@@ -209,7 +209,7 @@ static void bytes_depend_on_no_worker_count_place_or_memory(void **state)
         vela_assets_destroy(other->assets);
         other->assets = vela_assets_create(
             &(vela_assets_desc){other->folder, jobs, {reallocate_dirty, &rubbish}}, NULL);
-        assert_true(vela_import_register_defaults(other->assets, NULL));
+        assert_true(vela_default_importers_register(other->assets, NULL));
         assert_cooks(other, 5, 0);
         assert_pack_is(other, &expected);
         assert_int_equal(fixture_tear_down((void **)&other), 0);

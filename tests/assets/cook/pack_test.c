@@ -65,7 +65,7 @@ static void later_mounts_win_and_links_follow_them(void **state)
                  {{PACK, ".out/patch.pack", ".loose"}, 2}};
     for (size_t i = 0; i < VELA_COUNT_OF(cases); i++) {
         vela_assets *assets = open_pack(test, cases[i].mounts[0]);
-        assert_true(vela_import_register_defaults(assets, NULL));
+        assert_true(vela_default_importers_register(assets, NULL));
         for (int at = 1; at < 3 && cases[i].mounts[at]; at++)
             assert_true(vela_assets_mount(assets, fixture_path(test, cases[i].mounts[at]), NULL));
         assert_int_equal(side_of_model(assets), cases[i].red);

@@ -233,7 +233,7 @@ static void a_symbolic_link_cannot_lead_out(void **state)
                         "ln -s ../inside-not/private.png inside/file.png");
     vela_assets_destroy(test->assets);
     test->assets = vela_assets_create(&(vela_assets_desc){fixture_path(test, "inside")}, NULL);
-    assert_true(vela_import_register_defaults(test->assets, NULL));
+    assert_true(vela_default_importers_register(test->assets, NULL));
     const char *paths[] = {"/file.png", "/folder/private.png", "/FILE.png"};
     for (size_t i = 0; i < VELA_COUNT_OF(paths); i++)
         assert_refused(test, vela_asset_load(test->assets, paths[i], &test->error),

@@ -3,7 +3,7 @@
 static void raw_files_load_as_they_are(void **state)
 {
     fixture *test = *state;
-    assert_true(vela_import_register_raw(test->assets, "lua wav", NULL));
+    assert_true(vela_raw_importer_register(test->assets, "lua wav", NULL));
     fixture_write(test, "a.WAV", "a\0\r\n", 4);
     fixture_write(test, "empty.txt", "", 0);
     const vela_raw *raw = vela_asset_raw(test->assets, fixture_load(test, "/a.WAV"));

@@ -102,7 +102,7 @@ void notes_reopen(notes *test, int workers)
     vela_asset_type_desc type = {"note", check_note, visit_note, .user = test};
     test->type = vela_asset_type_register(test->assets, &type, NULL);
     vela_importer importer = {"note", test->type, import_note, test};
-    assert_true(vela_import_register_defaults(test->assets, NULL));
+    assert_true(vela_default_importers_register(test->assets, NULL));
     assert_true(vela_importer_register(test->assets, &importer, NULL));
 }
 

@@ -71,7 +71,7 @@ static void stopping_leaves_the_app_as_it_was(void **state)
     assert_false(vela_sound_is_paused(self->app, VELA_SOUND_MASTER));
     vela_app_view(self->app)->exposure = 3;
     assert_true(vela_app_set_time_scale(self->app, 0, NULL) &&
-                vela_app_capture_mouse(self->app, true, NULL));
+                vela_app_set_mouse_captured(self->app, true, NULL));
     user_click(self, "Stop");
     assert_true(vela_app_view(self->app)->exposure == 0 && vela_app_time_scale(self->app) == 1);
     assert_false(vela_app_is_mouse_captured(self->app));

@@ -15,7 +15,7 @@ bool fuzz_mount(fuzz_run *run, const char *folder)
     vela_assets_destroy(run->assets);
     vela_assets *assets = run->assets =
         vela_assets_create(&(vela_assets_desc){folder, NULL, run->allocator, run->logger}, error);
-    return fuzz_check(run, assets && vela_import_register_defaults(assets, error) &&
+    return fuzz_check(run, assets && vela_default_importers_register(assets, error) &&
                                vela_pipeline_importer_register(assets, error) &&
                                vela_executors_importer_register(assets, error) &&
                                vela_2d_importers_register(assets, error));

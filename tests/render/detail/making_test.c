@@ -1,7 +1,7 @@
 /* What levels and clusters hold, and how they come from files and packs. */
 #include "assets/detail/check.h"
 #include "assets/detail/detail.h"
-#include "assets/detail/sketch.h"
+#include "assets/detail/judging/sketch.h"
 #include "render/detail/choice.h"
 #include "tests/assets/cook/cooking.h"
 #include "tests/render/detail/models.h"

@@ -18,7 +18,7 @@ static void write_sheet(stage *s, fixture *files)
     write_text(files, "ui/a.atlas",
                "\xef\xbb\xbfversion: 1\r\ntexture: sheet.png\r\nimages:\r\n"
                "  grün: [1, 0, 1, 1]\r\n  walk: {region: [0, 0, 1, 1], frames: 3, columns: 2}\r\n");
-    assert_true(vela_import_register_defaults(s->assets, NULL));
+    assert_true(vela_default_importers_register(s->assets, NULL));
 }
 
 static vela_asset load(stage *s, const char *path)

@@ -44,7 +44,7 @@ static void edit_at_random(stage *s, model_sprite *m, uint64_t *random, int *clo
         assert_true(vela_node_set_position(s->scene, m->node, m->position = position));
         break;
     case 1:
-        *vela_node_edit_sprite(s->scene, m->node) = m->sprite = sprite;
+        *vela_node_sprite(s->scene, m->node) = m->sprite = sprite;
         break;
     case 2:
         assert_true(vela_node_set_enabled(s->scene, m->node, !(m->disabled ^= 1), NULL));
@@ -106,7 +106,7 @@ static void a_frame_costs_what_changed(void **state)
     assert_int_equal(counted(s).sorted_quads + counted(s).uploaded_bytes, 0);
 
     vela_node_set_position(s->scene, last, (vela_vec3){1, 0, 0});
-    vela_node_edit_sprite(s->scene, last)->color = GREEN;
+    vela_node_sprite(s->scene, last)->color = GREEN;
     draw(s);
     assert_color(s, 1, 0, 0, 1, 0);
     assert_int_equal(counted(s).sorted_quads, 0);
@@ -138,7 +138,7 @@ static void sprites_follow_their_nodes_and_hide_behind_solids(void **state)
     vela_node_rotate(s->scene, node, (vela_vec3){0, 1, 0}, VELA_PI / 2);
     draw(s);
     assert_color(s, -0.5f, 1.5f, 0, 0, 0);
-    vela_node_edit_sprite(s->scene, node)->billboard = true;
+    vela_node_sprite(s->scene, node)->billboard = true;
     show(s, square(), unlit(0.5f, 0.5f, 0.5f, 1));
     draw(s);
     assert_color(s, 0.5f, 1.5f, 1, 0, 0);
@@ -159,7 +159,7 @@ static void a_sliced_sprite_keeps_its_borders(void **state)
     vela_node node = add_sprite(
         s, (vela_vec3){0}, (vela_sprite){{stripes, .borders = {1, 0, 1, 0}}, .size = {3, 1}, 4});
     for (float half = 1.5f; half < 2.1f; half += 0.5f) {
-        vela_node_edit_sprite(s->scene, node)->size.x = 2 * half;
+        vela_node_sprite(s->scene, node)->size.x = 2 * half;
         draw(s);
         assert_color(s, 0.2f - half, 0, 1, 0, 0);
         assert_color(s, 0.3f - half, 0, 0, 1, 0);
@@ -221,7 +221,7 @@ static void normal_maps_turn_and_flip_with_their_sprites(void **state)
                                        &(vela_light_2d){{0.5f, 0.5f, 0.5f}, 1e4f, 50}, NULL));
     draw(s);
     assert_grey(s, 0, 0, 0.6f);
-    vela_node_edit_sprite(s->scene, node)->image.flip_x = true;
+    vela_node_sprite(s->scene, node)->image.flip_x = true;
     draw(s);
     assert_grey(s, 0, 0, 0.1f);
     vela_node_rotate(s->scene, node, (vela_vec3){0, 0, 1}, VELA_PI / 2);
@@ -289,7 +289,7 @@ static void bad_components_are_refused(void **state)
     assert_error(error, VELA_ERROR_HANDLE, "neither");
     assert_false(vela_node_set_light_2d(s->scene, node, &(vela_light_2d){.range = -1}, &error));
     assert_error(error, VELA_ERROR_ARGUMENT, "negative");
-    assert_null(vela_node_edit_sprite(s->scene, node));
+    assert_null(vela_node_sprite(s->scene, node));
 
     add_sprite(s, (vela_vec3){0}, (vela_sprite){0});
     for (int i = 0; i <= VELA_MAX_2D_LIGHTS; i++) {

@@ -11,7 +11,7 @@
 
 static vela_text_metrics measure(stage *s, vela_text_style style, const char *text)
 {
-    return vela_measure_text(canvas_of(s), &style, text);
+    return vela_text_measure(canvas_of(s), &style, text);
 }
 
 static float width_of(stage *s, const char *text)
@@ -253,7 +253,7 @@ static void a_face_of_a_collection_comes_from_a_pack(void **state)
     fixture *files;
     char pack[256];
     assert_false(fixture_set_up((void **)&files));
-    assert_true(vela_import_register_raw(files->assets, "ttc", NULL));
+    assert_true(vela_raw_importer_register(files->assets, "ttc", NULL));
     const vela_raw *raw =
         vela_asset_raw(files->assets, vela_asset_load_file(files->assets, CHINESE_FONT, NULL));
     assert_non_null(raw);

@@ -246,14 +246,15 @@ static void files_and_packs_keep_every_layer(void **state)
                "  sheen_color: {file: a.png, uv_set: 1}\n"
                "  sheen_roughness: {file: a.png, uv_set: 2}\n  transmission: a.png\n"
                "  thickness: {file: a.png, uv_set: 1}\n");
-    assert_true(vela_effects_register(files->assets, NULL));
+    assert_true(vela_effect_importers_register(files->assets, NULL));
     check_both_files(files->assets);
 
     const char *pack = fixture_path(files, ".out/game.pack");
     if (!vela_cook(files->assets, &(vela_cook_desc){pack}, NULL, &files->error))
         fail_msg("%s", files->error.message);
     vela_assets *packed = vela_assets_create(NULL, NULL);
-    assert_true(vela_effects_register(packed, NULL) && vela_assets_mount(packed, pack, NULL));
+    assert_true(vela_effect_importers_register(packed, NULL) &&
+                vela_assets_mount(packed, pack, NULL));
     check_both_files(packed);
     vela_assets_destroy(packed);
 }

@@ -32,7 +32,7 @@ static void take(desk *self, const char *text)
 static void start(desk *self, void **state, const char *text)
 {
     *self = (desk){*state};
-    assert_true(vela_effects_register(self->files->assets, NULL));
+    assert_true(vela_effect_importers_register(self->files->assets, NULL));
     fixture_write(self->files, "fx/a.shader", PLAIN, strlen(PLAIN));
     const char gust[] =
         "#pragma module fragment\n"

@@ -53,7 +53,7 @@ static int start(void **state)
     write_map(p, WIDTH, DEPTH, 10000);
     p->s->view.ambient.color = (vela_vec3){1, 1, 1};
     p->s->view.complete = true;
-    return !vela_import_register_defaults(p->s->assets, NULL);
+    return !vela_default_importers_register(p->s->assets, NULL);
 }
 
 static int end(void **state)

@@ -66,9 +66,43 @@ static void a_layer_may_name_the_type_of_a_collider(void **state)
     }
 }
 
+static void count_misspelt(void *user, vela_log_level level, const char *message)
+{
+    assert_int_equal(level, VELA_LOG_WARNING);
+    assert_non_null(strstr(message, "'vela.charcter.radius'"));
+    ++*(int *)user;
+}
+
+static void only_a_misspelt_component_of_the_engine_is_logged(void **state)
+{
+    (void)state;
+    int count = 0;
+    vela_assets *assets =
+        vela_assets_create(&(vela_assets_desc){.logger = {count_misspelt, &count}}, NULL);
+    vela_scene *scene = vela_scene_create(&(vela_scene_desc){assets}, NULL);
+    char file[] = "/tmp/vela_collision_XXXXXX.usda";
+    FILE *layer = fdopen(mkstemps(file, 5), "w");
+    fputs("#usda 1.0\ndef \"Hero\" {\nfloat vela:charcter:radius = 1\nfloat vela:sound:pitch = 2\n"
+          "float vela:collider:radius = 3\nfloat userProperties:velar:mood = 4\n}\n",
+          layer);
+    assert_int_equal(fclose(layer), 0);
+    assert_true(vela_scene_load(scene, file, (vela_node){0}, NULL));
+    assert_int_equal(remove(file), 0);
+    assert_int_equal(count, 1);
+
+    vela_node hero = vela_scene_find(scene, "/Hero");
+    assert_true(vela_node_collider(scene, hero)->radius == 3);
+    assert_null(vela_node_character(scene, hero));
+    assert_null(vela_node_terrain(scene, hero));
+    vela_scene_destroy(scene);
+    vela_assets_destroy(assets);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scene_test(a_saved_game_goes_on_as_it_would_have),
-                                       scene_test(a_layer_may_name_the_type_of_a_collider)};
+    const struct CMUnitTest tests[] = {
+        scene_test(a_saved_game_goes_on_as_it_would_have),
+        scene_test(a_layer_may_name_the_type_of_a_collider),
+        cmocka_unit_test(only_a_misspelt_component_of_the_engine_is_logged)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -178,7 +178,7 @@ int main(int argc, char **argv)
         return edit(file, seed, &error) ? 0 : vela_error_print(&error);
 
     vela_assets *assets = vela_assets_create(&(vela_assets_desc){argv[2]}, &error);
-    vela_scene *scene = assets && vela_import_register_defaults(assets, &error)
+    vela_scene *scene = assets && vela_default_importers_register(assets, &error)
                             ? vela_scene_create(&(vela_scene_desc){assets}, &error)
                             : NULL;
     bool done = scene && (strcmp(argv[1], "save") == 0 ? save(scene, file, seed, &error)

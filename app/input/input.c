@@ -1,149 +1,8 @@
-#include "app/input.h"
+#include "app/input/input.h"
 
 #include <math.h>
 
 #include "base/memory.h"
-
-#define DEAD_ZONE 0.2f
-
-static bool is_key(vela_key key)
-{
-    return (unsigned)key < VELA_KEY_COUNT;
-}
-
-static bool is_button(vela_mouse_button button)
-{
-    return (unsigned)button < VELA_MOUSE_BUTTON_COUNT;
-}
-
-static bool is_gamepad_button(vela_gamepad_button button)
-{
-    return (unsigned)button < VELA_GAMEPAD_BUTTON_COUNT;
-}
-
-static bool is_side(vela_gamepad_side side)
-{
-    return (unsigned)side < VELA_SIDE_COUNT;
-}
-
-static unsigned key_state(const vela_input *input, vela_key key)
-{
-    return is_key(key) ? input->current.keys[key] : 0;
-}
-
-static unsigned button_state(const vela_input *input, vela_mouse_button button)
-{
-    return is_button(button) ? input->current.buttons[button] : 0;
-}
-
-bool vela_key_held(const vela_input *input, vela_key key)
-{
-    return key_state(input, key) & VELA_HELD;
-}
-
-bool vela_key_pressed(const vela_input *input, vela_key key)
-{
-    return key_state(input, key) & VELA_PRESSED;
-}
-
-bool vela_key_released(const vela_input *input, vela_key key)
-{
-    return key_state(input, key) & VELA_RELEASED;
-}
-
-float vela_key_axis(const vela_input *input, vela_key negative, vela_key positive)
-{
-    return (float)vela_key_held(input, positive) - (float)vela_key_held(input, negative);
-}
-
-bool vela_mouse_held(const vela_input *input, vela_mouse_button button)
-{
-    return button_state(input, button) & VELA_HELD;
-}
-
-bool vela_mouse_pressed(const vela_input *input, vela_mouse_button button)
-{
-    return button_state(input, button) & VELA_PRESSED;
-}
-
-bool vela_mouse_released(const vela_input *input, vela_mouse_button button)
-{
-    return button_state(input, button) & VELA_RELEASED;
-}
-
-vela_vec2 vela_mouse_position(const vela_input *input)
-{
-    return input->current.position;
-}
-
-vela_vec2 vela_mouse_motion(const vela_input *input)
-{
-    return input->current.motion;
-}
-
-vela_vec2 vela_mouse_drag(const vela_input *input, vela_mouse_button button)
-{
-    return is_button(button) ? input->current.drags[button] : (vela_vec2){0};
-}
-
-vela_vec2 vela_mouse_wheel(const vela_input *input)
-{
-    return input->current.wheel;
-}
-
-static const vela_gamepad_state *gamepad_state(const vela_input *input, uint32_t gamepad)
-{
-    static const vela_gamepad_state absent;
-    return gamepad < VELA_MAX_GAMEPADS ? &input->current.gamepads[gamepad] : &absent;
-}
-
-static unsigned gamepad_button_state(const vela_input *input, uint32_t gamepad,
-                                     vela_gamepad_button button)
-{
-    return is_gamepad_button(button) ? gamepad_state(input, gamepad)->buttons[button] : 0;
-}
-
-bool vela_gamepad_connected(const vela_input *input, uint32_t gamepad)
-{
-    return gamepad_state(input, gamepad)->connection & VELA_HELD;
-}
-
-bool vela_gamepad_held(const vela_input *input, uint32_t gamepad, vela_gamepad_button button)
-{
-    return gamepad_button_state(input, gamepad, button) & VELA_HELD;
-}
-
-bool vela_gamepad_pressed(const vela_input *input, uint32_t gamepad, vela_gamepad_button button)
-{
-    return gamepad_button_state(input, gamepad, button) & VELA_PRESSED;
-}
-
-bool vela_gamepad_released(const vela_input *input, uint32_t gamepad, vela_gamepad_button button)
-{
-    return gamepad_button_state(input, gamepad, button) & VELA_RELEASED;
-}
-
-vela_vec2 vela_gamepad_stick(const vela_input *input, uint32_t gamepad, vela_gamepad_side side)
-{
-    vela_vec2 tilt = is_side(side) ? gamepad_state(input, gamepad)->sticks[side] : (vela_vec2){0};
-    float length = hypotf(tilt.x, tilt.y);
-    if (!isfinite(length) || length <= DEAD_ZONE)
-        return (vela_vec2){0};
-    float scale = (fminf(length, 1) - DEAD_ZONE) / (1 - DEAD_ZONE) / length;
-    return (vela_vec2){tilt.x * scale, tilt.y * scale};
-}
-
-float vela_gamepad_trigger(const vela_input *input, uint32_t gamepad, vela_gamepad_side side)
-{
-    return is_side(side) ? gamepad_state(input, gamepad)->triggers[side] : 0;
-}
-
-const vela_input_event *vela_input_events(const vela_input *input, uint32_t *count)
-{
-    const vela_input_log *log = &input->logs[!input->gathering];
-    *count = log->count;
-    return log->events;
-}
 
 bool vela_input_is_crowded(const vela_input *input)
 {
@@ -305,7 +164,8 @@ static bool inject(vela_input *input, bool is_valid, vela_input_change change)
 
 void vela_input_take_key(vela_input *input, vela_key key, bool down, char letter)
 {
-    inject(input, key && is_key(key), (vela_input_change){VELA_CHANGE_KEY, key, 0, down, letter});
+    inject(input, key && vela_is_key(key),
+           (vela_input_change){VELA_CHANGE_KEY, key, 0, down, letter});
 }
 
 void vela_input_inject_key(vela_input *input, vela_key key, bool down)
@@ -315,7 +175,7 @@ void vela_input_inject_key(vela_input *input, vela_key key, bool down)
 
 void vela_input_inject_button(vela_input *input, vela_mouse_button button, bool down)
 {
-    inject(input, is_button(button),
+    inject(input, vela_is_mouse_button(button),
            (vela_input_change){VELA_CHANGE_MOUSE_BUTTON, button, 0, down});
 }
 
@@ -348,21 +208,21 @@ void vela_input_inject_gamepad(vela_input *input, uint32_t gamepad, bool connect
 void vela_input_inject_gamepad_button(vela_input *input, uint32_t gamepad,
                                       vela_gamepad_button button, bool down)
 {
-    inject(input, is_gamepad_button(button),
+    inject(input, vela_is_gamepad_button(button),
            (vela_input_change){VELA_CHANGE_GAMEPAD_BUTTON, button, gamepad, down});
 }
 
 void vela_input_inject_stick(vela_input *input, uint32_t gamepad, vela_gamepad_side side,
                              vela_vec2 tilt)
 {
-    inject(input, is_side(side),
+    inject(input, vela_is_gamepad_side(side),
            (vela_input_change){VELA_CHANGE_STICK, side, gamepad, .amount = tilt});
 }
 
 void vela_input_inject_trigger(vela_input *input, uint32_t gamepad, vela_gamepad_side side,
                                float pull)
 {
-    inject(input, is_side(side),
+    inject(input, vela_is_gamepad_side(side),
            (vela_input_change){VELA_CHANGE_TRIGGER, side, gamepad, .amount.x = pull});
 }
 

@@ -46,8 +46,8 @@ static int start(void **state)
         "version: 1\neffect: vela/toon.shader\nemissive: [0, 0.5, 0]\nvalues: {toon_rim: 0}");
     write_text(p, "a.values", "version: 1\nvalues:\n  sea: {blue: 0.25}\n  spare: [true, 2]");
     fixture_write_png(p->files, "red.png", 255);
-    return !vela_import_register_defaults(p->s->assets, NULL) ||
-           !vela_effects_register(p->files->assets, NULL);
+    return !vela_default_importers_register(p->s->assets, NULL) ||
+           !vela_effect_importers_register(p->files->assets, NULL);
 }
 
 static int end(void **state)
@@ -146,7 +146,7 @@ static void faults_of_materials_and_values_are_named(void **state)
         snprintf(text, sizeof text, "version: 1\n%s", cases[i][1]);
         write_text(p, cases[i][0] + 1, text);
         fixture_reopen(p->files, NULL);
-        assert_true(vela_effects_register(p->files->assets, NULL));
+        assert_true(vela_effect_importers_register(p->files->assets, NULL));
         assert_false(vela_asset_load(p->files->assets, cases[i][0], &p->files->error).id);
         assert_error(p->files->error, p->files->error.code, cases[i][2]);
     }

@@ -1,6 +1,6 @@
-#include "assets/detail/gallery.h"
+#include "assets/detail/judging/gallery.h"
 
-#include "assets/detail/poses.h"
+#include "assets/detail/judging/poses.h"
 
 #include <math.h>
 

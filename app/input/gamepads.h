@@ -4,7 +4,7 @@
 
 #include <vela/log.h>
 
-#include "app/input.h"
+#include "app/input/input.h"
 
 /* It starts zeroed, and must not move while open. */
 typedef struct vela_gamepads {

@@ -1,7 +1,7 @@
-#include "assets/detail/damage.h"
+#include "assets/detail/judging/damage.h"
 
-#include "assets/detail/poses.h"
-#include "assets/detail/sketch.h"
+#include "assets/detail/judging/poses.h"
+#include "assets/detail/judging/sketch.h"
 
 #include <math.h>
 #include <vela/sort.h>

@@ -1,4 +1,4 @@
-#include "app/gamepads.h"
+#include "app/input/gamepads.h"
 
 #include <SDL.h>
 #include <math.h>

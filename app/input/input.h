@@ -72,6 +72,26 @@ struct vela_input {
     void *observer_user;
 };
 
+static inline bool vela_is_key(vela_key key)
+{
+    return (unsigned)key < VELA_KEY_COUNT;
+}
+
+static inline bool vela_is_mouse_button(vela_mouse_button button)
+{
+    return (unsigned)button < VELA_MOUSE_BUTTON_COUNT;
+}
+
+static inline bool vela_is_gamepad_button(vela_gamepad_button button)
+{
+    return (unsigned)button < VELA_GAMEPAD_BUTTON_COUNT;
+}
+
+static inline bool vela_is_gamepad_side(vela_gamepad_side side)
+{
+    return (unsigned)side < VELA_SIDE_COUNT;
+}
+
 /* The letter that a US layout has on a key, or zero. */
 static inline char vela_usual_letter(vela_key key)
 {

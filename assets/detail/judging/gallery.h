@@ -4,8 +4,8 @@
 #ifndef VELA_ASSETS_DETAIL_GALLERY_H
 #define VELA_ASSETS_DETAIL_GALLERY_H
 
-#include "assets/detail/damage.h"
-#include "assets/detail/sketch.h"
+#include "assets/detail/judging/damage.h"
+#include "assets/detail/judging/sketch.h"
 
 /* Triangles that may become a level. */
 typedef struct vela_draft {

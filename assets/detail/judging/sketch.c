@@ -1,4 +1,4 @@
-#include "assets/detail/sketch.h"
+#include "assets/detail/judging/sketch.h"
 
 #include <math.h>
 #include <string.h>

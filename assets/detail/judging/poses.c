@@ -1,4 +1,4 @@
-#include "assets/detail/poses.h"
+#include "assets/detail/judging/poses.h"
 
 #include <math.h>
 

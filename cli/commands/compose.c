@@ -278,9 +278,9 @@ static bool run(int argc, char **argv, vela_error *error)
         out.folder[strlen(out.folder)] = '/';
 
     vela_assets *models = vela_assets_create(NULL, error);
-    desc.open = vela_assets_open_layer;
+    desc.open = vela_assets_open_file_layer;
     desc.user = models;
-    if (!models || !vela_import_register_defaults(models, error) ||
+    if (!models || !vela_default_importers_register(models, error) ||
         !(out.stage = vela_stage_open(&desc, error))) {
         vela_assets_destroy(models);
         return false;
