@@ -124,6 +124,10 @@ bool vela_document_revert(vela_document *document, vela_node node, vela_componen
 bool vela_document_select_variant(vela_document *document, vela_node node, const char *set,
                                   const char *variant, vela_error *error);
 
+/* Makes a node, or with null none, what a reference to the scene gives. It edits the scene's own
+ * layer. */
+bool vela_document_set_default(vela_document *document, vela_node node, vela_error *error);
+
 /* All edits between these two are one step: a drag, or one command on many nodes. A second begin
  * and a spare end are ignored. Undoing, saving and playing end it too. */
 void vela_document_begin_gesture(vela_document *document);
@@ -166,6 +170,8 @@ void vela_document_keep(vela_document *document, const char *path);
 bool vela_document_recover(vela_document *document, bool wanted, vela_error *error);
 /* Closes the scene, and drops its unsaved edits with their journal. */
 void vela_document_close(vela_document *document);
+/* The same, but they stay in the journal. Not while a move is under way. */
+void vela_document_put_away(vela_document *document);
 
 /* While playing, the game may do anything to the scene. Stopping destroys every node that was made
  * meanwhile, and makes the document's nodes anew, with new handles. */

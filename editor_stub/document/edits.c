@@ -312,6 +312,23 @@ bool vela_document_select_variant(vela_document *document, vela_node node, const
     return vela_document_end_edit(document, done, "Switch a variant", true, error);
 }
 
+bool vela_document_set_default(vela_document *document, vela_node node, vela_error *error)
+{
+    if (!(node.id ? begin_at(document, node, error) : vela_document_begin_edit(document, error)))
+        return false;
+    if (vela_vertex_parent(document->graph, node).id)
+        return vela_error_set(error, VELA_ERROR_ARGUMENT, "a default prim is at the top");
+    const char *name =
+        node.id
+            ? vela_prim_describe(document->stage, vela_live_stage_prim(document->live, node)).name
+            : NULL;
+    bool done = vela_usd_spec_set(
+        vela_stage_layer_at(document->stage, 0).layer, VELA_USD_ROOT, "defaultPrim",
+        VELA_USD_EXPLICIT, name ? vela_usd_single(VELA_USD_TOKEN, &name) : (vela_usd_value){0},
+        error);
+    return vela_document_end_edit(document, done, "Choose the default prim", true, error);
+}
+
 vela_provenance vela_document_provenance(const vela_document *document, vela_node node,
                                          vela_component component, const char *field)
 {

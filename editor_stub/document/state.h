@@ -148,8 +148,6 @@ bool vela_document_join(vela_document_path *path, const char *first, const char 
 /* Fails unless a scene is open and may be edited. */
 bool vela_document_require_editable(const vela_document *document, vela_error *error);
 void vela_document_note_change(vela_document *document, bool changes_tree);
-/* Closes the scene, and leaves its journal complete. */
-void vela_document_put_away(vela_document *document);
 
 /* history.c. Whatever is done to the layers between these two is one step, or is undone. */
 

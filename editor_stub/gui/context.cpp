@@ -133,7 +133,7 @@ bool vela_gui_begin(vela_gui *gui, const vela_frame *frame, vela_vec2 *size, vel
     if (scale > 0 && scale != gui->scale && !build_font(*gui, scale, error))
         return false;
     io.DisplaySize = {float(frame->width) / gui->scale, float(frame->height) / gui->scale};
-    io.DeltaTime = ImMax(frame->dt, 1e-4F);
+    io.DeltaTime = ImMax(frame->real_dt, 1e-4F);
     gui->keys_taken = gui->context->ActiveId || !gui->context->OpenPopupStack.empty();
     feed_input(*gui, frame->input);
     ImGui::NewFrame();

@@ -166,7 +166,7 @@ vela_asset vela_gui_font(const char *text);
 float vela_gui_scale(void); /* Pixels to a point. */
 bool vela_gui_any_active(void);
 /* Whether the key went down with just these modifiers, while no field or popup had the keys. A
- * letter's key is found by the user's layout. */
+ * letter's key is found by the user's layout. Ctrl+S counts in a field too. */
 bool vela_gui_shortcut(vela_key key, uint32_t modifiers);
 /* Whether Enter, or Escape, went down, whoever has the keys. */
 bool vela_gui_entered(void);

@@ -148,7 +148,10 @@ bool vela_gui_any_active()
 bool vela_gui_shortcut(vela_key key, uint32_t modifiers)
 {
     const vela_gui &gui = current();
-    return !gui.keys_taken && gui.key.code == uint32_t(key) && gui.key.modifiers == modifiers;
+    bool saves = key == VELA_KEY_S && (modifiers & VELA_MODIFIER_CONTROL) && gui.typing &&
+                 gui.context->OpenPopupStack.empty();
+    return (!gui.keys_taken || saves) && gui.key.code == uint32_t(key) &&
+           gui.key.modifiers == modifiers;
 }
 
 bool vela_gui_entered()

@@ -8,6 +8,7 @@
 #include "editor_stub/shell/log.h"
 
 enum {
+    PATIENT_FRAMES = 4, /* That fail in a row, before the scene is blamed. */
     MOST_FAILED_FRAMES = 200
 };
 
@@ -194,8 +195,22 @@ void vela_editor_update(const vela_frame *frame, void *user)
     vela_gui_end(editor->gui);
 }
 
+/* The nodes at fault are those of a scene that is opening, or else of the one that is open. */
+static void give_up_scene(vela_editor *editor, const vela_error *failure)
+{
+    vela_document *document = editor->workspace.document;
+    vela_document_status status = vela_document_describe(document);
+    if (status.task)
+        vela_document_cancel(document);
+    else
+        vela_document_put_away(document);
+    editor->trouble = *failure;
+    vela_error_prefix(&editor->trouble, "The scene cannot be drawn");
+    editor->question = VELA_ASK_FAILURE;
+}
+
 /* A failed frame shows no panels, so what made it fail is taken back for the user. */
-static void take_back_cause(vela_editor *editor)
+static void take_back_cause(vela_editor *editor, const vela_error *failure)
 {
     vela_document *document = editor->workspace.document;
     vela_document_status status = vela_document_describe(document);
@@ -205,6 +220,8 @@ static void take_back_cause(vela_editor *editor)
              vela_document_undo(document, NULL))
         vela_log(&editor->workspace.logger, VELA_LOG_WARNING,
                  "the last edit was undone, as the scene could not be drawn with it");
+    else if (editor->failed_frames >= PATIENT_FRAMES)
+        give_up_scene(editor, failure);
 }
 
 bool vela_editor_step(vela_editor *editor, vela_error *error)
@@ -217,7 +234,7 @@ bool vela_editor_step(vela_editor *editor, vela_error *error)
     else if (++editor->failed_frames >= MOST_FAILED_FRAMES)
         return vela_error_set(error, failure.code, "%s", failure.message);
     else
-        take_back_cause(editor);
+        take_back_cause(editor, &failure);
     editor->drawn_revision = vela_document_describe(workspace->document).revision;
     vela_layout_work(editor->layout);
     /* A game that quits has only stopped playing. */

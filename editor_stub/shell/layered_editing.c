@@ -105,6 +105,24 @@ static bool draw_variants(vela_workspace *workspace, vela_prim prim, const char 
     return chosen;
 }
 
+/* Returns whether it was changed, after which the prims may be others. */
+static bool draw_default(vela_workspace *workspace, const vela_stage *stage, vela_prim prim)
+{
+    if (vela_vertex_parent(vela_scene_graph(workspace->frame->scene), workspace->selected).id)
+        return false;
+    bool is_default = vela_stage_default_prim(stage).id == prim.id;
+    bool is_pressed = vela_gui_toggle("Default prim", is_default);
+    vela_gui_tooltip("What another scene gets when this one is placed in it");
+    vela_error error;
+    if (is_pressed)
+        vela_report(workspace,
+                    vela_document_set_default(workspace->document,
+                                              is_default ? (vela_node){0} : workspace->selected,
+                                              &error),
+                    &error);
+    return is_pressed;
+}
+
 static void draw_node(vela_workspace *workspace)
 {
     const vela_live_stage *live = vela_document_live(workspace->document);
@@ -112,7 +130,8 @@ static void draw_node(vela_workspace *workspace)
     vela_usd_value sets;
     if (!prim.id) {
         vela_gui_paragraph(VELA_GUI_WARNING, "No layer holds this node, so it cannot be edited.");
-    } else if (vela_prim_variant_sets(vela_live_stage_stage(live), prim, &sets, NULL)) {
+    } else if (!draw_default(workspace, vela_live_stage_stage(live), prim) &&
+               vela_prim_variant_sets(vela_live_stage_stage(live), prim, &sets, NULL)) {
         for (uint32_t i = 0; i < sets.count; i++)
             if (draw_variants(workspace, prim, sets.entries[i].key, sets.entries[i].value.texts[0]))
                 return;

@@ -1,6 +1,5 @@
 #include "tests/editor/document/desk.h"
 
-#include <unistd.h>
 #include <vela/loading.h>
 
 #include <unistd.h>

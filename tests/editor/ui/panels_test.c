@@ -119,7 +119,10 @@ static void the_engines_components_are_added_set_and_saved(void **state)
                            (vela_command){VELA_COMMAND_ADD_COMPONENT, user_node(self, "/Lamp"),
                                           .component = component});
     }
+    user_click(self, "Default prim");
+    user_click(self, "position"); /* Saving works from within a field. */
     user_press(self, VELA_KEY_S, true);
+    assert_non_null(strstr(user_read(self, "main.usda"), "defaultPrim = \"Lamp\""));
     user_launch(self);
     const vela_graph *graph = vela_scene_graph(vela_app_scene(self->app));
     for (int i = 0; i < COUNT; i++)

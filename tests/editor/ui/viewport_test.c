@@ -146,12 +146,32 @@ static void a_scene_is_framed_without_its_sea(void **state)
     assert_true(vela_vec3_length(place_of(self, "/EditorCamera")) < 20);
 }
 
+static void a_scene_that_cannot_be_drawn_is_closed_and_its_edits_kept(void **state)
+{
+    user *self = *state;
+    user_launch(self);
+    user_click(self, "Create");
+    user_write(self, "base.usda",
+               "#usda 1.0\ndef Xform \"A\" {\nfloat vela:emitter:rate = -5\n}\n");
+    assert_true(vela_document_reload(self->editor->workspace.document, "/base.usda", NULL));
+    for (int frame = 0; frame < 6; frame++, self->widget_count = 0)
+        assert_true(vela_editor_step(self->editor, NULL));
+    user_click(self, "Close");
+    assert_non_null(strstr(self->editor->trouble.message, "`rate`"));
+    user_write(self, "base.usda", "#usda 1.0\n");
+    user_press(self, VELA_KEY_O, true);
+    user_type(self, "main.usda");
+    user_click(self, "Recover them");
+    assert_true(user_node(self, "/Node").id);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         user_test(several_nodes_move_in_one_step_and_escape_leaves_no_trace),
         user_test(a_range_of_rows_is_turned_and_scaled_about_its_middle),
         user_test(a_scene_is_framed_without_its_sea),
+        user_test(a_scene_that_cannot_be_drawn_is_closed_and_its_edits_kept),
         user_test(lights_are_picked_boxes_select_and_the_camera_flies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
