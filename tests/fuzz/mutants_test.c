@@ -11,6 +11,7 @@ static void test_target(void **state)
     static uint8_t mutant[FUZZ_MOST_BYTES];
     fuzz_session session;
     fuzz_session_start(&session, *state, SEEDS);
+    fuzz_require(session.seed_count);
     for (uint32_t i = 0; i < session.seed_count; i++) {
         vela_error error;
         if (!fuzz_session_run(&session, session.seeds[i].bytes, session.seeds[i].length, &error))
@@ -41,5 +42,6 @@ int main(int count, char **arguments)
             tests[used++] =
                 (struct CMUnitTest){target->name, test_target, .initial_state = (void *)target};
     }
+    fuzz_require(used); /* A misspelt name would otherwise pass. */
     return _cmocka_run_group_tests("mutants", tests, used, NULL, NULL);
 }
