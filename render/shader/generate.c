@@ -216,8 +216,11 @@ static bool declare_varying(writer *w, const vela_module *module, const vela_por
     if (!first_use(w, &w->varyings, port->name))
         return false;
     bool integer = port->type[0] == 'i' || port->type[0] == 'u';
+    /* With several samples, a pixel's centre may lie far outside a small triangle, where its
+     * colours would run wild and sparkle. The others need even steps for their derivatives. */
+    const char *kind = integer ? "flat " : !strcmp(port->name, "color") ? "centroid " : "";
     come_from(w, module->function);
-    vela_text_printf(w->text, "%s%s %s varying_%s;\n", integer ? "flat " : "",
+    vela_text_printf(w->text, "%s%s %s varying_%s;\n", kind,
                      w->stage == VELA_STAGE_VERTEX ? "out" : "in", port->type, port->name);
     return true;
 }
