@@ -129,6 +129,7 @@ static bool deliver(making *m, vela_arena *arena, vela_primitive *primitive, boo
                                  drafts[i].errors[VELA_FINISH_ROUGH]};
         levels[i].first_shape_index = m->shapes[i] ? append(&made, m->shapes[i], size, base) : 0;
         made.detail.glossy_errors[i] = drafts[i].errors[VELA_FINISH_GLOSSY];
+        made.detail.patterned_errors[i] = drafts[i].errors[VELA_FINISH_PATTERNED];
         made.detail.grainy_count += drafts[i].grainy;
         if (drafts[i].sources) {
             levels[i].first_vertex = made.vertex_count;

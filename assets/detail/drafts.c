@@ -95,7 +95,7 @@ static bool draft_near(drafting *d, float enough)
             (triangles <= MOST_DISTANT_TRIANGLES && last->errors[VELA_FINISH_ROUGH] > enough))
             break;
         vela_draft next = {d->primitive, NULL, copy_indices(d, last, d->allowed == SEAMS),
-                           .errors = {INFINITY, INFINITY}};
+                           .errors = VELA_UNJUDGED, .surveyed = true};
         if (!next.indices)
             return false;
         size_t wanted = 3 * (size_t)next_target(triangles, VELA_MAX_LEVELS - 1 - d->near_count);
@@ -168,7 +168,7 @@ static bool draft_distant(drafting *d)
                            NULL,
                            vela_arena_copy(d->arena, places, count, sizeof *places),
                            count,
-                           {INFINITY, INFINITY}};
+                           VELA_UNJUDGED};
         if (!next.indices)
             return false;
         vela_seams_reopen(&d->seams, d->primitive, next.indices, count);
@@ -243,8 +243,8 @@ static void keep_best(vela_drafts *drafts)
         vela_draft *kept = &drafts->items[drafts->count];
         *kept = list[drafts->count].draft;
         kept->grainy |= kept[-1].grainy;
-        kept->errors[VELA_FINISH_GLOSSY] =
-            fmaxf(kept->errors[VELA_FINISH_GLOSSY], kept[-1].errors[VELA_FINISH_GLOSSY]);
+        for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
+            kept->errors[finish] = fmaxf(kept->errors[finish], kept[-1].errors[finish]);
     }
 }
 
@@ -263,17 +263,17 @@ bool vela_drafts_make(vela_arena *arena, vela_drafts *drafts, uint32_t target_co
     bool refits = vela_detail_may_add_vertices(d.primitive);
     if (!draft_near(&d, refits ? grain : INFINITY))
         return false;
-    for (uint32_t i = 1; i < drafts->count && goes_on(&d); i++) {
-        vela_draft *near = &drafts->items[i];
-        if (near->errors[VELA_FINISH_ROUGH] > grain &&
-            (!refits || near->index_count > 3 * MOST_DISTANT_TRIANGLES))
-            vela_gallery_judge(d.gallery, near);
-    }
     if (isfinite(grain) && !draft_distant(&d))
         return false;
     bool fell_short = drafts->items[drafts->count - 1].index_count > 3 * MOST_DISTANT_TRIANGLES / 8;
     if (fell_short && !draft_near(&d, INFINITY))
         return false;
+    /* A survey cannot tell how a crowd would look, but a small enough error cannot show in one. */
+    for (uint32_t i = 1; i < drafts->count && !(stop && *stop); i++) {
+        vela_draft *near = &drafts->items[i];
+        if (near->surveyed && near->errors[VELA_FINISH_ROUGH] > grain / 2)
+            vela_gallery_judge(d.gallery, near);
+    }
     keep_best(drafts);
     return true;
 }

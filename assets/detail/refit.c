@@ -39,7 +39,7 @@ typedef struct chart {
 struct vela_fitter {
     vela_arena *arena;
     const vela_primitive *primitive;
-    vela_box bounds;
+    vela_box bounds, *joint_bounds; /* Culling goes by these, so no vertex may leave them. */
     attribute attributes[3 + VELA_UV_SETS];
     int attribute_count;
     chart *charts; /* By vertex. */
@@ -318,20 +318,23 @@ static uint32_t join_corners(const fitting *f, uint32_t *sources, vela_vec3 *mov
     return count;
 }
 
-static float clamp(float value, float low, float high)
+static vela_vec3 confine(vela_vec3 point, vela_box box)
 {
-    return fminf(fmaxf(value, low), high);
+    return (vela_vec3){fminf(fmaxf(point.x, box.min.x), box.max.x),
+                       fminf(fmaxf(point.y, box.min.y), box.max.y),
+                       fminf(fmaxf(point.z, box.min.z), box.max.z)};
 }
 
 static void write_vertex(const fitting *f, const vela_primitive *made, uint32_t vertex,
                          vela_vec3 move)
 {
     const vela_fitter *fitter = f->fitter;
-    vela_vec3 to = vela_vec3_add(made->positions[vertex], move);
-    vela_box box = fitter->bounds;
-    ((vela_vec3 *)made->positions)[vertex] =
-        (vela_vec3){clamp(to.x, box.min.x, box.max.x), clamp(to.y, box.min.y, box.max.y),
-                    clamp(to.z, box.min.z, box.max.z)};
+    vela_vec3 to = confine(vela_vec3_add(made->positions[vertex], move), fitter->bounds);
+    /* All the boxes hold where it was, so no step undoes an earlier one. */
+    for (size_t each = made->influence_count, i = vertex * each; i < (vertex + 1) * each; i++)
+        if (made->weights[i] > 0)
+            to = confine(to, fitter->joint_bounds[made->joints[i]]);
+    ((vela_vec3 *)made->positions)[vertex] = to;
     for (const attribute *at = fitter->attributes;
          at < fitter->attributes + fitter->attribute_count; at++)
         memcpy(values_of(made, at, vertex), f->corners[vertex].numbers + at->first,
@@ -390,6 +393,20 @@ static void list_attribute(vela_fitter *fitter, const void *pointer, int first, 
             (size_t)((const char *)pointer - (const char *)fitter->primitive), first, width};
 }
 
+static bool bound_joints(vela_fitter *fitter)
+{
+    const vela_primitive *primitive = fitter->primitive;
+    size_t each = primitive->influence_count, limit = vela_joint_limit(primitive);
+    vela_box *boxes = fitter->joint_bounds = vela_arena_allocate(fitter->arena, limit, sizeof *boxes);
+    for (size_t joint = 0; boxes && joint < limit; joint++)
+        boxes[joint] = vela_box_empty();
+    for (size_t i = 0; boxes && i < each * primitive->vertex_count; i++)
+        if (primitive->weights[i] > 0)
+            boxes[primitive->joints[i]] =
+                vela_box_add_point(boxes[primitive->joints[i]], primitive->positions[i / each]);
+    return boxes;
+}
+
 vela_fitter *vela_fitter_create(vela_arena *arena, const vela_primitive *primitive)
 {
     vela_primitive mapped = *primitive;
@@ -417,5 +434,5 @@ vela_fitter *vela_fitter_create(vela_arena *arena, const vela_primitive *primiti
     }
     for (uint32_t vertex = 0; vertex < primitive->vertex_count; vertex++)
         charts[vertex].parent = chart_of(charts, vertex);
-    return fitter;
+    return !primitive->influence_count || bound_joints(fitter) ? fitter : NULL;
 }

@@ -22,6 +22,15 @@ typedef struct vela_streams {
 bool vela_streams_list(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
                        vela_streams *list);
 
+/* One more than the highest joint that it names. */
+static inline uint32_t vela_joint_limit(const vela_primitive *primitive)
+{
+    uint32_t limit = 0;
+    for (size_t i = 0; i < (size_t)primitive->vertex_count * primitive->influence_count; i++)
+        limit = VELA_MAX(limit, primitive->joints[i] + 1u);
+    return limit;
+}
+
 /* Its indices, each naming the first of the vertices that equal its own. NULL if memory is short.
  */
 uint32_t *vela_primitive_weld(vela_arena *arena, const vela_primitive *primitive,

@@ -83,7 +83,8 @@ SCHEMA(detail, vela_detail, NULL,
     {6, INDICES(vela_detail, indices, detail_indices)},
     {7, VALUE(vela_detail, glossy_errors)},
     {8, STRUCTS(vela_detail, distant, NULL, distant)},
-    {11, VALUE(vela_detail, grainy_count)});
+    {11, VALUE(vela_detail, grainy_count)},
+    {12, VALUE(vela_detail, patterned_errors)});
 
 SCHEMA(primitive, vela_primitive, NULL,
     {1, VALUE(vela_primitive, topology)},

@@ -75,6 +75,7 @@ typedef struct vela_detail {
     /* NULL, or vertices made for its coarsest levels, with the same arrays and no indices. */
     const struct vela_primitive *distant;
     uint32_t grainy_count; /* So many of the last levels look right only with several samples. */
+    float patterned_errors[VELA_MAX_LEVELS]; /* Like `glossy_errors`, under a fine texture. */
 } vela_detail;
 
 /* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`

@@ -40,18 +40,22 @@ static void follow_mesh(vela_catalog *catalog, vela_batch *batch)
     batch->bounds = piece->bounds;
     bool resident = is_resident(catalog, vela_catalog_mesh(catalog, batch->key.mesh)->vertex);
     const vela_draw_state *state = &batch->key.state;
-    for (size_t i = 0; i < VELA_COUNT_OF(state->textures); i++)
-        if (state->textures[i])
-            resident &=
-                is_resident(catalog, vela_catalog_texture(catalog, state->textures[i])->vertex);
+    size_t shows = batch->key.shows;
+    for (size_t i = 0; i < VELA_COUNT_OF(state->textures); i++) {
+        if (!state->textures[i])
+            continue;
+        const vela_texture_record *texture = vela_catalog_texture(catalog, state->textures[i]);
+        resident &= is_resident(catalog, texture->vertex);
+        shows |= texture->patterned ? VELA_SHOWS_PATTERN : 0;
+    }
     if (!resident) {
         batch->part.index_count = 0;
     } else if (piece->levels && (piece->authored || vela_catalog_may_simplify(catalog, state))) {
         batch->level_count = piece->level_count;
         batch->cluster_count = piece->cluster_count;
-        const vela_level *glossy = piece->levels + piece->level_count;
-        batch->levels = batch->key.glossy ? glossy : piece->levels;
-        batch->clusters = (const vela_cluster *)(glossy + piece->level_count);
+        batch->levels = piece->levels + shows * piece->level_count;
+        batch->clusters =
+            (const vela_cluster *)(piece->levels + (size_t)VELA_SHOWINGS * piece->level_count);
         while (batch->level_count > 1 && isinf(batch->levels[batch->level_count - 1].error))
             batch->level_count--;
         batch->aliased_count =
@@ -75,7 +79,7 @@ uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t 
                                                  piece->topology, piece->part.channels);
     state.features |= features;
     struct vela_batch_key key = {mesh, primitive, state,
-                                 vela_catalog_material(catalog, material)->glossy};
+                                 vela_catalog_material(catalog, material)->shows};
     uint32_t number = vela_table_find(&catalog->batches, &key);
     if (!number && !(number = vela_table_add(&catalog->allocator, &catalog->batches, &key)))
         return vela_fail_memory(error);

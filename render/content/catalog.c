@@ -1,6 +1,7 @@
 #include "render/content/catalog.h"
 
 #include "render/content/versions.h"
+#include "render/detail/looks.h"
 
 #include <string.h>
 #include <vela/loading.h>
@@ -59,6 +60,11 @@ static bool read_texture(void *owner, uint32_t number, uint64_t *size, vela_erro
     (void)error;
     vela_catalog *catalog = owner;
     const vela_texture *texture = show_texture(catalog, number).content;
+    vela_texture_record *record = vela_catalog_texture(catalog, number);
+    /* A placeholder says nothing of what will come. */
+    const vela_texture *own = texture ? vela_asset_texture(catalog->assets, record->asset) : NULL;
+    if (own && !record->patterned && vela_texture_is_patterned(own))
+        record->patterned = catalog->content.shifted = true;
     if (vela_catalog_texture_content(catalog, number))
         *size = vela_texture_size(texture);
     else if (texture)
@@ -137,14 +143,6 @@ static void set_state(vela_catalog *catalog, vela_material_record *record, vela_
     record->state = state;
 }
 
-static bool is_glossy(const vela_material *material)
-{
-    return !material->unlit &&
-           (material->metallic > 0.3f || (material->specular > 0 && material->roughness < 0.35f) ||
-            material->clearcoat + material->transmission + vela_vec3_length(material->sheen_color) >
-                0);
-}
-
 static bool adopt_material(void *owner, uint32_t number, vela_error *error)
 {
     vela_catalog *catalog = owner;
@@ -165,9 +163,9 @@ static bool adopt_material(void *owner, uint32_t number, vela_error *error)
     bool changed =
         (record->users || record->copies) && memcmp(&state, &record->state, sizeof state) != 0;
     vela_shading_effect(catalog->shading, state.effect)->edited |= changed;
-    record->replaced |=
-        changed || record->copies || (record->users && is_glossy(&material) != record->glossy);
-    record->glossy = is_glossy(&material);
+    uint8_t shows = vela_material_shows(&material);
+    record->replaced |= changed || record->copies || (record->users && shows != record->shows);
+    record->shows = shows;
     catalog->replaced |= record->replaced;
     set_state(catalog, record, state);
     return true;
@@ -205,7 +203,7 @@ uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, ui
     }
     base->copies++;
     vela_catalog_material(catalog, number)->base = material;
-    vela_catalog_material(catalog, number)->glossy = base->glossy;
+    vela_catalog_material(catalog, number)->shows = base->shows;
     vela_catalog_material(catalog, number)->state = base->state;
     return number;
 }

@@ -12,6 +12,13 @@
 #include "render/content/table.h"
 #include "render/skin/reach.h"
 
+/* What about a material shows more of a level's faults, as bits. */
+enum {
+    VELA_SHOWS_GLOSS = 1,   /* Its look changes fast with the normal. */
+    VELA_SHOWS_PATTERN = 2, /* Or with the UVs. */
+    VELA_SHOWINGS = 4,
+};
+
 /* What objects are made from. It is a copy, as it outlasts a replaced mesh. */
 typedef struct vela_piece {
     vela_part part;
@@ -22,7 +29,7 @@ typedef struct vela_piece {
     bool authored;     /* Its mesh has levels of its own, and it is drawn in one of them. */
     bool ordered;      /* Its levels have been seen to (render/detail/levels.h). */
     uint32_t level_count, cluster_count, grainy_count;
-    vela_level *levels;     /* Owned. Then the same for glossy materials, and the clusters. */
+    vela_level *levels;     /* Owned. A list for each of VELA_SHOWINGS, and then the clusters. */
     vela_range level_words; /* Their indices. */
 } vela_piece;
 
@@ -53,7 +60,7 @@ typedef struct vela_material_record {
     uint32_t base, users, copies;
     uint64_t checked; /* The revision of the asset whose values were last checked. */
     bool replaced;    /* Its state, or what its copies were made from. */
-    bool glossy;      /* Its look changes fast with the normal. */
+    uint8_t shows;    /* VELA_SHOWS_ bits, but for what its textures hold. */
     vela_draw_state state;
 } vela_material_record;
 
@@ -71,6 +78,7 @@ typedef struct vela_texture_record {
     vela_asset asset;
     uint64_t form; /* Part of the key. */
     vela_vertex vertex;
+    bool patterned; /* Some version of it has had fine detail. */
 } vela_texture_record;
 
 /* Objects that one command can draw: the same primitive, in the same state. With no mesh, it is a
@@ -79,7 +87,7 @@ typedef struct vela_batch {
     struct vela_batch_key {
         uint32_t mesh, primitive;
         vela_draw_state state;
-        uint64_t glossy; /* Its materials are, and so take finer levels. */
+        uint64_t shows; /* Of its materials. */
     } key;
     uint32_t users;
     uint8_t queue;     /* For the queues to fill in. */

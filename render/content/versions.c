@@ -47,12 +47,12 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
                               vela_range words)
 {
     piece->levels = vela_allocate(&catalog->allocator, 1,
-                                  sizeof(vela_level) * 2 * detail->level_count +
+                                  sizeof(vela_level) * VELA_SHOWINGS * detail->level_count +
                                       detail->cluster_count * sizeof(vela_cluster));
     if (!piece->levels)
         return false;
-    vela_level *glossy = piece->levels + detail->level_count;
-    vela_cluster *clusters = (vela_cluster *)(glossy + detail->level_count);
+    vela_cluster *clusters =
+        (vela_cluster *)(piece->levels + (size_t)VELA_SHOWINGS * detail->level_count);
     piece->level_words = words;
     piece->level_count = detail->level_count;
     piece->grainy_count = detail->grainy_count;
@@ -65,8 +65,14 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
         piece->levels[i].first_vertex =
             (level.first_vertex ? vela_distant_place(detail, words.first) : piece->part)
                 .first_vertex;
-        glossy[i] = piece->levels[i];
-        glossy[i].error = fmaxf(glossy[i].error, detail->glossy_errors[i]);
+        for (size_t shows = 1; shows < VELA_SHOWINGS; shows++) {
+            vela_level *stricter = &piece->levels[shows * detail->level_count + i];
+            *stricter = piece->levels[i];
+            if (shows & VELA_SHOWS_GLOSS)
+                stricter->error = fmaxf(stricter->error, detail->glossy_errors[i]);
+            if (shows & VELA_SHOWS_PATTERN)
+                stricter->error = fmaxf(stricter->error, detail->patterned_errors[i]);
+        }
     }
     for (uint32_t i = 0; i < detail->cluster_count; i++) {
         clusters[i] = detail->clusters[i];

@@ -1,1 +1,1 @@
-vela_extend_layer(render SOURCES choose.c levels.c)
+vela_extend_layer(render SOURCES choose.c levels.c looks.c)

@@ -9,12 +9,13 @@
  * until it exceeds the whole. So an object that hovers at a threshold does not flicker. */
 #define VELA_LEVEL_HYSTERESIS 0.85f
 
-/* A camera allows an error of `constant + slope * distance` metres. Its shadow maps use the same
+/* A camera allows an error of `constant + slope * distance` metres straight ahead. To the side a
+ * pixel covers less, by the square of the cosine, down to that of a corner. Its shadow maps use the same
  * gauge, so that a surface is shadowed by the very triangles that it is drawn with. A zeroed one
  * allows nothing, and so gives level zero. */
 typedef struct vela_gauge {
-    vela_vec3 eye;
-    float constant, slope;
+    vela_vec3 eye, ahead;
+    float constant, slope, corner_cosine;
     bool aliased; /* Its pixels have one sample each, so it takes no grainy level. */
 } vela_gauge;
 
@@ -26,7 +27,11 @@ static inline float vela_gauge_allowed(const vela_gauge *gauge, vela_vec3 center
     vela_vec3 gap = {fmaxf(fabsf(center.x - gauge->eye.x) - half_size.x, 0),
                      fmaxf(fabsf(center.y - gauge->eye.y) - half_size.y, 0),
                      fmaxf(fabsf(center.z - gauge->eye.z) - half_size.z, 0)};
-    return (gauge->constant + gauge->slope * vela_vec3_length(gap)) / scale;
+    vela_vec3 to = vela_vec3_subtract(center, gauge->eye);
+    float cosine = (vela_vec3_dot(to, gauge->ahead) - vela_vec3_length(half_size)) /
+                   fmaxf(vela_vec3_length(to), 1e-20f);
+    cosine = fmaxf(cosine, gauge->corner_cosine);
+    return (gauge->constant + gauge->slope * vela_vec3_length(gap) * cosine * cosine) / scale;
 }
 
 /* `last` is what was chosen for the object before, or zero. Choosing again changes nothing, so all

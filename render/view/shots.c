@@ -109,17 +109,14 @@ static vela_gauge gauge_of(const vela_shot *shot)
     const vela_viewpoint *viewpoint = &shot->viewpoint;
     float pixels = shot->view.detail_error > 0 ? shot->view.detail_error : 1;
     float share = pixels / (float)VELA_MAX(shot->view.height, 1);
-    bool smooth = shot->view.samples > 1;
-    vela_gauge gauge = {viewpoint->eye, .aliased = !smooth && pixels <= 1};
-    /* Going by distance, and not depth, keeps levels as they are while the camera turns. But a
-     * pixel then covers less in the corners, by the square of the cosine. Samples even out small
-     * faults, so with several it is enough to go by the mean over the picture. */
     vela_vec2 spread = viewpoint->spread;
-    float stretch = 1 + (spread.x * spread.x + spread.y * spread.y) / (smooth ? 3 : 1);
+    vela_gauge gauge = {viewpoint->eye, vela_vec3_scale(viewpoint->back, -1),
+                        .corner_cosine = 1 / sqrtf(1 + spread.x * spread.x + spread.y * spread.y),
+                        .aliased = shot->view.samples <= 1 && pixels <= 1};
     if (viewpoint->orthographic)
         gauge.constant = share * fabsf(shot->camera.orthographic_height);
     else
-        gauge.slope = share * 2 * spread.y / stretch;
+        gauge.slope = share * 2 * spread.y;
     return gauge;
 }
 

@@ -34,7 +34,7 @@ enum {
 static const struct {
     float visible_turn, mean_turn;
     float spared; /* The share of the surface that may be worse than the error says. */
-} finishes[] = {{0.1f, 0.25f, 0.09f}, {0.02f, 0.08f, 0.02f}};
+} finishes[] = {{0.1f, 0.25f, 0.09f}, {0.02f, 0.08f, 0.02f}, {0.1f, 0.25f, 0.02f}};
 
 /* Triangles, and those at each vertex. */
 typedef struct surface {
@@ -255,7 +255,7 @@ static damage compare(vela_survey *s, const vela_spot *a)
     if (!found.corners) {
         float size = fmaxf(vela_vec3_length(edge(s, a->corners, 1)),
                            vela_vec3_length(edge(s, a->corners, 2)));
-        return (damage){0, size, {size, size}};
+        return (damage){0, size, {size, size, size}};
     }
     /* Targets act together, but seldom all in the same direction. */
     float shifts = 0, turns = 0, bent = 0, twisted = 0;
@@ -407,7 +407,8 @@ void vela_survey_measure(vela_survey *s, const uint32_t *indices, uint32_t index
 {
     find_fans(s, &s->coarse, indices, index_count);
     bool fit = isfinite(s->area) && area_of(s, &s->coarse) > LEAST_AREA * s->area;
-    errors[VELA_FINISH_ROUGH] = errors[VELA_FINISH_GLOSSY] = fit ? 0 : INFINITY;
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
+        errors[finish] = fit ? 0 : INFINITY;
     if (!fit)
         return;
     find_nearest(s);

@@ -11,8 +11,12 @@
 typedef enum vela_finish {
     VELA_FINISH_ROUGH,
     VELA_FINISH_GLOSSY,
+    VELA_FINISH_PATTERNED, /* With fine detail in a texture, wherever the UVs may lie. */
     VELA_FINISH_COUNT,
 } vela_finish;
+
+/* The errors of what has not been judged. */
+#define VELA_UNJUDGED {INFINITY, INFINITY, INFINITY}
 
 typedef struct vela_survey vela_survey;
 

@@ -25,6 +25,7 @@ enum {
 #define GRADIENT_CONTRAST 0.2f /* Along the gradients of a palette. */
 #define SWATCH_CONTRAST 0.7f   /* Between colours of a palette, which no mipmap blends. */
 #define SWATCH 0.0625f         /* UVs this far apart have nothing in common, even in a palette. */
+#define MOTIF 0.015f /* The same in a fine pattern. */
 /* Faults that would cancel do so only on average, as a pixel has few samples. */
 #define NOISE 0.06f
 /* In a crowd each object has this many times the area that it covers, of which a share may differ.
@@ -33,9 +34,10 @@ enum {
 #define SPARED 0.01f
 /* Of all that an object covers: the share that may show the wrong part of a texture, by which it
  * may grow or shrink, and the mean square of the change beyond which it is grainy. */
-#define MOST_WRONG 0.25f
-#define MOST_COVER_CHANGE 0.15f
-#define MOST_GRAIN 0.04f
+#define MOST_WRONG 0.17f
+#define MOST_COVER_CHANGE 0.09f
+#define MOST_GRAIN 0.024f
+#define PATCHINESS 1.75f /* Wrong colours come in patches, and so show more than outlines do. */
 
 /* How a pixel of a draft differs. Those before ASTRAY have signs, and so may cancel. */
 enum {
@@ -44,6 +46,7 @@ enum {
     TINT = TURN + 3,
     ASTRAY = TINT + 4,
     SLIDE, /* In pixels. */
+    PATTERN_ASTRAY, /* ASTRAY, if the texture is a fine pattern. */
     GLEAM,
     SQUARE, /* Of the whole change. */
     FAULT_COUNT
@@ -179,9 +182,11 @@ static faults compare(const vela_gallery *g, const vela_primitive *vertices,
         float jump = VELA_MIN(moved / (3 * SWATCH), 1);
         of[ASTRAY] = VELA_MAX(of[ASTRAY], SWATCH_CONTRAST * jump * jump);
         of[SLIDE] = VELA_MAX(of[SLIDE], g->texture_contrast * moved * g->uv_pixels[set]);
+        of[PATTERN_ASTRAY] =
+            VELA_MAX(of[PATTERN_ASTRAY], TEXTURE_CONTRAST * VELA_MIN(moved / MOTIF, 1));
     }
     if (was->back != is->back) { /* One of them may be a hole. */
-        of[ASTRAY] = OUTLINE_CONTRAST;
+        of[ASTRAY] = of[PATTERN_ASTRAY] = OUTLINE_CONTRAST;
         of[SLIDE] = LONGEST_SIDE;
     }
     for (int i = TURN; i < ASTRAY; i++)
@@ -213,10 +218,15 @@ static void sum_faults(const vela_gallery *g, view *v, const vela_primitive *ver
 }
 
 /* The square of what faults change a blurred pixel by, when `side` pixels of a view make three. */
-static float change_of(const faults *total, float area, int side, vela_finish finish)
+static float change_of(const vela_gallery *g, const faults *total, float area, int side,
+                       vela_finish finish)
 {
     const float *of = total->of;
-    float texture = VELA_MIN(of[ASTRAY], of[SLIDE] / (float)side), sum = texture * texture;
+    float slide = of[SLIDE] / (float)side;
+    float texture = finish == VELA_FINISH_PATTERNED
+                        ? VELA_MIN(of[PATTERN_ASTRAY], slide * TEXTURE_CONTRAST / g->texture_contrast)
+                        : VELA_MIN(of[ASTRAY], slide);
+    float sum = texture * texture;
     for (int i = 0; i < ASTRAY; i++)
         sum += of[i] * of[i];
     sum += finish == VELA_FINISH_GLOSSY ? of[GLEAM] * of[GLEAM] : 0;
@@ -224,7 +234,7 @@ static float change_of(const faults *total, float area, int side, vela_finish fi
 }
 
 /* How many pixels of a view would differ. */
-static float count_changed(const view *v, int side, vela_finish finish)
+static float count_changed(const vela_gallery *g, const view *v, int side, vela_finish finish)
 {
     int width = v->full.width, height = v->full.height, step = (side + 2) / 3, count = 0;
     float area =
@@ -238,7 +248,7 @@ static float count_changed(const view *v, int side, vela_finish finish)
             for (int i = 0; i < FAULT_COUNT; i++)
                 total.of[i] =
                     bottom[right].of[i] - bottom[left].of[i] - top[right].of[i] + top[left].of[i];
-            count += !(change_of(&total, area, side, finish) <= VISIBLE * VISIBLE);
+            count += !(change_of(g, &total, area, side, finish) <= VISIBLE * VISIBLE);
         }
     }
     return (float)(count * step * step);
@@ -254,7 +264,7 @@ static float least_blur(const vela_gallery *g, vela_finish finish)
     for (int side = widest; side >= 2; side = side * 5 / 6) {
         float changed = 0;
         for (const view *v = g->views; v < g->views + VIEWS; v++)
-            changed += count_changed(v, side, finish);
+            changed += count_changed(g, v, side, finish);
         if (changed > SPARED * CROWDING * g->covered)
             break;
         passed = (float)side;
@@ -266,7 +276,7 @@ static float least_blur(const vela_gallery *g, vela_finish finish)
  * may hold any two colours. Returns whether it may be used at all. */
 static bool judge_whole(const vela_gallery *g, vela_draft *draft)
 {
-    float cover = 0, square = 0;
+    float cover = 0, square = 0, wrong = 0;
     bool faithful = true;
     for (const view *v = g->views; v < g->views + VIEWS; v++) {
         const float *of = v->sums[(v->full.width + 1) * (v->full.height + 1) - 1].of;
@@ -274,9 +284,10 @@ static bool judge_whole(const vela_gallery *g, vela_draft *draft)
         faithful &=
             fminf(v->wrong, of[SLIDE] / g->texture_contrast / sqrtf(area)) < MOST_WRONG * area;
         cover += of[COVER];
-        square += of[SQUARE] + SWATCH_CONTRAST * SWATCH_CONTRAST * v->wrong;
+        square += of[SQUARE];
+        wrong += SWATCH_CONTRAST * SWATCH_CONTRAST * v->wrong;
     }
-    draft->grainy = square > MOST_GRAIN * g->covered;
+    draft->grainy = square + PATCHINESS * wrong > MOST_GRAIN * g->covered;
     return faithful && fabsf(cover) < OUTLINE_CONTRAST * MOST_COVER_CHANGE * g->covered;
 }
 
@@ -291,10 +302,11 @@ void vela_gallery_judge(vela_gallery *g, vela_draft *draft)
         overhang = VELA_MAX(overhang, VELA_MAX(lost, gained));
     }
     bool faithful = judge_whole(g, draft);
-    for (vela_finish finish = 0; faithful && finish < VELA_FINISH_COUNT; finish++)
+    for (vela_finish finish = 0; finish < VELA_FINISH_COUNT; finish++)
         draft->errors[finish] =
-            fminf(draft->errors[finish],
-                  g->pixel * fmaxf(least_blur(g, finish) / 3, (float)overhang - 0.5f));
+            faithful ? fminf(draft->errors[finish],
+                             g->pixel * fmaxf(least_blur(g, finish) / 3, (float)overhang - 0.5f))
+                     : INFINITY;
 }
 
 const vela_match *vela_gallery_match(vela_gallery *g, const vela_draft *draft, uint32_t *count)

@@ -14,6 +14,7 @@ typedef struct vela_draft {
     uint32_t *indices, index_count;
     float errors[VELA_FINISH_COUNT];
     bool grainy; /* With one sample to a pixel, a crowd of it looks different at any distance. */
+    bool surveyed;
 } vela_draft;
 
 /* A point of the full surface, and the triangle of a draft that is seen in its place. */
@@ -33,7 +34,8 @@ vela_gallery *vela_gallery_create(vela_arena *arena, const vela_primitive *primi
 /* The least error that it can vouch for. Infinite if the primitive shows nothing. */
 float vela_gallery_grain(const vela_gallery *gallery);
 
-/* Lowers a draft's errors to what its pictures bear out. */
+/* Lowers a draft's errors to what its pictures bear out, or makes them infinite if a crowd of it
+ * would look wrong at any distance. */
 void vela_gallery_judge(vela_gallery *gallery, vela_draft *draft);
 
 /* They last until the next call. */

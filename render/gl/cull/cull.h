@@ -55,6 +55,8 @@ typedef struct vela_gl_round {
     uint32_t span_count, call_count, instance_room, entry_marks;
     uint32_t picture_size[2], pyramid_levels, grouping;
     uint32_t pyramid_starts[VELA_GL_PYRAMID_LEVELS];
+    vela_vec3 ahead;
+    float corner_cosine;
     uint32_t aliased, unused[3];
     vela_gl_sight sights[VELA_MOST_SHADOW_MAPS];
 } vela_gl_round;

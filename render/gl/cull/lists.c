@@ -181,6 +181,8 @@ static bool describe_round(vela_gl *gl, const vela_gl_frame *frame, vela_error *
     round->back = viewpoint->orthographic ? viewpoint->back : (vela_vec3){0};
     round->gauge_constant = viewpoint->gauge.constant;
     round->gauge_slope = viewpoint->gauge.slope;
+    round->ahead = viewpoint->gauge.ahead;
+    round->corner_cosine = viewpoint->gauge.corner_cosine;
     round->aliased = viewpoint->gauge.aliased;
     round->layers = viewpoint->layers;
     round->culls = !frame->view->no_culling;

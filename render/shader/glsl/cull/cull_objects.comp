@@ -39,9 +39,12 @@ shared uint drawn_objects, hidden_objects, hidden_triangles;
 uint choose_level(Record record, uint last)
 {
     uint batch = record.bucket / 2u, level = 0u;
-    float away = length(max(abs(record.center - eye) - record.half_size, vec3(0.0)));
-    float allowed =
-        (gauge_constant + gauge_slope * away) / uintBitsToFloat(record.scale_or_first_index);
+    vec3 to = record.center - eye;
+    float away = length(max(abs(to) - record.half_size, vec3(0.0)));
+    float cosine = (dot(to, gauge_ahead) - length(record.half_size)) / max(length(to), 1e-20);
+    cosine = max(cosine, corner_cosine);
+    float allowed = (gauge_constant + gauge_slope * away * cosine * cosine) /
+                    uintBitsToFloat(record.scale_or_first_index);
     uint count = aliased != 0u ? batches[batch].aliased_count : batches[batch].level_count;
     while (level + 1u < count &&
            batches[batch].errors[level + 1u] < allowed * (level < last ? 1.0 : HYSTERESIS))

@@ -54,6 +54,8 @@ layout(std430) restrict readonly buffer Round {
     ivec2 picture_size;
     int pyramid_levels, grouping;
     uint pyramid_starts[16];
+    vec3 gauge_ahead;
+    float corner_cosine;
     uint aliased;
     Sight sights[];
 };
