@@ -164,10 +164,8 @@ static bool draft_distant(drafting *d)
         if ((float)most > LARGEST_SHARE * (float)count ||
             !(count = vela_collapser_reduce(collapser, most, places)))
             break;
-        vela_draft next = {d->primitive,
-                           NULL,
-                           vela_arena_copy(d->arena, places, count, sizeof *places),
-                           count,
+        vela_draft next = {d->primitive, NULL,
+                           vela_arena_copy(d->arena, places, count, sizeof *places), count,
                            VELA_UNJUDGED};
         if (!next.indices)
             return false;

@@ -397,7 +397,8 @@ static bool bound_joints(vela_fitter *fitter)
 {
     const vela_primitive *primitive = fitter->primitive;
     size_t each = primitive->influence_count, limit = vela_joint_limit(primitive);
-    vela_box *boxes = fitter->joint_bounds = vela_arena_allocate(fitter->arena, limit, sizeof *boxes);
+    vela_box *boxes = fitter->joint_bounds =
+        vela_arena_allocate(fitter->arena, limit, sizeof *boxes);
     for (size_t joint = 0; boxes && joint < limit; joint++)
         boxes[joint] = vela_box_empty();
     for (size_t i = 0; boxes && i < each * primitive->vertex_count; i++)

@@ -10,9 +10,9 @@
 #define VELA_LEVEL_HYSTERESIS 0.85f
 
 /* A camera allows an error of `constant + slope * distance` metres straight ahead. To the side a
- * pixel covers less, by the square of the cosine, down to that of a corner. Its shadow maps use the same
- * gauge, so that a surface is shadowed by the very triangles that it is drawn with. A zeroed one
- * allows nothing, and so gives level zero. */
+ * pixel covers less, by the square of the cosine, down to that of a corner. Its shadow maps use the
+ * same gauge, so that a surface is shadowed by the very triangles that it is drawn with. A zeroed
+ * one allows nothing, and so gives level zero. */
 typedef struct vela_gauge {
     vela_vec3 eye, ahead;
     float constant, slope, corner_cosine;

@@ -1,17 +1,10 @@
 #include "render/skin/reach.h"
 
+#include "assets/detail/streams.h"
 #include "base/memory.h"
 #include "scene/animation/deform.h"
 
 #include <math.h>
-
-static uint32_t joint_limit(const vela_primitive *primitive)
-{
-    uint32_t limit = 0;
-    for (size_t i = 0; i < (size_t)primitive->vertex_count * primitive->influence_count; i++)
-        limit = VELA_MAX(limit, primitive->joints[i] + 1u);
-    return limit;
-}
 
 static void measure(vela_reach *reach, const vela_primitive *primitive)
 {
@@ -37,7 +30,7 @@ vela_reach *vela_reach_create(const vela_allocator *allocator, const vela_primit
 {
     uint32_t limit = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t own = joint_limit(&primitives[i]);
+        uint32_t own = vela_joint_limit(&primitives[i]);
         limit = VELA_MAX(limit, own);
     }
     vela_reach *reach = vela_allocate(

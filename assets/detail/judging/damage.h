@@ -16,7 +16,10 @@ typedef enum vela_finish {
 } vela_finish;
 
 /* The errors of what has not been judged. */
-#define VELA_UNJUDGED {INFINITY, INFINITY, INFINITY}
+#define VELA_UNJUDGED                                                                              \
+    {                                                                                              \
+        INFINITY, INFINITY, INFINITY                                                               \
+    }
 
 typedef struct vela_survey vela_survey;
 

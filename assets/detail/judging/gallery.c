@@ -25,7 +25,7 @@ enum {
 #define GRADIENT_CONTRAST 0.2f /* Along the gradients of a palette. */
 #define SWATCH_CONTRAST 0.7f   /* Between colours of a palette, which no mipmap blends. */
 #define SWATCH 0.0625f         /* UVs this far apart have nothing in common, even in a palette. */
-#define MOTIF 0.015f /* The same in a fine pattern. */
+#define MOTIF 0.015f           /* The same in a fine pattern. */
 /* Faults that would cancel do so only on average, as a pixel has few samples. */
 #define NOISE 0.06f
 /* In a crowd each object has this many times the area that it covers, of which a share may differ.
@@ -45,7 +45,7 @@ enum {
     TURN,
     TINT = TURN + 3,
     ASTRAY = TINT + 4,
-    SLIDE, /* In pixels. */
+    SLIDE,          /* In pixels. */
     PATTERN_ASTRAY, /* ASTRAY, if the texture is a fine pattern. */
     GLEAM,
     SQUARE, /* Of the whole change. */
@@ -223,9 +223,10 @@ static float change_of(const vela_gallery *g, const faults *total, float area, i
 {
     const float *of = total->of;
     float slide = of[SLIDE] / (float)side;
-    float texture = finish == VELA_FINISH_PATTERNED
-                        ? VELA_MIN(of[PATTERN_ASTRAY], slide * TEXTURE_CONTRAST / g->texture_contrast)
-                        : VELA_MIN(of[ASTRAY], slide);
+    float texture =
+        finish == VELA_FINISH_PATTERNED
+            ? VELA_MIN(of[PATTERN_ASTRAY], slide * TEXTURE_CONTRAST / g->texture_contrast)
+            : VELA_MIN(of[ASTRAY], slide);
     float sum = texture * texture;
     for (int i = 0; i < ASTRAY; i++)
         sum += of[i] * of[i];

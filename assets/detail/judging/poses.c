@@ -1,5 +1,7 @@
 #include "assets/detail/judging/poses.h"
 
+#include "assets/detail/streams.h"
+
 #include <math.h>
 
 #define TRIAL_TURN 0.7f /* Radians, for each joint. */
@@ -7,9 +9,8 @@
 bool vela_try_poses(vela_arena *arena, const vela_primitive *primitive,
                     vela_trial_pose poses[VELA_TRIAL_POSES])
 {
-    size_t each = primitive->influence_count, count = each * primitive->vertex_count, limit = 0;
-    for (size_t i = 0; i < count; i++)
-        limit = VELA_MAX(limit, primitive->joints[i] + (size_t)1);
+    size_t each = primitive->influence_count, count = each * primitive->vertex_count;
+    size_t limit = vela_joint_limit(primitive);
     struct joint {
         vela_vec3 sum, axis;
         float weight;

@@ -73,8 +73,9 @@ static void edits_and_cuts(void **state)
     pair *p = *state;
     crowd c;
     fill(p, &c, NODES);
-    p->s->view.detail_error = 1e-6f; /* Each path remembers its own levels. */
     for (uint32_t frame = 0; frame < 14; frame++) {
+        /* Each path remembers its own levels, so only the finest and the coarsest must agree. */
+        p->s->view.detail_error = frame % 4 ? 1e6f : 1e-6f;
         /* Going to the CPU and back must lose none of what changed meanwhile. */
         p->s->view.culling = frame == 5 || frame == 6 ? VELA_CULLING_CPU : VELA_CULLING_GPU;
         p->s->view.no_culling = frame == 9;

@@ -64,7 +64,8 @@ static double difference(stage *s, uint64_t *full_triangles)
     *full_triangles = triangles_drawn(s);
     s->view.full_detail = false;
     uint8_t *reduced = draw_large(s);
-    double share = (double)blurred_differences(full, reduced, WIDTH, WIDTH) / (WIDTH * WIDTH);
+    int side = (int)s->view.width;
+    double share = (double)blurred_differences(full, reduced, side, side) / (side * side);
     free(full);
     free(reduced);
     return share;
@@ -109,6 +110,40 @@ KIND_TEST(normals_hold, MODEL_DENTED)
 KIND_TEST(poses_hold, MODEL_SKINNED)
 KIND_TEST(morphs_hold, MODEL_MORPHED)
 
+/* With one sample, small faults do not even out, and with several, stripes narrower than a pixel
+ * must not be shaded from outside their triangles. */
+static void specks_that_fill_the_picture_hold(void **state)
+{
+    stage *s = *state;
+    vela_mesh *model = model_create(MODEL_PLAIN, 16);
+    vela_vec4 colors[17 * 17];
+    for (int i = 0; i < 17 * 17; i++)
+        colors[i] = i % 17 / 2 % 2 ? (vela_vec4){1, 0.02f, 0, 1} : (vela_vec4){0, 0.02f, 1, 1};
+    ((vela_primitive *)model->primitives)->colors = colors;
+    vela_asset mesh = vela_mesh_create(s->assets, model, NULL);
+    vela_asset material = make_material(s, unlit(1, 1, 1, 1));
+    free(model);
+    enum {
+        ROWS = 20,
+        PIXELS = 3 * ROWS
+    };
+    for (int i = 0; i < ROWS * ROWS; i++) {
+        int column = i % ROWS, row = i / ROWS;
+        add_node(s, (vela_node_desc){
+                        .position = {0.2f * (float)column - 1.9f, 0.2f * (float)row - 1.9f},
+                        .rotation = vela_quat_axis_angle((vela_vec3){0.3f, 1, 0.2f}, (float)i),
+                        .scale = {0.2f, 0.2f, 0.2f},
+                        .mesh = mesh,
+                        .material = material});
+    }
+    s->view.width = s->view.height = PIXELS;
+    s->view.complete = true;
+    uint64_t full;
+    for (s->view.samples = 1; s->view.samples <= 4; s->view.samples += 3)
+        assert_true(difference(s, &full) < 0.01);
+    assert_true(triangles_drawn(s) < full);
+}
+
 /* The sun's maps are far finer than the picture here, so casters of another level would show. */
 static void surfaces_do_not_shadow_themselves(void **state)
 {
@@ -126,10 +161,15 @@ static void surfaces_do_not_shadow_themselves(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        picture_test(outlines_hold), picture_test(textures_hold),
-        picture_test(palettes_hold), picture_test(colors_hold),
-        picture_test(normals_hold),  picture_test(poses_hold),
-        picture_test(morphs_hold),   picture_test(surfaces_do_not_shadow_themselves),
+        picture_test(outlines_hold),
+        picture_test(textures_hold),
+        picture_test(palettes_hold),
+        picture_test(colors_hold),
+        picture_test(normals_hold),
+        picture_test(poses_hold),
+        picture_test(morphs_hold),
+        picture_test(surfaces_do_not_shadow_themselves),
+        picture_test(specks_that_fill_the_picture_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

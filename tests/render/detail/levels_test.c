@@ -77,6 +77,27 @@ static void they_do_so_on_the_gpu_too(void **state)
     authored_levels_take_turns_without_flicker(state);
 }
 
+/* A pixel covers less in a corner than straight ahead, at the same distance. */
+static void error_is_under_a_pixel_in_corners_too(void **state)
+{
+    stage *s = *state;
+    vela_primitive primitives[4];
+    vela_mesh mesh = signal_mesh(s, primitives);
+    vela_node node =
+        add_node(s, (vela_node_desc){.mesh = vela_mesh_create(s->assets, &mesh, NULL)});
+    s->view.camera = add_node(s, (vela_node_desc){.camera = &(vela_camera){VELA_PI / 2}});
+    s->view.samples = 4;
+    /* Half a metre is 0.67 pixels from 12 metres, and 1.5 pixels this far to the side. */
+    const vela_vec3 ways[] = {{0, 0, -1}, {0.8f, 0.8f, -1}};
+    for (int i = 0; i < 4; i++) {
+        s->view.culling = i < 2 ? VELA_CULLING_CPU : VELA_CULLING_GPU;
+        vela_node_set_position(s->scene, node,
+                               vela_vec3_scale(vela_vec3_normalize(ways[i % 2]), 12));
+        draw(s);
+        assert_int_equal(triangles_drawn(s), i % 2 ? 4 : 2);
+    }
+}
+
 static void faulty_levels_and_settings_are_refused(void **state)
 {
     stage *s = *state;
@@ -161,6 +182,61 @@ static void a_glossy_object_leaves_others_their_levels(void **state)
         differed |= few < many;
     }
     assert_true(differed);
+}
+
+/* Black and white squares, so many along each side. */
+static vela_texture chequer(uint8_t texels[64 * 64][4], int squares)
+{
+    for (int i = 0; i < 64 * 64; i++) {
+        memset(texels[i], (i % 64 * squares / 64 + i / 64 * squares / 64) % 2 ? 255 : 0, 3);
+        texels[i][3] = 255;
+    }
+    return (vela_texture){64, 64, VELA_PIXELS_RGBA8, texels};
+}
+
+static uint64_t triangles_at_all_sizes(stage *s)
+{
+    uint64_t sum = 0;
+    for (int step = 0; step < 10; step++) {
+        s->view.detail_error = 0.1f * powf(1.4f, (float)step);
+        draw(s);
+        sum += triangles_drawn(s);
+    }
+    return sum;
+}
+
+/* The UVs lie along a line, as those of a palette do. */
+static void fine_textures_take_finer_levels(void **state)
+{
+    stage *s = *state;
+    s->view.complete = true;
+    s->view.samples = 4;
+    vela_mesh *model = model_create(MODEL_TEXTURED, 16);
+    vela_vec2 *uvs = (vela_vec2 *)model->primitives->uvs[0];
+    for (uint32_t i = 0; i < model->primitives->vertex_count; i++)
+        uvs[i] = (vela_vec2){0.3f * uvs[i].x, 0.1f};
+    uint8_t texels[64 * 64][4];
+    vela_texture picture = chequer(texels, 2);
+    vela_material material = matte(1);
+    vela_texture_slot *slot = &material.slots[VELA_SLOT_BASE_COLOR];
+    slot->texture = vela_texture_create(s->assets, &picture, NULL);
+    vela_asset painted = make_material(s, material);
+    add_node(
+        s, (vela_node_desc){.mesh = vela_mesh_create(s->assets, model, NULL), .material = painted});
+    free(model);
+    uint64_t few = triangles_at_all_sizes(s);
+
+    slot->scale = (vela_vec2){16, 16};
+    assert_true(vela_material_replace(s->assets, painted, &material, NULL));
+    uint64_t many = triangles_at_all_sizes(s);
+    assert_true(many > few);
+    slot->scale = (vela_vec2){1, 1};
+    assert_true(vela_material_replace(s->assets, painted, &material, NULL));
+    assert_int_equal(triangles_at_all_sizes(s), few);
+
+    picture = chequer(texels, 32);
+    assert_true(vela_texture_replace(s->assets, slot->texture, &picture, NULL));
+    assert_int_equal(triangles_at_all_sizes(s), many);
 }
 
 static void a_mesh_that_keeps_changing_is_left_alone(void **state)
@@ -255,6 +331,8 @@ int main(void)
         picture_test(faulty_levels_and_settings_are_refused),
         picture_test(some_things_keep_full_detail),
         picture_test(grainy_levels_need_samples),
+        picture_test(error_is_under_a_pixel_in_corners_too),
+        picture_test(fine_textures_take_finer_levels),
         picture_test(a_glossy_object_leaves_others_their_levels),
         picture_test(a_mesh_that_keeps_changing_is_left_alone),
         picture_test(large_meshes_get_levels_in_the_background),

@@ -188,6 +188,36 @@ static void hard_edges_get_coarse_levels_and_welded_shapes(void **state)
     free(ball);
 }
 
+/* Fitting pushes a ball's vertices outwards, and skinned objects are culled by joint. */
+static void fitted_vertices_stay_within_their_joints_bounds(void **state)
+{
+    (void)state;
+    vela_mesh *ball = model_create(MODEL_PLAIN, 16);
+    vela_primitive primitive = *ball->primitives;
+    uint16_t joints[17 * 17][4] = {0};
+    vela_vec4 weights[17 * 17];
+    vela_box boxes[] = {vela_box_empty(), vela_box_empty()};
+    for (uint32_t i = 0; i < primitive.vertex_count; i++) {
+        int joint = joints[i][0] = primitive.positions[i].y > 0.3f;
+        weights[i] = (vela_vec4){1};
+        boxes[joint] = vela_box_add_point(boxes[joint], primitive.positions[i]);
+    }
+    primitive.influence_count = 4;
+    primitive.joints = joints[0];
+    primitive.weights = &weights->x;
+    vela_arena arena = {0};
+    assert_true(vela_detail_make(&arena, &primitive, 0, false, NULL));
+    const vela_primitive *distant = primitive.detail.distant;
+    assert_non_null(distant);
+    for (size_t i = 0; i < distant->vertex_count; i++) {
+        const vela_box *box = &boxes[distant->joints[4 * i]];
+        vela_box grown = vela_box_add_point(*box, distant->positions[i]);
+        assert_memory_equal(&grown, box, sizeof grown);
+    }
+    vela_arena_free(&arena);
+    free(ball);
+}
+
 /* Scraps, slivers, repeats and tangles, of any size. Many fall to fewer triangles than were asked.
  */
 static void any_tangle_gives_sound_levels(void **state)
@@ -347,6 +377,7 @@ int main(void)
         cmocka_unit_test(one_odd_vertex_counts),
         cmocka_unit_test(damaged_detail_is_refused),
         cmocka_unit_test(hard_edges_get_coarse_levels_and_welded_shapes),
+        cmocka_unit_test(fitted_vertices_stay_within_their_joints_bounds),
         cmocka_unit_test(any_tangle_gives_sound_levels),
         cmocka_unit_test(sketches_show_the_nearest_triangle),
         fixture_test(files_bring_their_own_levels),
