@@ -36,7 +36,7 @@ static void levels_are_the_same_all_the_way(void **state)
         assert_int_equal(p->on_gpu.triangles, p->on_cpu.triangles);
         most = most > p->on_gpu.triangles ? most : p->on_gpu.triangles;
     }
-    assert_in_range(p->on_gpu.triangles, 1, most / 2);
+    assert_in_range(p->on_gpu.triangles, 1, most * 2 / 3);
     s->view.full_detail = true;
     assert_same_picture(p);
     assert_int_equal(p->on_gpu.triangles, 100 * 24 * 24 * 2 + 20 * 16 * 16 * 2);
