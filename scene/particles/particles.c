@@ -11,6 +11,10 @@
  * frames' lengths does not decide. Seconds. */
 #define EARLY 1e-6
 
+enum {
+    CLOUDS_PER_TASK = 64
+};
+
 /* A source's turn in a frame. */
 typedef struct turn {
     vela_particle_source *source;
@@ -320,10 +324,11 @@ static void drop_unseen_sources(vela_particles *particles)
     particles->sources.count = kept;
 }
 
-static void age_clouds(vela_scene *scene)
+static void age_range(void *user, uint32_t first, uint32_t end)
 {
-    vela_particles *particles = scene->particles;
-    for (uint32_t i = particles->cloud_count; i--;) {
+    const vela_scene *scene = user;
+    const vela_particles *particles = scene->particles;
+    for (uint32_t i = first; i < end; i++) {
         vela_cloud *cloud = &particles->clouds.items[i];
         if (vela_vertex_exists(scene->graph, cloud->node)) {
             uint32_t layers = vela_node_visible_layers(scene, cloud->node);
@@ -332,6 +337,16 @@ static void age_clouds(vela_scene *scene)
                 cloud->pose = pose_of(scene, cloud->node);
         }
         vela_cloud_age(cloud, particles->clock);
+    }
+}
+
+/* An emitter that swerves leaves a puff in each frame, so ageing can be most of the work. */
+static void age_clouds(vela_scene *scene)
+{
+    vela_particles *particles = scene->particles;
+    vela_parallel_for(scene->jobs, particles->cloud_count, CLOUDS_PER_TASK, age_range, scene);
+    for (uint32_t i = particles->cloud_count; i--;) {
+        vela_cloud *cloud = &particles->clouds.items[i];
         if (cloud->count || cloud->fed)
             continue;
         vela_cloud dead = *cloud, *last = &particles->clouds.items[--particles->cloud_count];
