@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum {
+    CLOUDS_PER_TASK = 64,
     CROWD = 16384,         /* Particles in one cloud. */
     MOST_CLOUDS = 1 << 19, /* In view: a flock's number has so many bits in a particle's key. */
 };
@@ -187,21 +188,49 @@ static void make_flocks(vela_swarm *swarm, const vela_particles *particles,
     call->command_count = swarm->flocks.count - call->first_command;
 }
 
-static void add_puffs(vela_swarm *swarm, const vela_particles *particles, vela_flock *flock,
-                      vela_vec3 eye)
+/* Where a cloud's particles and puffs start, as a key and a payload. Sorting is done with this half
+ * of the keys' room. */
+static vela_sort_item *place_of(const vela_swarm *swarm, uint32_t key)
+{
+    return &swarm->keys.items[swarm->keys.count + key];
+}
+
+static void place_flock(vela_swarm *swarm, const vela_particles *particles, vela_flock *flock)
 {
     flock->particles.first = swarm->count;
     for (uint32_t key = flock->clouds.first; key < flock->clouds.first + flock->clouds.count;
          key++) {
         const vela_cloud *cloud = &particles->clouds.items[swarm->keys.items[key].payload];
+        *place_of(swarm, key) = (vela_sort_item){swarm->count, swarm->puffs.count};
+        swarm->count += cloud->count;
+        swarm->starts.count = swarm->puffs.count += cloud->puffs.count;
+    }
+    flock->particles.count = swarm->count - flock->particles.first;
+}
+
+typedef struct writing {
+    vela_swarm *swarm;
+    const vela_particles *particles;
+    vela_vec3 eye;
+} writing;
+
+static void write_puffs(void *user, uint32_t first, uint32_t end)
+{
+    const writing *w = user;
+    vela_swarm *swarm = w->swarm;
+    double clock = w->particles->clock;
+    for (uint32_t key = first; key < end; key++) {
+        const vela_cloud *cloud = &w->particles->clouds.items[swarm->keys.items[key].payload];
+        uint32_t start = (uint32_t)place_of(swarm, key)->key;
+        uint32_t at = (uint32_t)place_of(swarm, key)->payload;
         for (uint32_t i = 0; i < cloud->puffs.count; i++) {
-            vela_puff puff = vela_cloud_living(cloud, &cloud->puffs.items[i], particles->clock);
-            swarm->starts.items[swarm->starts.count++] = swarm->count;
-            swarm->puffs.items[swarm->puffs.count++] =
-                (vela_swarm_puff){vela_vec3_subtract(puff.pose.position, eye),
+            vela_puff puff = vela_cloud_living(cloud, &cloud->puffs.items[i], clock);
+            swarm->starts.items[at + i] = start;
+            swarm->puffs.items[at + i] =
+                (vela_swarm_puff){vela_vec3_subtract(puff.pose.position, w->eye),
                                   puff.pose.scale,
                                   vela_vec3_scale(puff.velocity, (float)puff.interval),
-                                  (float)(particles->clock - puff.birth),
+                                  (float)(clock - puff.birth),
                                   vela_vec3_scale(puff.velocity, cloud->settings.inherit),
                                   (float)puff.interval,
                                   puff.pose.rotation,
@@ -210,10 +239,9 @@ static void add_puffs(vela_swarm *swarm, const vela_particles *particles, vela_f
                                   puff.seed,
                                   puff.serial,
                                   key};
-            swarm->count += puff.count;
+            start += puff.count;
         }
     }
-    flock->particles.count = swarm->count - flock->particles.first;
 }
 
 static void count_draws(const vela_flock *flock, const vela_catalog *catalog,
@@ -229,7 +257,7 @@ static void count_draws(const vela_flock *flock, const vela_catalog *catalog,
 }
 
 void vela_swarm_gather(vela_swarm *swarm, const vela_scene *scene, const vela_catalog *catalog,
-                       const vela_viewpoint *viewpoint, vela_queues *queues)
+                       const vela_viewpoint *viewpoint, vela_queues *queues, vela_jobs *jobs)
 {
     if (!swarm->keys.count)
         return;
@@ -243,13 +271,15 @@ void vela_swarm_gather(vela_swarm *swarm, const vela_scene *scene, const vela_ca
     vela_flock *flocks = swarm->flocks.items, *end = flocks + swarm->flocks.count;
     for (vela_flock *flock = flocks; flock < end; flock++)
         if (flock->sorted)
-            add_puffs(swarm, particles, flock, viewpoint->eye);
+            place_flock(swarm, particles, flock);
     swarm->sorted_count = swarm->count;
     for (vela_flock *flock = flocks; flock < end; flock++) {
         if (!flock->sorted)
-            add_puffs(swarm, particles, flock, viewpoint->eye);
+            place_flock(swarm, particles, flock);
         count_draws(flock, catalog, &queues->statistics);
     }
+    vela_parallel_for(jobs, swarm->keys.count, CLOUDS_PER_TASK, write_puffs,
+                      &(writing){swarm, particles, viewpoint->eye});
 }
 
 void vela_swarm_free(const vela_allocator *allocator, vela_swarm *swarm)

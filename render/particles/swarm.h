@@ -77,7 +77,7 @@ bool vela_swarm_cull(vela_swarm *swarm, const vela_scene *scene, const vela_cata
                      const vela_viewpoint *viewpoint, bool culling, vela_error *error);
 /* Once the queues are filled: makes the rest, and has each call for guests name its flocks. */
 void vela_swarm_gather(vela_swarm *swarm, const vela_scene *scene, const vela_catalog *catalog,
-                       const vela_viewpoint *viewpoint, vela_queues *queues);
+                       const vela_viewpoint *viewpoint, vela_queues *queues, vela_jobs *jobs);
 void vela_swarm_free(const vela_allocator *allocator, vela_swarm *swarm);
 
 /* What a particle draws of a piece of its mesh. It may have no indices. */

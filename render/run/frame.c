@@ -288,7 +288,8 @@ static bool sort(vela_renderer *renderer, const vela_chore *chore, vela_error *e
     if (!vela_queues_fill(&renderer->queues, &renderer->visible, &renderer->objects, viewpoint,
                           error))
         return false;
-    vela_swarm_gather(swarm, renderer->scene, &renderer->catalog, viewpoint, &renderer->queues);
+    vela_swarm_gather(swarm, renderer->scene, &renderer->catalog, viewpoint, &renderer->queues,
+                      renderer->jobs);
     renderer->statistics.particles += swarm->count;
     renderer->statistics.cameras++;
     renderer->statistics.visible_objects += renderer->queues.statistics.visible_objects;
