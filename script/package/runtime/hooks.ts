@@ -12,7 +12,9 @@ const FRAME_END = Symbol();
 /** One that throws is taken away. */
 function listen(name: string | symbol, run: Listener["run"]): () => void {
   const group = listeners.get(name) ?? new Set();
-  const remove = () => void group.delete(listener);
+  const remove = () => {
+    if (group.delete(listener) && !group.size) listeners.delete(name);
+  };
   const listener: Listener = {
     run,
     fail(error) {
