@@ -67,7 +67,7 @@ bool vela_app_read_arguments(vela_app_desc *desc, int argc, char *const *argv, v
     vela_app_desc changed = *desc;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
-            exit(printf("Usage: %s [OPTION]...\n" OPTIONS "\n", argv[0]) < 0);
+            return vela_fail(error, VELA_ERROR_HELP, "Usage: %s [OPTION]...\n" OPTIONS, argv[0]);
         if (read_flag(&changed, argv[i]))
             continue;
         if (!read_option(&changed, argv[i], i + 1 < argc ? argv[i + 1] : "", error))

@@ -70,6 +70,8 @@ bool vela_error_prefix(vela_error *error, const char *format, ...)
 
 int vela_error_print(const vela_error *error)
 {
+    if (error->code == VELA_ERROR_HELP)
+        return puts(error->message) < 0;
     fprintf(stderr, "error: %s\n", error->message);
     return 1;
 }

@@ -69,8 +69,8 @@ typedef struct vela_app_desc {
 } vela_app_desc;
 
 /* Changes `desc` by options such as --fullscreen and --replay FILE, and leaves it pointing into
- * `argv`. Fails on any other, with a message that lists them. On --help it prints them and ends the
- * process with status 0, so call it first. */
+ * `argv`. Fails on any other, with a message that lists them. So does --help, with VELA_ERROR_HELP.
+ */
 bool vela_app_read_arguments(vela_app_desc *desc, int argc, char *const *argv, vela_error *error);
 
 /* The caller owns the app. `desc` may be NULL. Fails without OpenGL 4.5, saying what was found, and

@@ -41,8 +41,9 @@ vela_asset vela_asset_load_file(vela_assets *assets, const char *file, vela_erro
 
 /* Gives back a reference; fails if there is none. Once no reference, asset or node needs an asset,
  * it is freed, or its loading cancelled: at once, or if scenes use these assets, by
- * vela_assets_update. The handles of a file hold for when it is loaded again; that of an asset made
- * at run time goes stale. References need not be released before vela_assets_destroy. */
+ * vela_assets_update. The handles of a file hold for when it is loaded again, unless it has been
+ * deleted and nothing links to it; that of an asset made at run time goes stale. References need
+ * not be released before vela_assets_destroy. */
 bool vela_asset_release(vela_assets *assets, vela_asset asset, vela_error *error);
 /* Frees a file or an asset made at run time now, and voids every reference to it. Fails on a part,
  * and while another asset or a node uses it, which it names. It reads the scenes to know. */

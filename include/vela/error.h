@@ -24,6 +24,7 @@ typedef enum vela_error_code {
     VELA_ERROR_LIMIT,       /* Past a stated limit. */
     VELA_ERROR_CANCELLED,
     VELA_ERROR_TIMEOUT,
+    VELA_ERROR_HELP, /* No fault: the command line asked for the usage, which is the message. */
 } vela_error_code;
 
 typedef struct vela_error {
@@ -38,7 +39,8 @@ bool vela_error_set(vela_error *error, vela_error_code code, const char *format,
 /* Puts context such as a file name, then ": ", before the message. Returns false. */
 bool vela_error_prefix(vela_error *error, const char *format, ...) VELA_PRINTF(2, 3);
 
-/* Writes the message to standard error. Returns 1, so that `main` can end with it. */
+/* Writes the message to standard error. Returns 1, so that `main` can end with it. Help goes to
+ * standard output, and returns 0. */
 int vela_error_print(const vela_error *error);
 
 VELA_END_DECLARATIONS
