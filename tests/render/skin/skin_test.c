@@ -148,6 +148,7 @@ static void assert_matches_model(stage *s, const sheet *m, vela_asset material)
     vela_camera *camera = vela_component_edit(vela_scene_graph(s->scene), s->view.camera,
                                               vela_scene_builtins(s->scene)->camera);
     camera->layers = 1;
+    s->view.full_detail = true; /* Or the two would get different levels. */
     draw(s);
     memcpy(skinned, s->pixels, sizeof skinned);
     vela_node copy = add_node(s, (vela_node_desc){.mesh = bend(s, m), material});
