@@ -8,6 +8,7 @@
 enum {
     FIRST_CAPACITY = 64,
     SMALL_GRAPH = 16384,
+    PAGE_BYTES = 4096,
     ALL_TRAITS = VELA_TRAIT_POLYMORPHIC * 2 - 1
 };
 
@@ -19,15 +20,26 @@ uint32_t vela_graph_salt(const void *object)
     return (uint32_t)vela_hash_bytes(words, sizeof words) | 1;
 }
 
+static bool is_blank(const char *bytes, size_t size)
+{
+    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
+/* One that has turned out to be well filled is grown in place, which copies nothing. */
+static bool is_still_sparse(const char *bytes, size_t size)
+{
+    return size / 4 < PAGE_BYTES || is_blank(bytes + size / 2, PAGE_BYTES) ||
+           is_blank(bytes + size - PAGE_BYTES, PAGE_BYTES);
+}
+
 static bool grow_sparse(vela_graph *graph, void *address, size_t from, size_t to)
 {
-    static const char blank[4096];
     char *old = vela_pointer_at(address), *grown = vela_allocate_zeroed(&graph->allocator, to, 1);
     if (!grown)
         return false;
-    for (size_t at = 0; at < from; at += sizeof blank) {
-        size_t size = VELA_MIN(from - at, sizeof blank);
-        if (memcmp(old + at, blank, size) != 0)
+    for (size_t at = 0; at < from; at += PAGE_BYTES) {
+        size_t size = VELA_MIN(from - at, PAGE_BYTES);
+        if (!is_blank(old + at, size))
             memcpy(grown + at, old + at, size);
     }
     vela_free(&graph->allocator, old);
@@ -37,12 +49,13 @@ static bool grow_sparse(vela_graph *graph, void *address, size_t from, size_t to
 
 static bool grow_table(vela_graph *graph, const vela_graph_table *table, size_t from, size_t to)
 {
-    if (table->flags & VELA_TABLE_SPARSE)
+    if (table->flags & VELA_TABLE_SPARSE &&
+        is_still_sparse(vela_pointer_at(table->address), from * table->item_size))
         return grow_sparse(graph, table->address, from * table->item_size, to * table->item_size);
     size_t per_item = table->flags & VELA_TABLE_PER_64 ? 64 : 1;
     if (!vela_resize(&graph->allocator, table->address, to / per_item, table->item_size))
         return false;
-    if (table->flags & VELA_TABLE_ZEROED)
+    if (table->flags & (VELA_TABLE_ZEROED | VELA_TABLE_SPARSE))
         memset(vela_pointer_at(table->address) + from / per_item * table->item_size, 0,
                (to - from) / per_item * table->item_size);
     return true;

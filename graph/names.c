@@ -117,7 +117,7 @@ void vela_names_drop(vela_graph *graph, vela_name_ref held)
 
 bool vela_names_attach(vela_graph *graph)
 {
-    return vela_graph_attach(graph, VELA_TABLE(graph->names.of_slot, VELA_TABLE_ZEROED));
+    return vela_graph_attach(graph, VELA_TABLE(graph->names.of_slot, VELA_TABLE_SPARSE));
 }
 
 void vela_names_clear(vela_graph *graph)

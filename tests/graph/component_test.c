@@ -180,6 +180,25 @@ static void descriptions_are_copied_and_checked(void **state)
     assert_error(error, VELA_ERROR_ARGUMENT, "outside its 15 bytes");
 }
 
+/* Such tables are copied a page at a time as the graph grows, leaving out the blank ones. */
+static void a_few_values_outlast_the_growth_of_the_graph(void **state)
+{
+    (void)state;
+    vela_graph *graph = vela_graph_create(&(vela_graph_desc){.traits = VELA_TRAIT_COMPONENT}, NULL);
+    vela_component number = define(graph, (vela_component_desc){"number", sizeof(int)});
+    static vela_vertex vertices[100000];
+    for (int i = 0; i < 100000; i++) {
+        vertices[i] = vela_vertex_add(graph, NULL, NULL);
+        if (i % 7001 == 0)
+            assert_non_null(vela_component_set(graph, vertices[i], number, &i, NULL));
+    }
+    for (int i = 0; i < 100000; i++) {
+        const int *value = vela_component_get(graph, vertices[i], number);
+        assert_int_equal(value ? *value : -1, i % 7001 ? -1 : i);
+    }
+    vela_graph_destroy(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +207,7 @@ int main(void)
         graph_test(a_clone_that_cannot_finish_leaves_nothing),
         graph_test(a_value_may_be_copied_from_its_own_pool_as_that_grows),
         graph_test(observers_hear_of_every_removal_until_they_leave),
+        graph_test(a_few_values_outlast_the_growth_of_the_graph),
         graph_test(visiting_dispatches_on_the_kind),
         graph_test(descriptions_are_copied_and_checked),
     };
