@@ -20,6 +20,10 @@ function(vela_embed_template name)
 endfunction()
 
 vela_embed_template(c)
+if(VELA_TESTS) # So that it is held to the tree's warnings and lint.
+    add_library(vela_c_template OBJECT templates/c/main.c)
+    target_link_libraries(vela_c_template PRIVATE Vela::app)
+endif()
 if(TARGET vela_script)
     vela_embed_template(script)
     target_sources(vela_cli PRIVATE commands/run.c)

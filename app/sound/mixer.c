@@ -223,7 +223,7 @@ static bool mix_track(vela_mixer *mixer, track *played)
     uint64_t fraction = (uint32_t)played->place, span = played->step * VELA_BLOCK_FRAMES;
     float window[WINDOW], resampled[VELA_BLOCK_FRAMES];
     for (uint32_t side = 0; side < 2; side++) {
-        if (side < played->channel_count) {
+        if (side == 0 || played->channel_count == 2) {
             read_window(played, side, (uint32_t)((fraction + span) >> 32) + TAPS + 1, window);
             mixer->resample(window, (float)((double)fraction / ONE_FRAME),
                             (float)((double)played->step / ONE_FRAME), resampled);
