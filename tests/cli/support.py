@@ -17,7 +17,8 @@ ENVIRONMENT = {name: value for name, value in os.environ.items()
                if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")}
 ENVIRONMENT.update(DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:")
 # A sanitizer's report must not pass for the program's own status of 1.
-ENVIRONMENT.update(ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99")
+for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+    ENVIRONMENT[name] = "exitcode=99:" + os.environ.get(name, "")
 
 
 def model(points=SQUARE, nodes=({"mesh": 0},), mode=TRIANGLES):
