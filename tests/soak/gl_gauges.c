@@ -146,11 +146,16 @@ void read_gl_gauges(vela_app *app, reading *into)
         return;
     vela_app_renderer(app);
     PFNGLISBUFFERPROC is_buffer = REAL(ISBUFFER, IsBuffer), is_texture = REAL(ISTEXTURE, IsTexture);
+    PFNGLGETNAMEDBUFFERPARAMETERIVPROC describe_buffer =
+        REAL(GETNAMEDBUFFERPARAMETERIV, GetNamedBufferParameteriv);
     for (GLuint name = 1; name <= highest[GAUGE_BUFFERS]; name++) {
-        GLint size = 0;
-        if (is_buffer(name))
-            REAL(GETNAMEDBUFFERPARAMETERIV, GetNamedBufferParameteriv)(name, GL_BUFFER_SIZE, &size);
-        into->of[GAUGE_BUFFER_BYTES] += size;
+        if (!is_buffer(name))
+            continue;
+        GLint size, flags;
+        describe_buffer(name, GL_BUFFER_SIZE, &size);
+        describe_buffer(name, GL_BUFFER_STORAGE_FLAGS, &flags);
+        /* Pages for uploads are added whenever the driver lags. They count as buffers only. */
+        into->of[GAUGE_BUFFER_BYTES] += flags & GL_CLIENT_STORAGE_BIT ? 0 : size;
     }
     for (GLuint name = 1; name <= highest[GAUGE_TEXTURES]; name++)
         if (is_texture(name))
