@@ -24,6 +24,7 @@ typedef struct vela_mount {
     vela_catalog catalog; /* Under the lock. Empty until something needs it. */
     bool recalled;        /* The index has been looked for. Under the lock. */
     vela_hash_index seen; /* Hashes of listed folders and their sidecars' names. Under the lock. */
+    uint32_t listings;    /* Since that was emptied. Under the lock. */
     uint64_t rest_until;  /* When large ones may be listed again. Under the lock. */
     vela_stored survey;   /* What importers found in its files. For the vela_assets' own thread. */
     bool survey_changed;  /* Since it was stored. */

@@ -86,12 +86,18 @@ static bool list_sidecars(listing *list, const char *folder, vela_hash_entry ver
     enum {
         LARGE_FOLDER = 2048,
         REST_PER_LISTING = 20,
+        MOST_LISTINGS = 4096,
     };
     vela_mount *mount = list->mount;
     vela_hash_entry large = entry_for("/", 1, list->folder);
     uint64_t start = uv_hrtime();
     if (was_seen(mount, version) || (start < mount->rest_until && was_seen(mount, large)))
         return true;
+    /* What was seen of old versions of folders cannot be told from the rest, so all of it goes. */
+    if (++mount->listings == MOST_LISTINGS) {
+        vela_hash_index_clear(&mount->seen);
+        mount->listings = 0;
+    }
     if (!vela_disk_list(folder, see_if_sidecar, list, NULL) || !see(list, version))
         return false;
     if (list->count < LARGE_FOLDER)
