@@ -73,7 +73,8 @@ void vela_format_number(char text[VELA_NUMBER_SIZE], double number, bool is_floa
 {
     for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
         /* The sum makes -0 into 0. */
-        snprintf(text, VELA_NUMBER_SIZE, "%.*g", digits, number + 0.0);
+        if (snprintf(text, VELA_NUMBER_SIZE, "%.*g", digits, number + 0.0) >= VELA_NUMBER_SIZE)
+            break;
         double read = strtod(text, NULL);
         if (is_float ? fabs(read) <= FLT_MAX && (float)read == (float)number : read == number)
             break;
