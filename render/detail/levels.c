@@ -179,12 +179,12 @@ static void start_making(working *w, vela_jobs *jobs)
                                                        : UNAIDED_TRIANGLES;
     for (uint32_t i = 0; i < orders->list.count; i++) {
         order *in_hand = orders->list.items[i];
-        uint32_t triangles = in_hand->primitive.index_count / 3;
         in_hand->urgent = false;
         in_hand->abandoned |=
             !piece_of(w->catalog, in_hand) || !content_of(w->catalog, in_hand->mesh);
         if (in_hand->abandoned || in_hand->phase != COPYING)
             continue;
+        uint32_t triangles = in_hand->primitive.index_count / 3;
         any |= in_hand->urgent =
             w->patience == VELA_WAIT_FOR_ALL || triangles <= VELA_MIN(left, SMALL_TRIANGLES);
         if (in_hand->urgent)
