@@ -10,7 +10,7 @@
 #include "app/saves.h"
 #include "app/sound/sound.h"
 #include "app/window.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 struct vela_app {
     vela_allocator allocator;

@@ -5,7 +5,7 @@
 #include <vela/app.h>
 
 #include "assets/identity/path.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_saves {
     vela_allocator allocator;

@@ -8,10 +8,10 @@ vela_add_layer(assets
             identity/scan/catalog.c identity/scan/identify.c identity/scan/inspect.c
             identity/scan/review.c identity/scan/scan.c identity/scan/settle.c
             identity/scan/stored.c identity/scan/walk.c
-            loading/choose.c loading/client.c loading/collect.c loading/forget.c
-            loading/load.c loading/loader.c
-            loading/publish.c loading/queue.c loading/reload.c loading/request.c loading/state.c
-            loading/types.c loading/watcher.c
+            loading/choose.c loading/load.c loading/loader.c loading/publish.c loading/queue.c
+            loading/request.c loading/state.c loading/types.c
+            loading/reload/reload.c loading/reload/watcher.c
+            loading/use/client.c loading/use/collect.c loading/use/forget.c
             pack/cooked.c pack/decode.c pack/encode.c pack/pack.c pack/packed.c pack/schema.c
             yaml/parse.c yaml/relink.c yaml/values.c
     KERNELS bounds.c

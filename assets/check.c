@@ -4,7 +4,7 @@
 #include "assets/bounds.h"
 #include "assets/content.h"
 #include "assets/prefab/properties.h"
-#include "base/finite.h"
+#include "base/math/finite.h"
 
 #include <math.h>
 #include <string.h>

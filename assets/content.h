@@ -2,7 +2,7 @@
 #ifndef VELA_ASSETS_CONTENT_H
 #define VELA_ASSETS_CONTENT_H
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <vela/asset_type.h>
 

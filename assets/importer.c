@@ -1,7 +1,7 @@
 #include "assets/importer.h"
 #include "assets/loading/drafts.h"
 #include "assets/pack/cooked.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -4,8 +4,8 @@
 
 #include "assets/identity/mount.h"
 #include "assets/store.h"
-#include "base/hash_index.h"
-#include "base/text.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/text.h"
 
 #include <stdatomic.h>
 

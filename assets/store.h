@@ -8,9 +8,9 @@
 
 #include "assets/content.h"
 #include "assets/loading/types.h"
-#include "base/array.h"
-#include "base/hash_index.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/text.h"
 
 #include <vela/component.h>
 #include <vela/importer.h>

@@ -1,5 +1,7 @@
 vela_add_layer(base
-    SOURCES arena.c array.c bitset.c error.c frustum.c hash.c hash_table.c log.c math.c memory.c
-            motion.c simd.c sort.c text.c uuid.c
+    SOURCES error.c log.c memory.c simd.c uuid.c
+            containers/arena.c containers/array.c containers/bitset.c containers/hash.c
+            containers/hash_table.c containers/sort.c containers/text.c
+            math/frustum.c math/math.c math/motion.c
     PACKAGES cglm libxxhash
     SYSTEM m)

@@ -1,6 +1,6 @@
 #include <vela/error.h>
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include <vela/uuid.h>
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <ctype.h>
 #include <inttypes.h>

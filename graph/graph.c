@@ -1,7 +1,7 @@
 /* The life of a graph, and the tables that grow with it. */
 #include "graph/graph.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <time.h>
 

@@ -9,13 +9,13 @@
 
 #include <vela/graph.h>
 
-#include "base/array.h"
-#include "base/hash_index.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
 #include "graph/component/component.h"
 #include "graph/edge/edges.h"
-#include "graph/names.h"
+#include "graph/identity/names.h"
+#include "graph/identity/uuids.h"
 #include "graph/tree/tree.h"
-#include "graph/uuids.h"
 
 #define VELA_SLOT_IS_FREE 0x80000000u
 

@@ -1,6 +1,6 @@
 #include <vela/graphviz.h>
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "graph/graph.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "jobs/replacement.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -35,12 +35,12 @@ vela_add_layer(render
             cull/cull.c
             effect/effect.c effect/material_file.c effect/node_values.c effect/settings.c
             effect/reclaim.c effect/shading.c
-            executor/bake.c executor/executors.c executor/file.c 
+            executor/bake.c executor/executors.c executor/file.c
             executor/show.c executor/hardware.c
             frame/camera.c frame/lights.c frame/objects.c frame/queues.c frame/visible.c
-            gl/blocks.c gl/compile.c gl/content.c gl/egl.c
-            gl/buffers.c gl/device.c gl/programs.c gl/textures.c
-            gl/staging.c gl/upload.c gl/worlds.c
+            gl/content.c gl/device.c gl/egl.c gl/textures.c gl/upload.c gl/worlds.c
+            gl/buffer/buffers.c gl/buffer/staging.c
+            gl/program/blocks.c gl/program/compile.c gl/program/programs.c
             gl/pipeline/choice.c gl/pipeline/side.c
             gl/pipeline/flows.c gl/pipeline/needs.c gl/pipeline/passes.c gl/pipeline/targets.c
             plan/check.c plan/file.c plan/pipeline.c plan/plan.c plan/read.c plan/steps.c

@@ -1,5 +1,5 @@
 /* Nodes made from a prefab, which get its nodes when it has loaded and follow its reloads. */
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 #include "scene/scene.h"
 
 #include <vela/loading.h>

@@ -2,7 +2,7 @@
  *
  * It is a three-way merge: what the game has changed since differs from the old version, and stays.
  * Nodes are known by their path of names, so spawning and cloning need keep no record of them. */
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "scene/prefab/values.h"
 
 typedef struct old_node {

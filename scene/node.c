@@ -1,7 +1,7 @@
 /* Making, finding and destroying nodes. */
 #include <vela/path.h>
 
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 #include "scene/scene.h"
 
 static vela_transform transform_of(const vela_node_desc *desc)

@@ -1,7 +1,7 @@
 /* The life of a scene, and its built-in components. */
 #include "scene/scene.h"
 
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 #include "scene/collision/collision.h"
 #include "scene/particles/particles.h"
 #include "scene/prefab/values.h"

@@ -2,7 +2,7 @@
  *
  * The transforms themselves hold what is shown, so cameras, queries and the renderer need know
  * nothing of this. A step begins by putting back what the last one left. */
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "scene/particles/particles.h"
 #include "scene/scene.h"
 

@@ -1,5 +1,5 @@
 /* Reading and writing the transforms of single nodes. */
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "graph/prefetch.h"
 #include "scene/scene.h"
 

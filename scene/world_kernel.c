@@ -4,7 +4,7 @@
 #define VELA_KERNEL_FILE
 #include "scene/world_kernel.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 enum {
     BATCH = VELA_LANES,

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "base/memory.h"
 
 #define PRESS_POINT 0.5f

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "app/input/input.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #define VELA_RECORDING_MAGIC "vela-input"
 #define VELA_RECORDING_VERSION 1

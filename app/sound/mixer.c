@@ -2,7 +2,7 @@
 
 #include "app/sound/resample.h"
 #include "assets/sound/sound.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <math.h>
 #include <uv.h>

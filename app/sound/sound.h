@@ -4,7 +4,7 @@
 #define VELA_APP_SOUND_SOUND_H
 
 #include "app/sound/device.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <vela/query.h>
 

@@ -1,7 +1,7 @@
 #include "assets/cook/needs.h"
 
 #include "assets/pack/encode.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 enum {
     TAG_NEED = 1,

@@ -2,7 +2,7 @@
 #ifndef VELA_ASSETS_DETAIL_DETAIL_H
 #define VELA_ASSETS_DETAIL_DETAIL_H
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <stdatomic.h>
 #include <vela/content.h>

@@ -3,7 +3,7 @@
 #ifndef VELA_ASSETS_DETAIL_SEAMS_H
 #define VELA_ASSETS_DETAIL_SEAMS_H
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <vela/content.h>
 

@@ -2,7 +2,7 @@
 #ifndef VELA_ASSETS_DETAIL_STREAMS_H
 #define VELA_ASSETS_DETAIL_STREAMS_H
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <vela/content.h>
 

@@ -1,5 +1,5 @@
 #include "assets/identity/disk.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* From what a user calls an asset, a path or a UUID, to its vertex. */
 #include "assets/identity/project/project.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <vela/loading.h>
 #include <vela/path.h>

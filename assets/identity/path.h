@@ -6,7 +6,7 @@
 #ifndef VELA_ASSETS_IDENTITY_PATH_H
 #define VELA_ASSETS_IDENTITY_PATH_H
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <vela/uuid.h>
 

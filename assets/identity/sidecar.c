@@ -1,6 +1,6 @@
 #include "assets/identity/sidecar.h"
 #include "assets/identity/disk.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <strings.h>
 #include <yaml.h>

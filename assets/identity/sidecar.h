@@ -3,7 +3,7 @@
 #define VELA_ASSETS_IDENTITY_SIDECAR_H
 
 #include "assets/identity/path.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 typedef struct vela_sidecar {
     vela_uuid uuid;

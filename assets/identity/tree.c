@@ -1,5 +1,5 @@
 #include "assets/identity/tree.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <string.h>
 #include <vela/path.h>

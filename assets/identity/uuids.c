@@ -1,6 +1,6 @@
 /* From a place in the mounted tree to its UUID, and back, with as little scanning as will do. */
 #include "assets/identity/mount.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <limits.h>
 

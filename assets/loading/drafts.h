@@ -3,7 +3,7 @@
 #ifndef VELA_ASSETS_LOADING_DRAFTS_H
 #define VELA_ASSETS_LOADING_DRAFTS_H
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <string.h>
 

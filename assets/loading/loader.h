@@ -3,9 +3,9 @@
 #ifndef VELA_ASSETS_LOADING_LOADER_H
 #define VELA_ASSETS_LOADING_LOADER_H
 
-#include "assets/loading/client.h"
 #include "assets/loading/queue.h"
-#include "assets/loading/watcher.h"
+#include "assets/loading/reload/watcher.h"
+#include "assets/loading/use/client.h"
 
 #include <vela/edge.h>
 #include <vela/loading.h>

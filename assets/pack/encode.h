@@ -3,7 +3,7 @@
 #define VELA_ASSETS_PACK_ENCODE_H
 
 #include "assets/pack/schema.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 /* A field holds what is appended between these two. The first returns what the second needs. */
 size_t vela_field_begin(vela_text *out, uint16_t tag, vela_encoding encoding);

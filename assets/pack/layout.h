@@ -5,7 +5,7 @@
 #ifndef VELA_ASSETS_PACK_LAYOUT_H
 #define VELA_ASSETS_PACK_LAYOUT_H
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Packs are read in place, which takes a little-endian machine."

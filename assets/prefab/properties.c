@@ -1,7 +1,7 @@
 #include "assets/prefab/properties.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "base/containers/hash.h"
+#include "base/containers/text.h"
 
 uint32_t vela_field_type_numbers(vela_field_type type)
 {

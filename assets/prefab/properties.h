@@ -2,9 +2,9 @@
 #ifndef VELA_ASSETS_PREFAB_PROPERTIES_H
 #define VELA_ASSETS_PREFAB_PROPERTIES_H
 
-#include "base/arena.h"
-#include "base/array.h"
-#include "base/hash_index.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
 
 #include <vela/content.h>
 

@@ -1,6 +1,6 @@
 /* Replaces the paths among a YAML file's values, and no other byte. */
 #include "assets/yaml/yaml.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <ctype.h>
 

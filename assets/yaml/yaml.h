@@ -5,8 +5,8 @@
 #ifndef VELA_ASSETS_YAML_H
 #define VELA_ASSETS_YAML_H
 
-#include "base/arena.h"
-#include "base/text.h"
+#include "base/containers/arena.h"
+#include "base/containers/text.h"
 
 #include <vela/importer.h>
 

@@ -12,7 +12,8 @@ include_directories(${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(bench_frame feature.c features/crowd.c features/lights.c features/terrain.c
                features/particles.c features/scenes.c features/sprites.c
-               main.c pictures.c profile.c queries.c surface.c trees.c vela_player.c workload.c)
+               report/pictures.c report/profile.c
+               main.c queries.c surface.c trees.c vela_player.c workload.c)
 target_link_libraries(bench_frame PRIVATE bench_harness Vela::vela PkgConfig::vela_cglm
                       PkgConfig::vela_opengl PkgConfig::vela_sdl2 PkgConfig::vela_stb)
 

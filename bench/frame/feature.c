@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/frame/pictures.h"
-#include "bench/frame/profile.h"
+#include "bench/frame/report/pictures.h"
+#include "bench/frame/report/profile.h"
 
 #define SETTLING_SECONDS 0.6
 

@@ -19,9 +19,9 @@
 #include <unistd.h>
 
 #include "bench/frame/feature.h"
-#include "bench/frame/pictures.h"
 #include "bench/frame/player.h"
 #include "bench/frame/queries.h"
+#include "bench/frame/report/pictures.h"
 #include "bench/frame/surface.h"
 #include "bench/harness/harness.h"
 

@@ -4,7 +4,7 @@
 #include <vela/vela.h>
 
 #include "bench/frame/player.h"
-#include "bench/frame/profile.h"
+#include "bench/frame/report/profile.h"
 #include "bench/frame/trees.h"
 #include "bench/harness/harness.h"
 

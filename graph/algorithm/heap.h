@@ -2,7 +2,7 @@
 #ifndef VELA_GRAPH_HEAP_H
 #define VELA_GRAPH_HEAP_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_heap_item {
     double key;

@@ -1,7 +1,7 @@
 /* Cheapest routes, by Dijkstra's method, or A* when there is an estimate. */
 #include "graph/algorithm/heap.h"
 #include "graph/algorithm/links.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Topological order, by taking out the vertices that nothing is left to link to. */
 #include "graph/algorithm/links.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 
 /* Returns how many vertices could be placed. `queue` has room for all, and one more. */
 VELA_ALWAYS_INLINE uint32_t place(const vela_links links, bool plain, uint32_t *incoming,

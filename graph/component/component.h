@@ -4,8 +4,8 @@
 
 #include <vela/query.h>
 
-#include "base/arena.h"
-#include "base/array.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
 #include "graph/component/watch.h"
 
 typedef struct vela_observer {

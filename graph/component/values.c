@@ -1,5 +1,5 @@
 /* Giving values to vertices, and taking them away. */
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "graph/prefetch.h"
 
 bool vela_store_reserve(vela_graph *graph, vela_store *store, uint32_t more, const void **source)

@@ -4,7 +4,7 @@
  * comes round to the source, there is a cycle. */
 #include "graph/algorithm/heap.h"
 #include "graph/graph.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 
 enum {
     FIRST_PATIENCE = 16,

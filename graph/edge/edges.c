@@ -1,6 +1,6 @@
 /* Adding and removing edges. */
 #include "graph/graph.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 
 static bool attach_tables(vela_graph *graph)
 {

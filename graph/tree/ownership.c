@@ -1,5 +1,5 @@
 /* The links between parents, children and siblings. */
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "graph/prefetch.h"
 
 bool vela_tree_attach(vela_graph *graph)

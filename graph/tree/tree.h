@@ -10,8 +10,8 @@
 #ifndef VELA_GRAPH_TREE_H
 #define VELA_GRAPH_TREE_H
 
-#include "base/bitset.h"
-#include "graph/names.h"
+#include "base/containers/bitset.h"
+#include "graph/identity/names.h"
 #include "graph/rows.h"
 
 enum {

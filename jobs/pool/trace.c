@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "jobs/pool/pool.h"
 
 #include <errno.h>

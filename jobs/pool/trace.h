@@ -5,8 +5,8 @@
 #include <uv.h>
 #include <vela/trace.h>
 
-#include "base/arena.h"
-#include "base/array.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
 
 typedef struct vela_traced_span {
     const char *name;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <vela/algorithm.h>
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "graph/graph.h"
 
 static void locate_edges(vela_task_graph *tasks)

@@ -1,7 +1,7 @@
 /* The catalog's batches, and what each draws of its mesh. */
 #include "render/content/catalog.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 #include <vela/component.h>
 #include <vela/loading.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef enum vela_content_kind {
     VELA_CONTENT_TEXTURE,

@@ -2,7 +2,7 @@
 #ifndef VELA_RENDER_RANGES_H
 #define VELA_RENDER_RANGES_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_range {
     uint32_t first, count;

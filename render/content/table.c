@@ -1,7 +1,7 @@
 #include "render/content/table.h"
 
-#include "base/bitset.h"
-#include "base/hash.h"
+#include "base/containers/bitset.h"
+#include "base/containers/hash.h"
 
 #include <string.h>
 

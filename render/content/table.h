@@ -3,8 +3,8 @@
 #ifndef VELA_RENDER_TABLE_H
 #define VELA_RENDER_TABLE_H
 
-#include "base/array.h"
-#include "base/hash_index.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
 
 /* Start one with the two sizes. Keys must have no padding. */
 typedef struct vela_table {

@@ -4,7 +4,7 @@
 
 #include <vela/cull.h>
 
-#include "base/centered_box.h"
+#include "base/math/centered_box.h"
 
 static inline void vela_box_blocks_store(vela_box_block *blocks, uint32_t index,
                                          vela_centered_box box)

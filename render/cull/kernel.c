@@ -1,7 +1,7 @@
 #define VELA_KERNEL_FILE
 #include "render/cull/kernel.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "render/cull/roster.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "render/frame/queues.h"
 
 enum {

@@ -6,7 +6,7 @@
 
 #include <vela/error.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_objects vela_objects;
 typedef struct vela_queues vela_queues;

@@ -1,7 +1,7 @@
 /* Chooses levels on the CPU, for what culling has left. */
 #include "render/detail/choose.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <string.h>
 

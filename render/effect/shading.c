@@ -1,7 +1,7 @@
 #include "render/effect/shading.h"
 
 #include "assets/identity/path.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "render/shader/scanner.h"
 #include "render/value/file.h"
 

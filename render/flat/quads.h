@@ -6,7 +6,7 @@
 #include <vela/canvas.h>
 #include <vela/sort.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 enum {
     VELA_QUAD_PAGE = 256,    /* Quads that are uploaded together. */

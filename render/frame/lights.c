@@ -1,6 +1,6 @@
 #include "render/frame/lights.h"
 
-#include "base/morton.h"
+#include "base/math/morton.h"
 #include "render/content/sky.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include <vela/cull.h>
 #include <vela/scene.h>
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "render/content/catalog.h"
 #include "render/cull/blocks.h"
 #include "render/cull/roster.h"

@@ -6,9 +6,9 @@
 
 #include "render/content/sky.h"
 #include "render/gl/backend.h"
+#include "render/gl/buffer/staging.h"
 #include "render/gl/cull/cull.h"
-#include "render/gl/programs.h"
-#include "render/gl/staging.h"
+#include "render/gl/program/programs.h"
 #include "render/gl/view/sky.h"
 
 /* Neighbouring objects that moved, and the byte at which they are staged. */

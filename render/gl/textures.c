@@ -2,7 +2,7 @@
 #include "render/gl/gl.h"
 
 #include "assets/content.h"
-#include "base/srgb.h"
+#include "base/math/srgb.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Sends the GPU what changed, and what only this frame needs. */
 #include "render/gl/gl.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <math.h>
 

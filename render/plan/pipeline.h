@@ -4,8 +4,8 @@
 
 #include <vela/pipeline.h>
 
-#include "base/arena.h"
-#include "base/array.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
 #include "render/signature/layout.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "render/plan/file.h"
 
 #include "assets/yaml/yaml.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 enum {
     VERSION = 1,

@@ -4,7 +4,7 @@
 
 #include <vela/pipeline.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_subscription {
     uint64_t id;

@@ -2,7 +2,7 @@
  *
  * Tasks are added before the game's update has run, so they are a forecast. If the update changes
  * the flows or the cameras, they do nothing, and the last one does all the work instead. */
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "render/flat/flat.h"
 #include "render/renderer.h"
 #include "render/shader/builtin.h"

@@ -1,5 +1,5 @@
 /* Chooses, edits and reloads a renderer's pipeline, and binds its plan. */
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "render/plan/file.h"
 #include "render/renderer.h"
 

@@ -3,8 +3,8 @@
 #ifndef VELA_RENDER_PROGRAM_H
 #define VELA_RENDER_PROGRAM_H
 
-#include "base/arena.h"
-#include "base/array.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
 #include "render/signature/layout.h"
 
 enum {

@@ -10,7 +10,7 @@
 #include <vela/component.h>
 #include <vela/graphviz.h>
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "render/shader/builtin.h"
 #include "render/shader/program.h"
 #include "render/signature/signature.h"

@@ -1,6 +1,6 @@
 #include "render/signature/signature.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 #include <vela/graphviz.h>
 #include <vela/path.h>

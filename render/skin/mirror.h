@@ -2,7 +2,7 @@
 #ifndef VELA_RENDER_MIRROR_H
 #define VELA_RENDER_MIRROR_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 enum {
     VELA_MIRROR_PAGE = 4096

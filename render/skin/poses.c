@@ -1,6 +1,6 @@
 #include "render/skin/poses.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "render/frame/objects.h"
 #include "render/shader/builtin.h"
 #include "scene/animation/deform.h"

@@ -1,8 +1,8 @@
 #include "render/static/statics.h"
 
-#include "base/bitset.h"
-#include "base/hash.h"
-#include "base/morton.h"
+#include "base/containers/bitset.h"
+#include "base/containers/hash.h"
+#include "base/math/morton.h"
 #include "render/frame/objects.h"
 
 enum {

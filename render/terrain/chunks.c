@@ -1,7 +1,7 @@
 /* Keeps the nodes below each terrain in step with the squares that are chosen. */
 #include "render/terrain/terrain.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "scene/scene.h"
 
 #include <vela/effect.h>

@@ -1,6 +1,6 @@
 #include "render/view/shots.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <math.h>
 #include <stdlib.h>

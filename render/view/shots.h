@@ -2,7 +2,7 @@
 #ifndef VELA_RENDER_SHOTS_H
 #define VELA_RENDER_SHOTS_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "render/frame/camera.h"
 
 /* One camera's part in a frame. */

@@ -1,6 +1,6 @@
 #include "render/view/sky_source.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "base/memory.h"
 #include "render/content/sky.h"
 #include "scene/scene.h"

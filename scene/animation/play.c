@@ -1,6 +1,6 @@
 /* Starting, stopping and steering clips. */
 #include "assets/store.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "scene/scene.h"
 
 #include <math.h>

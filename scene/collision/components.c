@@ -1,5 +1,5 @@
 /* The collider and character components: their fields, defaults and limits. */
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 #include "scene/collision/collision.h"
 #include "scene/scene.h"
 

@@ -1,7 +1,7 @@
 /* Keeps the solids in step with their scene. */
 #include "assets/store.h"
-#include "base/bitset.h"
-#include "graph/label.h"
+#include "base/containers/bitset.h"
+#include "graph/identity/label.h"
 #include "scene/collision/collision.h"
 #include "scene/scene.h"
 

@@ -1,6 +1,6 @@
 /* What touches the triggers. Characters look for the triggers around them, so that a trigger which
  * waits for one costs nothing. Only a trigger that senses colliders looks for itself. */
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "scene/collision/collision.h"
 
 #include <stdatomic.h>

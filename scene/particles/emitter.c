@@ -1,5 +1,5 @@
 /* The emitter component: its fields, limits and defaults. */
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 #include "scene/particles/particles.h"
 #include "scene/scene.h"
 

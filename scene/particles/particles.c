@@ -1,7 +1,7 @@
 /* Runs a scene's emitters: says when their particles are born, and keeps the clouds. */
 #include "scene/particles/particles.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "scene/scene.h"
 
 #include <math.h>

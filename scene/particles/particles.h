@@ -7,7 +7,7 @@
 #include <vela/particles.h>
 #include <vela/query.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_emitter_pose {
     vela_vec3 position;

@@ -1,6 +1,6 @@
 /* Which field a named value is for, and converting it to that field's type. */
 #include "assets/store.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "scene/prefab/values.h"
 
 #include <math.h>

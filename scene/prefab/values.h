@@ -3,7 +3,7 @@
 #define VELA_SCENE_PREFAB_VALUES_H
 
 #include "assets/prefab/properties.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "scene/scene.h"
 
 /* Values that are no component's fields. Only a spawn gives them. */

@@ -2,7 +2,7 @@
  * is cut into nodes where the curve jumps furthest. */
 #include "scene/space/tree.h"
 
-#include "base/morton.h"
+#include "base/math/morton.h"
 
 #include <vela/sort.h>
 

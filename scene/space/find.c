@@ -1,5 +1,5 @@
 /* The nodes of a space that touch a region. */
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "scene/space/space.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "scene/space/placement.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #define VELA_KERNEL_FILE
 #include "scene/space/tree.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 #include <math.h>
 

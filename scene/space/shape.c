@@ -1,6 +1,6 @@
 #include "scene/space/shape.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <stdatomic.h>
 #include <vela/jobs.h>

@@ -2,7 +2,7 @@
 #ifndef VELA_SCENE_SPACE_SHAPE_H
 #define VELA_SCENE_SPACE_SHAPE_H
 
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 #include "scene/space/tree.h"
 
 typedef struct vela_shape_triangle {

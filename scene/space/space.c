@@ -1,7 +1,7 @@
 /* Keeps a space in step with its scene. */
 #include "scene/space/space.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "scene/scene.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Edits to a bounds tree. Like a B-tree it splits a full node and grows at the root. */
 #include "scene/space/tree.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 
 #include <vela/space.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "base/simd.h"
 
 enum {

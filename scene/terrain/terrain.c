@@ -1,9 +1,9 @@
 /* The terrain component, and questions about the ground. */
 #include "scene/terrain/terrain.h"
 
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 #include "assets/store.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "scene/scene.h"
 
 #include <math.h>

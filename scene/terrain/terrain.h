@@ -4,7 +4,7 @@
 
 #include <vela/terrain.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "scene/terrain/relief.h"
 
 /* Terrains with the same height map share one. */

@@ -1,7 +1,7 @@
 /* What was done to a node, as the least that the edit target must say for its prim to be so. The
  * less that is, the more of a prefab's later changes still come through. */
 #include "assets/usd/layer/batch.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "scene/usd/components.h"
 #include "scene/usd/live.h"
 

@@ -3,7 +3,7 @@
 #include <vela/usd_scene.h>
 
 #include "assets/usd/links/links.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "scene/usd/components.h"
 
 #include <stdio.h>

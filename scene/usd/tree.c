@@ -1,7 +1,7 @@
 /* Making, moving, copying and removing the prims of a live stage. */
 #include "assets/usd/layer/batch.h"
 #include "assets/usd/schema/write/writer.h"
-#include "graph/label.h"
+#include "graph/identity/label.h"
 #include "scene/usd/live.h"
 
 /* One edit of any local layers, which is undone whole if a part of it fails. */

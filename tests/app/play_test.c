@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <vela/vela.h>
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 typedef struct game {
     vela_node hero;

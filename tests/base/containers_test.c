@@ -1,10 +1,10 @@
 #include "tests/support/test.h"
 
-#include "base/arena.h"
-#include "base/array.h"
-#include "base/bitset.h"
-#include "base/hash_index.h"
-#include "base/text.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
+#include "base/containers/bitset.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/text.h"
 
 static bool holds(const vela_hash_index *index, uint32_t hash, uint32_t value)
 {

@@ -3,7 +3,7 @@
 #ifndef VELA_TESTS_FUZZ_H
 #define VELA_TESTS_FUZZ_H
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

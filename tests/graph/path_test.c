@@ -1,6 +1,6 @@
 #include "tests/graph/fixture.h"
 
-#include "graph/names.h"
+#include "graph/identity/names.h"
 
 #include <stdio.h>
 #include <vela/sort.h>

@@ -1,7 +1,7 @@
 /* World transforms against a naive model, in scenes of several pages, under random edits. */
 #include "tests/scene/fixture.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "scene/scene.h"
 
 enum {

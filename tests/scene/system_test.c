@@ -1,6 +1,6 @@
 #include "tests/scene/fixture.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <sched.h>
 #include <time.h>

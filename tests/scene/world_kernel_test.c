@@ -1,6 +1,6 @@
 #include "tests/support/transforms.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 #include "scene/world_kernel.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* test_soak_soak [FRAMES [CHORE]] */
 #include "tests/soak/soak.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 static uint32_t frame_count = 300;
 static const char *only;

@@ -4,7 +4,7 @@
 
 #include <vela/trigger.h>
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #define FLOW_LOG                                                                                   \
     "on 0\non 2\n1098\ntotal 27\n?\?/ \"*/\xe2\x80\xa8!!\n"                                        \

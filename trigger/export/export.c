@@ -2,7 +2,7 @@
  * pure nodes that its inputs come from. */
 #include "trigger/export/export.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 enum {
     MOST_CODE = 16 << 20,

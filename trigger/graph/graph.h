@@ -5,7 +5,7 @@
 #include <vela/edge.h>
 #include <vela/trigger_graph.h>
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "trigger/graph/literal.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <vela/trigger_graph.h>
 
 #include "assets/yaml/yaml.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #define VELA_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

@@ -2,7 +2,7 @@
 #include <vela/path.h>
 
 #include "assets/identity/write.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "trigger/graph/graph.h"
 
 static const char *const section_keys[] = {"version", "include", "variables", "nodes"};

@@ -5,8 +5,8 @@
 #include <vela/path.h>
 #include <vela/space.h>
 
-#include "base/hash.h"
-#include "graph/label.h"
+#include "base/containers/hash.h"
+#include "graph/identity/label.h"
 #include "trigger/graph/literal.h"
 #include "trigger/run/triggers.h"
 

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/hash.h"
-#include "graph/label.h"
+#include "base/containers/hash.h"
+#include "graph/identity/label.h"
 
 vela_triggers *vela_triggers_create(const vela_triggers_desc *desc, vela_error *error)
 {

@@ -3,9 +3,9 @@
 
 #include <vela/trigger.h>
 
-#include "base/arena.h"
-#include "base/array.h"
-#include "base/hash_index.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
 
 typedef struct vela_trigger_instance {
     vela_node node; /* Null once it is detached. */

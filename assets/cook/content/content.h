@@ -4,7 +4,7 @@
 
 #include "assets/cook/texture/texture.h"
 #include "assets/importer.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 /* What is known of an item of the import, or of the file's own content, from outside it. */
 typedef struct vela_item_context {

@@ -1,8 +1,8 @@
 #include "assets/cook/output/cache.h"
 
 #include "assets/identity/write.h"
-#include "base/array.h"
-#include "base/hash.h"
+#include "base/containers/array.h"
+#include "base/containers/hash.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef VELA_ASSETS_COOK_OUTPUT_COMPRESS_H
 #define VELA_ASSETS_COOK_OUTPUT_COMPRESS_H
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 /* Appends the bytes compressed, if that pays, or else as they are. */
 void vela_compress(vela_text *out, const void *bytes, size_t size);

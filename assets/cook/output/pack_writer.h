@@ -3,9 +3,9 @@
 #define VELA_ASSETS_COOK_OUTPUT_PACK_WRITER_H
 
 #include "assets/pack/pack.h"
-#include "base/array.h"
-#include "base/hash_index.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/text.h"
 #include "jobs/replacement.h"
 
 typedef struct vela_written_blob {

@@ -4,7 +4,7 @@
 #include "assets/content.h"
 #include "assets/cook/texture/blocks.h"
 #include "assets/cook/texture/mipmaps.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <math.h>
 #include <stdatomic.h>

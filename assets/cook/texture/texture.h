@@ -2,7 +2,7 @@
 #define VELA_ASSETS_COOK_TEXTURE_TEXTURE_H
 
 #include "assets/cook/texture/use.h"
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <vela/jobs.h>
 

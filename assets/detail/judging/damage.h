@@ -4,7 +4,7 @@
 #ifndef VELA_ASSETS_DETAIL_DAMAGE_H
 #define VELA_ASSETS_DETAIL_DAMAGE_H
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <vela/content.h>
 

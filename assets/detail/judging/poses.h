@@ -3,8 +3,8 @@
 #ifndef VELA_ASSETS_DETAIL_POSES_H
 #define VELA_ASSETS_DETAIL_POSES_H
 
-#include "base/arena.h"
-#include "base/hash.h"
+#include "base/containers/arena.h"
+#include "base/containers/hash.h"
 
 #include <vela/content.h>
 

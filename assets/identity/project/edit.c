@@ -2,7 +2,7 @@
 #include "assets/identity/project/project.h"
 #include "assets/identity/project/relink.h"
 #include "assets/usd/links/project.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 typedef struct edit {
     vela_assets *assets;

@@ -1,5 +1,5 @@
 #include "assets/identity/project/project.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 bool vela_mount_scan(vela_assets *assets, vela_mount *mount, bool hashes,
                      const vela_scan_desc *desc, vela_error *error)

@@ -5,7 +5,7 @@
 
 #include "assets/identity/scan/scan.h"
 #include "assets/identity/tree.h"
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 /* What a mount has at a path that no later one hides. */
 typedef struct vela_item {

@@ -2,7 +2,7 @@
  * remembering that for as long as the files stay the same. */
 #include "assets/identity/project/project.h"
 #include "assets/loading/loader.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Looking things up in a catalog, and keeping it in a file. */
 #include "assets/identity/scan/scan.h"
 #include "assets/identity/scan/stored.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 static const vela_stored_format format = {"VelaIndx", 1, sizeof(vela_catalog_entry)};
 

@@ -6,9 +6,9 @@
 #define VELA_ASSETS_IDENTITY_SCAN_CATALOG_H
 
 #include "assets/identity/path.h"
-#include "base/array.h"
-#include "base/hash_index.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/text.h"
 
 #include <vela/project.h>
 

@@ -2,7 +2,7 @@
  * file, so a scan that only reads comes to the same answers as one that writes. */
 #include "assets/identity/scan/scan.h"
 #include "assets/identity/sidecar.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
  * which libuv has no call for: it spares the system a walk down the whole path. */
 #include "assets/identity/scan/scan.h"
 #include "assets/identity/sidecar.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 #include "assets/identity/scan/stored.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 #define VELA_ASSETS_IDENTITY_SCAN_STORED_H
 
 #include "assets/identity/write.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 typedef struct vela_stored_format {
     char magic[8];

@@ -1,6 +1,6 @@
 /* Listing the folders, and pairing each name with its sidecar. */
 #include "assets/identity/scan/scan.h"
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define VELA_ASSETS_IMPORT_CONVERTER_CONVERTER_H
 
 #include "assets/import/converter/glb.h"
-#include "base/hash_index.h"
+#include "base/containers/hash_index.h"
 
 #include <assimp/scene.h>
 #include <vela/content.h>

@@ -2,7 +2,7 @@
  */
 #include "assets/import/converter/converter.h"
 
-#include "base/srgb.h"
+#include "base/math/srgb.h"
 
 #include <math.h>
 #include <meshoptimizer.h>

@@ -1,7 +1,7 @@
 /* Nodes, with their cameras and lights. Assimp spells out an FBX node that has pivots as a chain of
  * nodes. Each chain becomes one node here, with its origin at the pivot that it turns about. */
 #include "assets/import/converter/converter.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #define VELA_ASSETS_IMPORT_CONVERTER_PARENT_H
 
 #include "assets/import/child/protocol.h"
-#include "base/array.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/containers/text.h"
 
 #include <stdarg.h>
 

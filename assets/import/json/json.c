@@ -1,7 +1,7 @@
 #include "assets/import/json/json.h"
 
 #include "assets/import/json/number.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <yajl/yajl_parse.h>
 

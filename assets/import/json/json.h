@@ -3,8 +3,8 @@
 #ifndef VELA_ASSETS_IMPORT_JSON_JSON_H
 #define VELA_ASSETS_IMPORT_JSON_JSON_H
 
-#include "base/arena.h"
-#include "base/text.h"
+#include "base/containers/arena.h"
+#include "base/containers/text.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 
 #include "assets/usd/compose/sites/sites.h"
 #include "assets/usd/compose/sources.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <math.h>
 

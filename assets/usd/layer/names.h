@@ -3,10 +3,10 @@
 #ifndef VELA_ASSETS_USD_LAYER_NAMES_H
 #define VELA_ASSETS_USD_LAYER_NAMES_H
 
-#include "base/arena.h"
-#include "base/array.h"
-#include "base/hash.h"
-#include "base/hash_index.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
+#include "base/containers/hash.h"
+#include "base/containers/hash_index.h"
 
 #include <vela/usd_layer.h>
 

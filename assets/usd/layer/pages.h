@@ -3,7 +3,7 @@
 #ifndef VELA_ASSETS_USD_LAYER_PAGES_H
 #define VELA_ASSETS_USD_LAYER_PAGES_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 #include <vela/usd_layer.h>
 

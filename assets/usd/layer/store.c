@@ -1,7 +1,7 @@
 /* Bringing values into a layer. */
 #include "assets/usd/layer/value.h"
 #include "assets/usd/text/text.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <math.h>
 #include <stdlib.h>

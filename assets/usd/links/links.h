@@ -6,7 +6,7 @@
 #define VELA_ASSETS_USD_LINKS_LINKS_H
 
 #include "assets/identity/path.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <vela/importer.h>
 #include <vela/usd_layer.h>

@@ -4,9 +4,9 @@
 #define VELA_ASSETS_USD_LINKS_MENTIONS_H
 
 #include "assets/identity/path.h"
-#include "base/arena.h"
-#include "base/array.h"
-#include "base/text.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
+#include "base/containers/text.h"
 
 /* The dictionary of pins, in custom data: string "./door.usda" = "uuid:..." */
 #define VELA_USD_PINS "velaLinks"

@@ -3,7 +3,7 @@
 #ifndef VELA_ASSETS_USD_SCHEMA_NAMING_H
 #define VELA_ASSETS_USD_SCHEMA_NAMING_H
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 /* Appends the identifier of the `repeat`th thing, from zero, that has this name. */
 void vela_name_encode(vela_text *out, const char *name, size_t length, uint32_t repeat);

@@ -3,7 +3,7 @@
 #define VELA_ASSETS_USD_TEXT_TEXT_H
 
 #include "assets/usd/layer/layer.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #define VELA_USD_SIZE_LIMIT (UINT64_C(2) << 30)
 

@@ -1,7 +1,7 @@
 #include "render/flat/image/image.h"
 
-#include "assets/loading/client.h"
-#include "base/srgb.h"
+#include "assets/loading/use/client.h"
+#include "base/math/srgb.h"
 
 #include <math.h>
 #include <vela/asset_type.h>

@@ -2,7 +2,7 @@
 #ifndef VELA_RENDER_FLAT_SHELVES_H
 #define VELA_RENDER_FLAT_SHELVES_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_shelf {
     uint32_t top, height, used;

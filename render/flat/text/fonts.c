@@ -1,6 +1,6 @@
 #include "render/flat/text/fonts.h"
 
-#include "assets/loading/client.h"
+#include "assets/loading/use/client.h"
 
 #include <ft2build.h>
 #include <vela/loading.h>

@@ -1,6 +1,6 @@
 #include "render/flat/text/kerning.h"
 
-#include "base/bitset.h"
+#include "base/containers/bitset.h"
 
 enum {
     KERN_TAG = 0x6b65726e,

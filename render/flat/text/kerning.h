@@ -4,7 +4,7 @@
 #ifndef VELA_RENDER_FLAT_KERNING_H
 #define VELA_RENDER_FLAT_KERNING_H
 
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef struct vela_pair_subtable {
     uint32_t lookup, offset;

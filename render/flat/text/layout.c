@@ -1,6 +1,6 @@
 #include "render/flat/text/layout.h"
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 #include <math.h>
 #include <uchar.h>

@@ -4,7 +4,7 @@
 #define VELA_RENDER_GL_CULL_H
 
 #include "render/gl/backend.h"
-#include "render/gl/buffers.h"
+#include "render/gl/buffer/buffers.h"
 
 typedef struct vela_gl_step vela_gl_step;
 

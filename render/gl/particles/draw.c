@@ -1,5 +1,5 @@
 /* Draws flocks of particles that have been prepared. */
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "render/gl/particles/particles.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The OpenGL objects of the resource graph, and the framebuffers of the render graph. */
-#include "base/srgb.h"
+#include "base/math/srgb.h"
 #include "render/gl/gl.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "assets/import/image/codecs.h"
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "tests/assets/fixture.h"
 
 #include <spng.h>

@@ -2,7 +2,7 @@
 #ifndef VELA_TESTS_ASSETS_MODELS_H
 #define VELA_TESTS_ASSETS_MODELS_H
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "tests/assets/fixture.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "assets/identity/scan/stored.h"
 #include "assets/identity/sidecar.h"
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <limits.h>
 #include <vela/project.h>

@@ -1,7 +1,7 @@
 /* Effects, shader graphs and pipelines, as far as they go without a device. */
 #include "tests/fuzz/targets/targets.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 #include "render/effect/effect.h"
 #include "render/effect/shading.h"
 #include "render/plan/file.h"

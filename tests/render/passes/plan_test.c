@@ -1,8 +1,8 @@
 /* Compiles pipelines, with no device. */
 #include "render/plan/plan.h"
 
-#include "base/hash.h"
-#include "base/text.h"
+#include "base/containers/hash.h"
+#include "base/containers/text.h"
 #include "render/plan/file.h"
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
 /* The xformOps of a prim as a node's transform. */
 #include "assets/usd/schema/read/reader.h"
 
-#include "base/finite.h"
+#include "base/math/finite.h"
 
 /* Ops that are a transform as it stands are taken so: a matrix would lose the last bits, and which
  * axes are mirrored. */

@@ -1,7 +1,7 @@
 /* What all the readers of prims share: failures, memory, what was made before, and plain values. */
 #include "assets/usd/schema/read/reader.h"
 
-#include "base/hash.h"
+#include "base/containers/hash.h"
 
 #include <stdarg.h>
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <vela/stage.h>
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "tests/support/test.h"
 
 #define MOST_TEXTS 48

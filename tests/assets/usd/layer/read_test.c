@@ -1,5 +1,5 @@
 /* The syntax, and what is said of text that breaks it. */
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "tests/assets/usd/layer/layers.h"
 
 static void assert_has_the_sample(const vela_usd_layer *layer)
