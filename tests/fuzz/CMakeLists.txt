@@ -1,6 +1,6 @@
 add_library(test_fuzz_targets STATIC files.c mutate.c session.c
     targets/assets.c targets/glb.c targets/identity.c targets/input.c
-    targets/pack.c targets/render.c
+    targets/move.c targets/pack.c targets/render.c targets/save.c
     targets/table.c targets/trigger.c targets/usd.c)
 target_include_directories(test_fuzz_targets PUBLIC ${Vela_SOURCE_DIR})
 target_link_libraries(test_fuzz_targets PUBLIC Vela::cook Vela::import Vela::trigger)

@@ -1,6 +1,10 @@
 /* Loading an input as a game would, and using what that gives. */
 #include "tests/fuzz/targets/targets.h"
 
+#include "assets/sound/sound.h"
+#include "base/containers/hash.h"
+#include "tests/support/health.h"
+
 #include <limits.h>
 #include <vela/vela.h>
 
@@ -34,11 +38,24 @@ bool fuzz_mount_files(fuzz_run *run)
     return fuzz_mount(run, run->folder);
 }
 
+bool fuzz_may_scan_to_write(const fuzz_run *run)
+{
+    for (uint32_t i = 0; i < run->files.count; i++)
+        if (strstr(run->files.items[i].name, ".vela"))
+            return false;
+    return true;
+}
+
 fuzz_path fuzz_first_path(const fuzz_run *run)
 {
     fuzz_path path;
     snprintf(path.text, sizeof path.text, "/%s", run->files.items[0].name);
     return path;
+}
+
+uint64_t fuzz_hash(const fuzz_run *run)
+{
+    return vela_hash_bytes(run->files.items[0].bytes, run->files.items[0].size);
 }
 
 vela_asset fuzz_load(fuzz_run *run)
@@ -83,35 +100,17 @@ void fuzz_read_content(fuzz_run *run)
         const vela_texture *texture = vela_asset_texture(run->assets, (vela_asset){at.id});
         if (texture)
             read_array(run, texture->pixels, vela_texture_size(texture), 1);
+        const vela_sound *sound = vela_asset_sound(run->assets, (vela_asset){at.id});
+        if (sound)
+            read_array(run, vela_sound_bytes(sound), vela_sound_size(sound), 1);
     }
 }
 
 vela_scene *fuzz_create_scene(fuzz_run *run)
 {
-    typedef struct health {
-        float points;
-        int32_t lives;
-        uint64_t seed;
-        vela_quat aim;
-        vela_node friends[2];
-        vela_asset badge;
-        vela_uuid id;
-        char title[8];
-    } health;
-    static const vela_field fields[] = {
-        {"points", VELA_FIELD_FLOAT, offsetof(health, points)},
-        {"lives", VELA_FIELD_INT32, offsetof(health, lives)},
-        {"seed", VELA_FIELD_UINT64, offsetof(health, seed)},
-        {"aim", VELA_FIELD_QUAT, offsetof(health, aim)},
-        {"friends", VELA_FIELD_VERTEX, offsetof(health, friends), 2},
-        {"badge", VELA_FIELD_ASSET, offsetof(health, badge)},
-        {"id", VELA_FIELD_UUID, offsetof(health, id)},
-        {"title", VELA_FIELD_TEXT, offsetof(health, title), 8},
-    };
-    vela_component_desc desc = {"health", sizeof(health), .fields = fields,
-                                .field_count = VELA_COUNT_OF(fields)};
-    vela_scene *scene = vela_scene_create(&(vela_scene_desc){run->assets, run->allocator}, NULL);
-    if (scene && vela_component_register(vela_scene_graph(scene), &desc, NULL).id)
+    vela_scene *scene =
+        vela_scene_create(&(vela_scene_desc){run->assets, run->allocator}, &run->error);
+    if (scene && (register_health(scene).id || vela_fail_memory(&run->error)))
         return scene;
     vela_scene_destroy(scene);
     return NULL;

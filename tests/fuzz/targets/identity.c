@@ -35,6 +35,14 @@ static void renumber(fuzz_run *run, const char *path, const vela_sidecar *before
     vela_text_free(&text);
 }
 
+/* It may refuse a sidecar of an odd shape, and checks what it gives by itself. */
+static void amend(fuzz_run *run, const char *path, const char *key, const char *value)
+{
+    vela_text text = {run->allocator};
+    fuzz_check(run, vela_sidecar_amend(&text, path, key, value, &run->error));
+    vela_text_free(&text);
+}
+
 bool fuzz_sidecar(fuzz_run *run)
 {
     const fuzz_file *file = &run->files.items[0];
@@ -44,10 +52,13 @@ bool fuzz_sidecar(fuzz_run *run)
     vela_sidecar sidecar = {0};
     if (!fuzz_check(run, vela_sidecar_read(&run->allocator, path, "", &sidecar, &run->error)))
         return false;
+    amend(run, path, "use", "color");
+    amend(run, path, "added", "needs: \"quotes\"");
+    amend(run, path, sidecar.settings.bytes ? sidecar.settings.bytes : "use", NULL);
     renumber(run, path, &sidecar);
     vela_text_free(&sidecar.settings);
     /* A scan takes a hundred times as long, so one input in sixteen gets it. */
-    if (vela_hash_bytes(file->bytes, file->size) % 16 == 0 && fuzz_mount_files(run)) {
+    if (fuzz_hash(run) % 16 == 0 && fuzz_may_scan_to_write(run) && fuzz_mount_files(run)) {
         scan(run, VELA_SCAN_REPAIR);
         fuzz_cook(run);
     }
@@ -71,7 +82,6 @@ static void seal(const fuzz_file *file)
     memcpy(file->bytes, &header, sizeof header);
 }
 
-/* A scan that writes could move files by the paths in the input, so this one only reads. */
 bool fuzz_index(fuzz_run *run)
 {
     for (uint32_t i = 0; i < run->files.count; i++)

@@ -1,7 +1,6 @@
 /* Effects, shader graphs and pipelines, as far as they go without a device. */
 #include "tests/fuzz/targets/targets.h"
 
-#include "base/containers/hash.h"
 #include "render/effect/effect.h"
 #include "render/effect/shading.h"
 #include "render/plan/file.h"
@@ -9,11 +8,7 @@
 #include "render/shader/shader.h"
 
 #include <vela/asset_type.h>
-
-static uint64_t input_hash(const fuzz_run *run)
-{
-    return vela_hash_bytes(run->files.items[0].bytes, run->files.items[0].size);
-}
+#include <vela/shader_graph.h>
 
 static bool generate(fuzz_run *run, vela_shading *shading, const vela_program *program,
                      uint64_t features)
@@ -55,10 +50,57 @@ bool fuzz_effect(fuzz_run *run)
     bool ok =
         generate(run, &shading, &program, feature(&shading, "NORMALS") | feature(&shading, "UV0"));
     if (ok)
-        generate(run, &shading, &program, input_hash(run) & known);
+        generate(run, &shading, &program, fuzz_hash(run) & known);
     vela_shading_free(&shading);
     vela_program_free(&program);
     return ok;
+}
+
+/* An edit may be refused, but what it gives must be a graph. */
+static void require_graph(fuzz_run *run, const char *text)
+{
+    if (!fuzz_check(run, text))
+        return;
+    vela_shader_graph *graph = vela_shader_graph_create(run->assets, fuzz_first_path(run).text,
+                                                        text, strlen(text), &run->error);
+    fuzz_expect(run, graph, "an edited shader graph reads");
+    vela_shader_graph_destroy(graph);
+}
+
+static vela_shader_place choose_pin(const vela_shader_node *nodes, uint32_t count, uint16_t choice)
+{
+    uint32_t node = choice % count;
+    return (vela_shader_place){node, choice / count % VELA_MAX(nodes[node].pin_count, 1)};
+}
+
+bool fuzz_shader_graph(fuzz_run *run)
+{
+    const fuzz_file *file = &run->files.items[0];
+    vela_error *error = &run->error;
+    vela_shader_graph *graph =
+        fuzz_mount_files(run)
+            ? vela_shader_graph_create(run->assets, fuzz_first_path(run).text,
+                                       (const char *)file->bytes, file->size, error)
+            : NULL;
+    if (!fuzz_check(run, graph))
+        return false;
+    uint32_t count;
+    const vela_shader_node *nodes = vela_shader_graph_nodes(graph, &count);
+    uint64_t choice = fuzz_hash(run);
+    vela_shader_place from = choose_pin(nodes, count, (uint16_t)choice),
+                      to = choose_pin(nodes, count, (uint16_t)(choice >> 16));
+    const vela_vec2 positions[VELA_SHADER_MOST_NODES] = {{1, 2}};
+    fuzz_require(vela_shader_graph_blame(graph, "/paint.glsl:3: error") < count);
+    require_graph(run, vela_shader_graph_place(graph, positions, error));
+    require_graph(run, vela_shader_graph_add(graph, vela_shader_library_at(0), *positions, error));
+    require_graph(run, vela_shader_graph_remove(graph, UINT64_C(1) << from.node, error));
+    require_graph(run, vela_shader_graph_connect(graph, from, to, error));
+    require_graph(run, vela_shader_graph_disconnect(graph, to, error));
+    if (nodes[to.node].parameter_count)
+        require_graph(run, vela_shader_graph_set(graph, nodes[to.node].parameters->name,
+                                                 choice >> 63 ? (float[16]){2} : NULL, error));
+    vela_shader_graph_destroy(graph);
+    return true;
 }
 
 bool fuzz_pipeline(fuzz_run *run)

@@ -45,6 +45,28 @@ static void rewrite(fuzz_run *run, vela_trigger_graph *graph, const char *code)
     vela_trigger_graph_destroy(again);
 }
 
+static void rename_and_remove(fuzz_run *run, vela_trigger_graph *graph)
+{
+    const vela_graph *nodes = vela_trigger_graph_structure(graph);
+    vela_error *error = &run->error;
+    vela_vertex first = vela_vertex_first_child(nodes, (vela_vertex){0});
+    fuzz_check(run, vela_trigger_node_remove(graph, vela_vertex_next_sibling(nodes, first), error));
+    fuzz_check(run, vela_trigger_node_rename(graph, first, "renamed", error));
+    fuzz_check(run, vela_trigger_node_set_note(graph, first, "a: \"note\"\n*/", error));
+    fuzz_check(run,
+               vela_trigger_node_add(graph, vela_trigger_kind_at(graph, 0)->name, NULL, error).id);
+    const vela_trigger_variable *variable = vela_trigger_variable_at(graph, 0);
+    if (variable)
+        fuzz_check(run, vela_trigger_variable_remove(graph, variable->name, error));
+    size_t size;
+    const char *text = vela_trigger_graph_text(graph, &size, error);
+    if (fuzz_check(run, text)) {
+        vela_trigger_graph *again = read_graph(run, text, size);
+        fuzz_expect(run, again, "a graph with other nodes reads");
+        vela_trigger_graph_destroy(again);
+    }
+}
+
 bool fuzz_trigger(fuzz_run *run)
 {
     const fuzz_file *file = &run->files.items[0];
@@ -60,6 +82,7 @@ bool fuzz_trigger(fuzz_run *run)
         rewrite(run, graph, kept.bytes);
         vela_text_free(&kept);
     }
+    rename_and_remove(run, graph);
     vela_trigger_graph_destroy(graph);
     return true;
 }

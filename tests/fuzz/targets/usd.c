@@ -1,16 +1,25 @@
 /* USD: a layer's text there and back, and layers composed, queried and spawned. */
 #include "tests/fuzz/targets/targets.h"
 
+#include "base/containers/hash.h"
+
 #include <vela/usd_scene.h>
 
 enum {
-    MOST_PRIMS = 2000, /* Of a stage. */
-    MOST_ASKED = 40,   /* Prims, of which everything is asked. */
+    MOST_PRIMS = 8000, /* Of a stage. */
+    EDITS = 4,
+    MOST_ASKED = 40, /* Prims, of which everything is asked. */
 };
 
 static void keep_text(void *kept, const char *text, size_t length)
 {
     vela_text_append_bytes(kept, text, length);
+}
+
+static void keep_piece(void *kept, const char *text, size_t length, bool is_source)
+{
+    (void)is_source;
+    keep_text(kept, text, length);
 }
 
 static vela_text print(const vela_usd_layer *layer)
@@ -86,7 +95,9 @@ static void edit(fuzz_run *run, vela_usd_layer *layer)
             vela_usd_spec_set(layer, prim, field->key, field->operation, (vela_usd_value){0}, NULL);
     }
     vela_usd_spec_ensure(layer, "/Added{set=one}Child", NULL);
-    vela_text text = print(layer);
+    vela_text text = {0};
+    fuzz_require(vela_usd_layer_print_pieces(layer, keep_piece, &text, NULL));
+    require_text(layer, text.bytes, text.length, "the pieces make up the text");
     vela_usd_layer *read = parse(run, text.bytes, text.length);
     fuzz_expect(run, read, "a layer that was edited reads");
     vela_usd_layer_destroy(read);
@@ -127,6 +138,66 @@ static void ask(fuzz_run *run, vela_stage *stage, vela_prim prim)
     fuzz_check(run, vela_prim_get_at(stage, prim, "points", 1.5, &value, error));
 }
 
+/* Any of these may be refused. The high bits of `choice` say which is tried. */
+static bool edit_prim(vela_live_stage *live, vela_prim prim, uint64_t choice, vela_error *error)
+{
+    vela_stage *stage = vela_live_stage_stage(live);
+    vela_node node = vela_live_stage_node(live, prim), top = {0};
+    switch ((choice >> 32) % 14) {
+    case 0:
+        return vela_stage_define(stage, "/Oak/Crown/Added", "Cube", error).id;
+    case 1:
+        return vela_prim_set(stage, prim, "xformOp:translate", 1,
+                             vela_usd_single(VELA_USD_DOUBLE3, (double[]){1, 2, 3}), error);
+    case 2:
+        return vela_prim_set_targets(stage, prim, "material:binding", &(const char *){"/Paint"}, 1,
+                                     error);
+    case 3:
+        return vela_prim_set_field(stage, prim, "instanceable",
+                                   vela_usd_single(VELA_USD_BOOL, &(bool){true}), error);
+    case 4:
+        return vela_prim_add_link(stage, prim, VELA_ARC_REFERENCE, (vela_usd_arc){"", "/Base"},
+                                  error);
+    case 5:
+        return vela_prim_revert(stage, prim, NULL, error);
+    case 6:
+        return vela_prim_load(stage, prim, !vela_prim_describe(stage, prim).is_loaded, error);
+    case 7:
+        return vela_prim_override(stage, prim, error);
+    case 8:
+        return vela_stage_set_target(stage, vela_prim_opinion(stage, prim, NULL, 1).layer, NULL,
+                                     error);
+    case 9:
+        return vela_stage_reload(stage, vela_stage_layer_at(stage, 0).path, error);
+    case 10:
+        return vela_live_stage_move(live, node, top, "Moved", error).id;
+    case 11:
+        return vela_live_stage_duplicate(live, node, error).id;
+    case 12:
+        return vela_live_stage_remove(live, node, error);
+    default:
+        return vela_live_stage_write(live, node, error);
+    }
+}
+
+static void count_prim(void *count, vela_prim prim, const vela_usd_matrix *world)
+{
+    (void)prim, (void)world;
+    ++*(uint32_t *)count;
+}
+
+/* The root if no prim is present. */
+static vela_prim choose_prim(const vela_stage *stage, uint64_t choice)
+{
+    vela_prim root = vela_stage_root(stage), prim = root;
+    uint32_t count = 0;
+    vela_stage_visit(stage, root, 1.5, count_prim, &count, NULL);
+    for (uint64_t steps = count ? 1 + choice % count : 0; steps; steps--)
+        prim = vela_prim_next(stage, prim, root);
+    fuzz_require(prim.id);
+    return prim;
+}
+
 /* Composing again after an edit takes other paths than composing at first. */
 static void follow_edits(fuzz_run *run, vela_live_stage *live)
 {
@@ -139,6 +210,11 @@ static void follow_edits(fuzz_run *run, vela_live_stage *live)
     vela_stage_mute(stage, vela_stage_local_layer(stage, 1), true, NULL);
     vela_live_stage_set_time(live, 1.5);
     fuzz_check(run, vela_live_stage_sync(live, &run->error));
+    uint64_t choice = fuzz_hash(run);
+    for (int i = 0; i < EDITS; i++, choice = vela_hash_bytes(&choice, sizeof choice)) {
+        fuzz_check(run, edit_prim(live, choose_prim(stage, choice), choice, &run->error));
+        fuzz_check(run, vela_live_stage_sync(live, &run->error));
+    }
 }
 
 bool fuzz_usd_stage(fuzz_run *run)

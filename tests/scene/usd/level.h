@@ -3,6 +3,7 @@
 #define VELA_TESTS_SCENE_USD_LEVEL_H
 
 #include "tests/assets/fixture.h"
+#include "tests/support/health.h"
 #include "tests/support/transforms.h"
 
 #include <vela/animation.h>
@@ -10,18 +11,6 @@
 #include <vela/loading.h>
 #include <vela/prefab.h>
 #include <vela/usd_scene.h>
-
-typedef struct health {
-    float points;
-    int32_t lives;
-    uint64_t seed;
-    vela_quat aim;
-    vela_node friends[2];
-    vela_asset badge;
-    vela_uuid id;
-    double history[3];
-    char title[8];
-} health;
 
 #define OK(call)                                                                                   \
     do {                                                                                           \
@@ -31,23 +20,10 @@ typedef struct health {
 
 static inline vela_scene *open_level(fixture *test)
 {
-    static const vela_field fields[] = {
-        {"points", VELA_FIELD_FLOAT, offsetof(health, points)},
-        {"lives", VELA_FIELD_INT32, offsetof(health, lives)},
-        {"seed", VELA_FIELD_UINT64, offsetof(health, seed)},
-        {"aim", VELA_FIELD_QUAT, offsetof(health, aim)},
-        {"friends", VELA_FIELD_VERTEX, offsetof(health, friends), 2},
-        {"badge", VELA_FIELD_ASSET, offsetof(health, badge)},
-        {"id", VELA_FIELD_UUID, offsetof(health, id)},
-        {"history", VELA_FIELD_DOUBLE, offsetof(health, history), 3},
-        {"title", VELA_FIELD_TEXT, offsetof(health, title), 8},
-    };
     vela_scene *scene =
         vela_scene_create(&(vela_scene_desc){test->assets, test_allocator(&test->memory)}, NULL);
-    vela_component_desc desc = {"health", sizeof(health), .initial = &(health){.lives = 3},
-                                .fields = fields, .field_count = VELA_COUNT_OF(fields)};
     assert_true(
-        scene && vela_component_register(vela_scene_graph(scene), &desc, NULL).id &&
+        scene && register_health(scene).id &&
         vela_component_register(vela_scene_graph(scene), &(vela_component_desc){"enemy"}, NULL).id);
     return scene;
 }
