@@ -2,21 +2,13 @@
 #include "render/terrain/terrain.h"
 
 #include "base/containers/hash.h"
+#include "render/effect/node_values.h"
 #include "scene/scene.h"
 
-#include <vela/effect.h>
-
-/* What a quadrant's node is. A chunk is CHUNK plus its seams. */
-enum {
-    BLANK,
-    BRANCH,
-    CHUNK,
-};
-
-/* A component of terrains. Its assets are kept by the chunks that use them. */
+/* A component of terrains. Its material is kept by the chunks that use it. */
 typedef struct chunk_set {
     vela_quadtree tree;
-    vela_mesh_instance look;
+    vela_asset material;
     vela_node root;
     uint64_t shape, source; /* Hashes of what its gaps, and all of it, were made from. */
 } chunk_set;
@@ -24,6 +16,8 @@ typedef struct chunk_set {
 typedef struct fitting {
     vela_scene *scene;
     vela_jobs *jobs;
+    vela_terrain_drawing *drawing;
+    vela_component values;
     chunk_set *set;
     bool changed;
     vela_error *error;
@@ -48,6 +42,7 @@ static void forget_children(const vela_quadtree *tree, vela_square square)
         vela_square child = vela_square_child(square, corner);
         if (vela_relief_has(tree->relief, child) && vela_quadtree_at(tree, child)->node.id) {
             vela_quadtree_at(tree, child)->node = (vela_node){0};
+            vela_quadtree_at(tree, child)->fitted = false;
             forget_children(tree, child);
         }
     }
@@ -66,18 +61,22 @@ static bool destroy_generated_children(vela_scene *scene, vela_node parent, vela
     return true;
 }
 
-static bool make_chunk(const fitting *self, vela_node node, vela_square square, uint32_t seams)
+static bool make_chunk(const fitting *self, const vela_quadrant *quadrant, vela_square square)
 {
     vela_scene *scene = self->scene;
     vela_box bounds = vela_relief_box(self->set->tree.relief, square);
-    const float chunk[] = {bounds.min.x, bounds.min.z,
-                           (float)(1u << (square.tier - VELA_CHUNK_TIER)), (float)seams};
+    float step = (float)(1u << (square.tier - VELA_CHUNK_TIER));
+    vela_node_values values = {
+        1,
+        {{"terrain_chunk", 4, {bounds.min.x, bounds.min.z, step, quadrant->seams}}},
+        true,
+        bounds};
+    vela_mesh_instance look = {self->drawing->grids[quadrant->grain], self->set->material};
     forget_children(&self->set->tree, square);
-    return destroy_generated_children(scene, node, self->error) &&
-           vela_component_set(scene->graph, node, scene->builtins.mesh, &self->set->look,
-                              self->error) &&
-           vela_node_set_value(scene, node, "terrain_chunk", chunk, 4, self->error) &&
-           vela_node_set_bounds(scene, node, &bounds, self->error);
+    return destroy_generated_children(scene, quadrant->node, self->error) &&
+           vela_component_set(scene->graph, quadrant->node, self->values, &values, self->error) &&
+           vela_component_set(scene->graph, quadrant->node, scene->builtins.mesh, &look,
+                              self->error);
 }
 
 static bool fit(fitting *self, vela_node parent, vela_square square)
@@ -87,23 +86,25 @@ static bool fit(fitting *self, vela_node parent, vela_square square)
     vela_quadrant *quadrant = vela_quadtree_at(tree, square);
     if (vela_vertex_parent(scene->graph, quadrant->node).id != parent.id) {
         vela_node_destroy(scene, quadrant->node, NULL);
-        quadrant->form = BLANK;
+        quadrant->fitted = false;
         quadrant->node = vela_node_create(scene, &(vela_node_desc){.parent = parent}, self->error);
         if (!quadrant->node.id)
             return false;
     }
-    bool is_split = vela_quadtree_is_split(tree, square);
-    uint32_t form = is_split ? BRANCH : CHUNK + vela_quadtree_seams(tree, square);
-    if (form != quadrant->form) {
+    vela_grain grain = vela_quadtree_grain(tree, quadrant);
+    bool is_split = grain == VELA_GRAIN_SPLIT;
+    uint32_t seams = is_split ? 0 : vela_quadtree_seams(tree, square);
+    if (!quadrant->fitted || grain != quadrant->grain || seams != quadrant->seams) {
         self->changed = true;
-        quadrant->form = BLANK;
-        if (!vela_component_set(scene->graph, quadrant->node, scene->builtins.generated, NULL,
-                                self->error) ||
-            !(is_split ? vela_component_remove(scene->graph, quadrant->node, scene->builtins.mesh,
-                                               self->error)
-                       : make_chunk(self, quadrant->node, square, form - CHUNK)))
+        quadrant->grain = (uint8_t)grain;
+        quadrant->seams = (uint8_t)seams;
+        quadrant->fitted = vela_component_set(scene->graph, quadrant->node,
+                                              scene->builtins.generated, NULL, self->error) &&
+                           (is_split ? vela_component_remove(scene->graph, quadrant->node,
+                                                             scene->builtins.mesh, self->error)
+                                     : make_chunk(self, quadrant, square));
+        if (!quadrant->fitted)
             return false;
-        quadrant->form = (uint8_t)form;
     }
     for (uint32_t corner = 0; is_split && corner < 4; corner++)
         if (vela_relief_has(tree->relief, vela_square_child(square, corner)) &&
@@ -136,7 +137,7 @@ static bool renew_tree(const fitting *self, const vela_terrain *terrain)
     uint32_t count = relief ? relief->starts[relief->top + 1] - relief->starts[VELA_CHUNK_TIER] : 0;
     if (relief && set->shape == shape) {
         for (vela_quadrant *at = set->tree.quadrants; at < set->tree.quadrants + count; at++)
-            *at = (vela_quadrant){.gap = at->gap};
+            *at = (vela_quadrant){.gaps = {at->gaps[0], at->gaps[1]}};
         *set = (chunk_set){set->tree, .shape = shape};
         return true;
     }
@@ -162,13 +163,20 @@ static bool start_afresh(const fitting *self, vela_node node, const vela_terrain
     if (!set->tree.relief)
         return true;
 
-    bool made =
-        (set->look.mesh = vela_terrain_make_grid(scene->assets, self->error)).id &&
-        (set->look.material = vela_terrain_make_material(scene->assets, terrain, self->error)).id;
-    vela_asset_release(scene->assets, set->look.mesh, NULL);
-    vela_asset_release(scene->assets, set->look.material, NULL);
-    set->source = made ? hash_of_source(scene->assets, terrain) : 0;
-    return made;
+    set->material = vela_terrain_make_material(scene->assets, terrain, self->error);
+    vela_asset_release(scene->assets, set->material, NULL);
+    set->source = set->material.id ? hash_of_source(scene->assets, terrain) : 0;
+    return set->material.id;
+}
+
+static bool prepare_chunks(fitting *self)
+{
+    vela_asset *grids = self->drawing->grids;
+    for (vela_grain grain = 0; grain < VELA_GRIDS; grain++)
+        if (!grids[grain].id &&
+            !(grids[grain] = vela_terrain_make_grid(self->scene->assets, grain, self->error)).id)
+            return false;
+    return (self->values = vela_node_values_component(self->scene, self->error)).id;
 }
 
 static bool fit_terrain(fitting *self, vela_node node, const vela_shots *shots)
@@ -179,7 +187,7 @@ static bool fit_terrain(fitting *self, vela_node node, const vela_shots *shots)
     const vela_terrain terrain = held ? *held : (vela_terrain){0};
     const vela_relief *relief = set->tree.relief = vela_terrain_relief(scene, held);
     bool current = relief ? set->source == hash_of_source(scene->assets, &terrain) &&
-                                vela_asset_mesh(scene->assets, set->look.mesh)
+                                vela_asset_material(scene->assets, set->material)
                           : !set->tree.quadrants;
     self->changed |= !current;
     if (!current && !start_afresh(self, node, &terrain))
@@ -187,6 +195,8 @@ static bool fit_terrain(fitting *self, vela_node node, const vela_shots *shots)
     uint32_t layers = vela_node_visible_layers(scene, node);
     if (!relief || !layers)
         return true;
+    if (!prepare_chunks(self))
+        return false;
 
     vela_affine world = vela_terrain_world(scene, node, &terrain, relief);
     vela_affine own = vela_node_world(scene, node);
@@ -217,7 +227,7 @@ bool vela_terrain_drawing_update(vela_terrain_drawing *drawing, vela_scene *scen
     for (vela_node node; (node = nth_match(drawing->new_terrains, 0)).id;)
         if (!vela_component_set(scene->graph, node, drawing->chunks, NULL, error))
             return false;
-    fitting self = {scene, jobs, .error = error};
+    fitting self = {scene, jobs, drawing, .error = error};
     vela_node node;
     for (uint32_t i = 0; (node = nth_match(drawing->chunked, i)).id; i++) {
         self.set = vela_component_edit(scene->graph, node, drawing->chunks);
@@ -232,6 +242,7 @@ bool vela_terrain_drawing_start(vela_terrain_drawing *drawing, vela_scene *scene
     vela_graph *graph = scene->graph;
     vela_component_desc desc = {"vela.terrain_chunks", sizeof(chunk_set), .destroy = free_set,
                                 .copy = copy_set, .user = graph};
+    drawing->assets = scene->assets;
     drawing->chunks = vela_component_find(graph, desc.name);
     if (!drawing->chunks.id && !(drawing->chunks = vela_component_register(graph, &desc, error)).id)
         return false;
@@ -246,4 +257,6 @@ void vela_terrain_drawing_free(vela_terrain_drawing *drawing)
 {
     vela_query_destroy(drawing->new_terrains);
     vela_query_destroy(drawing->chunked);
+    for (vela_grain grain = 0; grain < VELA_GRIDS && drawing->grids[grain].id; grain++)
+        vela_asset_release(drawing->assets, drawing->grids[grain], NULL);
 }

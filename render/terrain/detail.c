@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* A square is joined again only when well within the bound, so that none flickers. */
-#define JOINING_SHARE 0.8f
+/* A square is made coarser again only when well within the bound, so that none flickers. */
+#define JOINING_SHARE 0.85f
 
 /* One camera, in the space of the relief. */
 typedef struct choosing {
@@ -21,12 +21,13 @@ static vela_square parent_of(vela_square square)
     return (vela_square){square.tier + 1, square.x / 2, square.z / 2};
 }
 
-/* Below zero it wraps round to a square that the relief does not have. */
-static vela_square neighbour(vela_square square, uint32_t side)
+/* Along X or Z, on the side where it has no sibling. Below zero it wraps round to a square that the
+ * relief does not have. */
+static vela_square outer_neighbour(vela_square square, uint32_t axis)
 {
-    uint32_t step = side % 2 ? 1 : UINT32_MAX;
-    return (vela_square){square.tier, square.x + (side < 2 ? step : 0),
-                         square.z + (side < 2 ? 0 : step)};
+    uint32_t *place = axis ? &square.z : &square.x;
+    *place += *place % 2 ? 1 : UINT32_MAX;
+    return square;
 }
 
 static float beyond_range(float at, float low, float high)
@@ -34,38 +35,56 @@ static float beyond_range(float at, float low, float high)
     return VELA_MAX(VELA_MAX(low - at, at - high), 0);
 }
 
-static bool is_too_coarse(const choosing *self, vela_square square, float share)
+static vela_grain needed_grain(const choosing *self, vela_square square,
+                               const vela_quadrant *quadrant)
 {
     vela_box box = vela_relief_box(self->tree->relief, square);
     vela_vec3 away = {beyond_range(self->eye.x, box.min.x, box.max.x) * self->metres.x,
                       beyond_range(self->eye.y, box.min.y, box.max.y) * self->metres.y,
                       beyond_range(self->eye.z, box.min.z, box.max.z) * self->metres.z};
-    float needed = vela_quadtree_at(self->tree, square)->gap * self->reach;
-    return needed * needed > share * share * (vela_vec3_dot(away, away) + self->nearest);
+    float distance = sqrtf(vela_vec3_dot(away, away) + self->nearest);
+    vela_grain present = quadrant->fitted ? quadrant->grain : VELA_GRAIN_PLAIN, needed = 0;
+    for (vela_grain grain = 0; grain < VELA_GRIDS; grain++)
+        needed +=
+            quadrant->gaps[grain] * self->reach > distance * (grain < present ? JOINING_SHARE : 1);
+    return needed;
+}
+
+/* False if it was that fine already. */
+static bool refine(const vela_quadtree *tree, vela_quadrant *quadrant, vela_grain grain)
+{
+    if (vela_quadtree_grain(tree, quadrant) >= grain)
+        return false;
+    quadrant->round = tree->round;
+    quadrant->chosen = (uint8_t)grain;
+    return true;
 }
 
 /* Splits too whatever would otherwise lie two tiers above its children. */
-static void split(vela_quadtree *tree, vela_square square)
+static void split(const vela_quadtree *tree, vela_square square)
 {
-    if (vela_quadtree_is_split(tree, square))
+    if (!refine(tree, vela_quadtree_at(tree, square), VELA_GRAIN_SPLIT) ||
+        square.tier == tree->relief->top)
         return;
-    vela_quadtree_at(tree, square)->split_at = tree->round;
-    for (uint32_t side = 0; side < 4; side++)
-        if (vela_relief_has(tree->relief, neighbour(square, side)))
-            split(tree, parent_of(neighbour(square, side)));
+    split(tree, parent_of(square));
+    for (uint32_t axis = 0; axis < 2; axis++)
+        if (vela_relief_has(tree->relief, outer_neighbour(square, axis)))
+            split(tree, parent_of(outer_neighbour(square, axis)));
 }
 
 static void choose(const choosing *self, vela_square square)
 {
-    vela_quadtree *tree = self->tree;
-    if (square.tier == VELA_CHUNK_TIER || !vela_relief_has(tree->relief, square))
+    const vela_quadtree *tree = self->tree;
+    vela_quadrant *quadrant = vela_quadtree_at(tree, square);
+    vela_grain grain = needed_grain(self, square, quadrant);
+    if (grain != VELA_GRAIN_SPLIT) {
+        refine(tree, quadrant, grain);
         return;
-    bool was_split = vela_quadtree_at(tree, vela_square_child(square, 0))->node.id;
-    if (!is_too_coarse(self, square, was_split ? JOINING_SHARE : 1))
-        return;
+    }
     split(tree, square);
-    for (uint32_t corner = 0; corner < 4; corner++)
-        choose(self, vela_square_child(square, corner));
+    for (uint32_t corner = 0; corner < 4 && square.tier > VELA_CHUNK_TIER + 1; corner++)
+        if (vela_relief_has(tree->relief, vela_square_child(square, corner)))
+            choose(self, vela_square_child(square, corner));
 }
 
 void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float scale,
@@ -100,11 +119,12 @@ void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float s
 uint32_t vela_quadtree_seams(const vela_quadtree *tree, vela_square square)
 {
     uint32_t seams = 0;
-    for (uint32_t side = 0; side < 4; side++) {
-        vela_square beyond = neighbour(square, side);
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        vela_square beyond = outer_neighbour(square, axis);
         if (vela_relief_has(tree->relief, beyond) &&
-            !vela_quadtree_is_split(tree, parent_of(beyond)))
-            seams |= 1u << side;
+            vela_quadtree_grain(tree, vela_quadtree_at(tree, parent_of(beyond))) !=
+                VELA_GRAIN_SPLIT)
+            seams |= 1u << (2 * axis + (axis ? square.z : square.x) % 2);
     }
     return seams;
 }

@@ -1,4 +1,4 @@
-/* The mesh and the material of a terrain's chunks, as vela/terrain.glsl wants them. */
+/* The meshes and the material of a terrain's chunks, as vela/terrain.glsl wants them. */
 #include "render/terrain/terrain.h"
 
 #include <float.h>
@@ -7,31 +7,36 @@
 
 enum {
     SIDE = VELA_CHUNK_CELLS + 1,
+    CELLS = VELA_CHUNK_CELLS * VELA_CHUNK_CELLS,
     /* Cells are listed in bands this wide, so that a row's vertices are still in the GPU's cache.
      */
-    BAND = 8,
+    BAND = 4,
     VALUES = 3 + 5 * VELA_TERRAIN_LAYERS,
 };
 
-vela_asset vela_terrain_make_grid(vela_assets *assets, vela_error *error)
+vela_asset vela_terrain_make_grid(vela_assets *assets, vela_grain grain, vela_error *error)
 {
-    vela_vec3 positions[SIDE * SIDE];
+    vela_vec3 positions[SIDE * SIDE + CELLS];
+    uint32_t indices[12 * CELLS];
+    vela_primitive grid = {.indices = indices, .positions = positions};
     for (uint32_t z = 0; z < SIDE; z++)
         for (uint32_t x = 0; x < SIDE; x++)
-            positions[z * SIDE + x] = (vela_vec3){(float)x, 0, (float)z};
-    uint32_t indices[6 * VELA_CHUNK_CELLS * VELA_CHUNK_CELLS], count = 0;
-    for (uint32_t band = 0; band < VELA_CHUNK_CELLS; band += BAND)
-        for (uint32_t z = 0; z < VELA_CHUNK_CELLS; z++)
-            for (uint32_t first = z * SIDE + band; first < z * SIDE + band + BAND;
-                 first++, count += 6) {
-                uint32_t last = first + SIDE + 1;
-                memcpy(indices + count, (uint32_t[]){first, last - 1, last, first, last, first + 1},
-                       6 * sizeof *indices);
-            }
-    vela_primitive grid = {.vertex_count = SIDE * SIDE,
-                           .index_count = count,
-                           .indices = indices,
-                           .positions = positions};
+            positions[grid.vertex_count++] = (vela_vec3){(float)x, 0, (float)z};
+    for (uint32_t cell = 0; cell < CELLS; cell++) {
+        uint32_t band = cell / (BAND * VELA_CHUNK_CELLS), z = cell / BAND % VELA_CHUNK_CELLS;
+        uint32_t first = z * SIDE + band * BAND + cell % BAND, hub = first;
+        const uint32_t rim[] = {first, first + SIDE, first + SIDE + 1, first + 1, first};
+        if (grain == VELA_GRAIN_CENTERED)
+            positions[hub = grid.vertex_count++] =
+                vela_vec3_add(positions[first], (vela_vec3){0.5f, 0, 0.5f});
+        for (int side = 0; side < 4; side++) {
+            if (rim[side] == hub || rim[side + 1] == hub)
+                continue;
+            indices[grid.index_count++] = hub;
+            indices[grid.index_count++] = rim[side];
+            indices[grid.index_count++] = rim[side + 1];
+        }
+    }
     return vela_mesh_create(assets, &(vela_mesh){&grid, 1}, error);
 }
 

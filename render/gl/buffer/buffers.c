@@ -2,7 +2,8 @@
 #include "render/gl/gl.h"
 
 enum {
-    SMALLEST_BUFFER = 4096
+    BRIDGED_BYTES = 16 << 10, /* Sending these again costs less than starting another copy. */
+    SMALLEST_BUFFER = 4096,
 };
 
 static const struct {
@@ -82,8 +83,13 @@ bool vela_gl_write_unsent(vela_gl *gl, GLuint buffer, const void *bytes, size_t 
                           uint64_t *unsent, uint32_t words, vela_error *error)
 {
     uint32_t pieces = (uint32_t)VELA_MIN((size_t)64 * words, (size + piece - 1) / piece);
-    for (uint32_t first, end = 0; (first = vela_bits_find(unsent, true, end, pieces)) < pieces;) {
-        end = vela_bits_find(unsent, false, first, pieces);
+    for (uint32_t first = vela_bits_find(unsent, true, 0, pieces), end, next; first < pieces;
+         first = next) {
+        next = first;
+        do {
+            end = vela_bits_find(unsent, false, next, pieces);
+            next = vela_bits_find(unsent, true, end, pieces);
+        } while (next < pieces && (next - end) * piece <= BRIDGED_BYTES);
         if (!vela_gl_write(gl, buffer, first * piece, (const char *)bytes + first * piece,
                            VELA_MIN(end * piece, size) - first * piece, error))
             return false;

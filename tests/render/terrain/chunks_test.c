@@ -130,6 +130,27 @@ static void the_skyline_is_within_a_pixel_of_full_detail(void **state)
     assert_int_equal(vela_vertex_first_child(vela_scene_graph(s->scene), node).id, first.id);
 }
 
+/* A peak in the middle of each two cells by two. */
+static float studs(float x, float z)
+{
+    return (float)(lroundf(x * (WIDTH - 1)) % 2 * (lroundf(z * (DEPTH - 1)) % 2));
+}
+
+static void a_vertex_in_each_cell_can_spare_a_split(void **state)
+{
+    stage *s = *state;
+    s->view.full_detail = true;
+    add_terrain(s, (vela_terrain){make_heights(s, studs), {WIDTH - 1, 2, DEPTH - 1}});
+    /* Along Z, over four cells from a place between studs. */
+    look(s, (vela_camera){0, 4}, (vela_vec3){2.5f, 1, 200}, (vela_vec3){0, -1e-5f, -1});
+    draw_large(s);
+    assert_int_equal(count_chunks(s), 7 * 4);
+    for (int column = 8; column < PICTURE; column += 16) {
+        int aside = abs(column % (PICTURE / 2) - PICTURE / 4);
+        assert_in_range(skyline(column), PICTURE / 4 + 2 * aside - 2, PICTURE / 4 + 2 * aside + 2);
+    }
+}
+
 /* Its folds are 8 m deep straight down, and under a metre across the surface. */
 static float folded_cliff(float x, float z)
 {
@@ -284,6 +305,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         picture_test(chunks_of_different_sizes_leave_no_cracks),
         picture_test(the_skyline_is_within_a_pixel_of_full_detail),
+        picture_test(a_vertex_in_each_cell_can_spare_a_split),
         picture_test(a_cliff_is_judged_across_its_surface),
         picture_test(layers_follow_height_slope_and_paint),
         picture_test(a_tiled_map_fades_to_its_average),
