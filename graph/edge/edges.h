@@ -31,8 +31,8 @@ typedef struct vela_adjacency {
 
 /* Keeps an acyclic graph so: every edge leads to a higher rank. */
 typedef struct vela_rank {
-    int64_t rank;
-    uint32_t moved_by; /* While an edge is being tried. */
+    double rank;
+    uint32_t found_by, way; /* While an edge is being tried. */
 } vela_rank;
 
 typedef struct vela_edges_table {

@@ -1,5 +1,6 @@
 /* Each algorithm against all-pairs distances worked out by brute force, on random graphs, for each
  * storage and each kind of link. */
+#include "graph/graph.h"
 #include "tests/graph/fixture.h"
 
 #include <math.h>
@@ -282,7 +283,6 @@ static void cycles_are_listed_by_name(void **state)
     }
 }
 
-/* Long enough that both ways of making room for an edge give up and try again. */
 static void a_large_acyclic_graph_refuses_just_the_edges_that_close_cycles(void **state)
 {
     (void)state;
@@ -306,11 +306,69 @@ static void a_large_acyclic_graph_refuses_just_the_edges_that_close_cycles(void 
     vela_graph_destroy(graph);
 }
 
+static void assert_edges_rise(const vela_graph *graph)
+{
+    const vela_rank *ranks = graph->edges.ranks;
+    for (uint32_t i = 0; i < vela_graph_vertex_count(graph); i++)
+        for (vela_edge edge = vela_edges(graph, vela_graph_vertices(graph)[i], VELA_OUT);
+             vela_edge_next(&edge);)
+            assert_true(ranks[vela_vertex_index(edge.from)].rank <
+                        ranks[vela_vertex_index(edge.to)].rank);
+}
+
+/* Each vertex goes between the last two, so the room there is halved until none is left. */
+static void an_acyclic_graph_makes_room_where_ranks_are_crowded(void **state)
+{
+    (void)state;
+    vela_graph *graph = vela_graph_create(&(vela_graph_desc){.acyclic = true}, NULL);
+    vela_vertex ends[] = {add(graph, TOP, NULL), add(graph, TOP, NULL)};
+    uint64_t random = 3;
+    for (int i = 0; i < 600; i++) {
+        vela_vertex middle = add(graph, TOP, NULL);
+        assert_true(vela_edge_add(graph, ends[0], middle, 0, NULL, NULL));
+        assert_true(vela_edge_add(graph, middle, ends[1], 0, NULL, NULL));
+        assert_false(vela_edge_add(graph, ends[1], ends[0], 0, NULL, NULL));
+        assert_edges_rise(graph);
+        ends[random_below(&random, 2)] = middle;
+    }
+    vela_graph_destroy(graph);
+}
+
+/* Counts the ranks that change, as a measure of the work. */
+static void shuffled_edges_of_a_long_band_move_few_vertices(void **state)
+{
+    (void)state;
+    enum {
+        LENGTH = 2000,
+        EDGES = 4 * LENGTH,
+        WIDTH = 20
+    };
+    vela_graph *graph = vela_graph_create(&(vela_graph_desc){.acyclic = true}, NULL);
+    static vela_vertex v[LENGTH + WIDTH];
+    static double ranks[LENGTH + WIDTH + 1];
+    for (int i = LENGTH + WIDTH; i--;)
+        v[i] = add(graph, TOP, NULL);
+    uint64_t random = 4, moves = 0;
+    for (int i = 0; i < EDGES; i++) {
+        uint32_t from = random_below(&random, LENGTH), to = from + 1 + random_below(&random, WIDTH);
+        assert_true(vela_edge_add(graph, v[from], v[to], 0, NULL, NULL));
+        for (size_t slot = 1; slot < VELA_COUNT_OF(ranks); slot++) {
+            moves += ranks[slot] != graph->edges.ranks[slot].rank;
+            ranks[slot] = graph->edges.ranks[slot].rank;
+        }
+    }
+    assert_edges_rise(graph);
+    assert_in_range(moves, 1, 5 * EDGES);
+    vela_graph_destroy(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_algorithm_agrees_with_brute_force),
         cmocka_unit_test(a_large_acyclic_graph_refuses_just_the_edges_that_close_cycles),
+        cmocka_unit_test(an_acyclic_graph_makes_room_where_ranks_are_crowded),
+        cmocka_unit_test(shuffled_edges_of_a_long_band_move_few_vertices),
         cmocka_unit_test(each_allocation_can_fail),
         graph_test(a_visitor_can_skip_and_stop),
         cmocka_unit_test(cycles_are_listed_by_name),
