@@ -3,10 +3,8 @@
  *
  * Of siblings with one name, only the first is in the table; thousands of them would otherwise
  * share one probe sequence. A flag on its entry says that there are more, which form a ring in the
- * order of the siblings. */
+ * order of the siblings. A place in the ring is found by walking, or from a roster (roster.h). */
 #include "graph/graph.h"
-
-#include <stdatomic.h>
 
 static vela_address *entry_at(const vela_graph *graph, size_t place)
 {
@@ -59,10 +57,11 @@ static bool is_namesake(const vela_graph *graph, uint32_t row, uint32_t slot)
 
 /* The namesake that a vertex goes before, or zero if it is the last. Looking both ways, the nearest
  * namesake or the nearer end of the list settles it. */
-static uint32_t find_follower(const vela_graph *graph, uint32_t slot, uint32_t first)
+static uint32_t walk_to_follower(const vela_graph *graph, uint32_t slot, uint32_t first,
+                                 uint32_t *steps)
 {
     const vela_tree_links *links = graph->tree.links;
-    for (uint32_t before = graph->slots[slot].row, after = before;;) {
+    for (uint32_t before = graph->slots[slot].row, after = before;; *steps += 2) {
         if (!(after = links[after].next) || is_namesake(graph, after, slot))
             return vela_slot_at(graph, after);
         if (!(before = links[before].previous))
@@ -72,6 +71,16 @@ static uint32_t find_follower(const vela_graph *graph, uint32_t slot, uint32_t f
             return next == first ? 0 : next;
         }
     }
+}
+
+static uint32_t find_follower(const vela_graph *graph, uint32_t slot, uint32_t first)
+{
+    uint32_t parent_slot = vela_parent_slot(graph, graph->slots[slot].row), follower, steps = 0;
+    if (vela_roster_namesake(graph, parent_slot, slot, 1, &follower))
+        return follower;
+    follower = walk_to_follower(graph, slot, first, &steps);
+    vela_roster_charge(graph, parent_slot, steps);
+    return follower;
 }
 
 static void hand_over(const vela_graph *graph, vela_address *entry, uint32_t slot)
@@ -106,6 +115,8 @@ static uint32_t leave_ring(vela_graph *graph, uint32_t slot)
 
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot, bool is_last)
 {
+    if (!is_last && VELA_UNLIKELY(graph->namesakes.rosters.places))
+        vela_roster_enter(graph, slot);
     if (!(graph->traits & VELA_TRAIT_ADDRESSABLE) || !graph->names.of_slot[slot].id)
         return;
     vela_name_ref *name = &graph->names.of_slot[slot];
@@ -123,18 +134,10 @@ void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot,
         (vela_address){.hash = hash, .slot = slot, .name = name->id};
 }
 
-static void forget_landmarks(vela_namesakes *namesakes)
-{
-    if (VELA_LIKELY(!atomic_load_explicit(&namesakes->has_landmarks, memory_order_relaxed)))
-        return;
-    namesakes->has_landmarks = false;
-    for (int i = 0; i < VELA_LANDMARKS; i++)
-        atomic_store_explicit(&namesakes->landmarks[i], 0, memory_order_relaxed);
-}
-
 void vela_address_erase(vela_graph *graph, uint32_t slot)
 {
-    forget_landmarks(&graph->namesakes);
+    if (VELA_UNLIKELY(graph->namesakes.rosters.places))
+        vela_roster_leave(graph, slot);
     if (!(graph->traits & VELA_TRAIT_ADDRESSABLE) || !graph->names.of_slot[slot].id)
         return;
     uint32_t hash = graph->names.of_slot[slot].address;
@@ -156,85 +159,52 @@ void vela_address_erase(vela_graph *graph, uint32_t slot)
 void vela_address_clear(vela_graph *graph)
 {
     vela_hash_table_clear(&graph->addresses);
-    forget_landmarks(&graph->namesakes);
+    vela_rosters_free(graph);
 }
 
-/* The next or the previous sibling with the same name, or likewise none; zero past either end.
- * `first` is the first of them, which must have a ring if they have a name. */
-static uint32_t step_among(const vela_graph *graph, uint32_t first, uint32_t slot, bool forwards)
+static bool has_name(const vela_graph *graph, uint32_t row)
 {
-    if (!forwards && slot == first)
-        return 0;
-    if (graph->names.of_slot[slot].id) {
-        vela_ring_links links = graph->namesakes.ring[slot];
-        return !forwards ? links.previous : links.next == first ? 0 : links.next;
+    return graph->names.of_slot[vela_slot_at(graph, row)].id;
+}
+
+uint32_t vela_address_ordinal(const vela_graph *graph, uint32_t slot)
+{
+    uint32_t row = graph->slots[slot].row, parent_slot = vela_parent_slot(graph, row);
+    uint32_t first = 0, ordinal = 0, steps = 0;
+    if (has_name(graph, row)) {
+        const vela_name *name = vela_name_at(&graph->names, graph->names.of_slot[slot].id);
+        first = vela_address_find(graph, parent_slot, name->text, name->length);
     }
-    uint32_t row = graph->slots[slot].row;
-    do {
-        row = forwards ? graph->tree.links[row].next : graph->tree.links[row].previous;
-    } while (row && !is_namesake(graph, row, slot));
-    return vela_slot_at(graph, row);
-}
-
-typedef struct landmark {
-    uint32_t slot, ordinal;
-} landmark;
-
-/* Readers share these, each as one word, and any that they find is true. */
-static _Atomic uint64_t *landmark_word(const vela_graph *graph, uint32_t first)
-{
-    return &((vela_graph *)graph)->namesakes.landmarks[vela_hash_integer(first) % VELA_LANDMARKS];
-}
-
-/* The namesake of `first` that was counted last, or else that itself. */
-static landmark recall(const vela_graph *graph, uint32_t first)
-{
-    uint64_t word = atomic_load_explicit(landmark_word(graph, first), memory_order_relaxed);
-    uint32_t row = graph->slots[(uint32_t)word].row;
-    const uint32_t *parents = graph->tree.parents;
-    return row && parents[row] == parents[graph->slots[first].row] && is_namesake(graph, row, first)
-               ? (landmark){(uint32_t)word, (uint32_t)(word >> 32)}
-               : (landmark){first, 0};
-}
-
-/* Returns the ordinal. */
-static uint32_t remember(const vela_graph *graph, uint32_t first, uint32_t slot, uint32_t ordinal)
-{
-    atomic_store_explicit(&((vela_graph *)graph)->namesakes.has_landmarks, true,
-                          memory_order_relaxed);
-    atomic_store_explicit(landmark_word(graph, first), (uint64_t)ordinal << 32 | slot,
-                          memory_order_relaxed);
+    if (slot == first || vela_roster_ordinal(graph, parent_slot, slot, &ordinal))
+        return ordinal;
+    if (first)
+        for (; slot != first; slot = graph->namesakes.ring[slot].previous)
+            ordinal = ++steps;
+    else
+        for (; (row = graph->tree.links[row].previous); steps++)
+            ordinal += !has_name(graph, row);
+    vela_roster_charge(graph, parent_slot, steps);
     return ordinal;
 }
 
-uint32_t vela_address_ordinal(const vela_graph *graph, uint32_t first, uint32_t slot)
+uint32_t vela_address_namesake(const vela_graph *graph, uint32_t parent_slot, uint32_t first,
+                               uint32_t ordinal)
 {
-    if (slot == first)
-        return 0;
-    landmark known = recall(graph, first);
-    for (uint32_t before = slot, after = slot, steps = 0;; steps++) {
-        if (before == known.slot || before == first)
-            return remember(graph, first, slot, steps + (before == first ? 0 : known.ordinal));
-        if (after == known.slot)
-            return remember(graph, first, slot, known.ordinal - steps);
-        before = step_among(graph, first, before, false);
-        after = after && known.ordinal ? step_among(graph, first, after, true) : 0;
+    uint32_t slot = first, steps = 0;
+    if (first && vela_address_is_alone(graph, first))
+        return ordinal ? 0 : first;
+    if (vela_roster_namesake(graph, parent_slot, first, ordinal, &slot))
+        return slot;
+    if (first) {
+        const vela_ring_links *ring = graph->namesakes.ring;
+        for (; slot && steps < ordinal; steps++)
+            slot = ring[slot].next == first ? 0 : ring[slot].next;
+    } else {
+        uint32_t row = graph->tree.links[graph->slots[parent_slot].row].first_child;
+        for (; row && (has_name(graph, row) || ordinal--); steps++)
+            row = graph->tree.links[row].next;
+        slot = vela_slot_at(graph, row);
     }
-}
-
-uint32_t vela_address_namesake(const vela_graph *graph, uint32_t first, uint32_t ordinal)
-{
-    if (!first || !ordinal)
-        return first;
-    if (vela_address_is_alone(graph, first))
-        return 0;
-    landmark at = recall(graph, first);
-    if (ordinal < at.ordinal / 2)
-        at = (landmark){first, 0};
-    for (; at.ordinal > ordinal; at.ordinal--)
-        at.slot = step_among(graph, first, at.slot, false);
-    for (; at.slot && at.ordinal < ordinal; at.ordinal++)
-        at.slot = step_among(graph, first, at.slot, true);
-    remember(graph, first, at.slot, ordinal);
-    return at.slot;
+    vela_roster_charge(graph, parent_slot, steps);
+    return slot;
 }

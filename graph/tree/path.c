@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+enum {
+    LONGEST_ESCAPED = 256 /* Of the steps with backslashes that are looked up by their hash. */
+};
+
 /* Where a final "[digits]" starts, or `length` if there is none. */
 static size_t ordinal_start(const char *text, size_t length)
 {
@@ -43,11 +47,18 @@ static bool step_names(vela_step step, const char *name)
     return at == step.length && !*name;
 }
 
-/* The first child that a step names, which has no ordinal. */
+/* The first child that a step names, which has no ordinal and is not empty. */
 static uint32_t find_first(const vela_graph *graph, uint32_t parent_slot, vela_step step)
 {
-    if (VELA_LIKELY(!step.escaped && step.length))
+    if (VELA_LIKELY(!step.escaped))
         return vela_address_find(graph, parent_slot, step.text, step.length);
+    if (step.length <= LONGEST_ESCAPED) {
+        char name[LONGEST_ESCAPED];
+        size_t length = 0;
+        for (size_t at = 0; at < step.length;)
+            name[length++] = vela_step_character(step, &at);
+        return vela_address_find(graph, parent_slot, name, length);
+    }
     const vela_tree *tree = &graph->tree;
     uint32_t row = tree->links[graph->slots[parent_slot].row].first_child;
     while (row && !step_names(step, vela_vertex_name(graph, graph->vertices[row])))
@@ -57,8 +68,13 @@ static uint32_t find_first(const vela_graph *graph, uint32_t parent_slot, vela_s
 
 static uint32_t find_step(const vela_graph *graph, uint32_t parent_slot, vela_step step)
 {
-    uint32_t ordinal = take_ordinal(&step), first = find_first(graph, parent_slot, step);
-    return VELA_LIKELY(!ordinal) ? first : vela_address_namesake(graph, first, ordinal);
+    uint32_t ordinal = take_ordinal(&step);
+    if (VELA_UNLIKELY(!step.length))
+        return vela_address_namesake(graph, parent_slot, 0, ordinal);
+    uint32_t first = find_first(graph, parent_slot, step);
+    return VELA_LIKELY(!ordinal) || !first
+               ? first
+               : vela_address_namesake(graph, parent_slot, first, ordinal);
 }
 
 static bool can_start(const vela_graph *graph, vela_vertex from)
@@ -92,14 +108,6 @@ vela_vertex vela_vertex_find_child(const vela_graph *graph, vela_vertex parent, 
     return vela_vertex_in(graph, vela_address_find(graph, vela_vertex_index(parent), name, length));
 }
 
-/* How many earlier siblings have the same name. */
-static uint32_t ordinal_of(const vela_graph *graph, uint32_t row, const char *name, size_t length)
-{
-    uint32_t first = find_first(graph, vela_parent_slot(graph, row),
-                                (vela_step){.text = name, .length = length});
-    return vela_address_ordinal(graph, first, vela_slot_at(graph, row));
-}
-
 /* Text that keeps only the characters that fit. */
 typedef struct writer {
     char *text;
@@ -125,7 +133,7 @@ static void write_step(const vela_graph *graph, uint32_t row, writer *out)
             put(out, '\\');
         put(out, name[i]);
     }
-    uint32_t ordinal = ordinal_of(graph, row, name, length);
+    uint32_t ordinal = vela_address_ordinal(graph, vela_slot_at(graph, row));
     char digits[16] = "";
     if (ordinal || !length)
         snprintf(digits, sizeof digits, "[%u]", ordinal);

@@ -13,6 +13,7 @@
 #include "base/containers/bitset.h"
 #include "graph/identity/names.h"
 #include "graph/rows.h"
+#include "graph/tree/roster.h"
 
 enum {
     VELA_PAGE_ROWS = 2048
@@ -108,20 +109,13 @@ typedef struct vela_address {
     uint32_t name; /* Its id, so that a lookup can check the name without first finding it. */
 } vela_address;
 
-enum {
-    VELA_LANDMARKS = 16
-};
-
 typedef struct vela_ring_links {
     uint32_t next, previous;
 } vela_ring_links;
 
 typedef struct vela_namesakes {
     vela_ring_links *ring; /* By slot. Rubbish for a vertex that is alone. */
-    /* Vertices that were lately counted among their namesakes, with their ordinals, so that going
-     * through the paths of many does not count each from the first. Edits wipe them. */
-    _Atomic uint64_t landmarks[VELA_LANDMARKS];
-    _Atomic bool has_landmarks;
+    vela_rosters rosters;
 } vela_namesakes;
 
 /* For any one name this is a bijection of the parent, so an entry with the right hash and the right
@@ -132,16 +126,19 @@ static inline uint32_t vela_address_hash(uint32_t parent_slot, uint32_t name_has
 }
 
 bool vela_address_grow(vela_graph *graph, uint32_t more);
-/* These two do nothing for a graph without the trait, or a vertex without a name. It is linked.
- * `is_last` promises that no sibling after it is in the table. */
+/* These two do nothing for a graph without the trait. The vertex is linked. `is_last` promises that
+ * all siblings after it are newer, and have yet to be inserted; a new vertex without a name need
+ * not be. */
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot, bool is_last);
 /* Before a vertex is moved, renamed or removed. */
 void vela_address_erase(vela_graph *graph, uint32_t slot);
 void vela_address_clear(vela_graph *graph);
-/* Given the first of the siblings with some name, or with none: how many of them come before
- * `slot`, which is one; and the slot of the one with an ordinal, or zero. */
-uint32_t vela_address_ordinal(const vela_graph *graph, uint32_t first, uint32_t slot);
-uint32_t vela_address_namesake(const vela_graph *graph, uint32_t first, uint32_t ordinal);
+/* How many siblings before a vertex have its name, or like it none. */
+uint32_t vela_address_ordinal(const vela_graph *graph, uint32_t slot);
+/* The slot of the namesake with an ordinal, or zero. `first` is the first child with their name, or
+ * zero for those that have none. */
+uint32_t vela_address_namesake(const vela_graph *graph, uint32_t parent_slot, uint32_t first,
+                               uint32_t ordinal);
 /* Whether a vertex with a name is known to have no sibling of that name. */
 bool vela_address_is_alone(const vela_graph *graph, uint32_t slot);
 /* The slot of the first child with this name, or zero. */
