@@ -1,4 +1,6 @@
-#include "assets/usd/schema/read/polygon.h"
+/* Ears are cut off one by one. That changes only whether its two neighbours are ears, so they go to
+ * the back of a queue, and the polygon is thinned evenly all round. */
+#include "assets/usd/schema/polygon/polygon.h"
 
 #include <math.h>
 
@@ -25,77 +27,104 @@ static void flatten(const vela_polygon *polygon)
         vela_vec3 at = polygon->points[polygon->indices[i]];
         const float point[] = {at.x, at.y, at.z, at.x, at.y};
         polygon->corners[i] = (vela_polygon_corner){
-            point[axis + 1], normal[axis] < 0 ? -point[axis + 2] : point[axis + 2],
-            i ? i - 1 : count - 1, i + 1 < count ? i + 1 : 0};
+            {point[axis + 1], normal[axis] < 0 ? -point[axis + 2] : point[axis + 2]},
+            i ? i - 1 : count - 1,
+            i + 1 < count ? i + 1 : 0};
     }
-}
-
-static double turn(const vela_polygon_corner *a, const vela_polygon_corner *b,
-                   const vela_polygon_corner *c)
-{
-    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
 static double turn_at(const vela_polygon_corner *corners, uint32_t at)
 {
-    return turn(&corners[corners[at].previous], &corners[at], &corners[corners[at].next]);
+    return vela_corner_turn(corners[corners[at].previous].at, corners[at].at,
+                            corners[corners[at].next].at);
 }
 
-static bool coincide(const vela_polygon_corner *a, const vela_polygon_corner *b)
+typedef struct cutter {
+    vela_corner_tree tree;
+    uint32_t *triangles;
+    uint32_t left, any; /* How many corners remain, and one of them. */
+    uint32_t first_waiting, last_waiting, waiting;
+} cutter;
+
+static void enqueue(cutter *work, uint32_t at)
 {
-    return a->x == b->x && a->y == b->y;
+    vela_polygon_corner *corners = work->tree.corners;
+    corners[at].was_changed = corners[at].waits;
+    if (corners[at].waits)
+        return;
+    corners[at].waits = true;
+    *(work->waiting++ ? &corners[work->last_waiting].next_waiting : &work->first_waiting) = at;
+    work->last_waiting = at;
 }
 
-/* A corner on the ear's own corners is no obstacle: that is how a hole is joined to an outline. */
-static bool is_ear(const vela_polygon_corner *corners, uint32_t at, uint64_t *steps)
+static void cut_off(cutter *work, uint32_t at)
 {
-    const vela_polygon_corner *b = &corners[at], *a = &corners[b->previous], *c = &corners[b->next];
-    if (!(turn(a, b, c) > 0))
-        return false;
-    for (const vela_polygon_corner *p = &corners[c->next]; p != a; p = &corners[p->next], ++*steps)
-        if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0 && !coincide(p, a) &&
-            !coincide(p, b) && !coincide(p, c))
-            return false;
-    return true;
+    vela_polygon_corner *corners = work->tree.corners;
+    uint32_t previous = corners[at].previous, next = corners[at].next;
+    *work->triangles++ = previous, *work->triangles++ = at, *work->triangles++ = next;
+    corners[previous].next = work->any = next;
+    corners[next].previous = previous;
+    work->left--;
+    vela_corner_tree_remove(&work->tree, at);
+    enqueue(work, previous);
+    enqueue(work, next);
+}
+
+static void try_next(cutter *work)
+{
+    vela_polygon_corner *corners = work->tree.corners;
+    uint32_t at = work->first_waiting;
+    work->first_waiting = corners[at].next_waiting;
+    work->waiting--;
+    work->tree.steps++;
+    corners[at].waits = false;
+    if (corners[at].was_changed)
+        enqueue(work, at);
+    else if (turn_at(corners, at) > 0 && !vela_corner_tree_blocks(&work->tree, at))
+        cut_off(work, at);
 }
 
 /* Where it crosses itself or has no area there may be no ear, and any corner must do. */
-static uint32_t find_ear(const vela_polygon_corner *corners, uint32_t from, uint64_t *steps)
+static uint32_t least_harmful(cutter *work)
 {
-    uint32_t at = from, flat = from;
-    do {
-        if (is_ear(corners, at, steps))
-            return at;
-        flat = turn_at(corners, at) == 0 ? at : flat;
-        ++*steps;
-    } while ((at = corners[at].next) != from);
-    return flat;
+    const vela_polygon_corner *corners = work->tree.corners;
+    uint32_t at = work->any;
+    while (turn_at(corners, at) != 0 && (at = corners[at].next) != work->any)
+        work->tree.steps++;
+    return at;
+}
+
+static bool cut_ears(const vela_polygon *polygon, uint32_t *triangles, uint64_t *budget)
+{
+    cutter work = {{polygon->corners, polygon->count}, triangles, polygon->count};
+    vela_corner_tree_build(&work.tree, *budget);
+    /* Corners that touch can hide an ear from the queue, so all are tried before giving up. */
+    for (uint32_t left_at_last_round = 0; work.left > 2 && work.tree.steps <= *budget;) {
+        if (work.waiting) {
+            try_next(&work);
+        } else if (work.left == left_at_last_round) {
+            cut_off(&work, least_harmful(&work));
+        } else {
+            left_at_last_round = work.left;
+            for (uint32_t at = work.any; work.waiting < work.left; at = polygon->corners[at].next)
+                enqueue(&work, at);
+        }
+    }
+    if (work.tree.steps > *budget)
+        return false;
+    *budget -= work.tree.steps;
+    return true;
 }
 
 bool vela_polygon_cut(const vela_polygon *polygon, uint32_t *triangles, uint64_t *budget)
 {
-    vela_polygon_corner *corners = polygon->corners;
-    bool convex = true;
     if (polygon->count > 3) {
         flatten(polygon);
-        for (uint32_t i = 0; convex && i < polygon->count; i++)
-            convex = turn_at(corners, i) >= 0;
+        for (uint32_t i = 0; i < polygon->count; i++)
+            if (!(turn_at(polygon->corners, i) >= 0))
+                return cut_ears(polygon, triangles, budget);
     }
-    for (uint32_t i = 0, at = 1; i + 2 < polygon->count; i++, triangles += 3) {
-        if (convex) {
-            triangles[0] = 0, triangles[1] = i + 1, triangles[2] = i + 2;
-            continue;
-        }
-        uint64_t steps = 0;
-        at = find_ear(corners, at, &steps);
-        if (steps > *budget)
-            return false;
-        *budget -= steps;
-        const vela_polygon_corner *ear = &corners[at];
-        triangles[0] = ear->previous, triangles[1] = at, triangles[2] = ear->next;
-        corners[ear->previous].next = ear->next;
-        corners[ear->next].previous = ear->previous;
-        at = ear->next;
-    }
+    for (uint32_t i = 0; i + 2 < polygon->count; i++, triangles += 3)
+        triangles[0] = 0, triangles[1] = i + 1, triangles[2] = i + 2;
     return true;
 }

@@ -1,14 +1,8 @@
 /* Cutting polygons into triangles. */
-#ifndef VELA_ASSETS_USD_SCHEMA_READ_POLYGON_H
-#define VELA_ASSETS_USD_SCHEMA_READ_POLYGON_H
+#ifndef VELA_ASSETS_USD_SCHEMA_POLYGON_POLYGON_H
+#define VELA_ASSETS_USD_SCHEMA_POLYGON_POLYGON_H
 
-#include <vela/math.h>
-
-/* A corner, for the cutter's own use. */
-typedef struct vela_polygon_corner {
-    double x, y;
-    uint32_t previous, next;
-} vela_polygon_corner;
+#include "assets/usd/schema/polygon/corner_tree.h"
 
 typedef struct vela_polygon {
     const vela_vec3 *points;
@@ -22,7 +16,7 @@ vela_vec3 vela_polygon_normal(const vela_polygon *polygon);
 
 /* Writes `count` - 2 triangles that turn as it does, as numbers of its corners. They cover it
  * exactly, unless it crosses itself. A convex one takes time in proportion to `count`; any other
- * takes steps from `*budget`, and fails if those run out. */
+ * takes somewhat more, as steps from `*budget`, and fails if those run out. */
 bool vela_polygon_cut(const vela_polygon *polygon, uint32_t *triangles, uint64_t *budget);
 
 #endif

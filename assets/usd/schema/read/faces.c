@@ -1,7 +1,7 @@
 /* From polygons, with values by face, point or corner, to triangles with values by vertex. */
 #include "assets/usd/schema/read/faces.h"
 
-#include "assets/usd/schema/read/polygon.h"
+#include "assets/usd/schema/polygon/polygon.h"
 
 enum {
     /* Vertices of one point that a corner is compared with. The tip of a cone has very many. */
