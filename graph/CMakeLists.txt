@@ -6,6 +6,6 @@ vela_add_layer(graph
             component/values.c component/watch.c
             edge/acyclic.c edge/cursor.c edge/edges.c edge/pool.c
             identity/label.c identity/names.c identity/uuids.c
-            tree/address.c tree/glob.c tree/order.c tree/ownership.c tree/path.c tree/roster.c
+            tree/address.c tree/glob.c tree/lineup.c tree/order.c tree/ownership.c tree/path.c
             tree/spread.c
     USES base)

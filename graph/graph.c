@@ -160,7 +160,7 @@ void vela_graph_destroy(vela_graph *graph)
     vela_names_free(graph);
     vela_free(&allocator, graph->tree.sweep.scratch);
     vela_hash_table_free(&allocator, &graph->addresses);
-    vela_rosters_free(graph);
+    vela_lineups_free(graph);
     vela_hash_table_free(&allocator, &graph->uuids.table);
     for (uint32_t i = 0; i < graph->tables.count; i++)
         vela_free(&allocator, vela_pointer_at(graph->tables.items[i].address));

@@ -3,7 +3,7 @@
  *
  * Of siblings with one name, only the first is in the table; thousands of them would otherwise
  * share one probe sequence. A flag on its entry says that there are more, which form a ring in the
- * order of the siblings. A place in the ring is found by walking, or from a roster (roster.h). */
+ * order of the siblings. A place in the ring is found by walking, or from a lineup (lineup.h). */
 #include "graph/graph.h"
 
 static vela_address *entry_at(const vela_graph *graph, size_t place)
@@ -76,10 +76,10 @@ static uint32_t walk_to_follower(const vela_graph *graph, uint32_t slot, uint32_
 static uint32_t find_follower(const vela_graph *graph, uint32_t slot, uint32_t first)
 {
     uint32_t parent_slot = vela_parent_slot(graph, graph->slots[slot].row), follower, steps = 0;
-    if (vela_roster_namesake(graph, parent_slot, slot, 1, &follower))
+    if (vela_lineup_namesake(graph, parent_slot, slot, 1, &follower))
         return follower;
     follower = walk_to_follower(graph, slot, first, &steps);
-    vela_roster_charge(graph, parent_slot, steps);
+    vela_lineup_charge(graph, parent_slot, steps);
     return follower;
 }
 
@@ -115,8 +115,8 @@ static uint32_t leave_ring(vela_graph *graph, uint32_t slot)
 
 void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot, bool is_last)
 {
-    if (!is_last && VELA_UNLIKELY(graph->namesakes.rosters.places))
-        vela_roster_enter(graph, slot);
+    if (!is_last && VELA_UNLIKELY(graph->namesakes.lineups.places))
+        vela_lineup_enter(graph, slot);
     if (!(graph->traits & VELA_TRAIT_ADDRESSABLE) || !graph->names.of_slot[slot].id)
         return;
     vela_name_ref *name = &graph->names.of_slot[slot];
@@ -136,8 +136,8 @@ void vela_address_insert(vela_graph *graph, uint32_t parent_slot, uint32_t slot,
 
 void vela_address_erase(vela_graph *graph, uint32_t slot)
 {
-    if (VELA_UNLIKELY(graph->namesakes.rosters.places))
-        vela_roster_leave(graph, slot);
+    if (VELA_UNLIKELY(graph->namesakes.lineups.places))
+        vela_lineup_leave(graph, slot);
     if (!(graph->traits & VELA_TRAIT_ADDRESSABLE) || !graph->names.of_slot[slot].id)
         return;
     uint32_t hash = graph->names.of_slot[slot].address;
@@ -159,7 +159,7 @@ void vela_address_erase(vela_graph *graph, uint32_t slot)
 void vela_address_clear(vela_graph *graph)
 {
     vela_hash_table_clear(&graph->addresses);
-    vela_rosters_free(graph);
+    vela_lineups_free(graph);
 }
 
 static bool has_name(const vela_graph *graph, uint32_t row)
@@ -175,7 +175,7 @@ uint32_t vela_address_ordinal(const vela_graph *graph, uint32_t slot)
         const vela_name *name = vela_name_at(&graph->names, graph->names.of_slot[slot].id);
         first = vela_address_find(graph, parent_slot, name->text, name->length);
     }
-    if (slot == first || vela_roster_ordinal(graph, parent_slot, slot, &ordinal))
+    if (slot == first || vela_lineup_ordinal(graph, parent_slot, slot, &ordinal))
         return ordinal;
     if (first)
         for (; slot != first; slot = graph->namesakes.ring[slot].previous)
@@ -183,7 +183,7 @@ uint32_t vela_address_ordinal(const vela_graph *graph, uint32_t slot)
     else
         for (; (row = graph->tree.links[row].previous); steps++)
             ordinal += !has_name(graph, row);
-    vela_roster_charge(graph, parent_slot, steps);
+    vela_lineup_charge(graph, parent_slot, steps);
     return ordinal;
 }
 
@@ -193,7 +193,7 @@ uint32_t vela_address_namesake(const vela_graph *graph, uint32_t parent_slot, ui
     uint32_t slot = first, steps = 0;
     if (first && vela_address_is_alone(graph, first))
         return ordinal ? 0 : first;
-    if (vela_roster_namesake(graph, parent_slot, first, ordinal, &slot))
+    if (vela_lineup_namesake(graph, parent_slot, first, ordinal, &slot))
         return slot;
     if (first) {
         const vela_ring_links *ring = graph->namesakes.ring;
@@ -205,6 +205,6 @@ uint32_t vela_address_namesake(const vela_graph *graph, uint32_t parent_slot, ui
             row = graph->tree.links[row].next;
         slot = vela_slot_at(graph, row);
     }
-    vela_roster_charge(graph, parent_slot, steps);
+    vela_lineup_charge(graph, parent_slot, steps);
     return slot;
 }

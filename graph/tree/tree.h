@@ -13,7 +13,7 @@
 #include "base/containers/bitset.h"
 #include "graph/identity/names.h"
 #include "graph/rows.h"
-#include "graph/tree/roster.h"
+#include "graph/tree/lineup.h"
 
 enum {
     VELA_PAGE_ROWS = 2048
@@ -115,7 +115,7 @@ typedef struct vela_ring_links {
 
 typedef struct vela_namesakes {
     vela_ring_links *ring; /* By slot. Rubbish for a vertex that is alone. */
-    vela_rosters rosters;
+    vela_lineups lineups;
 } vela_namesakes;
 
 /* For any one name this is a bijection of the parent, so an entry with the right hash and the right

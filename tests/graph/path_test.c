@@ -135,9 +135,9 @@ static void ordinals_are_right_between_edits_and_only_crowds_are_indexed(void **
 {
     vela_graph *graph = *state;
     edit_and_check_paths(graph, 30, 5000);
-    assert_null(graph->namesakes.rosters.places);
+    assert_null(graph->namesakes.lineups.places);
     edit_and_check_paths(graph, 400, 6000);
-    assert_non_null(graph->namesakes.rosters.places);
+    assert_non_null(graph->namesakes.lineups.places);
     edit_and_check_paths(graph, 400, 1000); /* In the slots of the last. */
     vela_graph_clear(graph);
     edit_and_check_paths(graph, 400, 1000);
@@ -168,7 +168,7 @@ static void long_walks_stop_once_they_have_paid_for_an_index(void **state)
     }
     for (int i = 0; i < COUNT; i += 7)
         check_path(graph, all[i]);
-    assert_in_range(graph->namesakes.rosters.steps_walked, 1, 45 * COUNT);
+    assert_in_range(graph->namesakes.lineups.steps_walked, 1, 45 * COUNT);
     vela_graph_destroy(graph);
     assert_int_equal(memory.live_blocks, 0);
 }
@@ -193,7 +193,7 @@ static void threads_share_the_index_of_namesakes(void **state)
             add(graph, TOP, i % 2 ? "a" : NULL);
         vela_parallel_for(jobs, round * 1000, 16, find_by_own_paths, graph);
     }
-    assert_non_null(graph->namesakes.rosters.places);
+    assert_non_null(graph->namesakes.lineups.places);
     vela_jobs_destroy(jobs);
 }
 

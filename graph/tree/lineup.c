@@ -3,7 +3,7 @@
 
 enum {
     LONG_WALK = 64,
-    STEPS_PER_VERTEX = 16, /* That long walks must have cost before the first roster is made. */
+    STEPS_PER_VERTEX = 16, /* That long walks must have cost before the first lineup is made. */
 };
 
 typedef enum order {
@@ -19,13 +19,13 @@ enum {
 
 typedef struct knot {
     uint32_t below[2], above;
-    uint32_t count; /* Of itself and all below. Zero if the vertex is in no roster. */
+    uint32_t count; /* Of itself and all below. Zero if the vertex is in no lineup. */
 } knot;
 
-typedef struct vela_roster_place {
+typedef struct vela_lineup_place {
     knot knots[ORDERS];
     uint32_t parent_slot;
-    uint32_t roots[ORDERS]; /* Of the roster of its own children. */
+    uint32_t roots[ORDERS]; /* Of the lineup of its own children. */
 } place;
 
 typedef struct treap {
@@ -36,7 +36,7 @@ typedef struct treap {
 
 static treap treap_of(const vela_graph *graph, uint32_t parent_slot, order by)
 {
-    place *places = graph->namesakes.rosters.places;
+    place *places = graph->namesakes.lineups.places;
     return (treap){places, by, &places[parent_slot].roots[by]};
 }
 
@@ -144,7 +144,7 @@ static int compare_names(const vela_names *names, uint32_t slot, uint32_t other)
     return strcmp(vela_name_at(names, a.id)->text, vela_name_at(names, b.id)->text);
 }
 
-/* `next` is the sibling after it, or zero to put it at the roster's end. */
+/* `next` is the sibling after it, or zero to put it at the lineup's end. */
 static void enrol(const vela_graph *graph, uint32_t parent_slot, uint32_t slot, uint32_t next)
 {
     treap positions = treap_of(graph, parent_slot, BY_POSITION);
@@ -163,73 +163,73 @@ static void enrol(const vela_graph *graph, uint32_t parent_slot, uint32_t slot, 
 }
 
 /* Readers change these too: under the lock, or atomically. */
-static vela_rosters *rosters_of(const vela_graph *graph)
+static vela_lineups *lineups_of(const vela_graph *graph)
 {
-    return &((vela_graph *)graph)->namesakes.rosters;
+    return &((vela_graph *)graph)->namesakes.lineups;
 }
 
 static bool make_room(const vela_graph *graph)
 {
-    vela_rosters *rosters = rosters_of(graph);
-    if (rosters->capacity >= graph->slot_count)
+    vela_lineups *lineups = lineups_of(graph);
+    if (lineups->capacity >= graph->slot_count)
         return true;
     place *places = vela_allocate_zeroed(&graph->allocator, graph->capacity, sizeof *places);
     if (!places)
         return false;
-    if (rosters->places)
-        memcpy(places, rosters->places, rosters->capacity * sizeof *places);
-    vela_free(&graph->allocator, rosters->places);
-    rosters->places = places;
-    rosters->capacity = graph->capacity;
+    if (lineups->places)
+        memcpy(places, lineups->places, lineups->capacity * sizeof *places);
+    vela_free(&graph->allocator, lineups->places);
+    lineups->places = places;
+    lineups->capacity = graph->capacity;
     return true;
 }
 
-static bool is_enrolled(const vela_rosters *rosters, uint32_t slot)
+static bool is_enrolled(const vela_lineups *lineups, uint32_t slot)
 {
-    return slot < rosters->capacity && rosters->places[slot].knots[BY_POSITION].count;
+    return slot < lineups->capacity && lineups->places[slot].knots[BY_POSITION].count;
 }
 
-void vela_roster_enter(vela_graph *graph, uint32_t slot)
+void vela_lineup_enter(vela_graph *graph, uint32_t slot)
 {
-    const vela_rosters *rosters = &graph->namesakes.rosters;
+    const vela_lineups *lineups = &graph->namesakes.lineups;
     uint32_t next = vela_slot_at(graph, graph->tree.links[graph->slots[slot].row].next);
-    if (!is_enrolled(rosters, next))
+    if (!is_enrolled(lineups, next))
         return;
     if (make_room(graph))
-        enrol(graph, rosters->places[next].parent_slot, slot, next);
+        enrol(graph, lineups->places[next].parent_slot, slot, next);
     else
-        vela_rosters_free(graph);
+        vela_lineups_free(graph);
 }
 
-void vela_roster_leave(vela_graph *graph, uint32_t slot)
+void vela_lineup_leave(vela_graph *graph, uint32_t slot)
 {
-    const vela_rosters *rosters = &graph->namesakes.rosters;
-    if (is_enrolled(rosters, slot))
+    const vela_lineups *lineups = &graph->namesakes.lineups;
+    if (is_enrolled(lineups, slot))
         for (order by = 0; by < ORDERS; by++)
-            unhang(treap_of(graph, rosters->places[slot].parent_slot, by), slot);
+            unhang(treap_of(graph, lineups->places[slot].parent_slot, by), slot);
 }
 
-void vela_rosters_free(vela_graph *graph)
+void vela_lineups_free(vela_graph *graph)
 {
-    vela_free(&graph->allocator, graph->namesakes.rosters.places);
-    graph->namesakes.rosters = (vela_rosters){0};
+    vela_free(&graph->allocator, graph->namesakes.lineups.places);
+    graph->namesakes.lineups = (vela_lineups){0};
 }
 
-static void close_roster(const vela_graph *graph)
+static void close_lineup(const vela_graph *graph)
 {
-    __atomic_store_n(&rosters_of(graph)->busy, false, __ATOMIC_RELEASE);
+    __atomic_store_n(&lineups_of(graph)->busy, false, __ATOMIC_RELEASE);
 }
 
-/* Takes the lock, and brings a parent's roster up to date. */
-static bool open_roster(const vela_graph *graph, uint32_t parent_slot, bool may_make)
+/* Takes the lock, and brings a parent's lineup up to date. */
+static bool open_lineup(const vela_graph *graph, uint32_t parent_slot, bool may_make)
 {
-    vela_rosters *rosters = rosters_of(graph);
-    if (!__atomic_load_n(&rosters->earned, __ATOMIC_RELAXED) ||
-        __atomic_exchange_n(&rosters->busy, true, __ATOMIC_ACQUIRE))
+    vela_lineups *lineups = lineups_of(graph);
+    if (!__atomic_load_n(&lineups->earned, __ATOMIC_RELAXED) ||
+        __atomic_exchange_n(&lineups->busy, true, __ATOMIC_ACQUIRE))
         return false;
-    bool exists = parent_slot < rosters->capacity && rosters->places[parent_slot].roots[BY_NAME];
+    bool exists = parent_slot < lineups->capacity && lineups->places[parent_slot].roots[BY_NAME];
     if (!(exists || may_make) || !make_room(graph)) {
-        close_roster(graph);
+        close_lineup(graph);
         return false;
     }
     const vela_tree_links *links = graph->tree.links;
@@ -241,22 +241,22 @@ static bool open_roster(const vela_graph *graph, uint32_t parent_slot, bool may_
     return true;
 }
 
-void vela_roster_charge(const vela_graph *graph, uint32_t parent_slot, uint32_t steps)
+void vela_lineup_charge(const vela_graph *graph, uint32_t parent_slot, uint32_t steps)
 {
     if (steps < LONG_WALK)
         return;
-    vela_rosters *rosters = rosters_of(graph);
-    if (__atomic_add_fetch(&rosters->steps_walked, steps, __ATOMIC_RELAXED) >
+    vela_lineups *lineups = lineups_of(graph);
+    if (__atomic_add_fetch(&lineups->steps_walked, steps, __ATOMIC_RELAXED) >
         (uint64_t)graph->row_count * STEPS_PER_VERTEX)
-        __atomic_store_n(&rosters->earned, true, __ATOMIC_RELAXED);
-    if (open_roster(graph, parent_slot, true))
-        close_roster(graph);
+        __atomic_store_n(&lineups->earned, true, __ATOMIC_RELAXED);
+    if (open_lineup(graph, parent_slot, true))
+        close_lineup(graph);
 }
 
-bool vela_roster_ordinal(const vela_graph *graph, uint32_t parent_slot, uint32_t slot,
+bool vela_lineup_ordinal(const vela_graph *graph, uint32_t parent_slot, uint32_t slot,
                          uint32_t *ordinal)
 {
-    if (!open_roster(graph, parent_slot, false))
+    if (!open_lineup(graph, parent_slot, false))
         return false;
     treap names = treap_of(graph, parent_slot, BY_NAME);
     *ordinal = count_before(names, slot);
@@ -265,18 +265,18 @@ bool vela_roster_ordinal(const vela_graph *graph, uint32_t parent_slot, uint32_t
         *ordinal -= earlier ? count_below(names, at, LEFT) + 1 : 0;
         at = knot_of(names, at)->below[earlier];
     }
-    close_roster(graph);
+    close_lineup(graph);
     return true;
 }
 
-bool vela_roster_namesake(const vela_graph *graph, uint32_t parent_slot, uint32_t slot,
+bool vela_lineup_namesake(const vela_graph *graph, uint32_t parent_slot, uint32_t slot,
                           uint32_t distance, uint32_t *namesake)
 {
-    if (!open_roster(graph, parent_slot, false))
+    if (!open_lineup(graph, parent_slot, false))
         return false;
     treap names = treap_of(graph, parent_slot, BY_NAME);
     uint32_t found = select_after(names, (uint64_t)count_before(names, slot) + distance);
     *namesake = compare_names(&graph->names, found, slot) ? 0 : found;
-    close_roster(graph);
+    close_lineup(graph);
     return true;
 }
