@@ -16,7 +16,7 @@ enum {
 typedef struct progress {
     vela_walker walker;
     vela_character state; /* With its defaults filled in. */
-    vela_vec3 feet;
+    vela_vec3 start, feet;
     const vela_solid *floor; /* Or NULL. */
     float level;             /* How far above the feet the floor holds it. */
     float steepest_rise;     /* For each metre across. */
@@ -27,39 +27,20 @@ static vela_vec3 level_part(vela_vec3 v)
     return (vela_vec3){v.x, 0, v.z};
 }
 
-static bool has_moved(const progress *self, const vela_solid *solid)
+static void shove(progress *self, vela_passage passage, vela_vec3 motion)
 {
-    return solid->role == VELA_ROLE_OBSTACLE &&
-           solid->moved_before == self->walker.filter.collision->step;
-}
-
-/* How far a point that was fixed to a solid has gone since the last step, and its turn about Y. */
-static vela_vec3 shift_at(const vela_solid *solid, vela_vec3 point, float *turn)
-{
-    vela_affine inverse;
-    const vela_affine *now = &solid->body.world, *before = &solid->previous;
-    if (!vela_affine_invert(before, &inverse))
-        return (vela_vec3){0};
-    vela_affine change;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            change.m[row][column] = now->m[row][column] - before->m[row][column];
-    vela_vec3 offset = vela_vec3_subtract(point, vela_affine_column(before, 3));
-    vela_vec3 shift = vela_affine_point(&change, vela_affine_direction(&inverse, offset));
-    if (!isfinite(shift.x + shift.y + shift.z))
-        return (vela_vec3){0};
-    vela_vec3 swing = vela_affine_direction(&change, vela_affine_column(&inverse, 0));
-    if (turn)
-        *turn = atan2f(-swing.z, 1 + swing.x);
-    return shift;
-}
-
-/* Moves it as a solid makes it, which is therefore not in the way. */
-static void shove(progress *self, const vela_solid *solid, vela_vec3 motion)
-{
-    self->walker.passes_through = solid;
+    self->walker.passage = passage;
     self->feet = vela_walker_slide(&self->walker, self->feet, motion).feet;
-    self->walker.passes_through = NULL;
+    self->walker.passage = (vela_passage){0};
+}
+
+/* As a solid that has moved sees it, the character has come from where that solid would have
+ * carried it. Gives that place less where it is. */
+static vela_vec3 offset_from(const progress *self, const vela_solid *solid)
+{
+    vela_vec3 center = vela_walker_hull(&self->walker, self->start).center;
+    return vela_vec3_subtract(vela_solid_shift(solid, center, NULL),
+                              vela_vec3_subtract(self->feet, self->start));
 }
 
 typedef struct pushers {
@@ -73,14 +54,14 @@ static float note_pusher(void *user, uint32_t number, float reach)
     pushers *self = user;
     const vela_solid_filter *filter = &self->progress->walker.filter;
     const vela_solid *solid = &filter->collision->solids.items[number];
-    if (has_moved(self->progress, solid) && solid != self->progress->floor &&
-        vela_solid_passes(filter, solid))
+    if (vela_solid_has_moved(filter->collision, solid) && solid != self->progress->floor &&
+        vela_solid_passes(filter, solid) &&
+        vela_vec3_length(offset_from(self->progress, solid)) > VELA_SKIN / 2)
         self->solids[self->count++] = solid;
     return self->count < MOST_PUSHERS ? reach : -1;
 }
 
-/* As a solid that has moved sees it, the character came towards it. So even a thin, fast one pushes
- * it ahead, and does not pass through. */
+/* That way is swept, so even a thin, fast solid pushes it ahead, and does not pass through. */
 static void yield_to_pushers(progress *self)
 {
     const vela_solid_filter *filter = &self->walker.filter;
@@ -94,13 +75,13 @@ static void yield_to_pushers(progress *self)
                     filter->layers ? filter->layers : UINT32_MAX, note_pusher, &found);
     for (uint32_t i = 0; i < found.count; i++) {
         vela_impact impact = {vela_walker_hull(&self->walker, self->feet)};
-        vela_vec3 shift = shift_at(found.solids[i], impact.mover.center, NULL);
-        float length = vela_vec3_length(shift);
+        vela_vec3 offset = offset_from(self, found.solids[i]);
+        float length = vela_vec3_length(offset);
         if (length == 0 || length > VELA_LONGEST_PUSH)
             continue;
-        impact.mover.center = vela_vec3_add(impact.mover.center, shift);
+        impact.mover.center = vela_vec3_add(impact.mover.center, offset);
         impact.mover.radius -= VELA_SKIN;
-        impact.direction = vela_vec3_scale(shift, -1 / length);
+        impact.direction = vela_vec3_scale(offset, -1 / length);
         way = vela_course_of(&impact.mover, impact.direction);
         vela_visit_pieces(&(vela_solid_filter){collision, .only = found.solids[i]}, &way, length,
                           vela_impact_test, &impact);
@@ -108,7 +89,7 @@ static void yield_to_pushers(progress *self)
             continue;
         vela_vec3 normal = impact.contact.normal;
         float depth = (impact.contact.distance - length) * vela_vec3_dot(normal, impact.direction);
-        shove(self, impact.solid, vela_vec3_scale(normal, depth + VELA_SKIN));
+        shove(self, (vela_passage){impact.solid}, vela_vec3_scale(normal, depth + VELA_SKIN));
     }
 }
 
@@ -154,7 +135,7 @@ static void escape(progress *self, const vela_solid *own)
         } else if (depth > 0 && round < MOST_ESCAPES) {
             /* Another character must not hold it inside a wall. */
             walker->filter.roles = VELA_ROLE_OBSTACLE;
-            shove(self, NULL, vela_vec3_scale(found.deepest.normal, depth));
+            shove(self, (vela_passage){0}, vela_vec3_scale(found.deepest.normal, depth));
             walker->filter.roles = VELA_ROLES_BLOCKING;
         } else {
             return;
@@ -289,10 +270,10 @@ static void move(progress *self, float dt, vela_vec3 floor_velocity)
 /* Returns the velocity at which its floor carried it. */
 static vela_vec3 ride(progress *self, float dt)
 {
-    if (!self->floor || !has_moved(self, self->floor))
+    if (!self->floor || !vela_solid_has_moved(self->walker.filter.collision, self->floor))
         return (vela_vec3){0};
-    vela_vec3 shift = shift_at(self->floor, self->feet, &self->state.turn);
-    shove(self, self->floor, shift);
+    vela_vec3 shift = vela_solid_shift(self->floor, self->feet, &self->state.turn);
+    shove(self, (vela_passage){self->floor, true, self->feet, shift}, shift);
     return dt > 0 && vela_vec3_length(shift) <= VELA_LONGEST_PUSH ? vela_vec3_scale(shift, 1 / dt)
                                                                   : (vela_vec3){0};
 }
@@ -303,7 +284,7 @@ static void begin(progress *self, const vela_collision *collision, const vela_so
     vela_walker *walker = &self->walker;
     walker->filter =
         (vela_solid_filter){collision, state->blocked_by, VELA_ROLES_BLOCKING, solid->owner};
-    walker->passes_through = NULL;
+    walker->passage = (vela_passage){0};
     walker->capsule = solid->local;
     walker->step_height = state->step_height;
     /* A slope of exactly the limit is within it, however its normal was rounded. */
@@ -324,6 +305,7 @@ static void begin(progress *self, const vela_collision *collision, const vela_so
         rise_above_terrains(self);
     else if (footing->floor.id)
         self->floor = vela_solid_of(collision, footing->floor);
+    self->start = self->feet;
 }
 
 static bool is_zero(vela_vec3 v)

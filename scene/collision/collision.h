@@ -42,6 +42,7 @@ typedef struct vela_solid {
     uint32_t senses;
     uint32_t next_vacant;
     vela_hull local;
+    bool is_sphere;        /* Not a capsule that is as wide as it is tall. */
     uint64_t moved_before; /* The step before which it last moved, from `previous`. */
     union {
         vela_affine previous;
@@ -119,6 +120,12 @@ vela_hull vela_box_hull(vela_vec3 center, vela_vec3 size);
 vela_solid *vela_solid_of(const vela_collision *collision, vela_node node);
 /* For the scene, before it destroys its graph. NULL is ignored. */
 void vela_collision_destroy(vela_collision *collision);
+
+/* shift.c */
+bool vela_solid_has_moved(const vela_collision *collision, const vela_solid *solid);
+/* For one that has: how far a point that was fixed to it has gone, and its turn about Y unless
+ * `turn` is NULL. */
+vela_vec3 vela_solid_shift(const vela_solid *solid, vela_vec3 point, float *turn);
 
 /* pieces.c */
 

@@ -12,6 +12,7 @@ enum {
 
 #define TOUCHING 1e-6       /* A sweep ends this near. */
 #define CORES_MEET 1e-7     /* Any nearer, and the line between cores has no direction. */
+#define LINK_EXCESS 1e-7    /* A link may be longer than the shortest by this share. */
 #define LEAST_APPROACH 1e-5 /* A sweep that closes in slower than this runs alongside. */
 
 typedef struct point {
@@ -214,7 +215,7 @@ static link shortest_link(const core *mover, const core *obstacle)
         point way = guess.to_mover = minus(on_mover, guess.on_obstacle);
         double square = dot(way, way);
         double clear = dot(minus(furthest(mover, times(way, -1)), furthest(obstacle, way)), way);
-        if (square > 1e-8 && square - clear <= 1e-7 * square)
+        if (square > 1e-8 && square - clear <= LINK_EXCESS * square)
             return guess;
     }
     return search_for_link(mover, obstacle, guess.to_mover);
@@ -312,7 +313,7 @@ bool vela_hull_sweep(const vela_hull *mover, vela_vec3 direction, float reach,
             *contact = contact_of(mover, obstacle, &found, moved);
             return true;
         }
-        moved += (gap - TOUCHING / 2) / approach;
+        moved += (gap * (1 - LINK_EXCESS) - TOUCHING / 2) / approach;
         if (moved > reach)
             return false;
         moving.center = times(way, moved);

@@ -60,7 +60,7 @@ static vela_hull place_hull(const vela_solid *solid, const vela_affine *world)
         scales[i] = vela_vec3_length(vela_affine_column(world, i));
     float across = VELA_MAX(scales[0], scales[2]),
           to_tip = (hull.arms[0].y + hull.radius) * scales[1];
-    hull.radius *= hull.arms[0].y > 0 ? across : VELA_MAX(across, scales[1]);
+    hull.radius *= solid->is_sphere ? VELA_MAX(across, scales[1]) : across;
     hull.arms[0] = vela_vec3_scale(vela_vec3_normalize(vela_affine_column(world, 1)),
                                    VELA_MAX(to_tip - hull.radius, 0));
     return hull;
@@ -87,7 +87,7 @@ static vela_bounds_item describe_solid(const void *user, uint32_t number)
     const vela_solid *solid = &self->solids.items[number < self->solids.count ? number : 0];
     vela_box box = solid->form == VELA_SOLID_HULL ? vela_hull_bounds(&solid->hull)
                                                   : bounds_at(self, solid, &solid->body.world);
-    if (solid->role == VELA_ROLE_OBSTACLE && solid->moved_before == self->step) {
+    if (vela_solid_has_moved(self, solid)) {
         vela_box old = bounds_at(self, solid, &solid->previous);
         if (vela_vec3_length(vela_vec3_subtract(old.min, box.min)) <= 2 * VELA_LONGEST_PUSH)
             box = vela_box_union(box, old);
@@ -223,6 +223,7 @@ static vela_asset design_collider(const vela_collision *self, vela_solid *solid)
     solid->body.layers = collider.layers;
     if (collider.type != VELA_COLLIDER_MESH) {
         solid->form = collider.type == VELA_COLLIDER_NONE ? VELA_SOLID_VACANT : VELA_SOLID_HULL;
+        solid->is_sphere = collider.type == VELA_COLLIDER_SPHERE;
         solid->local = collider.type == VELA_COLLIDER_BOX
                            ? vela_box_hull(collider.center, collider.size)
                            : vela_round_hull(collider.center, collider.radius, collider.height);
@@ -266,6 +267,7 @@ static bool remake_solid(vela_collision *self, vela_node node)
     }
     solid->owner = wanted.owner;
     solid->local = wanted.local;
+    solid->is_sphere = wanted.is_sphere;
     move_solid(self, solid, &wanted.body.world);
     return true;
 }

@@ -57,6 +57,7 @@ static void move_node(vela_collision *self, const vela_mover *mover)
             return;
         feet = vela_affine_point(&inverse, feet);
         up = vela_affine_direction(&inverse, up);
+        turn *= copysignf(1, vela_affine_determinant(&inverse)); /* A mirror reverses it. */
     }
     vela_node_set_position(scene, solid->owner, feet);
     if (turn != 0)

@@ -1,6 +1,7 @@
 #include "scene/collision/walker.h"
 
 #include <math.h>
+#include <vela/motion.h>
 
 enum {
     MOST_PLANES = 6
@@ -63,8 +64,17 @@ void vela_walker_gather(vela_walker *self, vela_vec3 feet, vela_vec3 motion, vel
     vela_visit_pieces(&self->filter, &way, 0, keep_piece, self);
 }
 
+static bool passes_through(const vela_walker *self, const vela_solid *solid)
+{
+    const vela_passage *passage = &self->passage;
+    return solid == passage->solid ||
+           (passage->is_ride && vela_solid_has_moved(self->filter.collision, solid) &&
+            vela_vec3_distance(vela_solid_shift(solid, passage->point, NULL), passage->shift) <
+                VELA_SKIN);
+}
+
 typedef struct relay {
-    const vela_solid *skipped;
+    const vela_walker *walker;
     vela_piece_function *visit;
     void *user;
 } relay;
@@ -72,13 +82,14 @@ typedef struct relay {
 static float pass_on(void *user, const vela_solid_piece *piece, float reach)
 {
     const relay *self = user;
-    return piece->solid == self->skipped ? reach : self->visit(self->user, piece, reach);
+    return passes_through(self->walker, piece->solid) ? reach
+                                                      : self->visit(self->user, piece, reach);
 }
 
 void vela_walker_visit(const vela_walker *self, const vela_hull *hull, vela_vec3 direction,
                        float reach, vela_piece_function *visit, void *user)
 {
-    relay next = {self->passes_through, visit, user};
+    relay next = {self, visit, user};
     vela_course way = vela_course_of(hull, direction);
     vela_box box = bounds_of(&way, reach);
     if (!is_below(self->region.min, box.min) || !is_below(box.max, self->region.max)) {

@@ -13,10 +13,18 @@ enum {
     VELA_NEARBY_PIECES = 128
 };
 
+/* What is not in the way of a move, as it is what causes it. */
+typedef struct vela_passage {
+    const vela_solid *solid; /* Or NULL. */
+    /* If so, also every other that has moved `point` by `shift`: the walls of a carriage. */
+    bool is_ride;
+    vela_vec3 point, shift;
+} vela_passage;
+
 typedef struct vela_walker {
     vela_solid_filter filter;
-    const vela_solid *passes_through; /* Or NULL. */
-    vela_hull capsule;                /* With its feet at the origin. */
+    vela_passage passage;
+    vela_hull capsule; /* With its feet at the origin. */
     float step_height;
     float least_upright; /* The Y of the normal of the steepest ground. */
 

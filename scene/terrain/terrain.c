@@ -3,6 +3,7 @@
 
 #include "assets/loading/use/client.h"
 #include "assets/store.h"
+#include "base/math/flat.h"
 #include "graph/identity/label.h"
 #include "scene/scene.h"
 
@@ -214,7 +215,9 @@ vela_affine vela_terrain_world(const vela_scene *scene, vela_node node, const ve
     vela_transform placement = vela_terrain_placement(terrain, relief);
     vela_affine world = vela_node_world(scene, node),
                 local = vela_affine_from_transform(&placement);
-    return vela_affine_multiply(&world, &local);
+    world = vela_affine_multiply(&world, &local);
+    vela_affine_thicken(&world, 1e-5f); /* Queries go through its inverse. */
+    return world;
 }
 
 /* The rise for each sample along X and Z, from the samples on either side. */
