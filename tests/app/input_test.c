@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <math.h>
+#include <vela/action.h>
 
 #include "app/input/gamepads.h"
 
@@ -162,15 +163,22 @@ static void poll_gamepads(vela_gamepads *gamepads)
     vela_input_advance(gamepads->input);
 }
 
+/* Returns the first free number, after any real ones. */
+static uint32_t open_gamepads(vela_gamepads *gamepads, vela_input *input)
+{
+    vela_gamepads_open(gamepads, input, &(vela_logger){0});
+    uint32_t first = 0;
+    for (poll_gamepads(gamepads); vela_gamepad_connected(input, first);)
+        first++;
+    return first;
+}
+
 static void gamepads_keep_their_numbers_as_others_come_and_go(void **state)
 {
     (void)state;
     vela_input input = {0};
     vela_gamepads gamepads = {0};
-    vela_gamepads_open(&gamepads, &input, &(vela_logger){0});
-    uint32_t first = 0; /* After any real ones. */
-    for (poll_gamepads(&gamepads); vela_gamepad_connected(&input, first);)
-        first++;
+    uint32_t first = open_gamepads(&gamepads, &input);
     int first_index = SDL_NumJoysticks();
     SDL_Joystick *one = plug_in(&gamepads), *two = plug_in(&gamepads);
     SDL_JoystickSetVirtualButton(one, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 1);
@@ -197,6 +205,94 @@ static void gamepads_keep_their_numbers_as_others_come_and_go(void **state)
     SDL_Quit();
 }
 
+typedef struct motors {
+    Uint16 low, high;
+} motors;
+
+static int run_motors(void *user, Uint16 low, Uint16 high)
+{
+    *(motors *)user = (motors){low, high};
+    return 0;
+}
+
+static int plug_in_with_motors(motors *own)
+{
+    return SDL_JoystickAttachVirtualEx(&(SDL_VirtualJoystickDesc){
+        SDL_VIRTUAL_JOYSTICK_DESC_VERSION, SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+        SDL_CONTROLLER_AXIS_MAX, VELA_GAMEPAD_BUTTON_COUNT, .userdata = own, .Rumble = run_motors});
+}
+
+#define assert_motors(own, slow, fast) assert_true((own).low == (slow) && (own).high == (fast))
+
+static void rumble_reaches_the_chosen_motors_and_ends(void **state)
+{
+    (void)state;
+    vela_input input = {0};
+    vela_gamepads gamepads = {0};
+    uint32_t first = open_gamepads(&gamepads, &input);
+    motors one = {0}, two = {0};
+    plug_in_with_motors(&one);
+    plug_in_with_motors(&two);
+    poll_gamepads(&gamepads);
+
+    vela_gamepads_rumble(&gamepads, first + 1, 1, 0.25f, 60);
+    assert_motors(one, 0, 0);
+    assert_motors(two, UINT16_MAX, UINT16_MAX / 4);
+    vela_gamepads_rumble(&gamepads, VELA_ANY_GAMEPAD, NAN, 7, INFINITY);
+    assert_motors(one, 0, UINT16_MAX);
+    assert_motors(two, 0, UINT16_MAX);
+    vela_gamepads_rumble(&gamepads, first, 1, 1, 0);
+    assert_motors(one, 0, 0);
+
+    vela_gamepads_rumble(&gamepads, first, 1, 1, 0.002f);
+    assert_motors(one, UINT16_MAX, UINT16_MAX);
+    SDL_Delay(10);
+    poll_gamepads(&gamepads);
+    assert_motors(one, 0, 0);
+    assert_motors(two, 0, UINT16_MAX);
+    vela_gamepads_close(&gamepads);
+    assert_motors(two, 0, 0);
+    SDL_Quit();
+}
+
+static void every_button_and_axis_arrives_from_a_gamepad_that_was_there_first(void **state)
+{
+    (void)state;
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+    SDL_Joystick *device = SDL_JoystickOpen(plug_in_with_motors(&(motors){0}));
+    vela_input input = {0};
+    vela_gamepads gamepads = {0};
+    uint32_t last = open_gamepads(&gamepads, &input) - 1;
+    for (int turn = 1; turn <= VELA_GAMEPAD_BUTTON_COUNT; turn++) {
+        /* The guide button comes last, as SDL holds it down for a while. */
+        int pressed = (SDL_CONTROLLER_BUTTON_GUIDE + turn) % VELA_GAMEPAD_BUTTON_COUNT;
+        for (int i = 0; i < VELA_GAMEPAD_BUTTON_COUNT; i++)
+            SDL_JoystickSetVirtualButton(device, i, i == pressed);
+        poll_gamepads(&gamepads);
+        for (int i = 0; i < VELA_GAMEPAD_BUTTON_COUNT; i++)
+            assert_int_equal(vela_gamepad_held(&input, last, i), i == pressed);
+    }
+    for (int pushed = 0; pushed < SDL_CONTROLLER_AXIS_MAX; pushed++) {
+        for (int i = 0; i < SDL_CONTROLLER_AXIS_MAX; i++) {
+            Sint16 at_rest = i < SDL_CONTROLLER_AXIS_TRIGGERLEFT ? 0 : SDL_JOYSTICK_AXIS_MIN;
+            SDL_JoystickSetVirtualAxis(device, i, i == pushed ? SDL_JOYSTICK_AXIS_MAX : at_rest);
+        }
+        poll_gamepads(&gamepads);
+        vela_vec2 left = vela_gamepad_stick(&input, last, VELA_SIDE_LEFT),
+                  right = vela_gamepad_stick(&input, last, VELA_SIDE_RIGHT);
+        const float amounts[] = {left.x,
+                                 left.y,
+                                 right.x,
+                                 right.y,
+                                 vela_gamepad_trigger(&input, last, VELA_SIDE_LEFT),
+                                 vela_gamepad_trigger(&input, last, VELA_SIDE_RIGHT)};
+        for (int i = 0; i < SDL_CONTROLLER_AXIS_MAX; i++)
+            assert_float_equal(amounts[i], i == pushed, 1e-4);
+    }
+    vela_gamepads_close(&gamepads);
+    SDL_Quit();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +304,8 @@ int main(void)
         cmocka_unit_test(a_full_frame_refuses_text_and_loses_no_key),
         cmocka_unit_test(sticks_have_a_round_dead_zone_and_reach),
         cmocka_unit_test(gamepads_keep_their_numbers_as_others_come_and_go),
+        cmocka_unit_test(rumble_reaches_the_chosen_motors_and_ends),
+        cmocka_unit_test(every_button_and_axis_arrives_from_a_gamepad_that_was_there_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
