@@ -36,8 +36,6 @@ struct vela_app {
     uint32_t frame_limit;
     bool draw_last_only;
     char *screenshot; /* Or NULL. */
-    /* NULL in a program that links no importers, where the encoder is. */
-    bool (*write_png)(const vela_texture *texture, const char *path, vela_error *error);
 
     float frame_dt, time_scale;
     double time;

@@ -1,6 +1,7 @@
 /* The frame loop. */
 #include <uv.h>
 #include <vela/loading.h>
+#include <vela/png.h>
 #include <vela/system.h>
 
 #include "app/app.h"
@@ -202,11 +203,8 @@ static bool run_frame(vela_app *app, step *current, vela_error *error)
 
 static bool take_screenshot(vela_app *app, vela_error *error)
 {
-    if (!app->write_png)
-        return vela_fail(error, VELA_ERROR_UNSUPPORTED,
-                         "%s: a program with no importers cannot write PNG files", app->screenshot);
     const vela_texture *picture = vela_app_read_pixels(app, error);
-    return picture && app->write_png(picture, app->screenshot, error);
+    return picture && vela_texture_write_png(picture, app->screenshot, error);
 }
 
 bool vela_app_step(vela_app *app, vela_update_function *update, void *user, vela_error *error)

@@ -1,5 +1,5 @@
 vela_add_layer(assets
-    SOURCES assets.c check.c content.c importer.c run_time.c shapes.c
+    SOURCES assets.c check.c content.c importer.c png_writer.c run_time.c shapes.c
             identity/disk.c identity/find.c identity/mount.c identity/path.c identity/sidecar.c
             identity/tree.c identity/uuids.c identity/write.c
             identity/project/edit.c identity/project/inventory.c identity/project/links.c
@@ -16,6 +16,6 @@ vela_add_layer(assets
             yaml/parse.c yaml/relink.c yaml/values.c
     KERNELS bounds.c
     USES base graph jobs
-    PACKAGES libuv libutf8proc libzstd yaml-0.1)
+    PACKAGES libuv libutf8proc libzstd spng yaml-0.1)
 
 vela_add_subfolders()

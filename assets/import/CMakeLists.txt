@@ -1,7 +1,7 @@
 set(codecs image/codecs.c image/hdr.c image/jpeg.c image/png.c image/tga.c)
 
 vela_add_layer(import
-    SOURCES defaults.c raw.c sky.c sound.c ${codecs} image/image.c image/png_writer.c child/child.c child/locate.c
+    SOURCES defaults.c raw.c sky.c sound.c ${codecs} image/image.c child/child.c child/locate.c
             gltf/accessors.c gltf/animations.c gltf/buffers.c gltf/draco.cpp gltf/extras.c gltf/fields.c
             gltf/gltf.c gltf/levels.c gltf/materials.c gltf/meshes.c gltf/nodes.c gltf/relink.c gltf/scenes.c
             gltf/uri.c json/json.c json/number.cpp

@@ -1,6 +1,6 @@
 #include <string.h>
 #include <strings.h>
-#include <vela/import.h>
+#include <vela/png.h>
 
 #include "cli/studio.h"
 

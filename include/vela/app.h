@@ -65,7 +65,7 @@ typedef struct vela_app_desc {
     const char *replay;     /* One to take them from. The app quits at its end. */
     uint32_t frame_limit;   /* The app quits after this many. */
     bool draw_last_only;    /* Only a frame in which the app quits is drawn. */
-    const char *screenshot; /* A PNG file for that frame. Not in a bare app. */
+    const char *screenshot; /* A PNG file for that frame. */
 } vela_app_desc;
 
 /* Changes `desc` by options such as --fullscreen and --replay FILE, and leaves it pointing into

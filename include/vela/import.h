@@ -1,4 +1,4 @@
-/* The importers that come with Vela, and writing pictures. */
+/* The importers that come with Vela. */
 #ifndef VELA_IMPORT_H
 #define VELA_IMPORT_H
 
@@ -13,10 +13,6 @@ bool vela_default_importers_register(vela_assets *assets, vela_error *error);
 /* Makes files with these extensions, such as "lua ini", load as they are (vela_asset_raw). The
  * string is borrowed for the life of `assets`. Fails as vela_importer_register does. */
 bool vela_raw_importer_register(vela_assets *assets, const char *extensions, vela_error *error);
-
-/* Writes a VELA_PIXELS_RGBA8 texture as a PNG file. A file that is there is replaced whole or, on
- * failure, not at all; a device or a pipe, such as /dev/stdout, is written to. Any thread. */
-bool vela_texture_write_png(const vela_texture *texture, const char *path, vela_error *error);
 
 VELA_END_DECLARATIONS
 

@@ -38,6 +38,7 @@
 #include <vela/importer.h>
 #include <vela/loading.h>
 #include <vela/pack.h>
+#include <vela/png.h>
 #include <vela/project.h>
 #include <vela/shapes.h>
 #include <vela/sound_asset.h>

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <vela/app.h>
 #include <vela/loading.h>
+#include <vela/png.h>
 #include <vela/shapes.h>
 
 enum {

@@ -1,6 +1,7 @@
 /* A game as it ships: it links Vela::app alone, and has a pack from the first release. */
 #include "tests/support/test.h"
 
+#include <unistd.h>
 #include <vela/app.h>
 
 static void an_old_pack_is_drawn_with_no_importer(void **state)
@@ -22,8 +23,32 @@ static void an_old_pack_is_drawn_with_no_importer(void **state)
     vela_app_destroy(app);
 }
 
+static void it_writes_a_screenshot(void **state)
+{
+    (void)state;
+    char path[] = "/tmp/vela-screenshot-XXXXXX";
+    close(mkstemp(path));
+    vela_error error = {0};
+    vela_app_desc desc = {
+        .width = 32, .height = 16, .headless = true, .frame_limit = 1, .screenshot = path};
+    vela_app *app = vela_app_create_bare(&desc, &error);
+    assert_true(app && vela_app_run(app, NULL, NULL, &error));
+    vela_app_destroy(app);
+
+    static const char START[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x10";
+    char found[sizeof START - 1];
+    FILE *file = fopen(path, "rb");
+    assert_int_equal(fread(found, sizeof found, 1, file), 1);
+    assert_memory_equal(found, START, sizeof found);
+    fclose(file);
+    unlink(path);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(an_old_pack_is_drawn_with_no_importer)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_old_pack_is_drawn_with_no_importer),
+        cmocka_unit_test(it_writes_a_screenshot),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

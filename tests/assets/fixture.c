@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <sys/stat.h>
+#include <vela/png.h>
 
 static void keep_warning(void *user, vela_log_level level, const char *message)
 {

@@ -5,6 +5,7 @@
 
 #include <vela/asset_type.h>
 #include <vela/importer.h>
+#include <vela/png.h>
 
 typedef struct pair {
     vela_assets *source, *packed;

@@ -4,6 +4,7 @@
 #include <stb_image_write.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <vela/png.h>
 
 static const vela_texture *load_texture(fixture *test, const char *path)
 {

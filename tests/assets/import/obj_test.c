@@ -1,6 +1,7 @@
 #include "tests/assets/import/models.h"
 
 #include <vela/edge.h>
+#include <vela/png.h>
 
 #define CORNERS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 #define SIDECAR(settings) "guid: 0123456789abcdef0123456789abcdef\nvela:\n  version: 1\n  " settings

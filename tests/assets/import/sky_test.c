@@ -1,5 +1,7 @@
 #include "tests/assets/cook/cooking.h"
 
+#include <vela/png.h>
+
 #define FIVE_FACES                                                                                 \
     "version: 1\nfaces:\n  +x: 0.png\n  -x: 1.png\n  +y: 2.png\n  -y: 3.png\n  +z: 4.png\n"
 

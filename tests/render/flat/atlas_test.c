@@ -1,6 +1,7 @@
 /* Atlases: as files, in packs, and made at run time. */
 #include <vela/cook.h>
 #include <vela/loading.h>
+#include <vela/png.h>
 #include <vela/project.h>
 
 #include "tests/assets/fixture.h"

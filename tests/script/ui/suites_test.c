@@ -2,6 +2,8 @@
  * which suites/driver.ts describes, and log what fails. */
 #include "tests/script/ui/ui_game.h"
 
+#include <vela/png.h>
+
 static struct {
     test_game *game;
     test_memory memory;

@@ -1,4 +1,4 @@
-#include <vela/import.h>
+#include <vela/png.h>
 
 #include "assets/content.h"
 #include "assets/identity/disk.h"
