@@ -101,6 +101,43 @@ static void random_steps_and_frames_agree_with_a_model(void **state)
     free(model);
 }
 
+static bool move_all_parts(void *user, vela_error *error)
+{
+    (void)error;
+    world *model = user;
+    vela_transform to = {{4, 0, 0}, vela_quat_axis_angle((vela_vec3){0, 1, 0}, 1), {3, 1, 1}};
+    return vela_node_set_transform(model->scene, model->holder, &to);
+}
+
+static void a_part_that_is_set_stops_and_the_others_go_on(void **state)
+{
+    (void)state;
+    static world model;
+    for (int set = 0; set < 4; set++) {
+        vela_scene *scene = model.scene = vela_scene_create(NULL, NULL);
+        vela_node node = model.holder = vela_node_create(scene, NULL, NULL);
+        assert_true(vela_scene_step_fixed(scene, NULL, 1, move_all_parts, &model, NULL));
+        vela_scene_interpolate(scene, NULL, 0.25f);
+        if (set == 0) /* To where it is. */
+            vela_node_teleport(scene, node, (vela_vec3){1, 0, 0});
+        if (set == 1)
+            vela_node_set_rotation(scene, node, (vela_quat){1, 0, 0, 0});
+        if (set == 2)
+            vela_node_set_scale(scene, node, (vela_vec3){7, 7, 7});
+        if (set == 3) /* A write that changes nothing. */
+            vela_node_translate(scene, node, (vela_vec3){0});
+        for (int halves = 1; halves <= 2; halves++) {
+            float amount = 0.5f * (float)halves;
+            vela_scene_interpolate(scene, NULL, amount);
+            vela_transform shown = vela_node_transform(scene, node);
+            assert_float_equal(shown.position.x, set == 0 ? 1 : 4 * amount, 0);
+            assert_float_equal(shown.rotation.y, set == 1 ? 0 : sinf(amount / 2), 1e-5);
+            assert_float_equal(shown.scale.x, set == 2 ? 7 : 1 + 2 * amount, 0);
+        }
+        vela_scene_destroy(scene);
+    }
+}
+
 static void turn(const vela_run *run, float dt, void *user)
 {
     (void)user;
@@ -155,6 +192,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_steps_and_frames_agree_with_a_model),
+        cmocka_unit_test(a_part_that_is_set_stops_and_the_others_go_on),
         cmocka_unit_test(fixed_systems_run_in_steps_and_lack_of_memory_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
