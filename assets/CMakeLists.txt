@@ -1,7 +1,7 @@
 vela_add_layer(assets
     SOURCES assets.c check.c content.c importer.c png_writer.c run_time.c shapes.c
-            identity/disk.c identity/find.c identity/mount.c identity/path.c identity/sidecar.c
-            identity/tree.c identity/uuids.c identity/write.c
+            identity/disk.c identity/find.c identity/listings.c identity/mount.c identity/path.c
+            identity/sidecar.c identity/tree.c identity/uuids.c identity/write.c
             identity/project/edit.c identity/project/inventory.c identity/project/links.c
             identity/project/project.c identity/project/search.c identity/project/survey.c
             identity/project/relink.c identity/project/settings.c identity/project/transfer.c

@@ -7,7 +7,7 @@ static vela_mount *push(vela_mount **top, const vela_allocator *allocator, vela_
     vela_mount *mount = vela_allocate(allocator, 1, sizeof *mount);
     if (mount)
         *mount = (vela_mount){*top, *allocator, .catalog.text.allocator = *allocator,
-                              .survey.text.allocator = *allocator};
+                              .listings = {*allocator}, .survey.text.allocator = *allocator};
     if (mount && uv_mutex_init(&mount->lock) == 0)
         return *top = mount;
     vela_free(allocator, mount);
@@ -47,7 +47,7 @@ void vela_mounts_free(vela_mount *top, const vela_mount *kept)
         vela_pack_close(top->pack);
         vela_catalog_free(&top->catalog);
         vela_stored_free(&top->survey);
-        vela_hash_index_free(&allocator, &top->seen);
+        vela_listings_free(&top->listings);
         uv_mutex_destroy(&top->lock);
         vela_free(&allocator, top->folder);
         vela_free(&allocator, top);

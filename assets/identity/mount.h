@@ -8,6 +8,7 @@
 #define VELA_ASSETS_IDENTITY_MOUNT_H
 
 #include "assets/identity/disk.h"
+#include "assets/identity/listings.h"
 #include "assets/identity/scan/catalog.h"
 #include "assets/identity/scan/stored.h"
 #include "assets/identity/sidecar.h"
@@ -21,13 +22,11 @@ typedef struct vela_mount {
     vela_pack *pack; /* NULL for a folder. */
     char *folder;    /* A real path; NULL for a pack. */
     uv_mutex_t lock;
-    vela_catalog catalog; /* Under the lock. Empty until something needs it. */
-    bool recalled;        /* The index has been looked for. Under the lock. */
-    vela_hash_index seen; /* Hashes of listed folders and their sidecars' names. Under the lock. */
-    uint32_t listings;    /* Since that was emptied. Under the lock. */
-    uint64_t rest_until;  /* When large ones may be listed again. Under the lock. */
-    vela_stored survey;   /* What importers found in its files. For the vela_assets' own thread. */
-    bool survey_changed;  /* Since it was stored. */
+    vela_catalog catalog;   /* Under the lock. Empty until something needs it. */
+    bool recalled;          /* The index has been looked for. Under the lock. */
+    vela_listings listings; /* Under the lock. */
+    vela_stored survey;  /* What importers found in its files. For the vela_assets' own thread. */
+    bool survey_changed; /* Since it was stored. */
 } vela_mount;
 
 bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const char *folder,

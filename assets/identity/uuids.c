@@ -1,6 +1,5 @@
 /* From a place in the mounted tree to its UUID, and back, with as little scanning as will do. */
 #include "assets/identity/mount.h"
-#include "base/containers/hash.h"
 
 #include <limits.h>
 
@@ -31,99 +30,16 @@ static bool read_sidecar(const vela_allocator *allocator, const vela_location *l
     return false;
 }
 
-typedef struct listing {
-    vela_mount *mount;
-    uint64_t folder; /* The hash of its path. */
-    size_t count;
-    bool out_of_memory;
-} listing;
-
-static vela_hash_entry entry_for(const void *bytes, size_t size, uint64_t folder)
-{
-    vela_uuid hash = vela_hash_bytes_128(bytes, size, folder);
-    return (vela_hash_entry){(uint32_t)hash.high, (uint32_t)hash.low | 1};
-}
-
-static vela_hash_entry entry_for_name(const char *name, uint64_t folder)
-{
-    vela_path key;
-    vela_path_key(name, &key);
-    return entry_for(key.text, strlen(key.text), folder);
-}
-
-static bool was_seen(const vela_mount *mount, vela_hash_entry entry)
-{
-    vela_hash_probe probe = vela_hash_index_probe(&mount->seen, entry.hash);
-    for (uint32_t value; (value = vela_hash_index_next(&mount->seen, &probe));)
-        if (value == entry.value)
-            return true;
-    return false;
-}
-
-static bool see(listing *list, vela_hash_entry entry)
-{
-    vela_mount *mount = list->mount;
-    if (was_seen(mount, entry))
-        return true;
-    if ((list->out_of_memory = !vela_hash_index_reserve(&mount->allocator, &mount->seen, 1)))
-        return false;
-    vela_hash_index_insert(&mount->seen, entry.hash, entry.value);
-    return true;
-}
-
-static bool see_if_sidecar(void *user, const char *name, vela_entry entry)
-{
-    (void)entry;
-    listing *list = user;
-    list->count++;
-    return !vela_name_is_sidecar(name) || see(list, entry_for_name(name, list->folder));
-}
-
-/* Listing a large folder after every change would cost the square of its size, for a program that
- * writes files and loads each. So the last listing stands in for a while. */
-static bool list_sidecars(listing *list, const char *folder, vela_hash_entry version)
-{
-    enum {
-        LARGE_FOLDER = 2048,
-        REST_PER_LISTING = 20,
-        MOST_LISTINGS = 4096,
-    };
-    vela_mount *mount = list->mount;
-    vela_hash_entry large = entry_for("/", 1, list->folder);
-    uint64_t start = uv_hrtime();
-    if (was_seen(mount, version) || (start < mount->rest_until && was_seen(mount, large)))
-        return true;
-    /* What was seen of old versions of folders cannot be told from the rest, so all of it goes. */
-    if (++mount->listings == MOST_LISTINGS) {
-        vela_hash_index_clear(&mount->seen);
-        mount->listings = 0;
-    }
-    if (!vela_disk_list(folder, see_if_sidecar, list, NULL) || !see(list, version))
-        return false;
-    if (list->count < LARGE_FOLDER)
-        return true;
-    mount->rest_until = start + REST_PER_LISTING * (uv_hrtime() - start);
-    return see(list, large);
-}
-
-/* Fails if the folder has no sidecar of this name, in any spelling. A folder is listed once
- * each time that it changes, and not for every file in it that has no sidecar. */
 static bool may_have_sidecar(vela_mount *mount, const char *sidecar, vela_error *error)
 {
     vela_path folder;
-    struct stat status;
     const char *slash = strrchr(sidecar, '/');
-    if (!vela_path_format(&folder, NULL, "%s%.*s/", mount->folder, (int)(slash - sidecar),
-                          sidecar) ||
-        stat(folder.text, &status) != 0)
+    if (!vela_path_format(&folder, NULL, "%s%.*s", mount->folder, (int)(slash - sidecar), sidecar))
         return vela_disk_fail(UV_ENOENT, error);
-    listing list = {mount, vela_hash_bytes(folder.text, strlen(folder.text))};
-    vela_hash_entry version = entry_for(&status.st_ctim, sizeof status.st_ctim, list.folder);
     uv_mutex_lock(&mount->lock);
-    bool listed = list_sidecars(&list, folder.text, version);
-    bool may = !listed || was_seen(mount, entry_for_name(slash + 1, list.folder));
+    bool may = vela_listings_may_have(&mount->listings, folder.text, slash + 1, error);
     uv_mutex_unlock(&mount->lock);
-    return list.out_of_memory ? vela_fail_memory(error) : may || vela_disk_fail(UV_ENOENT, error);
+    return may;
 }
 
 /* Reads one whose name differs from its file's in case, as a scan does, unless it is a twin's. */
