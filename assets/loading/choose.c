@@ -17,7 +17,8 @@ bool vela_importer_register(vela_assets *assets, const vela_importer *importer, 
 
 bool vela_has_extension(const char *path, const char *extensions)
 {
-    const char *dot = strrchr(strrchr(path, '/'), '.');
+    const char *slash = strrchr(path, '/'); /* A root has none. */
+    const char *dot = slash ? strrchr(slash, '.') : NULL;
     for (const char *word = extensions; dot && *word; word += strspn(word, " ")) {
         size_t length = strcspn(word, " ");
         if (strlen(dot + 1) == length && strncasecmp(dot + 1, word, length) == 0)

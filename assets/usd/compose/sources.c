@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_PATH = 4096 /* A longer one is cut short, and then not found. */
+    LONGEST_PATH = 4100 /* A longer one is cut short, to what is still too long to be opened. */
 };
 
 static bool is_slash(char character)
@@ -14,7 +14,7 @@ static bool is_slash(char character)
 /* Appends steps to a path that is empty or ends with a slash, as it does afterwards. */
 static size_t append_steps(char *path, size_t length, const char *steps, const char *end)
 {
-    while (steps < end) {
+    while (steps < end && length < LONGEST_PATH) {
         size_t size = 0;
         while (steps + size < end && !is_slash(steps[size]))
             size++;
@@ -25,7 +25,8 @@ static size_t append_steps(char *path, size_t length, const char *steps, const c
         bool has_name = length > last + 1 && strncmp(path + last, "../", 3) != 0;
         if (goes_up && has_name) {
             length = last;
-        } else if (size && !(size == 1 && *steps == '.') && length + size + 1 < LONGEST_PATH) {
+        } else if (size && !(size == 1 && *steps == '.')) {
+            size = VELA_MIN(size, LONGEST_PATH - 1 - length);
             memcpy(path + length, steps, size);
             length += size;
             path[length++] = '/';

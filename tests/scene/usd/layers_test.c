@@ -280,6 +280,14 @@ static void faults_are_named(void **state)
     vela_scene_destroy(scene);
 }
 
+static void a_link_to_the_root_folder_is_a_fault(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = spawn(test, "def 'A' (references = @/@) {}\ndef Sphere 'B' {}");
+    assert_true(strstr(test->warning, "references /") && mesh_at(scene, "/L/B"));
+    vela_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +300,7 @@ int main(void)
         fixture_test(later_spawns_equal_the_first),
         fixture_test(an_import_that_runs_out_of_memory_fails),
         fixture_test(faults_are_named),
+        fixture_test(a_link_to_the_root_folder_is_a_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

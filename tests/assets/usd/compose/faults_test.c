@@ -1,5 +1,7 @@
 #include "tests/assets/usd/compose/stages.h"
 
+#include <limits.h>
+
 static void assert_fault(layer_texts *files, vela_error_code code, const char *words)
 {
     vela_stage *stage = open_stage(files);
@@ -32,6 +34,19 @@ static void faults_name_their_chain(void **state)
                  "defaultPrim");
     assert_fault(TEXTS("def \"A\" (references = </B> (scale = -1)) {}\ndef \"B\" {}"),
                  VELA_ERROR_FORMAT, "time scale");
+}
+
+static void a_link_that_is_too_long_leads_nowhere(void **state)
+{
+    (void)state;
+    char text[6000];
+    snprintf(text, sizeof text, "def \"A\" (references = @./%05000d/1.usda@</B>) {}", 9);
+    vela_stage *stage = open_stage(TEXTS(text, "def \"B\" {}"));
+    char path[8];
+    assert_true(vela_stage_resolve(stage, layer_numbered(stage, 0), strchr(text, '.'), path,
+                                   sizeof path) >= PATH_MAX);
+    assert_true(strlen(vela_stage_layer_at(stage, 1).path) >= PATH_MAX);
+    vela_stage_destroy(stage);
 }
 
 /* Found at random: each holds another, though no single prim's arcs make a cycle. */
@@ -153,6 +168,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_name_their_chain),
+        cmocka_unit_test(a_link_that_is_too_long_leads_nowhere),
         cmocka_unit_test(an_instance_that_contains_itself_is_cut_short),
         cmocka_unit_test(features_are_refused_by_name),
         cmocka_unit_test(a_missing_layer_can_arrive_later),
