@@ -32,6 +32,16 @@ bool vela_path_format(vela_path *path, vela_error *error, const char *format, ..
     return (size_t)length < sizeof path->text || fail_too_long(error);
 }
 
+bool vela_path_is_clean(const char *path)
+{
+    for (size_t length; *path == '/'; path += 1 + length) {
+        length = strcspn(path + 1, "/");
+        if (length <= 2 && strspn(path + 1, ".") == length)
+            return false;
+    }
+    return !*path;
+}
+
 static bool append_name(vela_path *path, const char *name, size_t length, vela_error *error)
 {
     if (length == 0 || (length == 1 && name[0] == '.'))

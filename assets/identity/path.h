@@ -30,6 +30,8 @@ const char *vela_path_shown(const char *path);
 /* Fails if the text does not fit. */
 bool vela_path_format(vela_path *path, vela_error *error, const char *format, ...)
     VELA_PRINTF(3, 4);
+/* Whether a path in the mounted tree has no name that is empty, "." or "..". */
+bool vela_path_is_clean(const char *path);
 /* Appends the names in `length` bytes of `steps` to a clean path, which stays clean. */
 bool vela_path_append(vela_path *path, const char *steps, size_t length, vela_error *error);
 /* The clean path that the file at `from` means by `reference`, in which backslashes count as

@@ -172,6 +172,7 @@ static bool is_in_place(const vela_pack *pack, const vela_pack_entry *row)
     uint32_t number = row->number;
     bool root = number == 1;
     return row->path[0] == (root ? 0 : '/') &&
+           (row->kind == VELA_PACK_PART || vela_path_is_clean(row->path)) &&
            row->kind <= (root ? VELA_PACK_FOLDER : VELA_PACK_PART) && row->parent < number &&
            !row->parent == root &&
            (!row->child_count ||

@@ -8,6 +8,8 @@ static bool describe(const vela_pack *pack, vela_pack_entry entry, vela_packed *
     if (entry.kind == VELA_PACK_PART) {
         if (!vela_pack_entry_at(pack, entry.parent, &entry, error))
             return false;
+        if (entry.kind != VELA_PACK_FILE)
+            return vela_fail(error, VELA_ERROR_FORMAT, "the pack is damaged: a part has no file");
         part = whole + strnlen(whole, strlen(entry.path) + 1);
     }
     *found = (vela_packed){

@@ -289,7 +289,7 @@ static void a_wrong_size_or_frame_is_refused(void **state)
 }
 
 /* A pack of one material, with a roughness and a field that this release does not know. */
-static void write_later_pack(fixture *test, uint16_t unknown_tag)
+static void write_later_pack(fixture *test, const char *path, uint16_t unknown_tag)
 {
     vela_text file = {0};
     vela_field_put_text(&file, VELA_TAG_TYPE, "material");
@@ -305,7 +305,7 @@ static void write_later_pack(fixture *test, uint16_t unknown_tag)
         VELA_PACK_FILE,
         .parent = 1,
         .uuid = {2},
-        .path = "/paint",
+        .path = path,
         .type = "material",
         .cooked = vela_pack_writer_put(&writer, file.bytes, file.length, file.length)};
     vela_pack_writer_add(&writer, &entry);
@@ -316,16 +316,29 @@ static void write_later_pack(fixture *test, uint16_t unknown_tag)
 static void unknown_fields_are_passed_over_unless_essential(void **state)
 {
     fixture *test = *state;
-    write_later_pack(test, 999);
+    write_later_pack(test, "/paint", 999);
     vela_assets *assets = open_pack(test, PACK);
     const vela_material *paint = vela_asset_material(assets, must_load(assets, "/paint"));
     assert_true(paint->roughness == 0.25f && paint->specular == 1);
     vela_assets_destroy(assets);
-    write_later_pack(test, 999 | VELA_TAG_ESSENTIAL);
+    write_later_pack(test, "/paint", 999 | VELA_TAG_ESSENTIAL);
     assets = open_pack(test, PACK);
     assert_refused(test, vela_asset_load(assets, "/paint", &test->error), VELA_ERROR_UNSUPPORTED,
                    "newer release");
     vela_assets_destroy(assets);
+}
+
+static void a_path_that_is_not_clean_is_damage(void **state)
+{
+    static const char *const paths[] = {"/", "/.", "/..", "//paint", "/a/../paint", "/paint/"};
+    fixture *test = *state;
+    for (size_t i = 0; i < VELA_COUNT_OF(paths); i++) {
+        write_later_pack(test, paths[i], 999);
+        assert_false(vela_pack_verify(fixture_path(test, PACK), NULL, &test->error));
+        assert_error(test->error, VELA_ERROR_FORMAT, "is not sound");
+    }
+    write_later_pack(test, "/.../.paint", 999);
+    assert_true(vela_pack_verify(fixture_path(test, PACK), NULL, NULL));
 }
 
 static void loading_survives_running_out_of_memory(void **state)
@@ -354,6 +367,7 @@ int main(void)
         fixture_test(a_kept_source_is_compressed_too),
         fixture_test(a_wrong_size_or_frame_is_refused),
         fixture_test(unknown_fields_are_passed_over_unless_essential),
+        fixture_test(a_path_that_is_not_clean_is_damage),
         fixture_test(loading_survives_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
