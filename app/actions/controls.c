@@ -3,6 +3,7 @@
 #include <SDL.h>
 #include <stdio.h>
 
+#include "app/input/key_names.h"
 #include "base/memory.h"
 
 /* The travel in a second that is as fast as a stick at full tilt. */
@@ -11,22 +12,6 @@
 
 /* clang-format off */
 static const char *const NAMES[VELA_CONTROL_COUNT] = {
-    [VELA_KEY_A] = "A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M", "N", "O", "P",
-    "Q", "R", "S", "T", "U", "V", "W", "X", "Y", "Z",
-    [VELA_KEY_1] = "1", "2", "3", "4", "5", "6", "7", "8", "9", "0",
-    [VELA_KEY_ENTER] = "Enter", "Escape", "Backspace", "Tab", "Space", "Minus", "Equals",
-    "Left Bracket", "Right Bracket", "Backslash",
-    [VELA_KEY_SEMICOLON] = "Semicolon", "Apostrophe", "Grave", "Comma", "Period", "Slash",
-    "Caps Lock",
-    [VELA_KEY_F1] = "F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12",
-    [VELA_KEY_PRINT_SCREEN] = "Print Screen", "Scroll Lock", "Pause", "Insert", "Home", "Page Up",
-    "Delete", "End", "Page Down", "Right", "Left", "Down", "Up",
-    [VELA_KEY_NUM_LOCK] = "Num Lock", "Pad Divide", "Pad Multiply", "Pad Minus", "Pad Plus",
-    "Pad Enter", "Pad 1", "Pad 2", "Pad 3", "Pad 4", "Pad 5", "Pad 6", "Pad 7", "Pad 8", "Pad 9",
-    "Pad 0", "Pad Period",
-    [VELA_KEY_LEFT_CONTROL] = "Left Control", "Left Shift", "Left Alt", "Left Super",
-    "Right Control", "Right Shift", "Right Alt", "Right Super",
-
     [VELA_CONTROL_MOUSE_BUTTONS] = "Mouse Left", "Mouse Middle", "Mouse Right", "Mouse Back",
     "Mouse Forward",
     [VELA_CONTROL_WHEEL_WAYS] = "Wheel Up", "Wheel Left", "Wheel Down", "Wheel Right",
@@ -46,11 +31,16 @@ static const char *const NAMES[VELA_CONTROL_COUNT] = {
 };
 /* clang-format on */
 
+static const char *known_name(vela_control control)
+{
+    return control < VELA_KEY_COUNT ? vela_name_key(control) : NAMES[control];
+}
+
 vela_control_name vela_name_control(vela_control control)
 {
     vela_control_name name;
-    if (NAMES[control])
-        SDL_strlcpy(name.text, NAMES[control], sizeof name.text);
+    if (known_name(control))
+        SDL_strlcpy(name.text, known_name(control), sizeof name.text);
     else
         snprintf(name.text, sizeof name.text, "Key %u", control);
     return name;
@@ -81,11 +71,8 @@ static bool is_named(const char *known, const char *name, const char *end)
 vela_control vela_find_control(const char *name, size_t length)
 {
     for (uint32_t control = 1; control < VELA_CONTROL_COUNT; control++)
-        if (NAMES[control] && is_named(NAMES[control], name, name + length))
+        if (is_named(vela_name_control(control).text, name, name + length))
             return control;
-    for (uint32_t key = 1; key < VELA_KEY_COUNT; key++)
-        if (!NAMES[key] && is_named(vela_name_control(key).text, name, name + length))
-            return key;
     return VELA_CONTROL_NONE;
 }
 

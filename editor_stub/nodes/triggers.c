@@ -52,9 +52,10 @@ static const char *spell(vela_trigger_type type, vela_trigger_value value, char 
                  (double)value.vec3.z);
     else if (type == VELA_TRIGGER_TEXT)
         snprintf(text, size, "\"%s\"", value.text);
+    else if (type == VELA_TRIGGER_KEY)
+        snprintf(text, size, "%s", vela_trigger_key_name((vela_key)value.number).text);
     else
         return type == VELA_TRIGGER_BOOLEAN ? (value.boolean ? "true" : "false")
-               : type == VELA_TRIGGER_KEY   ? vela_trigger_key_name((vela_key)value.number)
                : type == VELA_TRIGGER_NODE  ? value.text
                                             : NULL;
     return text;
@@ -196,12 +197,13 @@ static bool retype(const char *name, const char *now, typed_text text)
 static bool choose_key(const char *name, double *key)
 {
     double before = *key;
-    if (!vela_gui_begin_combo(name, vela_trigger_key_name((vela_key)*key)))
+    if (!vela_gui_begin_combo(name, vela_trigger_key_name((vela_key)*key).text))
         return false;
-    for (vela_key each = 0; each < VELA_KEY_COUNT; each++)
-        if (vela_trigger_key_name(each) &&
-            vela_gui_selectable(vela_trigger_key_name(each), each == (vela_key)before))
+    for (vela_key each = 0; each < VELA_KEY_COUNT; each++) {
+        vela_trigger_key_text shown = vela_trigger_key_name(each);
+        if (shown.text[0] && vela_gui_selectable(shown.text, each == (vela_key)before))
             *key = each;
+    }
     vela_gui_end_combo();
     return *key != before;
 }

@@ -69,9 +69,13 @@ const vela_trigger_kind *vela_trigger_kind_at(const vela_trigger_graph *graph, u
 bool vela_trigger_include(vela_trigger_graph *graph, const char *path, vela_error *error);
 /* NULL from the last on. */
 const char *vela_trigger_include_at(const vela_trigger_graph *graph, uint32_t position);
-/* As files spell them; NULL for what has no name. Any thread. */
+typedef struct vela_trigger_key_text {
+    char text[24];
+} vela_trigger_key_text;
+
+/* As files spell them; NULL or empty for what has no name. Any thread. */
 const char *vela_trigger_type_name(vela_trigger_type type);
-const char *vela_trigger_key_name(vela_key key);
+vela_trigger_key_text vela_trigger_key_name(vela_key key);
 
 /* With few digits if they read back the same, and a decimal point whatever the locale. */
 #define VELA_TRIGGER_NUMBER_SIZE 32

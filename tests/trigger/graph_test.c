@@ -18,6 +18,28 @@ static vela_vertex named(const vela_trigger_graph *graph, const char *name)
     return vela_graph_find(vela_trigger_graph_structure(graph), (vela_vertex){0}, name);
 }
 
+static void keys_are_named_after_their_constants(void **state)
+{
+    (void)state;
+    static const char *const keys[][2] = {{"left_bracket", "VELA_KEY_LEFT_BRACKET"},
+                                          {"F12", "VELA_KEY_F12"},
+                                          {"print_screen", "VELA_KEY_PRINT_SCREEN"},
+                                          {"pad_period", "VELA_KEY_PAD_PERIOD"}};
+    for (size_t i = 0; i < VELA_COUNT_OF(keys); i++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "version: 1\nnodes:\n  a: {kind: on_key, set: {key: %s}, then: {pressed: b}}\n"
+                 "  b: {kind: log}\n",
+                 keys[i][0]);
+        vela_trigger_graph *graph = read_text(text, NULL, NULL);
+        assert_non_null(graph);
+        assert_non_null(strstr(vela_trigger_export(graph, VELA_TRIGGER_C, "a", NULL), keys[i][1]));
+        vela_trigger_graph_destroy(graph);
+    }
+    assert_string_equal(vela_trigger_key_name(VELA_KEY_PAD_0).text, "pad_0");
+    assert_string_equal(vela_trigger_key_name(VELA_KEY_COUNT).text, "");
+}
+
 static void bad_wiring_is_refused_with_node_and_pin(void **state)
 {
     (void)state;
@@ -269,6 +291,7 @@ static void any_allocation_may_fail(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_are_named_after_their_constants),
         cmocka_unit_test(bad_wiring_is_refused_with_node_and_pin),
         cmocka_unit_test(faulty_kinds_are_refused),
         cmocka_unit_test(edits_are_checked),

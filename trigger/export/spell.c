@@ -42,7 +42,8 @@ static void write_literal(const vela_dialect *dialect, vela_text *out, vela_trig
         vela_trigger_write_quoted(out, value.text, dialect->is_c);
     } else if (type == VELA_TRIGGER_KEY && dialect->is_c) {
         vela_text_append(out, "VELA_KEY_");
-        for (const char *at = vela_trigger_key_name((vela_key)value.number); *at; at++)
+        vela_trigger_key_text name = vela_trigger_key_name((vela_key)value.number);
+        for (const char *at = name.text; *at; at++)
             vela_text_printf(out, "%c", *at >= 'a' ? *at - 'a' + 'A' : *at);
     } else {
         vela_trigger_write_value(out, type == VELA_TRIGGER_KEY ? VELA_TRIGGER_NUMBER : type, value);

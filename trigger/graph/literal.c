@@ -5,27 +5,15 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* clang-format off */
-static const char *const key_names[VELA_KEY_COUNT] = {
-    [VELA_KEY_A] = "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p",
-    "q", "r", "s", "t", "u", "v", "w", "x", "y", "z",
-    [VELA_KEY_1] = "1", "2", "3", "4", "5", "6", "7", "8", "9", "0",
-    [VELA_KEY_ENTER] = "enter", "escape", "backspace", "tab", "space", "minus", "equals",
-    "left_bracket", "right_bracket", "backslash",
-    [VELA_KEY_SEMICOLON] = "semicolon", "apostrophe", "grave", "comma", "period", "slash",
-    "caps_lock", "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12",
-    [VELA_KEY_PAUSE] = "pause", "insert", "home", "page_up", "delete", "end", "page_down", "right",
-    "left", "down", "up",
-    [VELA_KEY_PAD_DIVIDE] = "pad_divide", "pad_multiply", "pad_minus", "pad_plus", "pad_enter",
-    "pad_1", "pad_2", "pad_3", "pad_4", "pad_5", "pad_6", "pad_7", "pad_8", "pad_9", "pad_0",
-    [VELA_KEY_LEFT_CONTROL] = "left_control", "left_shift", "left_alt", "left_super",
-    "right_control", "right_shift", "right_alt", "right_super",
-};
-/* clang-format on */
+#include "app/input/key_names.h"
 
-const char *vela_trigger_key_name(vela_key key)
+vela_trigger_key_text vela_trigger_key_name(vela_key key)
 {
-    return (unsigned)key < VELA_KEY_COUNT ? key_names[key] : NULL;
+    vela_trigger_key_text name = {""};
+    const char *words = vela_name_key(key);
+    for (size_t i = 0; words && words[i]; i++)
+        name.text[i] = (char)(words[i] == ' ' ? '_' : words[i] | 0x20); /* Digits have that bit. */
+    return name;
 }
 
 const char *vela_trigger_type_name(vela_trigger_type type)
@@ -89,7 +77,7 @@ bool vela_trigger_check_value(vela_trigger_type type, vela_trigger_value value, 
         return vela_trigger_check_text(value.text, error);
     case VELA_TRIGGER_KEY:
         return (value.number >= 0 && value.number < VELA_KEY_COUNT &&
-                value.number == floor(value.number) && key_names[(int)value.number]) ||
+                value.number == floor(value.number) && vela_name_key((vela_key)value.number)) ||
                vela_fail(error, VELA_ERROR_ARGUMENT, "there is no such key");
     default:
         return vela_fail(error, VELA_ERROR_ARGUMENT, "a flow has no value");
@@ -108,7 +96,7 @@ bool vela_trigger_same_value(vela_trigger_type type, vela_trigger_value a, vela_
 static bool read_key(const vela_yaml *node, double *key, vela_error *error)
 {
     for (int i = 0; i < VELA_KEY_COUNT; i++) {
-        if (key_names[i] && !strcasecmp(key_names[i], node->text)) {
+        if (vela_name_key(i) && !strcasecmp(vela_trigger_key_name(i).text, node->text)) {
             *key = i;
             return true;
         }
@@ -217,7 +205,7 @@ void vela_trigger_write_value(vela_text *out, vela_trigger_type type, vela_trigg
         }
         vela_text_append(out, "]");
     } else if (type == VELA_TRIGGER_KEY) {
-        vela_text_append(out, key_names[(int)value.number]);
+        vela_text_append(out, vela_trigger_key_name((vela_key)value.number).text);
     } else if (type == VELA_TRIGGER_BOOLEAN) {
         vela_text_append(out, value.boolean ? "true" : "false");
     } else {
