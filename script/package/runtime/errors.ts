@@ -13,6 +13,8 @@ const MAX_SHOWN = 3;
 const MAX_FRAMES = 12;
 /** Code of an old version can still run, from a timer say, so its map is kept for a while. */
 const KEPT_VERSIONS = 4;
+/** So can that of a script which no node runs any more. */
+const KEPT_RETIRED = 8;
 
 interface Bundle {
   readonly path: string;
@@ -21,6 +23,8 @@ interface Bundle {
 }
 const bundles = new Map<number, Bundle>();
 let lastBundle = 0;
+/** The paths of such scripts, oldest first. */
+const retired = new Set<string>();
 
 function resolve(from: string, source: string): string {
   if (!source.startsWith("./")) return source;
@@ -34,6 +38,7 @@ function resolve(from: string, source: string): string {
 
 /** Returns the name to run the bundle under, with one line of ours before it. */
 export function addBundle(path: string, mappings: string, sources: string): string {
+  retired.delete(path);
   const earlier = [...bundles].filter(([, bundle]) => bundle.path === path);
   if (earlier.length >= KEPT_VERSIONS) bundles.delete(earlier[1]![0]);
   bundles.set(++lastBundle, {
@@ -42,6 +47,13 @@ export function addBundle(path: string, mappings: string, sources: string): stri
     sources: sources.split("\n"),
   });
   return `script:${lastBundle}`;
+}
+
+export function retireBundles(path: string): void {
+  if (retired.add(path).size <= KEPT_RETIRED) return;
+  const [oldest] = retired;
+  retired.delete(oldest!);
+  for (const [id, bundle] of bundles) if (bundle.path === oldest) bundles.delete(id);
 }
 
 interface Frame {

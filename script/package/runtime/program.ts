@@ -1,6 +1,6 @@
 /** A script asset: its versions, and the nodes that run it. */
 import { type Asset, engineAssets, LoadState } from "../api/assets";
-import { addBundle, clearErrors, forgetLogged, report, show } from "./errors";
+import { addBundle, clearErrors, forgetLogged, report, retireBundles, show } from "./errors";
 import { host } from "./host";
 import type { Instance, Script } from "./instance";
 import { runtime } from "./native";
@@ -84,6 +84,7 @@ export class Program implements Owner {
 
   dispose(): void {
     undo(this.cleanUps);
+    enqueue(nobody, () => retireBundles(this.path)); // After those, whose errors need the maps.
   }
 
   private load(isReload: boolean): void {
@@ -105,7 +106,7 @@ export class Program implements Owner {
     this.script = scriptOf(module.exports);
     this.stops = 0;
     running.cleanUps = undefined;
-    this.dispose();
+    undo(this.cleanUps);
     this.cleanUps = cleanUps;
     for (const instance of this.instances) instance.use(this.script);
   }

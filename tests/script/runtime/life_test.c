@@ -111,6 +111,28 @@ static void a_version_is_undone_when_it_is_replaced(void **state)
     game_destroy(game);
 }
 
+/* A stack shows a script's place only while its source map is kept. */
+static void only_the_last_few_scripts_to_go_keep_their_maps(void **state)
+{
+    (void)state;
+    test_game *game = game_create((test_game_desc){0});
+    for (int i = 0; i < 9; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "s%d", i);
+        vela_node node = game_run(game, name,
+                                  "import { onDispose } from 'vela';\n"
+                                  "(globalThis.errors ||= []).push(new Error());\n"
+                                  "onDispose(() => {});\n");
+        game_step(game, 1);
+        vela_node_destroy(game->scene, node, NULL);
+        game_step(game, 2);
+    }
+    game_evaluate(game, "console.log(errors[0], errors[1])");
+    assert_holds(game->log, "/s1.ts:2");
+    assert_null(strstr(game->log, "/s0.ts"));
+    game_destroy(game);
+}
+
 static void step_until(test_game *game, const char *words)
 {
     for (int i = 0; i < 3000 && !strstr(game->log, words); i++) {
@@ -270,6 +292,7 @@ int main(void)
         cmocka_unit_test(a_node_destroyed_by_a_script_is_not_updated),
         cmocka_unit_test(a_reload_keeps_state_and_a_bad_one_keeps_the_script),
         cmocka_unit_test(a_version_is_undone_when_it_is_replaced),
+        cmocka_unit_test(only_the_last_few_scripts_to_go_keep_their_maps),
         cmocka_unit_test(imported_files_are_watched),
         cmocka_unit_test(an_error_names_its_place_and_stops_only_its_script),
         cmocka_unit_test(timers_fire_in_order_of_game_time),
