@@ -38,7 +38,6 @@ void vela_usd_layer_destroy(vela_usd_layer *layer);
 const char *vela_usd_layer_name(const vela_usd_layer *layer);
 /* Where it was opened from or last saved to, or NULL. */
 const char *vela_usd_layer_file(const vela_usd_layer *layer);
-vela_usd_names *vela_usd_layer_names(const vela_usd_layer *layer);
 
 /* Gives the layer's text to `take`, in one piece that lasts for the call. What was not edited is
  * as it was read, byte for byte. Fails only for want of memory. */

@@ -139,6 +139,12 @@ vela_asset make_mesh(stage *s, vela_primitive primitive)
     return made(vela_mesh_create(s->assets, &(vela_mesh){&primitive, 1}, &error), &error);
 }
 
+vela_asset make_effect(stage *s, vela_effect_desc desc)
+{
+    vela_error error;
+    return made(vela_effect_create(s->assets, &desc, &error), &error);
+}
+
 vela_asset make_material(stage *s, vela_material material)
 {
     vela_error error;

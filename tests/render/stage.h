@@ -3,6 +3,7 @@
 #ifndef VELA_TESTS_STAGE_H
 #define VELA_TESTS_STAGE_H
 
+#include <vela/effect.h>
 #include <vela/render.h>
 
 #include "tests/support/test.h"
@@ -52,6 +53,7 @@ void draw(stage *s);
 /* A square metre that faces +Z, with normals and UVs. The arrays are static. */
 vela_primitive square(void);
 vela_asset make_mesh(stage *s, vela_primitive primitive);
+vela_asset make_effect(stage *s, vela_effect_desc desc);
 vela_asset make_material(stage *s, vela_material material);
 vela_asset make_texture(stage *s, uint32_t width, uint32_t height, const uint8_t *rgba);
 vela_material unlit(float red, float green, float blue, float alpha);

@@ -50,11 +50,6 @@ const char *vela_usd_layer_file(const vela_usd_layer *layer)
     return layer->file;
 }
 
-vela_usd_names *vela_usd_layer_names(const vela_usd_layer *layer)
-{
-    return layer->names;
-}
-
 void vela_usd_spec_link(vela_usd_layer *layer, vela_usd_spec spec)
 {
     vela_usd_record *all = layer->specs.items, *self = &all[spec], *parent = &all[self->is.parent];

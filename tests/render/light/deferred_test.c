@@ -14,15 +14,6 @@ static vela_material glossy(float metallic, float roughness)
     return material;
 }
 
-static vela_asset effect(stage *s, vela_effect_desc desc)
-{
-    vela_error error;
-    vela_asset made = vela_effect_create(s->assets, &desc, &error);
-    if (!made.id)
-        fail_msg("%s", error.message);
-    return made;
-}
-
 static void add_balls(stage *s)
 {
     static const uint8_t holes[] = {255, 255, 255, 255, 0, 0, 0, 0}, bump[] = {190, 128, 230, 255};
@@ -35,11 +26,12 @@ static void add_balls(stage *s)
     materials[3].double_sided = true;
     materials[3].slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 2, 1, holes);
     materials[4].emissive = (vela_vec3){0, 0, 0.4f};
-    materials[5].effect = effect(s, (vela_effect_desc){.settings = "program: vela/toon.shader"});
+    materials[5].effect =
+        make_effect(s, (vela_effect_desc){.settings = "program: vela/toon.shader"});
     materials[6].clearcoat = 1;
     materials[9].base_color.w = 0.5f;
     materials[9].alpha_mode = VELA_ALPHA_BLEND;
-    materials[11].effect = effect(
+    materials[11].effect = make_effect(
         s, (vela_effect_desc){
                .vertex = "void main() { gl_Position = vela_mvp * vec4(vela_position, 1.0); }",
                .fragment = "out vec4 color; void main() { color = vec4(0.0, 0.5, 0.5, 1.0); }"});
@@ -98,7 +90,7 @@ static void only_standard_surfaces_wait_for_the_lighting_stage(void **state)
 {
     stage *s = *state;
     vela_material toon = matte(1);
-    toon.effect = effect(s, (vela_effect_desc){.settings = "program: vela/toon.shader"});
+    toon.effect = make_effect(s, (vela_effect_desc){.settings = "program: vela/toon.shader"});
     vela_node_set_position(s->scene, show(s, square(), matte(1)), (vela_vec3){-1, 0, 0});
     vela_node_set_position(s->scene, show(s, square(), toon), (vela_vec3){1, 0, 0});
     add_light(s, (vela_light){VELA_LIGHT_DIRECTIONAL, {1, 1, 1}, VELA_PI / 2},

@@ -12,25 +12,16 @@
 
 static const vela_place at_end = {.within = "post"};
 
-static vela_asset effect(stage *s, vela_effect_desc desc)
-{
-    vela_error error;
-    vela_asset made = vela_effect_create(s->assets, &desc, &error);
-    if (!made.id)
-        fail_msg("%s", error.message);
-    return made;
-}
-
 static vela_pass_desc post(stage *s, const char *name, const char *glsl)
 {
-    return (vela_pass_desc){name, .program = effect(s, (vela_effect_desc){.fragment = glsl}),
+    return (vela_pass_desc){name, .program = make_effect(s, (vela_effect_desc){.fragment = glsl}),
                             .reads = {{"picture", "source"}}, .colors = {{"picture"}}};
 }
 
 static vela_pass_desc compute(stage *s, const char *name, const char *writes, const char *glsl)
 {
     return (vela_pass_desc){name, VELA_PASS_COMPUTE,
-                            .program = effect(s, (vela_effect_desc){.compute = glsl}),
+                            .program = make_effect(s, (vela_effect_desc){.compute = glsl}),
                             .writes = {{writes}}};
 }
 
@@ -144,13 +135,13 @@ static void a_queue_of_ones_own_samples_the_scene(void **state)
                          .colors = {{"picture"}}},
         at_end);
     vela_material glass = unlit(1, 1, 1, 1);
-    glass.effect =
-        effect(s, (vela_effect_desc){
-                      .vertex = "void main() { gl_Position = vec4(vela_position.xy, 0.5, 1.0); }",
-                      .fragment = "pass uniform sampler2D behind;\npass uniform float gain = 1.0;\n"
-                                  "out vec4 color;\nvoid main() { color = gain * "
-                                  "texelFetch(behind, ivec2(gl_FragCoord), 0).grba; }",
-                      .settings = "queue: /glass"});
+    glass.effect = make_effect(
+        s, (vela_effect_desc){
+               .vertex = "void main() { gl_Position = vec4(vela_position.xy, 0.5, 1.0); }",
+               .fragment = "pass uniform sampler2D behind;\npass uniform float gain = 1.0;\n"
+                           "out vec4 color;\nvoid main() { color = gain * "
+                           "texelFetch(behind, ivec2(gl_FragCoord), 0).grba; }",
+               .settings = "queue: /glass"});
     show(s, square(), glass);
     s->view.background.color.x = 1;
     draw(s);

@@ -12,15 +12,6 @@
 #define PAINT(declarations, color)                                                                 \
     declarations "\nout vec4 result;\nvoid main() { result = " color "; }"
 
-static vela_asset make_effect(stage *s, vela_effect_desc desc)
-{
-    vela_error error;
-    vela_asset effect = vela_effect_create(s->assets, &desc, &error);
-    if (!effect.id)
-        fail_msg("%s", error.message);
-    return effect;
-}
-
 static vela_material with_effect(stage *s, vela_effect_desc desc)
 {
     vela_material material = matte(1);
