@@ -31,23 +31,51 @@ static bool put_cooked(assembly *work, uint32_t number, vela_pack_blob *blob)
     return true;
 }
 
-static bool put_source(assembly *work, uint32_t number, vela_pack_blob *blob)
+/* Makes a kept source's entry of the cache: its full size, and then its stored form. */
+static bool compress_source(const vela_cooker *cooker, uint32_t number, vela_text *entry,
+                            vela_error *error)
 {
-    const vela_cooker *cooker = work->cooker;
     const char *path = vela_cooker_path(cooker, number);
     vela_location location;
     vela_source source;
-    if (!vela_mounts_locate(cooker->mount, path, &location, work->error) ||
-        !vela_location_read(cooker->allocator, &location, &source, work->error))
-        return vela_error_prefix(work->error, "%s", path);
-    vela_text stored = {*cooker->allocator};
-    vela_compress(&stored, source.bytes, source.size);
+    if (!vela_mounts_locate(cooker->mount, path, &location, error) ||
+        !vela_location_read(cooker->allocator, &location, &source, error))
+        return vela_error_prefix(error, "%s", path);
+    uint64_t full_size = source.size;
+    vela_text_append_bytes(entry, (const char *)&full_size, sizeof full_size);
+    vela_compress(entry, source.bytes, source.size);
     vela_free(cooker->allocator, (void *)source.bytes);
-    bool ok = !stored.failed || vela_fail_memory(work->error);
+    return (!entry->failed || vela_fail_memory(error)) &&
+           vela_cook_require_unchanged(cooker, number, error);
+}
+
+static vela_pack_blob put_compressed(assembly *work, const void *entry, size_t size)
+{
+    uint64_t full_size;
+    memcpy(&full_size, entry, sizeof full_size);
+    return vela_pack_writer_put(&work->writer, (const char *)entry + sizeof full_size,
+                                size - sizeof full_size, full_size);
+}
+
+static bool put_source(assembly *work, uint32_t number, vela_pack_blob *blob)
+{
+    const vela_cooker *cooker = work->cooker;
+    vela_uuid key = vela_key_add(vela_key_add(cooker->types_key, "source"),
+                                 cooker->catalog.entries.items[number].content);
+    vela_tagged cached = vela_cache_get(&cooker->cache, key);
+    bool ok = cached.size >= sizeof(uint64_t);
     if (ok)
-        *blob = vela_pack_writer_put(&work->writer, stored.bytes, stored.length, source.size);
-    vela_text_free(&stored);
-    return ok && vela_cook_require_unchanged(cooker, number, work->error);
+        *blob = put_compressed(work, cached.bytes, cached.size);
+    vela_cache_release(&cooker->cache, cached);
+    if (ok)
+        return true;
+    vela_text entry = {*cooker->allocator};
+    ok = compress_source(cooker, number, &entry, work->error) &&
+         vela_cache_put(&cooker->cache, key, entry.bytes, entry.length, work->error);
+    if (ok)
+        *blob = put_compressed(work, entry.bytes, entry.length);
+    vela_text_free(&entry);
+    return ok;
 }
 
 static bool add(assembly *work, uint32_t number, uint32_t parent)

@@ -171,6 +171,14 @@ static bool run(vela_cooker *cooker, vela_cook_counts *counts, vela_error *error
     return true;
 }
 
+static bool may_have_added(const vela_cooker *cooker)
+{
+    for (uint32_t i = 0; cooker->files && i < cooker->catalog.entries.count; i++)
+        if (cooker->files[i].state == VELA_COOK_COOKED || cooker->files[i].keep_source)
+            return true;
+    return false;
+}
+
 static void free_cooker(vela_cooker *cooker)
 {
     for (uint32_t i = 0; cooker->files && i < cooker->catalog.entries.count; i++) {
@@ -206,7 +214,7 @@ bool vela_cook(vela_assets *assets, const vela_cook_desc *desc, vela_cook_counts
         return false;
     bool ok = run(&cooker, counts, error);
     /* Only a cook that adds makes the cache grow, and only a whole one has used all it needs. */
-    if (counts->cooked && !cooker.halted)
+    if (may_have_added(&cooker) && !cooker.halted)
         vela_cache_prune(&cooker.cache,
                          desc->cache_limit ? desc->cache_limit : VELA_DEFAULT_CACHE_LIMIT);
     vela_cache_close(&cooker.cache);

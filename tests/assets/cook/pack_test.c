@@ -229,6 +229,21 @@ static void blobs_are_compressed_where_it_pays_and_stored_once(void **state)
     assert_loads_as_it_was(test, "/b.bytes");
 }
 
+static void assert_packed_source(fixture *test, const char *path, const void *bytes, size_t size)
+{
+    vela_mount *mount = NULL;
+    vela_location found;
+    vela_source source;
+    const vela_allocator allocator = {0};
+    assert_true(vela_mount_pack(&mount, &allocator, fixture_path(test, PACK), NULL));
+    assert_true(vela_mounts_locate(mount, path, &found, NULL));
+    assert_true(vela_location_read(&allocator, &found, &source, NULL));
+    assert_int_equal(source.size, size);
+    assert_memory_equal(source.bytes, bytes, size);
+    vela_free(&allocator, (void *)source.bytes);
+    vela_mounts_free(mount, NULL);
+}
+
 static void a_kept_source_is_compressed_too(void **state)
 {
     fixture *test = *state;
@@ -239,17 +254,40 @@ static void a_kept_source_is_compressed_too(void **state)
     assert_true(vela_cook(test->assets, &desc, NULL, NULL));
     vela_pack_blob blob = entry_of(test, "/a.level").source;
     assert_in_range(blob.stored.size, 1, FILE_SIZE / 100);
-    vela_mount *mount = NULL;
-    vela_location found;
-    vela_source source;
-    const vela_allocator allocator = {0};
-    assert_true(vela_mount_pack(&mount, &allocator, fixture_path(test, PACK), NULL));
-    assert_true(vela_mounts_locate(mount, "/a.level", &found, NULL));
-    assert_true(vela_location_read(&allocator, &found, &source, NULL));
-    assert_int_equal(source.size, sizeof level);
-    assert_memory_equal(source.bytes, level, sizeof level);
-    vela_free(&allocator, (void *)source.bytes);
-    vela_mounts_free(mount, NULL);
+    assert_packed_source(test, "/a.level", level, sizeof level);
+}
+
+static void *note_largest(void *user, void *block, size_t size)
+{
+    size_t *largest = user;
+    *largest = VELA_MAX(*largest, size);
+    if (size)
+        return realloc(block, size);
+    free(block);
+    return NULL;
+}
+
+/* Reading it again would take a block of its size. */
+static void a_kept_source_is_read_only_when_it_changes(void **state)
+{
+    fixture *test = *state;
+    static char level[4 << 20] = "walls";
+    size_t largest = 0;
+    vela_assets *assets = vela_assets_create(
+        &(vela_assets_desc){test->folder, .allocator = {note_largest, &largest}}, NULL);
+    for (int round = 0; round < 4; round++) {
+        bool changes = round % 2 == 0;
+        level[9] = (char)(round / 2);
+        if (changes)
+            fixture_write(test, "a.level", level, sizeof level);
+        fixture_write(test, "b.level", &round, sizeof round);
+        largest = 0;
+        assert_true(vela_cook(assets, &(vela_cook_desc){fixture_path(test, PACK), .keep = "level"},
+                              NULL, NULL));
+        assert_int_equal(largest >= sizeof level, changes);
+        assert_packed_source(test, "/a.level", level, sizeof level);
+    }
+    vela_assets_destroy(assets);
 }
 
 static void a_wrong_size_or_frame_is_refused(void **state)
@@ -365,6 +403,7 @@ int main(void)
         fixture_test(nonsense_with_good_checksums_cannot_crash),
         fixture_test(blobs_are_compressed_where_it_pays_and_stored_once),
         fixture_test(a_kept_source_is_compressed_too),
+        fixture_test(a_kept_source_is_read_only_when_it_changes),
         fixture_test(a_wrong_size_or_frame_is_refused),
         fixture_test(unknown_fields_are_passed_over_unless_essential),
         fixture_test(a_path_that_is_not_clean_is_damage),
