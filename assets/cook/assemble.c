@@ -39,13 +39,15 @@ static bool compress_source(const vela_cooker *cooker, uint32_t number, vela_tex
     vela_location location;
     vela_source source;
     if (!vela_mounts_locate(cooker->mount, path, &location, error) ||
-        !vela_location_read(cooker->allocator, &location, &source, error))
-        return vela_error_prefix(error, "%s", path);
+        !vela_location_read(cooker->allocator, &location, &source, error)) {
+        vela_error_prefix(error, "%s", path);
+        return false;
+    }
     uint64_t full_size = source.size;
     vela_text_append_bytes(entry, (const char *)&full_size, sizeof full_size);
     vela_compress(entry, source.bytes, source.size);
     vela_free(cooker->allocator, (void *)source.bytes);
-    return (!entry->failed || vela_fail_memory(error)) &&
+    return ((entry->bytes && !entry->failed) || vela_fail_memory(error)) &&
            vela_cook_require_unchanged(cooker, number, error);
 }
 
