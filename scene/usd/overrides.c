@@ -173,6 +173,22 @@ static void put_components(overriding *work)
     }
 }
 
+typedef struct newcomer {
+    overriding *work;
+    vela_prim parent;
+    const char *name;
+} newcomer;
+
+static bool is_taken(void *user, uint32_t repeat)
+{
+    const newcomer *node = user;
+    vela_text *identifier = &node->work->out.writer.name;
+    vela_text_restart(identifier);
+    vela_name_encode(identifier, node->name, strlen(node->name), repeat);
+    return !identifier->failed &&
+           vela_prim_child(node->work->live->stage, node->parent, identifier->bytes).id;
+}
+
 static vela_prim define(overriding *work)
 {
     vela_live_stage *live = work->live;
@@ -184,12 +200,8 @@ static vela_prim define(overriding *work)
     if (!parent.id)
         return (vela_prim){vela_fail(&writer->failure, VELA_ERROR_ARGUMENT,
                                      "neither it nor its parent is a prim's")};
-    const char *name = vela_vertex_name(scene->graph, work->node);
-    uint32_t repeat = 0;
-    do {
-        vela_text_restart(&writer->name);
-        vela_name_encode(&writer->name, name, strlen(name), repeat++);
-    } while (!writer->name.failed && vela_prim_child(live->stage, parent, writer->name.bytes).id);
+    vela_name_find_free(is_taken,
+                        &(newcomer){work, parent, vela_vertex_name(scene->graph, work->node)});
     if (prim_path(work, parent))
         vela_text_printf(&writer->path, "%s%s", writer->path.length > 1 ? "/" : "",
                          writer->name.failed ? "" : writer->name.bytes);

@@ -125,6 +125,35 @@ static size_t stem_length(const char *name)
     return stem > 1 && stem < length && name[stem - 1] == '_' ? stem - 1 : length;
 }
 
+typedef struct christening {
+    surgery *work;
+    vela_prim parent, self;
+    const char *name;
+    vela_text numbered;
+} christening;
+
+/* Leaves the path that it tries as the surgery's text. Repeat 0 is "Tree", and 1 is "Tree_2". */
+static bool is_taken(void *user, uint32_t repeat)
+{
+    christening *trial = user;
+    surgery *work = trial->work;
+    vela_text *numbered = &trial->numbered;
+    vela_text_restart(numbered);
+    vela_text_append_bytes(numbered, trial->name,
+                           repeat ? stem_length(trial->name) : strlen(trial->name));
+    if (repeat)
+        vela_text_printf(numbered, "_%u", repeat + 1);
+    if (numbered->failed)
+        return false;
+    vela_text_restart(&work->text);
+    vela_text_printf(&work->text, "%s/", work->parent[1] ? work->parent : "");
+    vela_name_encode(&work->text, numbered->bytes, numbered->length, 0);
+    if (work->text.failed)
+        return false;
+    vela_prim holder = vela_prim_child(work->stage, trial->parent, last_name(work->text.bytes));
+    return holder.id && holder.id != trial->self.id;
+}
+
 /* Sets `parent` and `to`. The prim `self` may keep the name that it has. */
 static bool choose_path(surgery *work, vela_prim parent, const char *name, vela_prim self)
 {
@@ -132,22 +161,10 @@ static bool choose_path(surgery *work, vela_prim parent, const char *name, vela_
         return vela_fail(work->error, VELA_ERROR_ARGUMENT, "a node needs a name");
     if (!(work->parent = path_of(work, parent)))
         return false;
-    vela_text numbered = {work->text.allocator};
-    vela_text_append(&numbered, name);
-    for (uint32_t number = 2; !numbered.failed; number++) {
-        vela_text_restart(&work->text);
-        vela_text_printf(&work->text, "%s/", work->parent[1] ? work->parent : "");
-        vela_name_encode(&work->text, numbered.bytes, numbered.length, 0);
-        if (work->text.failed)
-            break;
-        vela_prim holder = vela_prim_child(work->stage, parent, last_name(work->text.bytes));
-        if (!holder.id || holder.id == self.id)
-            break;
-        numbered.length = stem_length(name);
-        vela_text_printf(&numbered, "_%u", number);
-    }
-    work->text.failed |= numbered.failed;
-    vela_text_free(&numbered);
+    christening trial = {work, parent, self, name, {work->text.allocator}};
+    vela_name_find_free(is_taken, &trial);
+    work->text.failed |= trial.numbered.failed;
+    vela_text_free(&trial.numbered);
     return (work->to = keep_text(work));
 }
 

@@ -98,6 +98,24 @@ uint32_t vela_name_decode(vela_text *out, const char *identifier, size_t length)
     return 0;
 }
 
+uint32_t vela_name_find_free(bool (*is_taken)(void *user, uint32_t number), void *user)
+{
+    uint32_t low = 0, high = 0;
+    for (; is_taken(user, high); high = 2 * high + 1)
+        low = high + 1;
+    if (low == high)
+        return high;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (is_taken(user, middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    is_taken(user, high);
+    return high;
+}
+
 void vela_value_name_encode(vela_text *out, const char *name, uint32_t first)
 {
     if (strncmp(name, ENGINE ".", sizeof ENGINE) != 0)

@@ -10,6 +10,10 @@ void vela_name_encode(vela_text *out, const char *name, size_t length, uint32_t 
 /* Appends the name, and returns the repeat. An identifier that no name gives stands for itself. */
 uint32_t vela_name_decode(vela_text *out, const char *identifier, size_t length);
 
+/* Finds a number that is free: zero, or one after a number that is taken. It is the first if they
+ * were taken in order, and costs the logarithm of that. `is_taken` is last called with it. */
+uint32_t vela_name_find_free(bool (*is_taken)(void *user, uint32_t number), void *user);
+
 /* Appends the name of the attribute that holds a value from its item `first` on. */
 void vela_value_name_encode(vela_text *out, const char *name, uint32_t first);
 /* False, with nothing appended, if the attribute holds no such value. */

@@ -33,32 +33,26 @@ vela_usd_spec vela_usd_define(vela_usd_writer *writer, vela_usd_spec parent, con
                                  (vela_usd_spec_desc){VELA_USD_PRIM, identifier, type, specifier});
 }
 
-static bool is_taken(vela_usd_writer *writer, vela_usd_spec parent, const char *name,
-                     uint32_t repeat)
+typedef struct newcomer {
+    vela_usd_writer *writer;
+    vela_usd_spec parent;
+    const char *name;
+} newcomer;
+
+static bool is_taken(void *user, uint32_t repeat)
 {
+    const newcomer *node = user;
+    vela_usd_writer *writer = node->writer;
     vela_text_restart(&writer->name);
-    vela_name_encode(&writer->name, name, strlen(name), repeat);
+    vela_name_encode(&writer->name, node->name, strlen(node->name), repeat);
     return vela_usd_writer_need(writer, !writer->name.failed) &&
-           vela_usd_spec_child(writer->layer, parent, VELA_USD_PRIM, writer->name.bytes);
+           vela_usd_spec_child(writer->layer, node->parent, VELA_USD_PRIM, writer->name.bytes);
 }
 
-/* Repeats are taken in order, so the first that is free can be searched for. */
 vela_usd_spec vela_usd_define_node(vela_usd_writer *writer, vela_usd_spec parent, const char *name,
                                    const char *type)
 {
-    uint32_t low = 0, high = 0;
-    name = name ? name : "";
-    for (; is_taken(writer, parent, name, high); high = 2 * high + 1)
-        low = high + 1;
-    for (bool searching = low < high; searching; searching = low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (is_taken(writer, parent, name, middle))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (high)
-        is_taken(writer, parent, name, high);
+    vela_name_find_free(is_taken, &(newcomer){writer, parent, name ? name : ""});
     return vela_usd_define(writer, parent, writer->name.bytes, type, VELA_USD_DEF);
 }
 

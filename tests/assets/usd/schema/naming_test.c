@@ -44,9 +44,36 @@ static void the_rule_is_fixed_and_leaves_other_tools_names(void **state)
     }
 }
 
+typedef struct numbers {
+    uint32_t taken, gap; /* All below `taken` are, but for `gap`. */
+    uint32_t tries, last;
+} numbers;
+
+static bool is_taken(void *user, uint32_t number)
+{
+    numbers *all = user;
+    all->tries++;
+    all->last = number;
+    return number < all->taken && number != all->gap;
+}
+
+static void a_free_number_is_found_in_few_tries(void **state)
+{
+    (void)state;
+    for (uint32_t taken = 0; taken < 200; taken++) {
+        for (uint32_t gap = 0; gap <= taken; gap++) {
+            numbers all = {taken, gap};
+            uint32_t found = vela_name_find_free(is_taken, &all);
+            assert_true((found == taken || found == gap) && found == all.last);
+            assert_in_range(all.tries, 1, 18);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_free_number_is_found_in_few_tries),
         cmocka_unit_test(random_names_come_back),
         cmocka_unit_test(the_rule_is_fixed_and_leaves_other_tools_names),
     };
