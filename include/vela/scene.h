@@ -137,6 +137,11 @@ bool vela_node_ignore_parent(vela_scene *scene, vela_node node, bool ignore, vel
 /* Always current: after an edit, and until the next update, it is worked out from the ancestors. */
 vela_affine vela_node_world(const vela_scene *scene, vela_node node);
 vela_vec3 vela_node_world_position(const vela_scene *scene, vela_node node);
+/* The same for many nodes, in any order. It works out each ancestor once, so a deep chain costs its
+ * length and not the square of that. A stale handle gives the identity. Fails if memory is short,
+ * with `worlds` as they were. */
+bool vela_nodes_world(const vela_scene *scene, const vela_node *nodes, vela_affine *worlds,
+                      size_t count, vela_error *error);
 
 /* A disabled node and all below it are not drawn, give no light, and are skipped by systems. */
 bool vela_node_set_enabled(vela_scene *scene, vela_node node, bool enabled, vela_error *error);

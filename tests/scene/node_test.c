@@ -204,6 +204,52 @@ static void each_allocation_can_fail(void **state)
     vela_jobs_destroy(jobs);
 }
 
+static void the_worlds_of_many_nodes_are_those_of_each(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 300
+    };
+    test_memory memory = {0};
+    vela_scene *scene =
+        vela_scene_create(&(vela_scene_desc){.allocator = test_allocator(&memory)}, NULL);
+    vela_node nodes[COUNT], asked[COUNT];
+    vela_affine worlds[COUNT];
+    uint64_t random = 6;
+    for (uint32_t i = 0; i < COUNT; i++)
+        nodes[i] = create(scene, (vela_node_desc){.parent = i ? nodes[i - 1 - i % 3 / 2] : TOP});
+    assert_true(vela_node_destroy(scene, nodes[COUNT - 1], NULL));
+    for (int round = 0; round < 60; round++) {
+        for (int edit = 0; edit < round % 4; edit++) {
+            vela_node node = nodes[random_below(&random, COUNT - 1)];
+            vela_affine sheared = vela_affine_identity();
+            sheared.m[0][1] = 0.01f;
+            if (round % 5 == 0)
+                assert_true(vela_node_ignore_parent(scene, node, true, NULL));
+            if (round % 5 == 1)
+                assert_true(vela_node_set_matrix(scene, node, &sheared, NULL));
+            vela_node_rotate(scene, node, (vela_vec3){0, 0, 1}, random_between(&random, -1, 1));
+            vela_node_translate(scene, node, (vela_vec3){random_between(&random, -1, 1)});
+        }
+        for (uint32_t i = 0; i < COUNT; i++)
+            asked[i] = i ? nodes[random_below(&random, COUNT)] : nodes[COUNT - 1];
+        worlds[0].m[0][0] = 7;
+        vela_error error = {0};
+        for (long refused = 1;; refused++) {
+            memory.fail_at = memory.allocations + refused;
+            if (vela_nodes_world(scene, asked, worlds, COUNT, &error))
+                break;
+            assert_true(error.code == VELA_ERROR_MEMORY && worlds[0].m[0][0] == 7);
+        }
+        memory.fail_at = 0;
+        for (uint32_t i = 0; i < COUNT; i++)
+            assert_affine_near(worlds[i], vela_node_world(scene, asked[i]), 1e-4f);
+        update(scene);
+    }
+    vela_scene_destroy(scene);
+    assert_int_equal(memory.live_blocks, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,6 +261,7 @@ int main(void)
         scene_test(a_batch_of_edits_skips_stale_handles),
         scene_test(a_node_with_the_wrong_assets_is_not_made),
         scene_test(measuring_uses_the_vertices_and_skips_what_is_not_drawn),
+        cmocka_unit_test(the_worlds_of_many_nodes_are_those_of_each),
         cmocka_unit_test(each_allocation_can_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
