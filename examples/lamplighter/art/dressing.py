@@ -31,6 +31,7 @@ OPINIONS = {
     "maple": TRUNK,
     "pine": TRUNK,
     "bush": [],
+    "mushrooms": [],
     "rock": MESH,
     "crag": MESH,
     "grass": PLANT,
@@ -71,6 +72,10 @@ LAMP_POSTS = [
     (-8.4, -29, 90),
     (19.4, -24, 45),
     (23.8, -20.2, -135),
+    (43.5, 7, 0),
+    (71.5, 9.8, 180),
+    (27.2, -76.3, -30),
+    (25, -71.9, 150),
 ]
 STANDING_STONES = [
     ("pillar", -31.2, 1.4, 10),
@@ -79,6 +84,12 @@ STANDING_STONES = [
     ("arch", 46.6, -46.6, -45),
     ("pillar_broken", 39, -46.4, 0),
     ("pillar_broken", 46, -39.6, 90),
+    ("pillar", 83.4, -5.6, 30),
+    ("keep", 12, -80, 65),
+    ("wall_broken", 20.5, -90, -40),
+    ("pillar", 16, -92.4, 0),
+    ("wall", 6, -91.5, 28),
+    ("pillar_broken", 1.5, -88, 40),
 ]
 SEA_STACKS = [
     (-13, 48, 1.3),
@@ -93,8 +104,31 @@ SEA_STACKS = [
     (-53, 16, 1.6),
     (52, 20, 1.3),
     (-36, 32, 1.1),
+    (58, 17, 1.1),
+    (61, -14, 1.6),
+    (97, 17, 1.4),
+    (100, -13, 1.8),
+    (52, -62, 1.5),
+    (38, -80, 1.2),
+    (-11, -70, 1.7),
+    (18, -58, 1.1),
 ]
-# Kept free for what levels/gameplay.usda has off the paths: embers, and the platforms.
+# What softens the toadstool isle's cliffs: a model, its X and Z, and its size.
+PLANTED = [
+    ("maple", 74, -0.5, 1),
+    ("pine", 82.5, 1.6, 0.8),
+    ("bush", 73.4, -4.4, 1.2),
+    ("crag", 69.6, -5.4, 1.2),
+    ("crag", 71.6, 2.6, 1.1),
+    ("crag", 78.6, 4.4, 1),
+    ("crag", 85.6, 3.6, 1.3),
+    ("crag", 94, 5, 1.2),
+    ("mushrooms", 75.4, 13.4, 2),
+    ("mushrooms", 84.4, 14, 1.6),
+    ("mushrooms", 75.6, 5.4, 1.8),
+    ("mushrooms", 81.6, 5.4, 1.4),
+]
+# Kept free for what the other layers have off the paths: embers, and the platforms.
 CLEARINGS = [
     (9, 36),
     (12, 30),
@@ -108,6 +142,20 @@ CLEARINGS = [
     (36, -36),
     (38, -34),
     (37.5, -37.5),
+    (46.5, 9.5),
+    (68, 7),
+    (86, 10),
+    (90, 7),
+    (89.5, -7),
+    (86.5, -11),
+    (81.5, -13),
+    (77, -10.5),
+    (73, -3),
+    (69, -3),
+    (45, -1),
+    (42, -1),
+    (40, 2),
+    (40, 5),
 ]
 
 
@@ -120,6 +168,7 @@ def built():
         + STANDING_STONES
     )
     return [(model, (x, island.height(x, z) - 0.02, z), turn) for model, x, z, turn in grounded] + [
+        *(("bastion", (x, 3, z), 50 * i) for i, (x, z) in enumerate(island.BASTIONS)),
         ("jetty", (0, 1.05, 42), 0),
         ("boat", (-2.7, -0.02, 50), 8),
     ]
@@ -127,9 +176,8 @@ def built():
 
 def spots(spacing, seed):
     """Points of a jittered grid on land, each with a number from 0 to 1 to choose by."""
-    reach = int(54 / spacing)
-    for i in range(-reach, reach + 1):
-        for j in range(-reach, reach + 1):
+    for i in range(int(island.WEST / spacing), int((island.WEST + island.SIDE) / spacing)):
+        for j in range(int(island.NORTH / spacing), int((island.NORTH + island.SIDE) / spacing)):
             x, z = (
                 (k + 0.8 * scramble(seed, i, j, axis)) * spacing for axis, k in enumerate((i, j))
             )
@@ -168,17 +216,20 @@ def scattered():
             put(kind, x, z, 0.85, 1.3)
     for x, z, chance in spots(3.3, 2):
         y, slope, space = island.height(x, z), island.slope(x, z), room(x, z)
-        if space > 2.2 and slope > 1.05 and chance < 0.6:
+        if space > 2.2 and 1.05 < slope < 2.4 and chance < 0.6:
             put("crag", x, z, 0.7, 1.15, sink=0.8)
-        elif space > 1.2 and -0.6 < y and chance < (0.25 if y < 0.7 else 0.08):
+        elif space > 1.2 and -0.6 < y and slope < 2.4 and chance < (0.25 if y < 0.7 else 0.08):
             put("rock", x, z, 0.4, 1.1, sink=0.2 * slope)
         elif space > 0.5 and y > 1.1 and slope < 0.7 and chance > 0.68:
-            put("bush", x, z, 0.7, 1.3, sink=0.3 * slope)
+            kind = "mushrooms" if x > 60 and chance > 0.8 else "bush"
+            put(kind, x, z, 0.7, 1.3, sink=0.3 * slope)
     for x, z, chance in spots(1.35, 3):
         if chance < 0.6 + 0.5 * noise(x / 4, z / 4, 22) and sum(island.cover(x, z)) < 0.3:
             bed = noise(x / 5, z / 5, 23)
             flower = "poppies" if bed > 0.45 else "asters" if bed < -0.55 else "daisies"
             put(flower if chance < (0.3 if abs(bed) > 0.45 else 0.05) else "grass", x, z, 0.75, 1.2)
+    for model, x, z, size in PLANTED:
+        put(model, x, z, size, size, sink=0.5 * (model == "crag"))
     copies["crag"] += [((x, -0.4, z), size) for x, z, size in SEA_STACKS]
     return copies
 

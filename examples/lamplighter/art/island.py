@@ -7,8 +7,11 @@ from math import dist, floor, hypot, inf
 from maths import lerp, mix, noise, smoothstep
 from png import png
 
-SIDE, SAMPLES = 128, 257
+SIDE, SAMPLES = 176, 353
+WEST, NORTH = -64, -112
 FLOOR, RANGE = -4, 20  # The heights of black, and from black to white.
+
+BASTIONS = [(44, -54.5), (41.5, -63.7), (33.8, -69.3)]
 
 # Each is level within its radius, and meets the land around it over the skirt.
 Place = namedtuple("Place", "x y z radius skirt")
@@ -20,6 +23,15 @@ PLACES = {
     "crossing": Place(22, 2, -22, 3, 3),
     "islet": Place(43, 3, -43, 5.5, 4),
     "lighthouse": Place(-6, 8, -37, 8, 7),
+    "shoulder": Place(75.5, 6, -2.5, 3.5, 3.5),
+    "spur": Place(82, 9.5, -0.5, 3, 2.6),
+    "summit": Place(81, 15, -4, 3.5, 4),
+    "ledge": Place(91.5, 7.5, -1, 3.2, 2.5),
+    "grove": Place(80, 2.5, 10, 5, 3),
+    "keep": Place(12, 3, -80, 13.5, 5),
+    "gate": Place(26.3, 3, -74, 3, 2),
+    # Reefs under the bastions, so that the surf breaks on them.
+    **{f"reef{i}": Place(x, -0.85, z, 3.4, 3) for i, (x, z) in enumerate(BASTIONS)},
 }
 
 # Discs of land, as x, z and radius, that melt together.
@@ -31,6 +43,9 @@ LAND = [
     (-6, -33, 15),
     (15, -15, 14),
     (43, -43, 9),
+    (83, 2, 16),
+    (82, -7, 11),
+    (12, -80, 17),
 ]
 
 PATHS = [
@@ -59,6 +74,8 @@ PATHS = [
         (-6, 8, -34),
     ],
     [(2.4, 3.4, -5), (8, 3.2, -9), (15, 2.5, -13), (19, 2, -19), (22, 2, -22)],
+    [(30, 4, 8), (37, 4, 8), (41, 2.6, 9), (45, 0.9, 9.5)],
+    [(69.5, 0.9, 7), (73, 1.6, 8), (77, 2.5, 10), (80, 2.5, 10)],
 ]
 
 
@@ -112,7 +129,8 @@ def height(x, z):
     crags = 0.17 * noise(x / 4.5, z / 4.5, 5) + 0.06 * noise(x / 1.7, z / 1.7, 6)
     for place in PLACES.values():
         beyond = (hypot(x - place.x, z - place.z) - place.radius) / place.skirt
-        y = lerp(y, place.y, smoothstep(1, 0, beyond * (1 + crags * 1.5)))
+        if beyond < 2:
+            y = lerp(y, place.y, smoothstep(1, 0, beyond * (1 + crags * 1.5)))
     distance, level = nearest_path(x, z)
     return lerp(y, level, smoothstep(PATH_REACH - 0.5, 1.6, distance))
 
@@ -134,6 +152,10 @@ def cover(x, z):
             ("ruins", 4),
             ("islet", 2),
             ("lighthouse", 4),
+            ("summit", 1),
+            ("grove", 1.5),
+            ("keep", 7),
+            ("gate", 1),
         )
     )
     path = smoothstep(1.45, 0.95, min(nearest_path(x, z)[0], yards) + 0.3 * ragged)
@@ -143,15 +165,15 @@ def cover(x, z):
 
 def height_map():
     def pixel(column, row):
-        x, z = (SIDE * (i / (SAMPLES - 1) - 0.5) for i in (column, row))
+        x, z = WEST + SIDE * column / (SAMPLES - 1), NORTH + SIDE * row / (SAMPLES - 1)
         return (round((height(x, z) - FLOOR) / RANGE * 4095) * 16,)  # Steps of 5 mm pack well.
 
     return png(SAMPLES, SAMPLES, pixel, bits=16)
 
 
-def paint_map(side=384):
+def paint_map(side=528):
     def pixel(column, row):
-        x, z = (SIDE * ((i + 0.5) / side - 0.5) for i in (column, row))
+        x, z = WEST + SIDE * (column + 0.5) / side, NORTH + SIDE * (row + 0.5) / side
         return [round(share * 15) * 17 for share in cover(x, z)]
 
     return png(side, side, pixel)

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import buildings
 import dressing
+import footholds
 import gloomling
 import hero
 import icons
 import island
+import keep
 import music
 import nature
 import pickups
@@ -26,6 +28,8 @@ TOPICS = (
     pickups,
     buildings,
     ruins,
+    keep,
+    footholds,
     nature,
     island,
     textures,

@@ -67,6 +67,11 @@ def stomp():
     )
 
 
+def spring():
+    twang = shaped(glide(130, 520, 0.45, (1, 0.5, 0.2), 0.16), 0.01, 6, 0.1)
+    return mixed((0, 1, thump(110, 0.15)), (0.02, 0.9, twang))
+
+
 def splash():
     spray = shaped(hiss(0.9, lambda t: 2800 - 2300 * t, 5), 0.025, 5, 0.2)
     pitches = (400 + 600 * scramble(i) for i in range(9))
@@ -171,6 +176,7 @@ SOUNDS = {
     "heart": (heart, -10),
     "hurt": (hurt, -7),
     "stomp": (stomp, -7),
+    "spring": (spring, -10),
     "splash": (splash, -8),
     "notice": (notice, -12),
     "beacon": (beacon, -5),

@@ -14,6 +14,13 @@ int beacons_left(game *g)
     return left;
 }
 
+const char *beacon_hindrance(game *g, const beacon *self)
+{
+    if (vela_component_get(g->graph, self->guard, g->types.gloomling))
+        return "Beat the Gloom King first";
+    return self->last && beacons_left(g) ? "Light the beacons first" : NULL;
+}
+
 static void light(game *g, beacon *self, vela_error *error)
 {
     self->lit = true;
@@ -38,7 +45,7 @@ void beacon_touch(game *g, vela_node node, const vela_frame *frame)
     beacon *self = vela_component_edit(g->graph, node, g->types.beacon);
     if (self->lit)
         return;
-    bool is_ready = hero_of(g)->embers >= self->cost && !(self->last && beacons_left(g));
+    bool is_ready = hero_of(g)->embers >= self->cost && !beacon_hindrance(g, self);
     if (!vela_action_pressed(frame->input, "light"))
         g->near_beacon = node;
     else if (is_ready)

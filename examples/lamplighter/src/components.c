@@ -16,6 +16,7 @@ static const vela_field GLOOMLING[] = {
     {"speed", VELA_FIELD_FLOAT, offsetof(gloomling, speed)},
     {"chase_speed", VELA_FIELD_FLOAT, offsetof(gloomling, chase_speed)},
     {"sight", VELA_FIELD_FLOAT, offsetof(gloomling, sight)},
+    {"toughness", VELA_FIELD_INT32, offsetof(gloomling, toughness)},
     {"home", VELA_FIELD_VEC3, offsetof(gloomling, home)},
     {"has_home", VELA_FIELD_BOOL, offsetof(gloomling, has_home)},
     {"returning", VELA_FIELD_BOOL, offsetof(gloomling, returning)},
@@ -28,6 +29,12 @@ static const vela_field FERRY[] = {
     {"period", VELA_FIELD_FLOAT, offsetof(ferry, period)},
     {"phase", VELA_FIELD_FLOAT, offsetof(ferry, phase)},
     {"spin", VELA_FIELD_FLOAT, offsetof(ferry, spin)},
+    {"sink", VELA_FIELD_FLOAT, offsetof(ferry, sink)},
+    {"sunk", VELA_FIELD_FLOAT, offsetof(ferry, sunk)},
+};
+
+static const vela_field SPRING[] = {
+    {"height", VELA_FIELD_FLOAT, offsetof(spring, height)},
 };
 
 static const vela_field PICKUP[] = {
@@ -41,6 +48,7 @@ static const vela_field BEACON[] = {
     {"last", VELA_FIELD_BOOL, offsetof(beacon, last)},
     {"fire", VELA_FIELD_VERTEX, offsetof(beacon, fire)},
     {"glow", VELA_FIELD_VERTEX, offsetof(beacon, glow)},
+    {"guard", VELA_FIELD_VERTEX, offsetof(beacon, guard)},
 };
 
 #define DESCRIBE(type, members)                                                                    \
@@ -55,7 +63,9 @@ bool components_register(components *types, vela_scene *scene, vela_error *error
     types->hero = vela_component_register(graph, DESCRIBE(hero, HERO), error);
     types->gloomling = vela_component_register(graph, DESCRIBE(gloomling, GLOOMLING), error);
     types->ferry = vela_component_register(graph, DESCRIBE(ferry, FERRY), error);
+    types->spring = vela_component_register(graph, DESCRIBE(spring, SPRING), error);
     types->pickup = vela_component_register(graph, DESCRIBE(pickup, PICKUP), error);
     types->beacon = vela_component_register(graph, DESCRIBE(beacon, BEACON), error);
+    types->thorns = vela_component_register(graph, &(vela_component_desc){"thorns"}, error);
     return !error->code;
 }

@@ -32,6 +32,7 @@ typedef struct hero {
 typedef struct gloomling {
     vela_vec3 patrol; /* From its home to the far end of its round. */
     float speed, chase_speed, sight;
+    int32_t toughness; /* How many more stomps it survives. */
     vela_vec3 home;
     bool has_home, returning, beaten;
     float heading;
@@ -40,13 +41,22 @@ typedef struct gloomling {
     bool chasing;
 } gloomling;
 
-/* Goes to and fro, or turns: a platform, or the lighthouse's lamp. */
+/* Goes to and fro, turns or sinks: a platform, a bramble, or the lighthouse's lamp. */
 typedef struct ferry {
     vela_vec3 travel;
     float period; /* Seconds, there and back. */
     float phase;  /* How far through that it is, from 0 to 1. */
     float spin;   /* Radians a second. */
+    float sink;   /* Metres a second, while the hero stands on it. */
+    float sunk;
+
+    bool laden;
 } ferry;
+
+/* Throws the hero up when he lands on it. */
+typedef struct spring {
+    float height;
+} spring;
 
 typedef struct pickup {
     int32_t embers, hearts;
@@ -57,10 +67,12 @@ typedef struct beacon {
     bool lit;
     bool last;            /* The lighthouse: it waits for the others, and wins the game. */
     vela_node fire, glow; /* Enabled once it is lit. The second is optional. */
+    vela_node guard;      /* A gloomling that must be beaten first, if any. */
 } beacon;
 
 typedef struct components {
-    vela_component hero, gloomling, ferry, pickup, beacon;
+    vela_component hero, gloomling, ferry, spring, pickup, beacon;
+    vela_component thorns; /* It has no data. Its trigger hurts. */
 } components;
 
 bool components_register(components *types, vela_scene *scene, vela_error *error);

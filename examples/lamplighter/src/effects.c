@@ -14,6 +14,7 @@ static const struct {
                      2},
     [EFFECT_JUMP] = {{"/sounds/jump.ogg"}, 0.06f, &BURST_DUST, 6},
     [EFFECT_LAND] = {{"/sounds/land.ogg"}, 0.1f, &BURST_DUST, 12},
+    [EFFECT_SPRING] = {{"/sounds/spring.ogg"}, 0.12f, &BURST_SPARKS, 14},
     [EFFECT_EMBER] = {{"/sounds/ember.ogg"}, 0, &BURST_SPARKS, 30},
     [EFFECT_HEART] = {{"/sounds/heart.ogg"}, 0, &BURST_PETALS, 24},
     [EFFECT_HURT] = {{"/sounds/hurt.ogg"}, 0, &BURST_PETALS, 12},

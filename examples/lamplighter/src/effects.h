@@ -10,6 +10,7 @@ typedef enum effect {
     EFFECT_STEP,
     EFFECT_JUMP,
     EFFECT_LAND,
+    EFFECT_SPRING,
     EFFECT_EMBER,
     EFFECT_HEART,
     EFFECT_HURT,

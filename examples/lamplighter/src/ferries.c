@@ -8,6 +8,15 @@ static float progress(const ferry *self)
     return 0.5f - 0.5f * cosf(2 * VELA_PI * self->phase);
 }
 
+/* How much further it sinks. Left alone, it bobs up again. */
+static float sink(ferry *self, float dt)
+{
+    float further = self->laden ? self->sink * dt : -self->sunk * vela_smoothing(0.4f, dt);
+    self->sunk += further;
+    self->laden = false;
+    return further;
+}
+
 static void sail(const vela_run *run, float dt, void *user)
 {
     (void)user;
@@ -19,6 +28,7 @@ static void sail(const vela_run *run, float dt, void *user)
         if (self->period > 0)
             self->phase = fmodf(self->phase + dt / self->period, 1);
         vela_vec3 move = vela_vec3_scale(self->travel, progress(self) - before);
+        move.y -= sink(self, dt);
         vela_quat turn = vela_quat_axis_angle((vela_vec3){0, 1, 0}, self->spin * dt);
         transforms[i].position = vela_vec3_add(transforms[i].position, move);
         transforms[i].rotation =

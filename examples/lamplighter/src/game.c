@@ -42,6 +42,8 @@ static void handle_touches(game *g, const vela_frame *frame, vela_touches touche
             gloomling_touch(g, owner, frame->error);
         else if (vela_component_get(g->graph, owner, g->types.beacon))
             beacon_touch(g, owner, frame);
+        else if (vela_component_get(g->graph, owner, g->types.thorns))
+            hero_hurt(g, hero_position(g), frame->error); /* Straight up, and not into the sea. */
     }
 }
 

@@ -88,6 +88,19 @@ void gloomlings_steer(game *g, const vela_frame *frame)
         vela_node_destroy(g->scene, gone, frame->error);
 }
 
+/* A tough one throws him off, and comes on faster once it has its wits back. */
+static void stomp(game *g, vela_node node, gloomling *self, vela_error *error)
+{
+    vela_vec3 place = vela_node_world_position(g->scene, node);
+    self->beaten = self->toughness-- <= 0;
+    self->resting = self->beaten ? SQUASH_SECONDS : 0.9f;
+    self->chase_speed += 0.5f;
+    hero_bounce(g, place, self->beaten ? 0 : 7);
+    if (self->beaten)
+        vela_node_set_character(g->scene, node, NULL, error);
+    effects_play(g, EFFECT_STOMP, place, error);
+}
+
 void gloomling_touch(game *g, vela_node node, vela_error *error)
 {
     gloomling *self = vela_component_edit(g->graph, node, g->types.gloomling);
@@ -95,11 +108,7 @@ void gloomling_touch(game *g, vela_node node, vela_error *error)
     if (self->beaten)
         return;
     if (hero_of(g)->fall_speed > 0 && hero_position(g).y > place.y + 0.3f) {
-        self->beaten = true;
-        self->resting = SQUASH_SECONDS;
-        hero_bounce(g);
-        vela_node_set_character(g->scene, node, NULL, error);
-        effects_play(g, EFFECT_STOMP, place, error);
+        stomp(g, node, self, error);
     } else if (hero_of(g)->shielded == 0) {
         self->resting = 1.2f;
         hero_hurt(g, place, error);

@@ -69,12 +69,22 @@ void hero_steer(game *g, const vela_frame *frame)
     }
 }
 
-void hero_bounce(game *g)
+/* Sends him away from a point, at a level speed. */
+static void repel(game *g, vela_vec3 from, float speed)
+{
+    vela_vec3 place = hero_position(g);
+    vela_vec3 away = vela_vec3_normalize((vela_vec3){place.x - from.x, 0, place.z - from.z});
+    vela_node_character(g->scene, g->hero)->velocity =
+        (vela_vec3){speed * away.x, 5, speed * away.z};
+}
+
+void hero_bounce(game *g, vela_vec3 from, float speed)
 {
     hero *self = hero_of(g);
+    repel(g, from, speed);
     leap(self, vela_node_character(g->scene, g->hero), self->jump_height);
     self->jumping = true;
-    self->shielded = fmaxf(self->shielded, 0.1f);
+    self->shielded = fmaxf(self->shielded, 0.13f);
 }
 
 static void lose_heart(game *g, vela_error *error)
@@ -93,10 +103,8 @@ void hero_hurt(game *g, vela_vec3 from, vela_error *error)
 {
     if (hero_of(g)->shielded > 0)
         return;
-    vela_vec3 place = hero_position(g);
-    vela_vec3 away = vela_vec3_normalize((vela_vec3){place.x - from.x, 0, place.z - from.z});
-    vela_node_character(g->scene, g->hero)->velocity = (vela_vec3){5 * away.x, 5, 5 * away.z};
-    effects_play(g, EFFECT_HURT, place, error);
+    repel(g, from, 5);
+    effects_play(g, EFFECT_HURT, hero_position(g), error);
     lose_heart(g, error);
 }
 
@@ -106,6 +114,15 @@ static void return_from_the_sea(game *g, vela_vec3 place, vela_error *error)
     vela_node_character(g->scene, g->hero)->velocity = (vela_vec3){0};
     vela_node_teleport(g->scene, g->hero, hero_of(g)->safe_place);
     lose_heart(g, error);
+}
+
+static void rebound(game *g, vela_node node, float height, vela_error *error)
+{
+    leap(hero_of(g), vela_node_character(g->scene, g->hero), height);
+    hero_of(g)->jumping = false;
+    effects_play(g, EFFECT_SPRING, hero_position(g), error);
+    vela_animation_play(g->scene, vela_graph_find(g->graph, node, "Model"),
+                        &(vela_play_desc){"bounce"}, error);
 }
 
 void hero_react(game *g, const vela_frame *frame)
@@ -123,8 +140,15 @@ void hero_react(game *g, const vela_frame *frame)
         self->airborne += frame->dt;
         return;
     }
-    if (place.y > DRY_LAND && body->ground_normal.y > 0.9f &&
-        !vela_component_get(g->graph, body->ground, g->types.ferry))
+    const spring *springy = vela_component_get(g->graph, body->ground, g->types.spring);
+    if (springy) {
+        rebound(g, body->ground, springy->height, frame->error);
+        return;
+    }
+    ferry *carrier = vela_component_edit(g->graph, body->ground, g->types.ferry);
+    if (carrier)
+        carrier->laden = true;
+    else if (place.y > DRY_LAND && body->ground_normal.y > 0.9f)
         self->safe_place = place;
 
     self->airborne = 0;

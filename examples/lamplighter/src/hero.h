@@ -14,7 +14,8 @@ void hero_react(game *g, const vela_frame *frame);
 /* In each frame. */
 void hero_animate(game *g, const vela_frame *frame);
 
-void hero_bounce(game *g);
+/* Up, and away from a point at a level speed. */
+void hero_bounce(game *g, vela_vec3 from, float speed);
 /* Takes a heart and knocks him away from a point, unless he has just been hurt. */
 void hero_hurt(game *g, vela_vec3 from, vela_error *error);
 

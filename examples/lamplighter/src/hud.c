@@ -98,8 +98,8 @@ static void draw_prompt(game *g, const vela_input *input)
 {
     const beacon *near = vela_component_get(g->graph, g->near_beacon, g->types.beacon);
     char text[1536];
-    if (near && near->last && beacons_left(g))
-        snprintf(text, sizeof text, "Light the beacons first");
+    if (near && beacon_hindrance(g, near))
+        snprintf(text, sizeof text, "%s", beacon_hindrance(g, near));
     else if (near && hero_of(g)->embers < near->cost)
         snprintf(text, sizeof text, "It needs %d embers, and you have %d", near->cost,
                  hero_of(g)->embers);

@@ -36,7 +36,7 @@ static void main_page(game *g, widgets *rows, vela_error *error)
         game_enter(g, PHASE_PLAYING, error);
     if (widgets_button(rows, "New game", NULL) && level_restart(g, error)) {
         game_enter(g, PHASE_PLAYING, error);
-        hud_say(g, "Night is coming. Gather embers, and light the three beacons.");
+        hud_say(g, "Night is coming. Gather embers, and light the five beacons.");
     }
     if (widgets_button(rows, "Settings", NULL))
         menu_open(&g->menu, PAGE_SETTINGS);

@@ -14,6 +14,7 @@ function(add_replay name expected)
                          FAIL_REGULAR_EXPRESSION "warning|error|Sanitizer" TIMEOUT 300)
 endfunction()
 
-add_replay(win "^Saved: embers 4,.*Loaded: embers 4,.*Loaded: [^\n]* to light 1.*Won")
+add_replay(win
+    "^Saved: embers 4,.*Loaded: embers 4,.*Loaded: [^\n]* to light 3.*Loaded: [^\n]* to light 0.*Won")
 add_replay(lose "^Lost")
 add_replay(rebind "^Saved: embers 0,.*Saved: embers 1,")

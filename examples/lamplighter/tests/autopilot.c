@@ -51,7 +51,8 @@ static bool fight(pilot *self)
         for (uint32_t i = 0; i < run.count; i++) {
             const gloomling *foe = (const gloomling *)run.columns[0] + i;
             vela_vec3 place = vela_node_world_position(g->scene, run.vertices[i]);
-            if (foe->beaten || !foe->chasing || vela_vec3_length(level_gap(g, place)) > nearest)
+            if (foe->beaten || !foe->chasing || fabsf(place.y - hero_position(g).y) > 3.5f ||
+                vela_vec3_length(level_gap(g, place)) > nearest)
                 continue;
             nearest = run_to(self, place);
             jump(self);
@@ -60,34 +61,70 @@ static bool fight(pilot *self)
     return found;
 }
 
-static bool hop_to(pilot *self, vela_vec3 goal)
+static bool is_near_thorns(game *g)
 {
-    const vela_character *body = vela_node_character(self->game.scene, self->game.hero);
-    float distance = vela_vec3_length(level_gap(&self->game, goal));
-    if (body->grounded && distance > 5.15f)
+    vela_probe around = {hero_position(g), 1.5f, .triggers = true};
+    vela_node found[16];
+    uint32_t count = vela_collision_overlap(vela_scene_collision(g->scene, NULL, NULL), &around,
+                                            found, COUNT_OF(found));
+    for (uint32_t i = 0; i < count; i++)
+        if (vela_component_get(g->graph, vela_vertex_parent(g->graph, found[i]), g->types.thorns))
+            return true;
+    return false;
+}
+
+/* The node at a path or, of a carousel, the nearest of its platforms. */
+static vela_node find_foothold(const game *g, const char *path)
+{
+    vela_node top = vela_graph_find(g->graph, g->actors, path), best = top;
+    float nearest = INFINITY;
+    for (vela_node node = top; node.id; node = vela_vertex_next_within(g->graph, top, node)) {
+        float distance = vela_vec3_length(level_gap(g, vela_node_world_position(g->scene, node)));
+        if (node.id != top.id && distance < nearest &&
+            vela_component_get(g->graph, node, g->types.ferry)) {
+            nearest = distance;
+            best = node;
+        }
+    }
+    return best;
+}
+
+static bool hop_to(pilot *self, vela_vec3 goal, vela_node foothold)
+{
+    game *g = &self->game;
+    const vela_character *body = vela_node_character(g->scene, g->hero);
+    float distance = vela_vec3_length(level_gap(g, goal));
+    bool stands = body->grounded && body->velocity.y <= 0;
+    if (stands && (distance > 5.15f || goal.y > hero_position(g).y + 1))
         return false;
     run_to(self, goal);
     if (!body->grounded || (distance > 1.6f && distance < 4))
         jump(self);
-    return body->grounded && distance < 0.4f;
+    bool bounces = body->grounded && !stands && body->ground.id == foothold.id;
+    return bounces || (stands && distance < 0.4f);
 }
 
 /* Works at the order for a frame, and returns whether it is done. */
 static bool obey(pilot *self, const order *now)
 {
     game *g = &self->game;
-    vela_vec3 goal = {now->x, 0, now->z};
-    if (now->node)
-        goal = vela_node_world_position(g->scene, vela_graph_find(g->graph, g->actors, now->node));
+    vela_node foothold = now->node ? find_foothold(g, now->node) : (vela_node){0};
+    vela_vec3 goal =
+        foothold.id ? vela_node_world_position(g->scene, foothold) : (vela_vec3){now->x, 0, now->z};
+    const vela_character *body = vela_node_character(g->scene, g->hero);
     switch (now->verb) {
     case GO:
-        if (vela_node_character(g->scene, g->hero)->wall.id)
+        if (body->wall.id || is_near_thorns(g))
             jump(self);
-        return !fight(self) && run_to(self, goal) < 0.9f;
+        return !fight(self) && run_to(self, goal) < 0.9f && body->grounded;
     case STROLL:
         return run_to(self, goal) < 0.9f;
     case HOP:
-        return hop_to(self, goal);
+        return hop_to(self, goal, foothold);
+    case DUEL:
+        if (foothold.id && !fight(self))
+            run_to(self, goal);
+        return !foothold.id;
     case PRESS:
         self->buttons[now->button] = self->frames > 2 && self->frames < 6;
         return self->frames > 8;

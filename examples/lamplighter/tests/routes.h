@@ -8,6 +8,7 @@ typedef enum verb {
     GO,     /* Runs to a place, and fights on the way. */
     STROLL, /* The same, with no care. */
     HOP,    /* Waits until the place is within a jump, and jumps there. */
+    DUEL,   /* Fights a node until it is gone. */
     PRESS,
     END, /* Waits for a phase, and quits. */
 } verb;

@@ -10,7 +10,8 @@ material uniform sampler2D sea_floor;
 material uniform sampler2D sea_ripples;
 
 // As the terrain in levels/ground.usda, whose first and last vertices are the middles of texels.
-const float MAP_SIDE = 128.5, MAP_FLOOR = -4.0, MAP_RANGE = 20.0;
+const float MAP_SIDE = 176.5, MAP_FLOOR = -4.0, MAP_RANGE = 20.0;
+const vec2 MAP_MIDDLE = vec2(24.0, -24.0);
 
 const vec3 WET_SAND = vec3(0.52, 0.5, 0.3), SHALLOWS = vec3(0.07, 0.47, 0.43);
 const vec3 DEEPS = vec3(0.015, 0.14, 0.25), FOAM = vec3(0.95);
@@ -33,7 +34,8 @@ float foam_at(float depth, float ripple)
 void shade_sea(in vec3 world_position, in vec3 eye_offset, out vec3 radiance)
 {
     vec2 place = world_position.xz;
-    float depth = -MAP_FLOOR - MAP_RANGE * textureLod(sea_floor, place / MAP_SIDE + 0.5, 0.0).r;
+    vec2 on_map = (place - MAP_MIDDLE) / MAP_SIDE + 0.5;
+    float depth = -MAP_FLOOR - MAP_RANGE * textureLod(sea_floor, on_map, 0.0).r;
     vec3 ripples = ripples_at(place);
     float foam = foam_at(depth, ripples.z);
     vec3 color = mix(WET_SAND, SHALLOWS, smoothstep(0.0, 0.9, depth));
