@@ -43,7 +43,7 @@ static vela_shown show_texture(const void *owner, uint32_t number)
     const vela_catalog *catalog = owner;
     const vela_texture_record *record = vela_catalog_texture(catalog, number);
     vela_shown texture = shown(catalog, record->asset, VELA_ASSET_TEXTURE);
-    bool fit = record->form != VELA_TEXTURE_DATA || !texture.content ||
+    bool fit = vela_form_is_color(record->form) || !texture.content ||
                vela_asset_texture(catalog->assets, record->asset);
     return fit ? texture : (vela_shown){0};
 }
@@ -88,11 +88,10 @@ uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, vela
 }
 
 /* Links `user` to a texture, and sets `*number` to its record, or to zero if it has no content. */
-static bool need_texture(vela_catalog *catalog, vela_vertex user, vela_asset asset, bool srgb,
-                         uint32_t *number, vela_error *error)
+static bool need_texture(vela_catalog *catalog, vela_vertex user, vela_asset asset,
+                         vela_texture_form form, uint32_t *number, vela_error *error)
 {
-    uint32_t found = vela_catalog_find_texture(
-        catalog, asset, srgb ? VELA_TEXTURE_COLOR : VELA_TEXTURE_DATA, error);
+    uint32_t found = vela_catalog_find_texture(catalog, asset, form, error);
     *number = found && vela_catalog_texture_content(catalog, found) ? found : 0;
     return found && vela_content_graph_link(&catalog->content, user,
                                             vela_catalog_texture(catalog, found)->vertex, error);
@@ -110,11 +109,11 @@ typedef struct texture_user {
     vela_vertex vertex;
 } texture_user;
 
-static bool find_texture(void *user, vela_asset asset, bool srgb, uint32_t *number,
+static bool find_texture(void *user, vela_asset asset, vela_texture_form form, uint32_t *number,
                          vela_error *error)
 {
     const texture_user *by = user;
-    return need_texture(by->catalog, by->vertex, asset, srgb, number, error);
+    return need_texture(by->catalog, by->vertex, asset, form, number, error);
 }
 
 static bool find_state(vela_catalog *catalog, uint32_t number, vela_material *material,

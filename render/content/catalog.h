@@ -64,16 +64,6 @@ typedef struct vela_material_record {
     vela_draw_state state;
 } vela_material_record;
 
-/* A texture is on the device once for each of these that is in use. */
-typedef enum vela_texture_form {
-    VELA_TEXTURE_DATA,
-    VELA_TEXTURE_COLOR,
-    /* So that filtering leaves no fringe of an invisible texel's colour. Blocks stay as they are.
-     */
-    VELA_TEXTURE_PREMULTIPLIED,
-    VELA_TEXTURE_FORM_COUNT,
-} vela_texture_form;
-
 typedef struct vela_texture_record {
     vela_asset asset;
     uint64_t form; /* Part of the key. */

@@ -209,7 +209,7 @@ static void choose_raster(vela_draw_state *state, vela_raster_state raster,
 typedef struct chosen_texture {
     vela_asset texture;
     vela_sampler sampler;
-    bool srgb;
+    vela_texture_form form;
     uint64_t features; /* If it has something to show. */
 } chosen_texture;
 
@@ -220,7 +220,8 @@ static chosen_texture choose_slot(const vela_material *material, vela_slot numbe
                 number == VELA_SLOT_SPECULAR_COLOR || number == VELA_SLOT_SHEEN_COLOR;
     /* Layers make no variants for their maps, and read white where there is none. */
     uint64_t map = number <= VELA_SLOT_EMISSIVE ? VELA_FEATURE_BASE_COLOR_MAP << number : 0;
-    return (chosen_texture){slot->texture, slot->sampler, srgb,
+    return (chosen_texture){slot->texture, slot->sampler,
+                            srgb ? VELA_TEXTURE_COLOR : VELA_TEXTURE_DATA,
                             map | (uint64_t)VELA_FEATURE_UV0 << slot->uv_set % VELA_UV_SETS};
 }
 
@@ -234,9 +235,12 @@ static chosen_texture choose_texture(const vela_material *material, const vela_u
             chosen = choose_slot(material, i);
     for (uint32_t i = 0; i < material->value_count; i++) {
         const vela_material_value *value = &material->values[i];
-        if (value->texture.id && means(value->name, uniform))
-            chosen =
-                (chosen_texture){value->texture, value->sampler, !value->linear, chosen.features};
+        if (!value->texture.id || !means(value->name, uniform))
+            continue;
+        vela_texture_form form = is_standard(uniform, "heights", "") ? VELA_TEXTURE_HEIGHTS
+                                 : value->linear                     ? VELA_TEXTURE_DATA
+                                                                     : VELA_TEXTURE_COLOR;
+        chosen = (chosen_texture){value->texture, value->sampler, form, chosen.features};
     }
     return chosen;
 }
@@ -274,7 +278,7 @@ static bool add_layers(vela_shading *shading, const vela_material *material,
         return true;
     vela_asset bumps = material->slots[VELA_SLOT_CLEARCOAT_NORMAL].texture;
     uint32_t bumps_record = 0;
-    if (bumps.id && !find(user, bumps, false, &bumps_record, error))
+    if (bumps.id && !find(user, bumps, VELA_TEXTURE_DATA, &bumps_record, error))
         return false;
     /* What lies behind it must be drawn first. */
     if ((state->transmits = material->transmission > 0))
@@ -303,7 +307,7 @@ bool vela_material_state(vela_shading *shading, const vela_material *material,
         chosen_texture chosen = choose_texture(material, &entry->uniform);
         uint32_t unit = entry->binding - VELA_FIRST_MATERIAL_TEXTURE;
         if (chosen.texture.id &&
-            !find(user, chosen.texture, chosen.srgb, &state->textures[unit], error))
+            !find(user, chosen.texture, chosen.form, &state->textures[unit], error))
             return false;
         if (state->textures[unit]) {
             state->samplers[unit] = vela_sampler_pack(chosen.sampler);

@@ -23,9 +23,25 @@ typedef struct vela_draw_state {
 uint8_t vela_sampler_pack(vela_sampler sampler);
 vela_sampler vela_sampler_unpack(uint8_t packed);
 
+/* A texture is on the device once for each of these that is in use. */
+typedef enum vela_texture_form {
+    VELA_TEXTURE_DATA,
+    VELA_TEXTURE_HEIGHTS, /* Its red alone, which takes less room and is quicker to filter. */
+    VELA_TEXTURE_COLOR,
+    /* So that filtering leaves no fringe of an invisible texel's colour. Blocks stay as they are.
+     */
+    VELA_TEXTURE_PREMULTIPLIED,
+    VELA_TEXTURE_FORM_COUNT,
+} vela_texture_form;
+
+static inline bool vela_form_is_color(vela_texture_form form)
+{
+    return form >= VELA_TEXTURE_COLOR;
+}
+
 /* Gives the record of a texture, or zero if it has nothing to show. */
-typedef bool vela_texture_finder(void *user, vela_asset texture, bool srgb, uint32_t *record,
-                                 vela_error *error);
+typedef bool vela_texture_finder(void *user, vela_asset texture, vela_texture_form form,
+                                 uint32_t *record, vela_error *error);
 
 /* The part of the state that the material decides. While its effect is not ready, it has the
  * default one, and if that is not for surfaces, the stand-in. */

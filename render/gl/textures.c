@@ -61,11 +61,11 @@ static void *convert(const vela_gl *gl, const void *pixels, size_t size, vela_pi
 }
 
 static const struct {
-    GLenum linear, srgb, type;
+    GLenum linear, srgb, type, red;
 } formats[VELA_PIXEL_FORMAT_COUNT] = {
-    [VELA_PIXELS_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE},
-    [VELA_PIXELS_RGBA16] = {GL_RGBA16, GL_RGBA16, GL_UNSIGNED_SHORT},
-    [VELA_PIXELS_RGBA32F] = {GL_RGBA32F, GL_RGBA32F, GL_FLOAT},
+    [VELA_PIXELS_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE, GL_R8},
+    [VELA_PIXELS_RGBA16] = {GL_RGBA16, GL_RGBA16, GL_UNSIGNED_SHORT, GL_R16},
+    [VELA_PIXELS_RGBA32F] = {GL_RGBA32F, GL_RGBA32F, GL_FLOAT, GL_R32F},
     [VELA_PIXELS_BC1] = {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT},
     [VELA_PIXELS_BC4] = {GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_RED_RGTC1},
     [VELA_PIXELS_BC5] = {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_RG_RGTC2},
@@ -74,8 +74,9 @@ static const struct {
 
 static GLenum format_of(const vela_texture *source, vela_texture_form form)
 {
-    return form != VELA_TEXTURE_DATA ? formats[source->format].srgb
-                                     : formats[source->format].linear;
+    if (form == VELA_TEXTURE_HEIGHTS && formats[source->format].red)
+        return formats[source->format].red;
+    return vela_form_is_color(form) ? formats[source->format].srgb : formats[source->format].linear;
 }
 
 static bool lacks_mipmaps(const vela_texture *source)

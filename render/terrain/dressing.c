@@ -55,7 +55,8 @@ static void add(value_list *values, const char *name, int layer, vela_material_v
         snprintf(added->name, sizeof added->name, "terrain_%s%d", name, layer);
 }
 
-static void add_layer(value_list *values, const vela_assets *assets,
+/* Returns whether it has a map. */
+static bool add_layer(value_list *values, const vela_assets *assets,
                       const vela_terrain_layer *layer, int number)
 {
     const vela_material plain = vela_material_default(),
@@ -83,6 +84,7 @@ static void add_layer(value_list *values, const vela_assets *assets,
     if (normal->texture.id)
         add(values, "normal_map", number,
             (vela_material_value){.texture = normal->texture, normal->sampler, true});
+    return color->texture.id || normal->texture.id;
 }
 
 vela_asset vela_terrain_make_material(vela_assets *assets, const vela_terrain *terrain,
@@ -92,19 +94,22 @@ vela_asset vela_terrain_make_material(vela_assets *assets, const vela_terrain *t
     vela_sampler clamped = {VELA_WRAP_CLAMP, VELA_WRAP_CLAMP};
     add(&values, "terrain_size", -1,
         (vela_material_value){.count = 3, {terrain->size.x, terrain->size.y, terrain->size.z}});
-    add(&values, "terrain_heights", -1,
+    add(&values, "vela_heights", -1,
         (vela_material_value){.texture = terrain->heights, clamped, true});
     if (vela_asset_texture(assets, terrain->paint))
         add(&values, "terrain_paint", -1,
             (vela_material_value){.texture = terrain->paint, clamped, true});
+    bool has_maps = false;
     for (int i = 0; i < VELA_TERRAIN_LAYERS; i++)
-        add_layer(&values, assets, &terrain->layers[i], i);
+        has_maps |= add_layer(&values, assets, &terrain->layers[i], i);
 
     vela_material material = vela_material_default();
     material.values = values.items;
     material.value_count = values.count;
-    material.effect = vela_effect_create(
-        assets, &(vela_effect_desc){"terrain", .settings = "program: vela/terrain.shader"}, error);
+    const char *settings = has_maps ? "{program: vela/terrain.shader, defines: [TERRAIN_MAPS]}"
+                                    : "{program: vela/terrain.shader}";
+    material.effect =
+        vela_effect_create(assets, &(vela_effect_desc){"terrain", .settings = settings}, error);
     if (!material.effect.id)
         return material.effect;
     vela_asset made = vela_material_create(assets, &material, error);

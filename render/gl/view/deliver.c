@@ -73,7 +73,7 @@ bool vela_gl_deliver(vela_gl *gl, const vela_gl_frame *frame, vela_error *error)
                                 record < gl->textures.count ? gl->textures.items[record].name : 0};
         if (!record || !to.gl_name)
             continue;
-        if (!put(gl, shot, from, &to, form != VELA_TEXTURE_DATA, error))
+        if (!put(gl, shot, from, &to, vela_form_is_color(form), error))
             return false;
         gl->api.GenerateTextureMipmap(to.gl_name);
     }

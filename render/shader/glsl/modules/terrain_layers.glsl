@@ -10,24 +10,23 @@
 void find_terrain_normal(in vec2 terrain_sample, in uvec2 instance, out vec3 terrain_relief,
                          out mat2x3 tangents, out vec3 mesh_normal)
 {
-    vec2 samples = vec2(textureSize(terrain_heights, 0)), uv = (terrain_sample + 0.5) / samples;
+    vec2 samples = vec2(textureSize(vela_heights, 0)), uv = (terrain_sample + 0.5) / samples;
     vec2 footprint = fwidth(terrain_sample);
     float level = log2(max(sqrt(footprint.x * footprint.y), 1.0)), reach = exp2(level);
     vec2 from = max(terrain_sample - reach, 0.0), to = min(terrain_sample + reach, samples - 1.0);
     vec2 before = (from + 0.5) / samples, after = (to + 0.5) / samples;
-    vec4 around = vec4(textureLod(terrain_heights, vec2(before.x, uv.y), level).r,
-                       textureLod(terrain_heights, vec2(uv.x, before.y), level).r,
-                       textureLod(terrain_heights, vec2(after.x, uv.y), level).r,
-                       textureLod(terrain_heights, vec2(uv.x, after.y), level).r);
+    vec4 around = vec4(textureLod(vela_heights, vec2(before.x, uv.y), level).r,
+                       textureLod(vela_heights, vec2(uv.x, before.y), level).r,
+                       textureLod(vela_heights, vec2(after.x, uv.y), level).r,
+                       textureLod(vela_heights, vec2(uv.x, after.y), level).r);
     vec2 rise = (around.zw - around.xy) / max(to - from, 1.0);
     terrain_relief = vec3(rise, dot(around, vec4(0.25)));
 
     mat3 axes = transpose(mat3(vela_worlds[instance.x]));
-    vec3 along_x = direction_of(axes[0] + axes[1] * rise.x);
-    vec3 along_z = direction_of(axes[2] + axes[1] * rise.y);
+    vec3 along_x = axes[0] + axes[1] * rise.x, along_z = axes[2] + axes[1] * rise.y;
     vec3 normal = direction_of(cross(along_z, along_x));
     mesh_normal = dot(normal, axes[1]) < 0.0 ? -normal : normal;
-    tangents = mat2x3(along_x, -along_z);
+    tangents = mat2x3(direction_of(along_x), -direction_of(along_z));
 }
 
 #pragma module fragment
@@ -67,12 +66,14 @@ void add_terrain_layer(inout Ground ground, float share, vec4 color, vec4 finish
 {
     if (share <= 0.0)
         return;
-    vec2 uv = ground.metres * repeats, across = ground.across * repeats, down = ground.down * repeats;
     vec3 normal = ground.normal;
+#ifdef TERRAIN_MAPS
+    vec2 uv = ground.metres * repeats, across = ground.across * repeats, down = ground.down * repeats;
     if (finish.w != 0.0)
         normal = lean_normal(normal, ground.tangents, textureGrad(normal_map, uv, across, down), finish.w);
     if (color.a > 1.0)
         color.rgb *= textureGrad(color_map, uv, across, down).rgb;
+#endif
     ground.color_sum += share * color.rgb;
     ground.finish_sum += share * finish.xyz;
     ground.normal_sum += share * normal;
@@ -83,7 +84,7 @@ void blend_terrain_layers(in vec2 terrain_sample, in vec3 terrain_relief, in mat
                           out float metallic, out float roughness, out float specular,
                           out vec3 emission)
 {
-    vec2 cells = vec2(textureSize(terrain_heights, 0) - 1), cell = terrain_size.xz / cells;
+    vec2 cells = vec2(textureSize(vela_heights, 0) - 1), cell = terrain_size.xz / cells;
     float height = terrain_relief.z * terrain_size.y;
     float slope = atan(length(terrain_relief.xy * terrain_size.y / cell));
     vec3 cover = texture(terrain_paint, terrain_sample / cells).rgb *

@@ -16,7 +16,7 @@ void lift_grid(inout vec3 position, out vec2 terrain_sample)
     ivec2 on_seam = min(sides & ivec2(chunk.w, chunk.w >> 2), 1);
     place &= ~(2 * on_seam.yx);
 
-    ivec2 at = min(chunk.xy + (place * chunk.z >> 1), textureSize(terrain_heights, 0) - 1);
+    ivec2 at = min(chunk.xy + (place * chunk.z >> 1), textureSize(vela_heights, 0) - 1);
     terrain_sample = vec2(at);
-    position = vec3(terrain_sample.x, texelFetch(terrain_heights, at, 0).r, terrain_sample.y);
+    position = vec3(terrain_sample.x, texelFetch(vela_heights, at, 0).r, terrain_sample.y);
 }
