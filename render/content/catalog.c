@@ -362,17 +362,18 @@ bool vela_catalog_plan(vela_catalog *catalog, vela_error *error)
 
 bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset)
 {
-    const struct {
+    struct form {
         vela_content_kind kind;
         uint32_t number;
-    } forms[] = {
+    } forms[2 + VELA_TEXTURE_FORM_COUNT] = {
         {VELA_CONTENT_MESH, vela_table_find(&catalog->meshes, &asset)},
         {VELA_CONTENT_MATERIAL,
          vela_table_find(&catalog->materials, &(vela_material_record){asset})},
-        {VELA_CONTENT_TEXTURE, vela_table_find(&catalog->textures, &(vela_texture_record){asset})},
-        {VELA_CONTENT_TEXTURE,
-         vela_table_find(&catalog->textures, &(vela_texture_record){asset, true})},
     };
+    for (uint32_t form = 0; form < VELA_TEXTURE_FORM_COUNT; form++)
+        forms[2 + form] =
+            (struct form){VELA_CONTENT_TEXTURE,
+                          vela_table_find(&catalog->textures, &(vela_texture_record){asset, form})};
     bool current = false;
     for (size_t i = 0; i < VELA_COUNT_OF(forms); i++) {
         if (!forms[i].number)

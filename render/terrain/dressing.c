@@ -106,8 +106,8 @@ vela_asset vela_terrain_make_material(vela_assets *assets, const vela_terrain *t
     vela_material material = vela_material_default();
     material.values = values.items;
     material.value_count = values.count;
-    const char *settings = has_maps ? "{program: vela/terrain.shader, defines: [TERRAIN_MAPS]}"
-                                    : "{program: vela/terrain.shader}";
+    const char *settings = has_maps ? "program: vela/terrain.shader\ndefines: [TERRAIN_MAPS]"
+                                    : "program: vela/terrain.shader";
     material.effect =
         vela_effect_create(assets, &(vela_effect_desc){"terrain", .settings = settings}, error);
     if (!material.effect.id)

@@ -139,10 +139,10 @@ static bool set_state(drawing *d, const vela_draw_state *state, vela_error *erro
 static bool shows_own_target(const vela_gl_frame *frame, const vela_draw_state *state)
 {
     const uint32_t *own = frame->target_records;
-    for (uint32_t slot = 0; (own[0] || own[1]) && slot < VELA_MATERIAL_TEXTURES; slot++)
-        if (state->textures[slot] &&
-            (state->textures[slot] == own[0] || state->textures[slot] == own[1]))
-            return true;
+    for (uint32_t form = 0; form < VELA_TEXTURE_FORM_COUNT; form++)
+        for (uint32_t slot = 0; own[form] && slot < VELA_MATERIAL_TEXTURES; slot++)
+            if (state->textures[slot] == own[form])
+                return true;
     return false;
 }
 
