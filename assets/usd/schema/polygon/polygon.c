@@ -39,6 +39,18 @@ static double turn_at(const vela_polygon_corner *corners, uint32_t at)
                             corners[corners[at].next].at);
 }
 
+/* Where a side has no length, or the next goes back along it, the turn is zero and tells nothing.
+ */
+static bool is_convex_at(const vela_polygon_corner *corners, uint32_t at)
+{
+    const float *a = corners[corners[at].previous].at, *b = corners[at].at,
+                *c = corners[corners[at].next].at;
+    double turn = turn_at(corners, at);
+    return turn > 0 || (turn == 0 && ((double)b[0] - a[0]) * ((double)c[0] - b[0]) +
+                                             ((double)b[1] - a[1]) * ((double)c[1] - b[1]) >
+                                         0);
+}
+
 typedef struct cutter {
     vela_corner_tree tree;
     uint32_t *triangles;
@@ -121,7 +133,7 @@ bool vela_polygon_cut(const vela_polygon *polygon, uint32_t *triangles, uint64_t
     if (polygon->count > 3) {
         flatten(polygon);
         for (uint32_t i = 0; i < polygon->count; i++)
-            if (!(turn_at(polygon->corners, i) >= 0))
+            if (!is_convex_at(polygon->corners, i))
                 return cut_ears(polygon, triangles, budget);
     }
     for (uint32_t i = 0; i + 2 < polygon->count; i++, triangles += 3)

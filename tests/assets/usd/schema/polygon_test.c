@@ -140,6 +140,30 @@ static void a_concave_polygon_needs_its_budget(void **state)
     assert_false(vela_polygon_cut(&polygon, (uint32_t[6]){0}, &(uint64_t){0}));
 }
 
+/* Corners that lie on one another do not turn, and so can hide that the outline does. */
+static void doubled_corners_change_nothing(void **state)
+{
+    (void)state;
+    enum {
+        CORNERS = 8
+    };
+    const vela_vec3 u[CORNERS] = {{0, 0}, {3, 0}, {3, 3}, {2, 3}, {2, 1}, {1, 1}, {1, 3}, {0, 3}};
+    for (uint32_t doubled = 0; doubled < 1 << CORNERS; doubled++) {
+        int32_t indices[2 * CORNERS];
+        vela_polygon_corner corners[2 * CORNERS];
+        uint32_t triangles[6 * CORNERS], count = 0;
+        for (int32_t i = 0; i < CORNERS; i++)
+            for (uint32_t copy = 0; copy <= (doubled >> i & 1); copy++)
+                indices[count++] = i;
+        assert_true(vela_polygon_cut(&(vela_polygon){u, indices, count, corners}, triangles,
+                                     &(uint64_t){UINT32_MAX}));
+        double area = 0;
+        for (const uint32_t *at = triangles; at < triangles + 3 * (count - 2); at += 3)
+            area += fabs(twice_area(u[indices[at[0]]], u[indices[at[1]]], u[indices[at[2]]]));
+        assert_int_equal((int)area, 14);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +171,7 @@ int main(void)
         cmocka_unit_test(awkward_shapes_are_covered_in_few_steps),
         cmocka_unit_test(a_scribble_still_gives_triangles_of_its_corners),
         cmocka_unit_test(a_concave_polygon_needs_its_budget),
+        cmocka_unit_test(doubled_corners_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
