@@ -2,16 +2,15 @@
 #include "scene/scene.h"
 
 #include "assets/loading/use/client.h"
+#include "assets/store.h"
+#include "graph/identity/label.h"
 #include "scene/collision/collision.h"
 #include "scene/particles/particles.h"
 #include "scene/prefab/values.h"
 #include "scene/space/space.h"
 
 #define FIELD(type, member, kind) VELA_DESCRIBE_FIELD(type, #member, member, kind)
-#define CHOICE(type, member, names)                                                                \
-    {                                                                                              \
-#member, VELA_FIELD_INT32, offsetof(type, member), 1, names                                \
-    }
+#define CHOICE(type, member, names) VELA_DESCRIBE_CHOICE(type, #member, member, names)
 #define DESCRIBED(list) .fields = (list), .field_count = VELA_COUNT_OF(list)
 
 static const vela_transform IDENTITY_TRANSFORM = {.rotation.w = 1, .scale = {1, 1, 1}};
@@ -196,4 +195,11 @@ bool vela_scene_update(vela_scene *scene, vela_jobs *jobs, vela_error *error)
 {
     return vela_scene_inherit(scene, error) && vela_scene_propagate(scene, jobs, error) &&
            vela_terrains_update(scene, jobs, error);
+}
+
+void vela_scene_warn(const vela_scene *scene, vela_node node, const vela_error *fault)
+{
+    if (scene->assets)
+        vela_log(&scene->assets->logger, VELA_LOG_WARNING, "%s: %s",
+                 vela_label_of(scene->graph, node).text, fault->message);
 }

@@ -15,6 +15,12 @@
         name, VELA_FIELD_##kind, offsetof(type, member)                                            \
     }
 
+/* An enumeration, with the names of its values. */
+#define VELA_DESCRIBE_CHOICE(type, name, member, names)                                            \
+    {                                                                                              \
+        name, VELA_FIELD_INT32, offsetof(type, member), 1, names                                   \
+    }
+
 /* A node's own settings, held only by nodes that have any. */
 typedef struct vela_visibility {
     uint32_t layers; /* Zero to inherit. */
@@ -104,6 +110,10 @@ void vela_smoothing_destroy(vela_scene *scene);
 
 /* system.c */
 void vela_scene_free_systems(vela_scene *scene);
+
+/* scene.c: logs the fault of a component that was set without the checks of its setter, as a layer
+ * or an editor does. */
+void vela_scene_warn(const vela_scene *scene, vela_node node, const vela_error *fault);
 
 static inline vela_transform *vela_scene_transform_at(const vela_scene *scene, uint32_t row)
 {

@@ -111,7 +111,7 @@ static bool sweep_to(vela_graph *graph, uint32_t end, vela_error *error)
     vela_sweep *sweep = &tree->sweep;
     uint32_t first = VELA_MAX(sweep->placed, 1);
     size_t most_moves = VELA_MIN(2 * (size_t)(end - first), graph->row_count);
-    size_t words = vela_bits_words(end - first);
+    size_t words = VELA_MAX(vela_bits_words(end - first), 1); /* An emptied graph has no rows. */
     size_t size = words * sizeof(uint64_t) +
                   most_moves * (sizeof(vela_row_move) + vela_rows_scratch_size(graph));
     if (size > sweep->scratch_size) {

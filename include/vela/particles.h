@@ -72,7 +72,7 @@ typedef struct vela_emitter {
 bool vela_node_set_emitter(vela_scene *scene, vela_node node, const vela_emitter *emitter,
                            vela_error *error);
 /* The node's emitter, to change, or NULL. It lasts as pointers do in component.h. A value that the
- * function above would refuse fails the next frame. */
+ * function above would refuse is logged, and stops the emitter until it is mended. */
 vela_emitter *vela_node_emitter(vela_scene *scene, vela_node node);
 
 /* Throws out `count` particles at a place in the world, with no node and nothing to clean up. The

@@ -5,7 +5,6 @@
 #include "scene/scene.h"
 
 #include <math.h>
-#include <vela/path.h>
 
 /* A birth this near to the end of a frame is left to the next, so that rounding in the sum of the
  * frames' lengths does not decide. Seconds. */
@@ -107,6 +106,16 @@ static vela_cloud *add_cloud(vela_scene *scene, const vela_emitter *emitter, vel
     return cloud;
 }
 
+static void follow_node(const vela_scene *scene, vela_cloud *cloud)
+{
+    if (!vela_vertex_exists(scene->graph, cloud->node))
+        return;
+    uint32_t layers = vela_node_visible_layers(scene, cloud->node);
+    cloud->layers = layers && cloud->settings.layers ? cloud->settings.layers : layers;
+    if (cloud->settings.local && !cloud->fed)
+        cloud->pose = pose_of(scene, cloud->node);
+}
+
 /* Bursts with no source */
 
 static bool burst(vela_scene *scene, const vela_emitter *emitter, vela_node node,
@@ -123,6 +132,7 @@ static bool burst(vela_scene *scene, const vela_emitter *emitter, vela_node node
         return vela_fail_memory(error);
     vela_cloud_add(cloud, &(vela_puff){particles->clock, 0, count, take_seed(particles, emitter), 0,
                                        pose, pose.rotation});
+    follow_node(scene, cloud); /* It may be gone by the next step. */
     vela_cloud_age(cloud, particles->clock);
     return true;
 }
@@ -194,9 +204,8 @@ static bool follow_edit(vela_scene *scene, vela_particle_source *source,
     }
     if (emitter->seed != source->given.seed)
         source->seed = take_seed(particles, emitter);
-    if (emitter->burst_interval != source->given.burst_interval && isinf(source->next_burst) &&
-        emitter->burst_interval > 0)
-        source->next_burst = particles->clock;
+    if ((emitter->burst_interval > 0) != (source->given.burst_interval > 0))
+        source->next_burst = emitter->burst_interval > 0 ? particles->clock : INFINITY;
     source->given = *emitter;
     return true;
 }
@@ -293,16 +302,23 @@ static bool run_emitter(vela_scene *scene, vela_node node, const vela_emitter *e
 {
     vela_particle_source *source = find_source(scene->particles, node);
     bool changed = !source || differ(emitter, &source->given);
-    if (changed && !vela_emitter_check(scene, emitter, error)) {
-        char path[256] = "";
-        vela_vertex_path(scene->graph, node, path, sizeof path);
-        return vela_error_prefix(error, "%s", path);
-    }
-    if (source ? changed && !follow_edit(scene, source, emitter)
-               : !(source = add_source(scene, node, emitter)))
+    vela_error fault;
+    bool faulty = changed ? !vela_emitter_check(scene, emitter, &fault) : source->faulty;
+    /* A fault stops it, and it starts anew once that is mended. */
+    if (!source || source->faulty != faulty)
+        source = add_source(scene, node, faulty ? &(vela_emitter){0} : emitter);
+    else if (changed && !faulty && !follow_edit(scene, source, emitter))
+        source = NULL;
+    if (!source)
         return vela_fail_memory(error);
     source->seen = true;
-    return take_turn(scene, source, end) || vela_fail_memory(error);
+    source->faulty = faulty;
+    if (!faulty)
+        return take_turn(scene, source, end) || vela_fail_memory(error);
+    if (changed)
+        vela_scene_warn(scene, node, &fault);
+    source->given = *emitter;
+    return true;
 }
 
 static void drop_unseen_sources(vela_particles *particles)
@@ -330,12 +346,7 @@ static void age_range(void *user, uint32_t first, uint32_t end)
     const vela_particles *particles = scene->particles;
     for (uint32_t i = first; i < end; i++) {
         vela_cloud *cloud = &particles->clouds.items[i];
-        if (vela_vertex_exists(scene->graph, cloud->node)) {
-            uint32_t layers = vela_node_visible_layers(scene, cloud->node);
-            cloud->layers = layers && cloud->settings.layers ? cloud->settings.layers : layers;
-            if (cloud->settings.local && !cloud->fed)
-                cloud->pose = pose_of(scene, cloud->node);
-        }
+        follow_node(scene, cloud);
         vela_cloud_age(cloud, particles->clock);
     }
 }

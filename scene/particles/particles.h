@@ -48,6 +48,7 @@ typedef struct vela_particle_source {
     double start, reached, next_burst; /* On the clock. */
     double owed; /* The share of a particle that the rate must make up before the next is born. */
     bool seen, teleported;
+    bool faulty; /* What was given has been refused, and nothing is born. */
 } vela_particle_source;
 
 typedef struct vela_particles {

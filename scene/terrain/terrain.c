@@ -4,7 +4,6 @@
 #include "assets/loading/use/client.h"
 #include "assets/store.h"
 #include "base/math/flat.h"
-#include "graph/identity/label.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -134,15 +133,13 @@ static bool check(const vela_assets *assets, const vela_terrain *terrain, vela_e
                      "a terrain's pixel error is negative, or no number");
 }
 
-/* A layer or an editor sets the component's fields without vela_node_set_terrain. */
 static void warn_of_faults(const vela_scene *scene)
 {
     for (vela_run run = vela_query_begin(scene->terrains.edited); vela_run_next(&run);)
         for (uint32_t i = 0; i < run.count; i++) {
             vela_error fault;
             if (!check(scene->assets, (const vela_terrain *)run.columns[0] + i, &fault))
-                vela_log(&scene->assets->logger, VELA_LOG_WARNING, "%s: %s",
-                         vela_label_of(scene->graph, run.vertices[i]).text, fault.message);
+                vela_scene_warn(scene, run.vertices[i], &fault);
         }
 }
 

@@ -171,10 +171,6 @@ static void bad_settings_are_refused_by_name(void **state)
     assert_error(error, VELA_ERROR_LIMIT, "limit");
 
     assert_true(vela_node_set_emitter(scene, node, &(vela_emitter){.rate = 5}, NULL));
-    vela_node_emitter(scene, node)->drag = -2;
-    assert_false(vela_scene_step(scene, NULL, 0.1f, &error));
-    assert_error(error, VELA_ERROR_ARGUMENT, "/Torch: an emitter's `drag`");
-    vela_node_emitter(scene, node)->drag = 2;
     vela_node_set_position(scene, node, (vela_vec3){NAN});
     step(scene, 0.1f);
     assert_true(isfinite(vela_scene_particles(scene)->clouds.items->bounds.min.x));
@@ -216,6 +212,57 @@ static void memory_may_run_out_and_a_steady_frame_takes_none(void **state)
     }
 }
 
+static void note_warning(void *user, vela_log_level level, const char *message)
+{
+    assert_int_equal(level, VELA_LOG_WARNING);
+    assert_non_null(strstr(message, "/Torch: an emitter's `spread`"));
+    ++*(int *)user;
+}
+
+/* As a layer or the inspector sets them. */
+static void bad_settings_that_pass_the_setter_are_logged_once(void **state)
+{
+    (void)state;
+    int warnings = 0;
+    vela_assets *assets =
+        vela_assets_create(&(vela_assets_desc){.logger = {note_warning, &warnings}}, NULL);
+    vela_scene *scene = vela_scene_create(&(vela_scene_desc){assets}, NULL);
+    vela_node node = create(scene, (vela_node_desc){.name = "Torch"});
+    assert_true(vela_node_set_emitter(scene, node, &(vela_emitter){.rate = 8, .burst = 5}, NULL));
+    for (int round = 1; round <= 2; round++) {
+        vela_node_emitter(scene, node)->spread = 45;
+        for (int frame = 0; frame < 5; frame++)
+            step(scene, 0.25f);
+        assert_int_equal(warnings, round);
+        assert_int_equal(vela_particles_count(scene, node), 0);
+        vela_node_emitter(scene, node)->spread = 1;
+        step(scene, 0.25f);
+        assert_int_equal(vela_particles_count(scene, node), 7);
+    }
+    vela_scene_destroy(scene);
+    vela_assets_destroy(assets);
+}
+
+static void a_burst_keeps_the_layers_of_a_node_that_goes_at_once(void **state)
+{
+    vela_scene *scene = *state;
+    vela_node coin = emit(scene, (vela_emitter){.stopped = true});
+    assert_true(vela_node_set_layers(scene, coin, 4, NULL) &&
+                vela_node_burst(scene, coin, 9, NULL) && vela_node_destroy(scene, coin, NULL));
+    step(scene, 0.1f);
+    assert_int_equal(vela_scene_particles(scene)->clouds.items->layers, 4);
+}
+
+static void bursts_end_with_their_interval(void **state)
+{
+    vela_scene *scene = *state;
+    vela_node node = emit(scene, (vela_emitter){.burst = 3, .burst_interval = 1, .lifetime = 9});
+    step(scene, 1.5f);
+    vela_node_emitter(scene, node)->burst_interval = 0;
+    step(scene, 2);
+    assert_int_equal(vela_particles_count(scene, node), 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +272,10 @@ int main(void)
         scene_test(trails_follow_distance_but_not_teleports),
         scene_test(particles_outlive_their_emitter_and_its_settings),
         scene_test(bad_settings_are_refused_by_name),
-        cmocka_unit_test(memory_may_run_out_and_a_steady_frame_takes_none)};
+        cmocka_unit_test(bad_settings_that_pass_the_setter_are_logged_once),
+        scene_test(a_burst_keeps_the_layers_of_a_node_that_goes_at_once),
+        scene_test(bursts_end_with_their_interval),
+        cmocka_unit_test(memory_may_run_out_and_a_steady_frame_takes_none),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
