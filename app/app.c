@@ -266,7 +266,9 @@ bool vela_app_set_clipboard(vela_app *app, const char *text, vela_error *error)
 static bool read_picture(vela_app *app, vela_error *error)
 {
     if (!app->drawn_width)
-        return vela_fail(error, VELA_ERROR_ARGUMENT, "no frame has been drawn yet");
+        return vela_fail(
+            error, VELA_ERROR_ARGUMENT, "no frame has been drawn yet%s",
+            app->draw_last_only ? ": with --headless or `draw_last_only`, only the last is" : "");
     size_t size = (size_t)app->drawn_width * app->drawn_height * 4;
     if (!vela_resize(&app->allocator, &app->picture.pixels, size, 1))
         return vela_fail_memory(error);

@@ -8,9 +8,16 @@
 vela_component vela_sound_component_register(vela_scene *scene, vela_error *error)
 {
     static const vela_field fields[] = {
-        FIELD(sound, ASSET),        FIELD(volume, FLOAT),    FIELD(pitch, FLOAT),
-        FIELD(loop, BOOL),          FIELD(everywhere, BOOL), FIELD(group, UINT32),
-        FIELD(priority, INT32),     FIELD(fade_in, FLOAT),   FIELD(near_distance, FLOAT),
+        FIELD(sound, ASSET),
+        FIELD(volume, FLOAT),
+        FIELD(pitch, FLOAT),
+        FIELD(loop, BOOL),
+        FIELD(everywhere, BOOL),
+        VELA_DESCRIBE_CHOICE(vela_sound_source, "group", group,
+                             "effects music ambience speech interface"),
+        FIELD(priority, INT32),
+        FIELD(fade_in, FLOAT),
+        FIELD(near_distance, FLOAT),
         FIELD(far_distance, FLOAT),
     };
     vela_component_desc desc = {COMPONENT_NAME, sizeof(vela_sound_source), .fields = fields,

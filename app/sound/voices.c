@@ -51,6 +51,9 @@ bool vela_sound_check_asset(const vela_assets *assets, vela_asset asset, bool is
                vela_fail(error, VELA_ERROR_ARGUMENT,
                          "the sound is streamed, so it can only be the music; to play it "
                          "otherwise, set 'stream: false' in its sidecar");
+    if (!asset.id)
+        return vela_fail(error, VELA_ERROR_HANDLE,
+                         "the sound is null: a load that fails gives that, and its error says why");
     if (type && vela_asset_failure(assets, asset, error))
         return false;
     return (type && vela_asset_state(assets, asset) == VELA_LOADING &&

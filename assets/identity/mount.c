@@ -21,7 +21,7 @@ bool vela_mount_folder(vela_mount **top, const vela_allocator *allocator, const 
     char *real = vela_disk_real_folder(allocator, folder, error);
     if (!real || !push(top, allocator, error)) {
         vela_free(allocator, real);
-        return vela_error_prefix(error, "the asset folder %s", folder);
+        return vela_error_prefix(error, "the asset folder or pack %s", folder);
     }
     (*top)->folder = real;
     return true;

@@ -9,8 +9,7 @@
 #define CHARACTER(member, kind) VELA_DESCRIBE_FIELD(vela_character, #member, member, kind)
 
 static const vela_field COLLIDER_FIELDS[] = {
-    {"type", VELA_FIELD_INT32, offsetof(vela_collider, type),
-     .names = "mesh box sphere capsule none"},
+    VELA_DESCRIBE_CHOICE(vela_collider, "type", type, "mesh box sphere capsule none"),
     COLLIDER(size, VEC3),
     COLLIDER(radius, FLOAT),
     COLLIDER(height, FLOAT),

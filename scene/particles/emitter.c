@@ -25,7 +25,7 @@ static const vela_field FIELDS[] = {
     FIELD(stopped, BOOL),
     FIELD(prewarm, BOOL),
     FIELD(local, BOOL),
-    {"shape", VELA_FIELD_INT32, offsetof(vela_emitter, shape), .names = "sphere disc ring box"},
+    VELA_DESCRIBE_CHOICE(vela_emitter, "shape", shape, "sphere disc ring box"),
     FIELD(radius, FLOAT),
     FIELD(box, VEC3),
     FIELD(lifetime, FLOAT),

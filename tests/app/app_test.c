@@ -231,7 +231,7 @@ static void wrong_descriptions_are_refused(void **state)
     assert_null(vela_app_create(&(vela_app_desc){.frame_dt = -1, .headless = true}, &error));
     assert_error(error, VELA_ERROR_ARGUMENT, "frame_dt");
     assert_null(vela_app_create(&(vela_app_desc){.assets = "/no/such", .headless = true}, &error));
-    assert_non_null(strstr(error.message, "/no/such"));
+    assert_non_null(strstr(error.message, "folder or pack /no/such"));
     assert_null(vela_app_create(NULL, &error));
     assert_error(error, VELA_ERROR_UNSUPPORTED, "before any headless one");
 }

@@ -260,6 +260,9 @@ static void a_replay_repeats_a_run_by_the_clock_to_the_bit(void **unused)
 
     app = create((vela_app_desc){.replay = file, .workers = 3}, &second);
     tap(app);
+    vela_error error;
+    assert_null(vela_app_read_pixels(app, &error));
+    assert_error(error, VELA_ERROR_ARGUMENT, "--headless");
     assert_true(vela_app_run(app, update, &second, NULL));
     assert_int_equal(second.frames, 1500);
     assert_int_equal(second.steps, first.steps);

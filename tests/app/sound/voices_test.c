@@ -2,6 +2,7 @@
 #include "tests/app/sound/game.h"
 
 #include <vela/loading.h>
+#include <vela/shapes.h>
 
 enum {
     FRAMES = 3000, /* In DT. */
@@ -209,7 +210,8 @@ static void a_layer_gives_a_source_from_a_folder_and_from_a_pack(void **state)
 {
     fixture *test = *state;
     const char layer[] = "#usda 1.0\ndef Xform \"Fall\" {\n asset vela:sound:sound = @./a.ogg@\n"
-                         " bool vela:sound:loop = 1\n float vela:sound:volume = 0.5\n}\n";
+                         " bool vela:sound:loop = 1\n float vela:sound:volume = 0.5\n"
+                         " token vela:sound:group = \"ambience\"\n}\n";
     fixture_write(test, "a.usda", layer, sizeof layer - 1);
     write_tone(test, "a.ogg", (tone){500});
     cook_into(test, PACK);
@@ -218,6 +220,7 @@ static void a_layer_gives_a_source_from_a_folder_and_from_a_pack(void **state)
         app->sound.mixer = vela_mixer_create(&app->allocator, NULL);
         vela_node_desc desc = {.prefab = must_load(app->assets, "/a.usda")};
         assert_true(vela_node_create(app->scene, &desc, NULL).id);
+        vela_sound_set_volume(app, VELA_SOUND_EFFECTS, 0);
         listen_for(app, 20);
         assert_within(volume_at(0, 500), 0.5, 0.02);
         vela_app_destroy(app);
@@ -285,7 +288,9 @@ static void mistakes_are_refused(void **state)
     assert_refused(test, vela_sound_play(app, streamed, NULL, error), VELA_ERROR_ARGUMENT,
                    "stream: false");
     assert_refused(test, vela_music_play(app, (vela_asset){0}, NULL, error), VELA_ERROR_HANDLE,
-                   "not a sound");
+                   "a load that fails");
+    assert_refused(test, vela_sound_play(app, vela_mesh_sphere(app->assets, 1, NULL), NULL, error),
+                   VELA_ERROR_HANDLE, "not a sound");
     assert_refused(test, vela_sound_play_at(app, sound, (vela_vec3){INFINITY}, NULL, error),
                    VELA_ERROR_ARGUMENT, "not finite");
     assert_refused(test, vela_sound_play(app, sound, &(vela_sound_desc){.node = {9}}, error),
