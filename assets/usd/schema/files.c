@@ -154,10 +154,12 @@ static vela_usd_layer *open_from(vela_assets *assets, const char *root, const ch
         return open_model(assets, found.path.text, desc, error);
     vela_import import;
     vela_usd_layer *layer = NULL;
+    vela_usd_layer_desc named = *desc;
+    named.name = desc->name ? vela_path_shown(desc->name) : NULL;
     if (vela_import_start(assets, found.path.text, (vela_importer){0}, &import) ||
         vela_fail_memory(error))
         layer = vela_usd_links_follow(&import, found.path.text,
-                                      open_located(assets, &found, desc, error), desc, error);
+                                      open_located(assets, &found, &named, error), &named, error);
     vela_import_free(&import);
     return layer;
 }

@@ -71,12 +71,11 @@ static vela_usd_layer *open_layer(void *user, const char *path, const vela_usd_l
     return NULL;
 }
 
-/* A level with a hole in it is of use while it is being made. It is not to be shipped, nor to
- * replace a whole one because a layer was caught half saved. */
+/* A layer that was caught half saved is not to replace a whole one. */
 static bool tolerate(const importing *work, vela_error *error)
 {
     const vela_error *cause = &work->unreadable;
-    bool is_cooking = work->import->routes;
+    bool is_cooking = vela_usd_is_cooking(work->import);
     bool fatal = cause->code == VELA_ERROR_CANCELLED || cause->code == VELA_ERROR_MEMORY ||
                  cause->code == VELA_ERROR_LIMIT || (cause->code && is_cooking) ||
                  (cause->code == VELA_ERROR_FORMAT && work->import->is_reload);
@@ -107,6 +106,6 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
 bool vela_usd_importer_register(vela_assets *assets, vela_error *error)
 {
     static const vela_importer importer = {VELA_USD_EXTENSIONS, VELA_ASSET_PREFAB, import_layer,
-                                           .version = 2};
+                                           .version = 3};
     return vela_importer_register(assets, &importer, error);
 }

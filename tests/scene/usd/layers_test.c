@@ -288,6 +288,20 @@ static void a_link_to_the_root_folder_is_a_fault(void **state)
     vela_scene_destroy(scene);
 }
 
+static void a_missing_file_is_logged_but_fails_a_cook(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = spawn(test, "def 'A' {\nasset vela:emitter:texture = @gone.png@\n}");
+    assert_non_null(strstr(test->warning, "gone.png"));
+    vela_scene_destroy(scene);
+    vela_cook_desc desc = {fixture_path(test, ".game.pack")};
+    vela_cook_counts counts;
+    assert_false(vela_cook(test->assets, &desc, &counts, &test->error));
+    assert_int_equal(counts.failed, 1);
+    fixture_write_png(test, "gone.png", 10);
+    ship_it(test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -301,6 +315,7 @@ int main(void)
         fixture_test(an_import_that_runs_out_of_memory_fails),
         fixture_test(faults_are_named),
         fixture_test(a_link_to_the_root_folder_is_a_fault),
+        fixture_test(a_missing_file_is_logged_but_fails_a_cook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

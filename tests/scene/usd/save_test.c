@@ -190,6 +190,49 @@ static void a_load_that_runs_out_of_memory_makes_no_node(void **state)
     vela_scene_destroy(scene);
 }
 
+static void a_save_finds_the_shapes_of_prefabs_that_were_placed_anew(void **state)
+{
+    fixture *test = *state;
+    write_layer(test, "cat.usda", "(defaultPrim = 'Body')\ndef Sphere 'Body' {}");
+    write_layer(test, "dog.usda", "def Xform 'Dog' {\ndef Cube 'Body' {\ndouble size = 4\n}\n}");
+    write_layer(test, "ox.usda", "def Xform 'Ox' {\ndef Cube 'Body' {\ndouble size = 6\n}\n}");
+#define DOG "def 'Rex' (references = @dog.usda@</Dog>) {}\n"
+#define OX "def 'Babe' (references = @ox.usda@</Ox>) {}\n"
+#define CAT(name) "def '" name "' (references = @cat.usda@) {}\n"
+    write_layer(test, "level.usda", CAT("Tom") CAT("Felix") DOG OX "def Cone 'Own' {}");
+    vela_scene *scene = open_level(test);
+    vela_asset level = fixture_load(test, "/level.usda");
+    OK(vela_scene_spawn(scene, level, (vela_node){0}, &test->error));
+    OK(vela_scene_save(scene, (vela_node){0}, fixture_path(test, ".save.usda"), &test->error));
+    vela_graph_clear(vela_scene_graph(scene));
+
+    write_layer(test, "level.usda", OX DOG CAT("Felix") "def Cone 'Own' {}");
+    OK(vela_asset_reload(test->assets, level, &test->error) &&
+       vela_asset_wait(test->assets, level, &test->error));
+    OK(vela_scene_load(scene, fixture_path(test, ".save.usda"), (vela_node){0}, &test->error));
+    assert_near(mesh_at(scene, "/Rex/Body")->primitives->bounds.max.x, 2);
+    assert_near(mesh_at(scene, "/Babe/Body")->primitives->bounds.max.x, 3);
+    assert_ptr_equal(
+        mesh_at(scene, "/Felix"),
+        vela_asset_mesh(test->assets, fixture_load(test, "/level.usda#mesh/cat.Body")));
+    assert_ptr_equal(mesh_at(scene, "/Own"),
+                     vela_asset_mesh(test->assets, fixture_load(test, "/level.usda#mesh/Own")));
+    vela_scene_destroy(scene);
+}
+
+static void a_damaged_save_is_named_as_it_was_given(void **state)
+{
+    fixture *test = *state;
+    write_layer(test, "cut.usda", "def 'A' {");
+    vela_assets *elsewhere = vela_assets_create(NULL, NULL);
+    vela_scene *other = vela_scene_create(&(vela_scene_desc){elsewhere}, NULL);
+    const char *file = fixture_path(test, "cut.usda");
+    assert_false(vela_scene_load(other, file, (vela_node){0}, &test->error));
+    assert_memory_equal(test->error.message, file, strlen(file));
+    vela_scene_destroy(other);
+    vela_assets_destroy(elsewhere);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +240,8 @@ int main(void)
         fixture_test(a_sole_node_keeps_a_mesh_made_at_run_time),
         fixture_test(a_shipped_game_saves_and_a_failure_leaves_the_file),
         fixture_test(a_load_that_runs_out_of_memory_makes_no_node),
+        fixture_test(a_save_finds_the_shapes_of_prefabs_that_were_placed_anew),
+        fixture_test(a_damaged_save_is_named_as_it_was_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

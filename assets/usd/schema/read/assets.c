@@ -19,6 +19,37 @@ static vela_asset hold(vela_usd_reader *reader, vela_asset asset)
     return (vela_asset){0};
 }
 
+static bool is_local(const vela_stage *stage, const vela_usd_layer *layer)
+{
+    const vela_usd_layer *local;
+    for (uint32_t i = 0; (local = vela_stage_local_layer(stage, i)) && local != layer; i++) {
+    }
+    return local;
+}
+
+/* Saves link to parts by name. So a prefab's are named for its file and its own prim, which stay
+ * the same wherever, and in whatever order, a level places it. */
+static const char *name_part(vela_usd_reader *reader, vela_prim prim)
+{
+    vela_opinion opinion;
+    for (uint32_t i = 0;
+         prim.id && (opinion = vela_prim_opinion(reader->stage, prim, NULL, i)).layer; i++) {
+        vela_usd_spec_desc spec = vela_usd_spec_describe(opinion.layer, opinion.spec);
+        if (!spec.type_name[0])
+            continue;
+        if (opinion.arc == VELA_ARC_LOCAL || is_local(reader->stage, opinion.layer))
+            return spec.name;
+        const char *path = vela_usd_layer_name(opinion.layer), *slash = strrchr(path, '/');
+        const char *file = slash ? slash + 1 : path;
+        size_t size = strlen(file) + strlen(spec.name) + sizeof ".";
+        char *name = vela_usd_scratch(reader, size, 1);
+        if (name)
+            snprintf(name, size, "%.*s.%s", (int)strcspn(file, "."), file, spec.name);
+        return name;
+    }
+    return vela_prim_describe(reader->stage, prim).name;
+}
+
 vela_asset vela_usd_add(vela_usd_reader *reader, vela_asset_type type, vela_prim prim,
                         void *content)
 {
@@ -28,8 +59,7 @@ vela_asset vela_usd_add(vela_usd_reader *reader, vela_asset_type type, vela_prim
     vela_asset asset =
         reader->assets
             ? hold(reader, vela_asset_make(reader->assets, type, content, &cause))
-            : vela_import_add(reader->import, type, vela_prim_describe(reader->stage, prim).name,
-                              content, &cause);
+            : vela_import_add(reader->import, type, name_part(reader, prim), content, &cause);
     if (!asset.id && !vela_usd_failed(reader)) {
         char what[32];
         snprintf(what, sizeof what, "its %s", vela_asset_type_name(type));

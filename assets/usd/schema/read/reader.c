@@ -138,12 +138,22 @@ void vela_usd_warn(vela_usd_reader *reader, vela_prim prim, const char *format, 
     vela_import_warn(reader->import, "%s: %s", path, message);
 }
 
+static void fail_at(vela_usd_reader *reader, vela_prim prim, const char *what,
+                    const vela_error *cause)
+{
+    char path[256];
+    vela_prim_path(reader->stage, prim, path, sizeof path);
+    vela_error_set(vela_usd_error(reader), cause->code, "%s: %s: %s", path, what, cause->message);
+}
+
 void vela_usd_blame(vela_usd_reader *reader, vela_prim prim, const char *what,
                     const vela_error *cause)
 {
     if (cause->code == VELA_ERROR_MEMORY || cause->code == VELA_ERROR_CANCELLED ||
         cause->code == VELA_ERROR_LIMIT)
         vela_error_set(vela_usd_error(reader), cause->code, "%s", cause->message);
+    else if (cause->code == VELA_ERROR_NOT_FOUND && vela_usd_is_cooking(reader->import))
+        fail_at(reader, prim, what, cause);
     else
         vela_usd_warn(reader, prim, "%s is left out: %s", what, cause->message);
 }

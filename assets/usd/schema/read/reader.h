@@ -103,6 +103,12 @@ static inline vela_error *vela_usd_error(vela_usd_reader *reader)
 
 void vela_usd_warn(vela_usd_reader *reader, vela_prim prim, const char *format, ...)
     VELA_PRINTF(3, 4);
+/* A level with a hole in it is of use while it is being made, but is not to be shipped. */
+static inline bool vela_usd_is_cooking(const vela_import *import)
+{
+    return import->routes;
+}
+
 /* Warns of a cause, unless it is one that must end the reading. */
 void vela_usd_blame(vela_usd_reader *reader, vela_prim prim, const char *what,
                     const vela_error *cause);
@@ -136,7 +142,8 @@ vela_prim vela_usd_prim_at(vela_usd_reader *reader, const char *path, const char
 
 /* assets.c */
 
-/* Makes an asset of content that is in the import's memory. It is named after `prim`. */
+/* Makes an asset of content that is in the import's memory. It is named after what defines `prim`.
+ */
 vela_asset vela_usd_add(vela_usd_reader *reader, vela_asset_type type, vela_prim prim,
                         void *content);
 /* The clean path that item `index` of an asset attribute leads to, or false. `*part` is what
