@@ -28,9 +28,9 @@ static vela_app_desc with_defaults(const vela_app_desc *given)
 
 static bool check_desc(const vela_app_desc *desc, vela_error *error)
 {
-    if (!(desc->frame_dt >= 0 && desc->frame_dt <= VELA_LONGEST_FRAME))
+    if (!(desc->frame_dt >= 0 && desc->frame_dt <= VELA_MAX_FRAME_DT))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "frame_dt is %g, not from 0 to %d seconds",
-                         desc->frame_dt, VELA_LONGEST_FRAME);
+                         desc->frame_dt, VELA_MAX_FRAME_DT);
     if (!(desc->step_rate >= 1 && desc->step_rate <= VELA_MAX_STEP_RATE))
         return vela_fail(error, VELA_ERROR_ARGUMENT, "step_rate is %g, not from 1 to %d a second",
                          desc->step_rate, VELA_MAX_STEP_RATE);

@@ -202,8 +202,8 @@ static void take_event(vela_window *window, const SDL_Event *event)
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        vela_input_inject_button(&window->input, event->button.button - SDL_BUTTON_LEFT,
-                                 event->button.state == SDL_PRESSED);
+        vela_input_inject_mouse_button(&window->input, event->button.button - SDL_BUTTON_LEFT,
+                                       event->button.state == SDL_PRESSED);
         break;
     case SDL_MOUSEMOTION:
         take_motion(window, &event->motion);

@@ -65,7 +65,7 @@ static bool seek(vela_scene *scene, vela_node model, float time, float share, bo
             const char *name = vela_clip_name(vela_scene_assets(scene), clips[i]);
             float duration = vela_animation_state(scene, node, name).duration;
             any |= vela_animation_seek(scene, node, name, time + share * duration) &&
-                   vela_animation_pause(scene, node, name, hold);
+                   vela_animation_set_paused(scene, node, name, hold);
         }
     }
     return any;

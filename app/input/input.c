@@ -173,7 +173,7 @@ void vela_input_inject_key(vela_input *input, vela_key key, bool down)
     vela_input_take_key(input, key, down, vela_usual_letter(key));
 }
 
-void vela_input_inject_button(vela_input *input, vela_mouse_button button, bool down)
+void vela_input_inject_mouse_button(vela_input *input, vela_mouse_button button, bool down)
 {
     inject(input, vela_is_mouse_button(button),
            (vela_input_change){VELA_CHANGE_MOUSE_BUTTON, button, 0, down});

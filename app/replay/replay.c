@@ -194,7 +194,7 @@ static bool read_line(reader *in, bool is_first)
     } else if (strcmp(verb, "frames") == 0) {
         uint32_t frames = take_integer(in, 1, UINT32_MAX);
         if (has_more(in))
-            in->frame.seconds = (float)take_within(in, 0, VELA_LONGEST_FRAME, false);
+            in->frame.seconds = (float)take_within(in, 0, VELA_MAX_FRAME_DT, false);
         vela_replay_stretch stretch = {replay->changes.count, frames, in->frame};
         stored = vela_array_push(&replay->allocator, &replay->stretches, stretch);
     } else {

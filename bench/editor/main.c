@@ -52,8 +52,8 @@ static void click(session *self, vela_rect rect)
 {
     vela_input *input = vela_app_input(self->editor->workspace.app);
     vela_input_inject_motion(input, (vela_vec2){rect.x + 4, rect.y + 4}, (vela_vec2){0});
-    vela_input_inject_button(input, VELA_MOUSE_LEFT, true);
-    vela_input_inject_button(input, VELA_MOUSE_LEFT, false);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_LEFT, true);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_LEFT, false);
     step(self, 16);
 }
 

@@ -5,11 +5,11 @@
 #include "cli/command.h"
 
 /* Such as "front_door" for "levels/Front door.trigger". */
-static void name_after(const char *path, char name[VELA_TRIGGER_MOST_NAME + 1])
+static void name_after(const char *path, char name[VELA_MAX_TRIGGER_NAME + 1])
 {
     const char *at = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     size_t length = 0;
-    for (; *at && *at != '.' && length < VELA_TRIGGER_MOST_NAME; at++) {
+    for (; *at && *at != '.' && length < VELA_MAX_TRIGGER_NAME; at++) {
         char letter = *at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at;
         if ((letter >= 'a' && letter <= 'z') || (length && letter >= '0' && letter <= '9'))
             name[length++] = letter;
@@ -123,7 +123,7 @@ static bool run(int argc, char **argv, vela_error *error)
     if (graph && kinds) {
         list_kinds(graph);
     } else if (graph && path) {
-        char made[VELA_TRIGGER_MOST_NAME + 1];
+        char made[VELA_MAX_TRIGGER_NAME + 1];
         name_after(path, made);
         const char *code = vela_trigger_export(
             graph, is_js ? VELA_TRIGGER_JAVASCRIPT : VELA_TRIGGER_C, name ? name : made, error);

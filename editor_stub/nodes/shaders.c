@@ -95,7 +95,7 @@ static void take_text(vela_graph_edit *edit, const char *text)
 static void edit_graph(void *graph, const char *path, const vela_diagram *diagram,
                        vela_request request, vela_graph_edit *edit)
 {
-    vela_vec2 positions[VELA_SHADER_MOST_NODES];
+    vela_vec2 positions[VELA_MAX_SHADER_NODES];
     uint64_t selected = 0;
     for (uint32_t i = 0; i < diagram->cards.count; i++) {
         const vela_card *card = &diagram->cards.items[i];

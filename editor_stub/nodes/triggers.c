@@ -8,9 +8,9 @@
 typedef struct logic {
     vela_trigger_graph *graph;
     const vela_graph *structure;
-    vela_vertex nodes[VELA_TRIGGER_MOST_NODES]; /* By card. */
+    vela_vertex nodes[VELA_MAX_TRIGGER_NODES]; /* By card. */
     uint32_t count;
-    uint16_t cards[VELA_TRIGGER_MOST_NODES + 1]; /* By the index of a node. */
+    uint16_t cards[VELA_MAX_TRIGGER_NODES + 1]; /* By the index of a node. */
 } logic;
 
 static const uint32_t COLORS[] = {
@@ -274,7 +274,7 @@ static void show_variables(logic *self, vela_graph_edit *edit)
     vela_gui_text(VELA_GUI_TEXT, "Variables");
     const vela_trigger_variable *found;
     for (uint32_t i = 0; (found = vela_trigger_variable_at(self->graph, i)); i++) {
-        char name[VELA_TRIGGER_MOST_NAME + 1];
+        char name[VELA_MAX_TRIGGER_NAME + 1];
         typed_text text;
         snprintf(name, sizeof name, "%s", found->name);
         vela_trigger_variable variable = {name, found->type, found->initial};

@@ -37,7 +37,7 @@ bool vela_animation_stop(vela_scene *scene, vela_node rig, float fade);
 /* These change the playing clip of that name, or for NULL the one last played. They return false if
  * there is none, or on a number that is not finite. Threads may change different rigs at once. */
 bool vela_animation_seek(vela_scene *scene, vela_node rig, const char *name, float time);
-bool vela_animation_pause(vela_scene *scene, vela_node rig, const char *name, bool paused);
+bool vela_animation_set_paused(vela_scene *scene, vela_node rig, const char *name, bool paused);
 bool vela_animation_set_speed(vela_scene *scene, vela_node rig, const char *name, float speed);
 /* Reaches `weight`, which is not negative, in `fade` seconds. */
 bool vela_animation_set_weight(vela_scene *scene, vela_node rig, const char *name, float weight,

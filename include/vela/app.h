@@ -11,7 +11,7 @@ VELA_BEGIN_DECLARATIONS
 
 /* The most pixels on either side of a picture: what OpenGL 4.5 promises. */
 #define VELA_MAX_PICTURE_SIDE 16384u
-#define VELA_LONGEST_FRAME 3600 /* Seconds that `frame_dt`, or a replay, may give one. */
+#define VELA_MAX_FRAME_DT 3600 /* Seconds that `frame_dt`, or a replay, may give one. */
 #define VELA_MAX_STEP_RATE 1000
 #define VELA_MAX_TIME_SCALE 100
 

@@ -163,7 +163,7 @@ const vela_input_event *vela_input_events(const vela_input *input, uint32_t *cou
 
 /* A key that is down already repeats. */
 void vela_input_inject_key(vela_input *input, vela_key key, bool down);
-void vela_input_inject_button(vela_input *input, vela_mouse_button button, bool down);
+void vela_input_inject_mouse_button(vela_input *input, vela_mouse_button button, bool down);
 void vela_input_inject_motion(vela_input *input, vela_vec2 position, vela_vec2 motion);
 void vela_input_inject_wheel(vela_input *input, vela_vec2 notches);
 /* These two copy the text. False if the frame has no room for it. */

@@ -10,7 +10,7 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_SHADER_MOST_NODES 64 /* In one graph. */
+#define VELA_MAX_SHADER_NODES 64 /* In one graph. */
 
 /* Modules of GLSL, and the wires between them. */
 typedef struct vela_shader_graph vela_shader_graph;
@@ -18,7 +18,7 @@ typedef struct vela_shader_graph vela_shader_graph;
 /* Reads `text` as the file at the asset path `path`, and the files that it lists from `assets`,
  * which must outlast it. The caller owns it. A fault of wiring or of a listed file is a node's, and
  * does not fail this. It fails on a file that is no list of modules, or whose keys do not each
- * start a line, and past VELA_SHADER_MOST_NODES. */
+ * start a line, and past VELA_MAX_SHADER_NODES. */
 vela_shader_graph *vela_shader_graph_create(const vela_assets *assets, const char *path,
                                             const char *text, size_t size, vela_error *error);
 /* NULL is ignored. */

@@ -27,14 +27,14 @@ typedef vela_usd_layer *vela_stage_open_function(void *user, const char *path,
                                                  const vela_usd_layer_desc *desc,
                                                  vela_error *error);
 
-#define VELA_STAGE_MOST_PRIMS 10000000u /* The default for a stage's limit. */
+#define VELA_MAX_STAGE_PRIMS 10000000u /* The default for a stage's limit. */
 
 typedef struct vela_stage_desc {
     vela_allocator allocator;
     const char *path;    /* Of the root layer. NULL starts an empty one, as `is_new` does. */
     bool is_new;         /* The root layer starts empty, and `path` only anchors its links. */
     bool unloaded;       /* Payloads stay out until they are loaded. */
-    uint32_t most_prims; /* Zero means VELA_STAGE_MOST_PRIMS. */
+    uint32_t most_prims; /* Zero means VELA_MAX_STAGE_PRIMS. */
     vela_stage_open_function *open; /* The default takes paths to be files. */
     void *user;
 } vela_stage_desc;

@@ -9,10 +9,10 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_TRIGGER_MOST_TEXT 255      /* Bytes of a text value. */
-#define VELA_TRIGGER_MOST_ARGUMENTS 8   /* Of a function of the game's. */
-#define VELA_TRIGGER_MOST_STEPS 1000000 /* Nodes entered and turns of loops, for each frame. */
-#define VELA_TRIGGER_MOST_MESSAGES 4096 /* Sent between two steps. */
+#define VELA_MAX_TRIGGER_TEXT 255      /* Bytes of a text value. */
+#define VELA_MAX_TRIGGER_ARGUMENTS 8   /* Of a function of the game's. */
+#define VELA_MAX_TRIGGER_STEPS 1000000 /* Nodes entered and turns of loops, for each frame. */
+#define VELA_MAX_TRIGGER_MESSAGES 4096 /* Sent between two steps. */
 
 typedef enum vela_trigger_type {
     VELA_TRIGGER_FLOW, /* No value: the order in which things happen. */
@@ -76,8 +76,8 @@ bool vela_triggers_detach(vela_triggers *triggers, vela_node node,
  * call from within a step does nothing. */
 uint32_t vela_triggers_step(vela_triggers *triggers, const vela_input *input, float dt);
 
-/* Copies a message, for the next step. Fails past VELA_TRIGGER_MOST_MESSAGES, and on a name longer
- * than VELA_TRIGGER_MOST_TEXT. */
+/* Copies a message, for the next step. Fails past VELA_MAX_TRIGGER_MESSAGES, and on a name longer
+ * than VELA_MAX_TRIGGER_TEXT. */
 bool vela_triggers_send(vela_triggers *triggers, const vela_trigger_message *message,
                         vela_error *error);
 
@@ -118,7 +118,7 @@ const vela_trigger_context *vela_triggers_context(const vela_triggers *triggers)
 
 /* A text value: UTF-8, ending with a zero. */
 typedef struct vela_trigger_text {
-    char bytes[VELA_TRIGGER_MOST_TEXT + 1];
+    char bytes[VELA_MAX_TRIGGER_TEXT + 1];
 } vela_trigger_text;
 
 /* One program's turn in a step. */
@@ -168,7 +168,7 @@ vela_trigger_text vela_trigger_call_for_text(vela_trigger_run *run, const char *
                                              vela_trigger_function *function,
                                              const vela_trigger_value *arguments);
 
-/* Fails on text that is NULL, is not UTF-8, or is past VELA_TRIGGER_MOST_TEXT. Any thread. */
+/* Fails on text that is NULL, is not UTF-8, or is past VELA_MAX_TRIGGER_TEXT. Any thread. */
 bool vela_trigger_check_text(const char *text, vela_error *error);
 
 VELA_END_DECLARATIONS

@@ -11,11 +11,11 @@
 
 VELA_BEGIN_DECLARATIONS
 
-#define VELA_TRIGGER_MOST_NODES 2048    /* In one graph. */
-#define VELA_TRIGGER_MOST_VARIABLES 256 /* In one graph. */
-#define VELA_TRIGGER_MOST_PINS 32       /* Of a kind, with its state. */
+#define VELA_MAX_TRIGGER_NODES 2048    /* In one graph. */
+#define VELA_MAX_TRIGGER_VARIABLES 256 /* In one graph. */
+#define VELA_MAX_TRIGGER_PINS 32       /* Of a kind, with its state. */
 /* A name is ASCII letters, digits and single underscores between them, and starts with a letter. */
-#define VELA_TRIGGER_MOST_NAME 63
+#define VELA_MAX_TRIGGER_NAME 63
 
 typedef struct vela_trigger_graph vela_trigger_graph; /* Nodes, wires and variables. */
 
@@ -82,10 +82,10 @@ vela_trigger_key_text vela_trigger_key_name(vela_key key);
 void vela_trigger_format_number(char text[VELA_TRIGGER_NUMBER_SIZE], double number, bool is_float);
 
 typedef struct vela_trigger_signature {
-    char name[VELA_TRIGGER_MOST_NAME + 1];
+    char name[VELA_MAX_TRIGGER_NAME + 1];
     bool is_action;           /* It changes something. */
     vela_trigger_type result; /* VELA_TRIGGER_FLOW for none. */
-    vela_trigger_type arguments[VELA_TRIGGER_MOST_ARGUMENTS];
+    vela_trigger_type arguments[VELA_MAX_TRIGGER_ARGUMENTS];
     uint32_t argument_count;
 } vela_trigger_signature;
 
@@ -134,7 +134,7 @@ typedef struct vela_trigger_node {
 const vela_trigger_node *vela_trigger_node_describe(const vela_trigger_graph *graph,
                                                     vela_vertex node);
 /* A NULL `name` makes one from the kind's. Fails on an unknown kind, a name that is taken or
- * ill-formed, and past VELA_TRIGGER_MOST_NODES. */
+ * ill-formed, and past VELA_MAX_TRIGGER_NODES. */
 vela_vertex vela_trigger_node_add(vela_trigger_graph *graph, const char *kind, const char *name,
                                   vela_error *error);
 /* Its wires go with it. */
@@ -142,7 +142,7 @@ bool vela_trigger_node_remove(vela_trigger_graph *graph, vela_vertex node, vela_
 bool vela_trigger_node_rename(vela_trigger_graph *graph, vela_vertex node, const char *name,
                               vela_error *error);
 /* These copy what they are given. They fail on numbers that are not finite as floats, and on text
- * that is not UTF-8 or, for a value, is past VELA_TRIGGER_MOST_TEXT. */
+ * that is not UTF-8 or, for a value, is past VELA_MAX_TRIGGER_TEXT. */
 bool vela_trigger_node_move(vela_trigger_graph *graph, vela_vertex node, vela_vec2 position,
                             vela_error *error);
 bool vela_trigger_node_set_note(vela_trigger_graph *graph, vela_vertex node, const char *note,

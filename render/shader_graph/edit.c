@@ -61,7 +61,7 @@ static bool find_best_place(const vela_shader_graph *graph, vela_shader_list *li
     vela_arena arena = {graph->arena.allocator};
     bool ok = true;
     for (uint32_t place = 1; ok && least && place <= added; place++) {
-        vela_shader_node nodes[VELA_SHADER_MOST_NODES];
+        vela_shader_node nodes[VELA_MAX_SHADER_NODES];
         vela_shader_list trial = *list;
         move_entry(&trial, added, place);
         vela_arena_reset(&arena);
@@ -85,8 +85,8 @@ const char *vela_shader_graph_add(vela_shader_graph *graph, const char *file, ve
 {
     vela_shader_list list = graph->list;
     vela_shader_entry entry = {file, position, true};
-    if (list.count == VELA_SHADER_MOST_NODES)
-        return refuse(error, VELA_ERROR_LIMIT, "a graph may have %d nodes", VELA_SHADER_MOST_NODES);
+    if (list.count == VELA_MAX_SHADER_NODES)
+        return refuse(error, VELA_ERROR_LIMIT, "a graph may have %d nodes", VELA_MAX_SHADER_NODES);
     if (!check_finite((float[]){position.x, position.y}, 2, error) ||
         !vela_shader_entry_read(graph, &entry, error))
         return NULL;
@@ -197,7 +197,7 @@ const char *vela_shader_graph_connect(vela_shader_graph *graph, vela_shader_plac
         uint32_t was = moves[i][0], now = moves[i][1];
         if (!list.entries[was].file)
             continue;
-        vela_shader_node nodes[VELA_SHADER_MOST_NODES];
+        vela_shader_node nodes[VELA_MAX_SHADER_NODES];
         vela_shader_list trial = list;
         move_entry(&trial, was, now);
         ok = vela_shader_list_wire(graph, &trial, &arena, nodes, error);

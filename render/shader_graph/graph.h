@@ -26,7 +26,7 @@ typedef struct vela_shader_entry {
 
 /* A plain value, so that an edit can try out copies. */
 typedef struct vela_shader_list {
-    vela_shader_entry entries[VELA_SHADER_MOST_NODES];
+    vela_shader_entry entries[VELA_MAX_SHADER_NODES];
     uint32_t count;
 } vela_shader_list;
 
@@ -41,7 +41,7 @@ struct vela_shader_graph {
     vela_error fault;   /* Why that was not all. */
     VELA_ARRAY(vela_program *) programs;
     vela_shader_list list;
-    vela_shader_node nodes[VELA_SHADER_MOST_NODES];
+    vela_shader_node nodes[VELA_MAX_SHADER_NODES];
     vela_text edited;
 };
 

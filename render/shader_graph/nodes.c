@@ -8,8 +8,8 @@ typedef struct wiring {
     const vela_shader_list *list;
     vela_arena *arena;
     vela_shader_node *nodes;
-    uint32_t firsts[VELA_SHADER_MOST_NODES + 1]; /* Each node's first module. */
-    vela_module *modules;                        /* As rewired. */
+    uint32_t firsts[VELA_MAX_SHADER_NODES + 1]; /* Each node's first module. */
+    vela_module *modules;                       /* As rewired. */
     vela_module_survey *found;
 } wiring;
 

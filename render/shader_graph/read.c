@@ -93,9 +93,9 @@ static bool read_list(vela_shader_graph *graph, vela_error *error)
         !vela_yaml_expect(vela_yaml_get(graph->top, "values"), VELA_YAML_MAP, error) ||
         !check_lines(graph, error))
         return false;
-    if (modules->count > VELA_SHADER_MOST_NODES - 2)
+    if (modules->count > VELA_MAX_SHADER_NODES - 2)
         return vela_fail(error, VELA_ERROR_LIMIT, "to be edited, a graph may list %d files",
-                         VELA_SHADER_MOST_NODES - 2);
+                         VELA_MAX_SHADER_NODES - 2);
     bool ok = read_end(graph, "mesh", error);
     for (const vela_yaml *item = modules->first; ok && item; item = item->next)
         ok = read_entry(graph, item, error);

@@ -285,7 +285,7 @@ bool vela_animation_seek(vela_scene *scene, vela_node rig, const char *name, flo
     return layer;
 }
 
-bool vela_animation_pause(vela_scene *scene, vela_node rig, const char *name, bool paused)
+bool vela_animation_set_paused(vela_scene *scene, vela_node rig, const char *name, bool paused)
 {
     vela_layer *layer = edit_layer(scene, rig, name, true);
     if (layer)

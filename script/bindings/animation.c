@@ -38,7 +38,7 @@ BINDING(seek)
 
 BINDING(pause_clip)
 {
-    return found(vela_animation_pause(SCENE, RIG, CLIP, ARGUMENT(2, boolean)), error);
+    return found(vela_animation_set_paused(SCENE, RIG, CLIP, ARGUMENT(2, boolean)), error);
 }
 
 BINDING(set_speed)

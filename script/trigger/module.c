@@ -13,8 +13,8 @@ typedef struct binding {
     vela_trigger_function *run;
     vela_trigger_signature signature;
     vela_script_function function;
-    char module[sizeof "trigger/" + VELA_TRIGGER_MOST_NAME];
-    char declaration[sizeof "run(): boolean" + VELA_TRIGGER_MOST_ARGUMENTS * sizeof "boolean,"];
+    char module[sizeof "trigger/" + VELA_MAX_TRIGGER_NAME];
+    char declaration[sizeof "run(): boolean" + VELA_MAX_TRIGGER_ARGUMENTS * sizeof "boolean,"];
 } binding;
 
 typedef struct bridge {
@@ -60,7 +60,7 @@ static bool take_argument(vela_trigger_type type, vela_script_value given,
 static bool call_function(vela_script_call *call, vela_error *error)
 {
     const binding *bound = call->user;
-    vela_trigger_value arguments[VELA_TRIGGER_MOST_ARGUMENTS] = {0}, result = {0};
+    vela_trigger_value arguments[VELA_MAX_TRIGGER_ARGUMENTS] = {0}, result = {0};
     for (uint32_t i = 0; i < bound->signature.argument_count; i++)
         if (!take_argument(bound->signature.arguments[i], call->arguments[i], &arguments[i], error))
             return false;

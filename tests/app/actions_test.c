@@ -73,7 +73,7 @@ static void several_controls_act_as_one_button(void **state)
             if (control == 0)
                 vela_input_inject_key(input, VELA_KEY_SPACE, down & 1);
             else if (control == 1)
-                vela_input_inject_button(input, VELA_MOUSE_LEFT, down & 2);
+                vela_input_inject_mouse_button(input, VELA_MOUSE_LEFT, down & 2);
             else
                 vela_input_inject_gamepad_button(input, control, VELA_GAMEPAD_SOUTH,
                                                  down >> control & 1);

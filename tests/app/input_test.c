@@ -31,7 +31,7 @@ static void random_events_agree_with_a_model(void **state)
             uint32_t which = random_below(&random, 2);
             bool down = random_below(&random, 2);
             vela_input_inject_key(&input, VELA_KEY_A + which, down);
-            vela_input_inject_button(&input, which, down);
+            vela_input_inject_mouse_button(&input, which, down);
             pressed[which] |= down && !held[which];
             released[which] |= !down && held[which];
             held[which] = down;
@@ -54,9 +54,9 @@ static void motion_adds_up_and_a_drag_is_the_part_with_the_button_down(void **st
     (void)state;
     vela_input input = {0};
     vela_input_inject_motion(&input, (vela_vec2){100, 50}, (vela_vec2){100, 50});
-    vela_input_inject_button(&input, VELA_MOUSE_LEFT, true);
+    vela_input_inject_mouse_button(&input, VELA_MOUSE_LEFT, true);
     vela_input_inject_motion(&input, (vela_vec2){107, 48}, (vela_vec2){7, -2});
-    vela_input_inject_button(&input, VELA_MOUSE_LEFT, false);
+    vela_input_inject_mouse_button(&input, VELA_MOUSE_LEFT, false);
     vela_input_inject_wheel(&input, (vela_vec2){0, 1});
     vela_input_inject_wheel(&input, (vela_vec2){0, 0.5f});
     vela_input_advance(&input);
@@ -77,7 +77,7 @@ static void unknown_keys_and_buttons_are_never_down(void **state)
     (void)state;
     vela_input input = {0};
     vela_input_inject_key(&input, VELA_KEY_COUNT, true);
-    vela_input_inject_button(&input, (vela_mouse_button)-1, true);
+    vela_input_inject_mouse_button(&input, (vela_mouse_button)-1, true);
     vela_input_advance(&input);
     assert_false(vela_key_held(&input, VELA_KEY_COUNT));
     assert_false(vela_mouse_held(&input, (vela_mouse_button)-1));
@@ -95,7 +95,7 @@ static void events_keep_their_order_modifiers_and_text(void **state)
     vela_input_inject_composition(&input, "ni", 2);
     vela_input_inject_text(&input, "你");
     vela_input_inject_motion(&input, (vela_vec2){3, 4}, (vela_vec2){0});
-    vela_input_inject_button(&input, VELA_MOUSE_RIGHT, true);
+    vela_input_inject_mouse_button(&input, VELA_MOUSE_RIGHT, true);
     vela_input_advance(&input);
     vela_input_inject_text(&input, "for the next frame");
 

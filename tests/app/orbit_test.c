@@ -66,7 +66,7 @@ static void boxes_with_no_size_still_give_a_view(void **state)
 static void drag(vela_orbit *orbit, vela_mouse_button button, vela_vec2 motion, float wheel)
 {
     vela_input input = {0};
-    vela_input_inject_button(&input, button, true);
+    vela_input_inject_mouse_button(&input, button, true);
     vela_input_inject_motion(&input, motion, motion);
     vela_input_inject_wheel(&input, (vela_vec2){0, wheel});
     vela_input_advance(&input);

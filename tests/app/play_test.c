@@ -212,7 +212,7 @@ static void inject_anything(vela_app *app, uint64_t *seed)
         vela_input_inject_key(input, random_below(seed, VELA_KEY_COUNT), down);
         break;
     case 1:
-        vela_input_inject_button(input, random_below(seed, VELA_MOUSE_BUTTON_COUNT), down);
+        vela_input_inject_mouse_button(input, random_below(seed, VELA_MOUSE_BUTTON_COUNT), down);
         break;
     case 2:
         vela_input_inject_motion(input, (vela_vec2){amount.x * 999, down ? NAN : 1e30f}, amount);

@@ -154,7 +154,7 @@ static void the_longest_chain_exports_and_no_longer(void **state)
     vela_error error = {0};
     vela_trigger_graph *graph = vela_trigger_graph_create(NULL, &error);
     vela_vertex timer = vela_trigger_node_add(graph, "on_timer", NULL, &error), last = timer;
-    for (int i = 1; i < VELA_TRIGGER_MOST_NODES; i++) {
+    for (int i = 1; i < VELA_MAX_TRIGGER_NODES; i++) {
         char name[16];
         snprintf(name, sizeof name, "n%d", i);
         /* Both inputs come from one node, so working each out anew would never end. */

@@ -70,7 +70,7 @@ static void programs_follow_their_nodes(void **state)
     assert_int_equal(memory.allocations, allocations);
 
     vela_trigger_message message = {"flood"};
-    for (int i = 0; i < VELA_TRIGGER_MOST_MESSAGES; i++)
+    for (int i = 0; i < VELA_MAX_TRIGGER_MESSAGES; i++)
         assert_true(vela_triggers_send(triggers, &message, NULL));
     assert_false(vela_triggers_send(triggers, &message, &error));
     assert_int_equal(error.code, VELA_ERROR_LIMIT);

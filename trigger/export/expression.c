@@ -166,12 +166,11 @@ static vela_expression parse_text(vela_code_parser *in)
     for (size_t length = 0; *in->at != '"'; in->at++) {
         bool is_escape = *in->at == '\\';
         in->at += is_escape;
-        if (!*in->at || length == VELA_TRIGGER_MOST_TEXT ||
-            (is_escape && !strchr("n\"\\", *in->at)))
+        if (!*in->at || length == VELA_MAX_TRIGGER_TEXT || (is_escape && !strchr("n\"\\", *in->at)))
             return vela_code_fail(in,
                                   "text ends with a quote within %d bytes, and its escapes are "
                                   "\\n, \\\" and \\\\",
-                                  VELA_TRIGGER_MOST_TEXT);
+                                  VELA_MAX_TRIGGER_TEXT);
         text.bytes[length++] = is_escape && *in->at == 'n' ? '\n' : *in->at;
     }
     in->at++;

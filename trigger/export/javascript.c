@@ -58,7 +58,7 @@ void vela_export_frame_javascript(vela_export *parts, vela_text *out)
 
     vela_text_printf(out, "// Exported from the trigger graph \"%s\". Edit that, and not this.\n",
                      parts->name);
-    vela_text_printf(out, head, VELA_TRIGGER_MOST_STEPS);
+    vela_text_printf(out, head, VELA_MAX_TRIGGER_STEPS);
     for (uint32_t i = 0; i < dialect->graph->functions.count; i++)
         if (dialect->called[i])
             write_caller(parts, out, &dialect->graph->functions.items[i]);
@@ -78,7 +78,7 @@ void vela_export_frame_javascript(vela_export *parts, vela_text *out)
                          "        update(run, state);\n"
                          "    },\n};\n",
                          parts->functions.bytes, parts->starts.bytes, parts->ticks.bytes,
-                         fields.bytes, VELA_TRIGGER_MOST_STEPS, finds.bytes);
+                         fields.bytes, VELA_MAX_TRIGGER_STEPS, finds.bytes);
     vela_text_free(&fields);
     vela_text_free(&finds);
 }

@@ -21,7 +21,7 @@ typedef struct vela_translation {
     uint32_t position; /* In the kind's `code`. */
     const char *node;
     /* By slot: an expression, or for a flow output the function to call. NULL if it is unwired. */
-    const char *spellings[VELA_TRIGGER_MOST_PINS];
+    const char *spellings[VELA_MAX_TRIGGER_PINS];
     const char *reread; /* Statements that read the inputs again, a line each. */
     uint32_t uses;      /* Filled, as in vela_kind_code. */
 } vela_translation;

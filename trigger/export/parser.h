@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct vela_code_name {
-    char text[VELA_TRIGGER_MOST_NAME + 1];
+    char text[VELA_MAX_TRIGGER_NAME + 1];
 } vela_code_name;
 
 /* After a fault it sees only the end of the code, so callers check once, when they have finished.

@@ -116,9 +116,9 @@ static vela_variable_entry *find_variable(const vela_trigger_graph *graph, const
 static vela_variable_entry *add_variable(vela_trigger_graph *graph,
                                          const vela_trigger_variable *variable, vela_error *error)
 {
-    if (graph->variables.count == VELA_TRIGGER_MOST_VARIABLES) {
+    if (graph->variables.count == VELA_MAX_TRIGGER_VARIABLES) {
         vela_error_set(error, VELA_ERROR_LIMIT, "a graph may have %d variables",
-                       VELA_TRIGGER_MOST_VARIABLES);
+                       VELA_MAX_TRIGGER_VARIABLES);
         return NULL;
     }
     vela_variable_entry *entry = vela_arena_allocate_zeroed(&graph->arena, 1, sizeof *entry);
@@ -222,10 +222,10 @@ static bool add_node(vela_trigger_graph *graph, const char *kind_name, const cha
                          "there is no kind '%s' among the built-in ones, the includes, or 'get' "
                          "and 'set' with a variable",
                          kind_name);
-    if (vela_graph_vertex_count(graph->structure) == VELA_TRIGGER_MOST_NODES)
+    if (vela_graph_vertex_count(graph->structure) == VELA_MAX_TRIGGER_NODES)
         return vela_fail(error, VELA_ERROR_LIMIT, "a graph may have %d nodes",
-                         VELA_TRIGGER_MOST_NODES);
-    char made[VELA_TRIGGER_MOST_NAME + 1];
+                         VELA_MAX_TRIGGER_NODES);
+    char made[VELA_MAX_TRIGGER_NAME + 1];
     if (!name)
         make_name(graph, kind_name, made, sizeof made);
     else if (!check_free_name(graph, name, (vela_vertex){0}, error))

@@ -11,7 +11,7 @@
 enum {
     VELA_TRIGGER_VERSION = 1,
     /* A kind's code is filed by pin, and then for the two moments that no wire leads to. */
-    VELA_CODE_START = VELA_TRIGGER_MOST_PINS,
+    VELA_CODE_START = VELA_MAX_TRIGGER_PINS,
     VELA_CODE_TICK,
     VELA_CODE_COUNT,
 };

@@ -34,14 +34,14 @@ static bool parse_signature(const char *at, vela_trigger_signature *signature)
 {
     signature->is_action = take(&at, "action ");
     size_t length = strspn(at, VELA_NAME_CHARACTERS);
-    if (length > VELA_TRIGGER_MOST_NAME)
+    if (length > VELA_MAX_TRIGGER_NAME)
         return false;
     memcpy(signature->name, at, length);
     at += length;
     if (!vela_trigger_check_name(signature->name, NULL) || !take(&at, "("))
         return false;
     for (uint32_t *count = &signature->argument_count; !take(&at, ")"); ++*count)
-        if (*count == VELA_TRIGGER_MOST_ARGUMENTS || (*count && !take(&at, ",")) ||
+        if (*count == VELA_MAX_TRIGGER_ARGUMENTS || (*count && !take(&at, ",")) ||
             !take_type(&at, &signature->arguments[*count]))
             return false;
     if (!take(&at, ":"))
@@ -59,7 +59,7 @@ bool vela_trigger_signature_parse(const char *declaration, vela_trigger_signatur
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "'%s' is not a declaration such as \"action hit(node, number): boolean\", "
                          "with up to %d arguments",
-                         declaration ? declaration : "", VELA_TRIGGER_MOST_ARGUMENTS);
+                         declaration ? declaration : "", VELA_MAX_TRIGGER_ARGUMENTS);
     *signature = parsed;
     return true;
 }
@@ -83,9 +83,9 @@ static bool read_slots(vela_kind_entry *kind, vela_trigger_pin *pins, const vela
     if (!vela_yaml_expect(map, VELA_YAML_MAP, error))
         return false;
     for (const vela_yaml *at = map ? map->first : NULL; at; at = at->next) {
-        if (kind->slot_count == VELA_TRIGGER_MOST_PINS)
+        if (kind->slot_count == VELA_MAX_TRIGGER_PINS)
             return vela_yaml_fail(at, error, "a kind may have %d pins, with its state",
-                                  VELA_TRIGGER_MOST_PINS);
+                                  VELA_MAX_TRIGGER_PINS);
         if (!vela_trigger_check_name(at->key, error))
             return vela_error_prefix(error, "line %u", at->line);
         bool is_taken = vela_trigger_is_reserved(at->key);
@@ -159,7 +159,7 @@ static bool read_kind(vela_trigger_graph *graph, const vela_yaml *top, vela_erro
         return vela_error_prefix(error, "line %u", top->key_line);
     if (vela_trigger_find_kind(graph, top->key))
         return vela_yaml_fail(top, error, "there is such a kind already");
-    vela_trigger_pin pins[VELA_TRIGGER_MOST_PINS];
+    vela_trigger_pin pins[VELA_MAX_TRIGGER_PINS];
     vela_kind_entry kind = {{top->key, "game", "", pins}, .is_pure = true};
     if (!vela_yaml_check_keys(top, "group help inputs outputs state code", error) ||
         !vela_yaml_text(vela_yaml_get(top, "group"), &kind.shown.group, error) ||
@@ -219,7 +219,7 @@ bool vela_trigger_add_builtins(vela_trigger_graph *graph, vela_error *error)
 
 static bool add_accessor(vela_trigger_graph *graph, vela_kind_entry *kind, vela_error *error)
 {
-    char name[sizeof "get " + VELA_TRIGGER_MOST_NAME];
+    char name[sizeof "get " + VELA_MAX_TRIGGER_NAME];
     int length = snprintf(name, sizeof name, "%s %s", kind->shown.name, kind->variable->shown.name);
     kind->slot_count = kind->shown.pin_count + 1;
     if (!(kind->shown.name = vela_arena_copy_text(&graph->arena, name, length)))

@@ -25,14 +25,14 @@ const char *vela_trigger_type_name(vela_trigger_type type)
 bool vela_trigger_check_name(const char *name, vela_error *error)
 {
     size_t length = name ? strlen(name) : 0;
-    if (length && length <= VELA_TRIGGER_MOST_NAME && !strchr("0123456789_", name[0]) &&
+    if (length && length <= VELA_MAX_TRIGGER_NAME && !strchr("0123456789_", name[0]) &&
         strspn(name, VELA_NAME_CHARACTERS) == length && name[length - 1] != '_' &&
         !strstr(name, "__"))
         return true;
     return vela_fail(error, VELA_ERROR_ARGUMENT,
                      "'%.80s' is not a name: use up to %d ASCII letters, digits and single "
                      "underscores between them, starting with a letter",
-                     length ? name : "", VELA_TRIGGER_MOST_NAME);
+                     length ? name : "", VELA_MAX_TRIGGER_NAME);
 }
 
 bool vela_trigger_check_utf8(const char *text, vela_error *error)
@@ -48,9 +48,9 @@ bool vela_trigger_check_utf8(const char *text, vela_error *error)
 bool vela_trigger_check_text(const char *text, vela_error *error)
 {
     return vela_trigger_check_utf8(text, error) &&
-           (strlen(text) <= VELA_TRIGGER_MOST_TEXT ||
+           (strlen(text) <= VELA_MAX_TRIGGER_TEXT ||
             vela_fail(error, VELA_ERROR_LIMIT, "the text has %zu bytes, and the limit is %d",
-                      strlen(text), VELA_TRIGGER_MOST_TEXT));
+                      strlen(text), VELA_MAX_TRIGGER_TEXT));
 }
 
 vela_trigger_value vela_trigger_default(vela_trigger_type type)

@@ -23,7 +23,7 @@ bool vela_trigger_find_pin(const vela_trigger_graph *graph, vela_vertex node, co
     for (*pin = 0; name && *pin < kind->pin_count; ++*pin)
         if (!strcmp(kind->pins[*pin].name, name))
             return true;
-    char names[VELA_TRIGGER_MOST_PINS * (VELA_TRIGGER_MOST_NAME + 1) + 1] = "";
+    char names[VELA_MAX_TRIGGER_PINS * (VELA_MAX_TRIGGER_NAME + 1) + 1] = "";
     for (size_t i = 0, length = 0; i < kind->pin_count; i++)
         length += snprintf(names + length, sizeof names - length, " %s", kind->pins[i].name);
     return vela_fail(error, VELA_ERROR_NOT_FOUND,

@@ -102,7 +102,7 @@ BUILTIN(send_to)
  */
 static vela_letter letter_at(const vela_trigger_context *context, const vela_trigger_value *in)
 {
-    const vela_letter *letter = in[2].number >= 0 && in[2].number < VELA_TRIGGER_MOST_MESSAGES
+    const vela_letter *letter = in[2].number >= 0 && in[2].number < VELA_MAX_TRIGGER_MESSAGES
                                     ? vela_triggers_next_letter(context->triggers, in[0].node,
                                                                 in[1].text, (uint32_t)in[2].number)
                                     : NULL;

@@ -10,9 +10,9 @@ bool vela_triggers_send(vela_triggers *triggers, const vela_trigger_message *mes
     vela_mailbox *box = &triggers->sent;
     if (!vela_trigger_check_text(message->name, error))
         return false;
-    if (box->letters.count == VELA_TRIGGER_MOST_MESSAGES)
+    if (box->letters.count == VELA_MAX_TRIGGER_MESSAGES)
         return vela_fail(error, VELA_ERROR_LIMIT, "a frame may have %d messages",
-                         VELA_TRIGGER_MOST_MESSAGES);
+                         VELA_MAX_TRIGGER_MESSAGES);
     vela_letter letter = {*message, box->letters.count};
     letter.message.name = vela_arena_copy_text(&box->names, message->name, strlen(message->name));
     return (letter.message.name &&

@@ -153,7 +153,7 @@ uint32_t vela_triggers_step(vela_triggers *triggers, const vela_input *input, fl
         }
         if (instance.stopped || !vela_node_is_enabled(triggers->desc.scene, instance.node))
             continue;
-        vela_trigger_run run = {&triggers->context, instance.node, dt, VELA_TRIGGER_MOST_STEPS,
+        vela_trigger_run run = {&triggers->context, instance.node, dt, VELA_MAX_TRIGGER_STEPS,
                                 .error = &error};
         instance.program->update(&run, instance.state);
         if (run.stopped) {
@@ -184,7 +184,7 @@ bool vela_trigger_exhaust(vela_trigger_run *run, const char *at)
 {
     if (!run->stopped) {
         vela_error_set(run->error, VELA_ERROR_LIMIT,
-                       "stopped as endless, after %d steps in a frame", VELA_TRIGGER_MOST_STEPS);
+                       "stopped as endless, after %d steps in a frame", VELA_MAX_TRIGGER_STEPS);
         stop(run, at);
     }
     return false;

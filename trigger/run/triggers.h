@@ -32,7 +32,7 @@ struct vela_triggers {
     vela_mailbox sent, delivered;
     uint64_t random;
     bool is_stepping;
-    char text[2 * VELA_TRIGGER_MOST_TEXT + 1]; /* The last result of a built-in function. */
+    char text[2 * VELA_MAX_TRIGGER_TEXT + 1]; /* The last result of a built-in function. */
 };
 
 /* messages.c */

@@ -5,8 +5,8 @@ static void choose(user *self, const char *widget, const char *item)
 {
     vela_input *input = vela_app_input(self->app);
     vela_input_inject_motion(input, user_find(self, widget), (vela_vec2){0});
-    vela_input_inject_button(input, VELA_MOUSE_RIGHT, true);
-    vela_input_inject_button(input, VELA_MOUSE_RIGHT, false);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_RIGHT, true);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_RIGHT, false);
     user_wait(self, 5);
     user_click(self, item);
 }

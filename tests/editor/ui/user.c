@@ -194,7 +194,7 @@ static void button(user *self, bool down)
     if (self->has_window)
         xdotool("%s 1", down ? "mousedown" : "mouseup");
     else
-        vela_input_inject_button(vela_app_input(self->app), VELA_MOUSE_LEFT, down);
+        vela_input_inject_mouse_button(vela_app_input(self->app), VELA_MOUSE_LEFT, down);
 }
 
 /* Both within one frame, as a quick click is when frames are slow. */

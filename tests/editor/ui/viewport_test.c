@@ -46,13 +46,13 @@ static void several_nodes_move_in_one_step_and_escape_leaves_no_trace(void **sta
 
     vela_input *input = vela_app_input(self->app);
     vela_input_inject_motion(input, handle, (vela_vec2){0});
-    vela_input_inject_button(input, VELA_MOUSE_LEFT, true);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_LEFT, true);
     user_wait(self, 2);
     vela_input_inject_motion(input, (vela_vec2){handle.x, handle.y - 20}, (vela_vec2){0, -20});
     user_wait(self, 1);
     assert_true(place_of(self, "/Right").y > 0);
     user_press(self, VELA_KEY_ESCAPE, false);
-    vela_input_inject_button(input, VELA_MOUSE_LEFT, false);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_LEFT, false);
     user_wait(self, 2);
     assert_vec3(place_of(self, "/Right"), 2, 0, 0);
     assert_non_null(vela_document_describe(workspace->document).redo);
@@ -88,7 +88,7 @@ static void lights_are_picked_boxes_select_and_the_camera_flies(void **state)
     vela_input *input = vela_app_input(self->app);
     vela_affine before = vela_node_world(scene, vela_app_view(self->app)->camera);
     vela_input_inject_motion(input, left, (vela_vec2){0});
-    vela_input_inject_button(input, VELA_MOUSE_RIGHT, true);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_RIGHT, true);
     user_wait(self, 2);
     vela_input_inject_motion(input, (vela_vec2){left.x + 50, left.y}, (vela_vec2){50, 0});
     user_wait(self, 1);

@@ -89,7 +89,7 @@ bool fuzz_shader_graph(fuzz_run *run)
     uint64_t choice = fuzz_hash(run);
     vela_shader_place from = choose_pin(nodes, count, (uint16_t)choice),
                       to = choose_pin(nodes, count, (uint16_t)(choice >> 16));
-    const vela_vec2 positions[VELA_SHADER_MOST_NODES] = {{1, 2}};
+    const vela_vec2 positions[VELA_MAX_SHADER_NODES] = {{1, 2}};
     fuzz_require(vela_shader_graph_blame(graph, "/paint.glsl:3: error") < count);
     require_graph(run, vela_shader_graph_place(graph, positions, error));
     require_graph(run, vela_shader_graph_add(graph, vela_shader_library_at(0), *positions, error));

@@ -125,7 +125,7 @@ static void clips_loop_end_seek_and_reverse(void **state)
     assert_near(x_after(scene, bone, 1), 5);
     assert_true(vela_animation_set_speed(scene, rig, NULL, -1));
     assert_near(x_after(scene, bone, 1), 15);
-    assert_true(vela_animation_pause(scene, rig, NULL, true));
+    assert_true(vela_animation_set_paused(scene, rig, NULL, true));
     assert_near(x_after(scene, bone, 1), 15);
     assert_true(vela_animation_seek(scene, rig, NULL, 6.2f));
     assert_near(x_after(scene, bone, 1), 2);

@@ -242,7 +242,7 @@ static void an_app_gives_input_and_a_picture(void **state)
              "} };");
     vela_input *input = vela_app_input(game->app);
     vela_input_inject_key(input, VELA_KEY_PAD_PERIOD, true);
-    vela_input_inject_button(input, VELA_MOUSE_RIGHT, true);
+    vela_input_inject_mouse_button(input, VELA_MOUSE_RIGHT, true);
     vela_input_inject_gamepad_button(input, 1, VELA_GAMEPAD_RIGHT, true);
     vela_input_inject_motion(input, (vela_vec2){3, 4}, (vela_vec2){0});
     game_step(game, 1);

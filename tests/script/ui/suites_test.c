@@ -21,7 +21,7 @@ static bool inject(vela_script_call *call, vela_error *error)
     if (strcmp(what, "key") == 0)
         vela_input_inject_key(input, code, pair.y > 0);
     else if (strcmp(what, "button") == 0)
-        vela_input_inject_button(input, VELA_MOUSE_LEFT, pair.y > 0);
+        vela_input_inject_mouse_button(input, VELA_MOUSE_LEFT, pair.y > 0);
     else if (strcmp(what, "motion") == 0)
         vela_input_inject_motion(input, pair, (vela_vec2){0});
     else if (strcmp(what, "wheel") == 0)
