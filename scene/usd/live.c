@@ -43,8 +43,8 @@ static vela_live_prim *entry_for(vela_live_stage *live, vela_prim prim, vela_err
     vela_live_prim *entry = &live->prims.items[index];
     if (entry->prim.id != prim.id) {
         vela_node_destroy(live->scene, live->nodes.items[index], NULL);
-        *entry =
-            (vela_live_prim){prim, .is_stale = entry->is_stale, .is_touched = entry->is_touched};
+        *entry = (vela_live_prim){prim, .is_stale = entry->is_stale,
+                                  .is_touched = entry->is_touched, .is_linked = entry->is_linked};
     }
     return entry;
 }
@@ -184,11 +184,16 @@ static bool take_all(vela_live_stage *live, vela_error *error)
     return place_below(live, vela_stage_root(live->stage), error);
 }
 
-/* One pass over a small record for each prim, and only after a change that others may depend on. */
+/* At most one pass over a small record for each prim. */
 static bool find_dependents(vela_live_stage *live)
 {
     bool looks = live->touched.count;
-    if (!looks && !live->structure_changed && !live->prototypes_changed && !live->time_changed)
+    for (uint32_t i = 0; live->structure_changed && i < live->linked.count; i++) {
+        uint32_t index = live->linked.items[i];
+        if (live->prims.items[index].has_links && !ENLIST(live, stale, index))
+            return false;
+    }
+    if (!looks && !live->prototypes_changed && !live->time_changed)
         return true;
     const vela_live_prim *prims = live->prims.items;
     for (uint32_t i = 0; i < live->prims.count; i++) {
@@ -197,7 +202,7 @@ static bool find_dependents(vela_live_stage *live)
                         (entry->has_many_looks || entry->is_touched ||
                          (entry->owner && entry->owner < live->prims.count &&
                           (prims[entry->owner].is_touched || prims[0].is_touched)));
-        if ((restyled || (entry->has_links && live->structure_changed) ||
+        if ((restyled ||
              (entry->is_instancer && live->prototypes_changed) ||
              (entry->is_animated && live->time_changed)) &&
             !ENLIST(live, stale, i))
@@ -241,7 +246,8 @@ static bool refresh_stale(vela_live_stage *live, uint32_t most, vela_error *erro
         }
         if (ok && !vela_live_refresh(live, index, &spreads, error))
             return false;
-        ok = ok && (!live->prims.items[index].is_model || ENLIST(live, unrigged, index));
+        ok = ok && (!live->prims.items[index].is_model || ENLIST(live, unrigged, index)) &&
+             (!live->prims.items[index].has_links || ENLIST(live, linked, index));
         for (vela_prim prim = top;
              ok && spreads && (prim = vela_prim_next(live->stage, prim, top)).id;) {
             uint32_t below = vela_prim_index(prim);
@@ -451,7 +457,7 @@ void vela_live_stage_destroy(vela_live_stage *live)
     vela_usd_session_free(&live->session);
     vela_stage_destroy(live->stage);
     vela_indices *lists[] = {&live->indices, &live->stale, &live->touched, &live->unordered,
-                             &live->unrigged};
+                             &live->unrigged, &live->linked};
     for (size_t i = 0; i < VELA_COUNT_OF(lists); i++)
         vela_array_free(allocator, lists[i]);
     vela_array_free(allocator, &live->prims);

@@ -19,7 +19,7 @@ typedef struct vela_live_prim {
     bool is_look : 1;    /* A Material, part of one, or a subset. */
     bool has_many_looks : 1, has_links : 1, is_animated : 1, is_instancer : 1, is_in_prototype : 1,
         is_model : 1;
-    bool is_stale : 1, is_touched : 1, is_unordered : 1, is_unrigged : 1;
+    bool is_stale : 1, is_touched : 1, is_unordered : 1, is_unrigged : 1, is_linked : 1;
 } vela_live_prim;
 
 struct vela_live_stage {
@@ -32,6 +32,7 @@ struct vela_live_stage {
     VELA_ARRAY(vela_live_prim) prims;
     VELA_ARRAY(vela_node) nodes;
     vela_indices indices; /* Of prims, by a node's index. */
+    vela_indices linked;  /* All prims that have had `has_links`. */
 
     VELA_ARRAY(vela_stage_change) changes;
     bool lost_track; /* Some are missing, so that all prims must be looked at. */

@@ -66,13 +66,18 @@ static void gather_opinions(vela_composer *composer, const vela_site_tree *tree,
     }
 }
 
+static bool gives_children(const vela_site *site)
+{
+    return vela_site_speaks(site) && !site->is_outside;
+}
+
 /* Children come weakest first, and each spec may then reorder all that there are so far. */
 static void name_children(vela_composer *composer, vela_site_tree *tree)
 {
     tree->list.count = 0;
     for (uint32_t at = tree->sites.count; at--;) {
         const vela_site *site = &tree->sites.items[at];
-        if (!vela_site_speaks(site) || site->is_outside)
+        if (!gives_children(site))
             continue;
         for (uint32_t i = site->spec_count; i--;) {
             const vela_usd_layer *layer =
@@ -90,6 +95,29 @@ static void name_children(vela_composer *composer, vela_site_tree *tree)
                                 vela_list_token, NULL);
         }
     }
+}
+
+/* If the prim before it in its layer is the last, then no stronger spec adds a name. */
+vela_usd_token vela_family_predecessor(const vela_composer *composer, uint32_t depth,
+                                       const vela_usd_layer *layer, vela_usd_spec spec)
+{
+    const vela_site_tree *tree = &composer->levels[depth];
+    const vela_usd_state *is = &vela_usd_record_of(layer, spec)->is;
+    bool counts = false;
+    for (uint32_t at = 0; at < tree->sites.count; at++) {
+        const vela_site *site = &tree->sites.items[at];
+        for (uint32_t i = 0; gives_children(site) && i < site->spec_count; i++) {
+            const vela_usd_record *record = vela_site_record(tree, site, i);
+            counts |= record == vela_usd_record_of(layer, is->parent);
+            for (uint32_t field = 0; field < record->is.field_count; field++)
+                if (vela_usd_token_of(record->is.fields[field].key) == VELA_USD_KEY_NAME_CHILDREN)
+                    return 0;
+        }
+    }
+    while (counts && is->previous)
+        if ((is = &vela_usd_record_of(layer, is->previous)->is)->kind == VELA_USD_PRIM)
+            return is->name;
+    return 0;
 }
 
 static void count_member(vela_composer *composer, vela_family *family, const vela_family *below)

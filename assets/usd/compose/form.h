@@ -44,6 +44,11 @@ typedef vela_form *vela_known_child_function(void *user, vela_usd_token name);
 vela_family *vela_family_compose(vela_composer *composer, uint32_t depth,
                                  vela_known_child_function *known, void *user);
 
+/* For a prim spec that has just come, and is the only change among that prim's children: the name
+ * of the child that it follows, if that one is the last. Zero if only a new listing can tell. */
+vela_usd_token vela_family_predecessor(const vela_composer *composer, uint32_t depth,
+                                       const vela_usd_layer *layer, vela_usd_spec spec);
+
 /* Whether a reader could tell the two apart, children aside. */
 bool vela_forms_differ(const vela_form *a, const vela_form *b);
 

@@ -111,13 +111,15 @@ vela_site_tree *vela_stage_sites(vela_stage *stage, vela_prim prim, vela_error *
 /* The next record below `top`, depth first. */
 uint32_t vela_stage_next(const vela_stage *stage, uint32_t index, uint32_t top, bool enters);
 
-/* tree.c. These two cannot fail, given the room, and note their changes if anything listens. */
+/* tree.c. Given the room, the last three cannot fail. They note changes if anything listens. */
 
 bool vela_stage_reserve(vela_stage *stage, uint32_t removed, uint32_t added, uint32_t wide);
 /* Makes the record and all below it follow `form`, keeping the prims that are still there. */
 void vela_stage_apply(vela_stage *stage, uint32_t index, vela_form *form);
 /* Gives it these children, but leaves those that it already has as they are. */
 void vela_stage_arrange(vela_stage *stage, uint32_t index, const vela_family *family);
+/* Gives it a sibling after it. It must be the last of a wide family. */
+void vela_stage_append(vela_stage *stage, uint32_t last, vela_form *form);
 
 /* update.c */
 

@@ -79,6 +79,15 @@ static void match_children(vela_stage *stage, uint32_t index, const vela_family 
     }
 }
 
+static void index_record(vela_stage *stage, uint32_t index)
+{
+    vela_prim_record *record = vela_stage_record(stage, index);
+    if (!record->is_indexed)
+        vela_hash_index_insert(&stage->child_index,
+                               vela_usd_child_hash(record->parent, record->name), index);
+    record->is_indexed = true;
+}
+
 /* Gives the record a child for each member, in order. New ones have no form yet. */
 static void link_children(vela_stage *stage, uint32_t index, const vela_family *family)
 {
@@ -102,13 +111,10 @@ static void link_children(vela_stage *stage, uint32_t index, const vela_family *
             is_reordered |= child != expected;
             expected = vela_stage_record(stage, child)->next_sibling;
         }
-        vela_prim_record *own = vela_stage_record(stage, child);
-        if (record->is_wide && !own->is_indexed) {
-            vela_hash_index_insert(&stage->child_index, vela_usd_child_hash(index, name), child);
-            own->is_indexed = true;
-        }
+        if (record->is_wide)
+            index_record(stage, child);
         *link = child;
-        link = &own->next_sibling;
+        link = &vela_stage_record(stage, child)->next_sibling;
     }
     *link = 0;
     if (is_reordered)
@@ -164,4 +170,12 @@ void vela_stage_apply(vela_stage *stage, uint32_t index, vela_form *form)
 void vela_stage_arrange(vela_stage *stage, uint32_t index, const vela_family *family)
 {
     set_children(stage, index, family, true);
+}
+
+void vela_stage_append(vela_stage *stage, uint32_t last, vela_form *form)
+{
+    uint32_t index = create_record(stage, vela_stage_record(stage, last)->parent, form->name);
+    vela_stage_record(stage, last)->next_sibling = index;
+    index_record(stage, index);
+    vela_stage_apply(stage, index, form);
 }

@@ -12,6 +12,8 @@
 enum {
     RECOMPOSE = 1, /* The prim and all below it. */
     REARRANGE = 2, /* Its list of children. */
+    RELIST = 4,    /* With REARRANGE: more than one of its children has changed. */
+    APPEND = 8,    /* In place of REARRANGE: one new child follows the last. */
     LEAST_GARBAGE = 1 << 20
 };
 
@@ -20,6 +22,10 @@ typedef struct vela_stage_job {
     uint8_t kind;
     vela_form *form;
     const vela_family *family;
+    /* Of a REARRANGE: the change to a child that asked for it, if one did. */
+    const vela_usd_layer *layer;
+    vela_usd_change change;
+    uint32_t last; /* Of an APPEND. */
 } job;
 
 /* An edit that every prim with this spec among its opinions must hear of. */
@@ -65,21 +71,26 @@ static bool is_linked_to(const vela_composer *composer, vela_usd_path path)
     return false;
 }
 
-static void add_job(update *work, uint32_t index, uint8_t kind)
+static void add_job(update *work, job task)
 {
-    vela_prim_record *record = vela_stage_record(work->stage, index);
-    if (index && !(record->pending & kind) &&
-        vela_composer_push(work->composer, &work->stage->jobs, (job){index, kind}))
-        record->pending |= kind;
+    vela_prim_record *record = vela_stage_record(work->stage, task.index);
+    if (!task.index)
+        return;
+    if (record->pending & task.kind)
+        record->pending |= task.kind == REARRANGE ? RELIST : 0;
+    else if (vela_composer_push(work->composer, &work->stage->jobs, task))
+        record->pending |= task.kind;
 }
 
-static void plan(update *work, vela_usd_path path, uint8_t kind)
+static void plan(update *work, vela_usd_path path, job task)
 {
     if (is_linked_to(work->composer, path) ||
-        (kind == RECOMPOSE && vela_path_mark(&work->composer->targets, path)))
+        (task.kind == RECOMPOSE && vela_path_mark(&work->composer->targets, path)))
         work->is_whole = true;
-    if (!work->is_whole)
-        add_job(work, vela_stage_record_at(work->stage, path), kind);
+    if (work->is_whole)
+        return;
+    task.index = vela_stage_record_at(work->stage, path);
+    add_job(work, task);
 }
 
 static bool shapes_stack(vela_usd_token key)
@@ -116,10 +127,18 @@ static void read_change(update *work, const vela_usd_layer *layer, bool is_local
     }
     if (!is_structural)
         return;
-    bool is_child = !change.key && change.kind == VELA_USD_PRIM;
-    plan(work, path, is_child || change.key == VELA_USD_KEY_NAME_CHILDREN ? REARRANGE : RECOMPOSE);
-    if (is_child)
-        plan(work, vela_composer_append(composer, path, VELA_USD_PRIM, change.name), RECOMPOSE);
+    if (!change.key && change.kind == VELA_USD_PRIM) {
+        plan(work, path, (job){.kind = REARRANGE, .layer = layer, change});
+        path = vela_composer_append(composer, path, VELA_USD_PRIM, change.name);
+    }
+    plan(work, path,
+         (job){.kind = change.key == VELA_USD_KEY_NAME_CHILDREN ? REARRANGE : RECOMPOSE});
+}
+
+static bool is_same_change(vela_usd_change a, vela_usd_change b)
+{
+    return a.spec == b.spec && a.parent == b.parent && a.name == b.name && a.key == b.key &&
+           a.kind == b.kind;
 }
 
 static void read_changes(update *work)
@@ -130,8 +149,10 @@ static void read_changes(update *work)
         if (!layer || !layer->changes.count)
             continue;
         bool is_local = is_only_local(work->composer, source);
+        const vela_usd_change *changes = layer->changes.items;
         for (uint32_t i = 0; i < layer->changes.count; i++)
-            read_change(work, layer, is_local, layer->changes.items[i]);
+            if (!i || !is_same_change(changes[i - 1], changes[i]))
+                read_change(work, layer, is_local, changes[i]);
     }
 }
 
@@ -226,6 +247,22 @@ static bool is_covered(const vela_stage *stage, const job *task)
     return false;
 }
 
+/* The last child of a wide family, if all that happened is that a new one follows it. Listing the
+ * family again for each would make filling it quadratic. */
+static uint32_t child_before_new(const update *work, const job *task, uint32_t depth)
+{
+    const vela_stage *stage = work->stage;
+    const vela_prim_record *record = vela_stage_record(stage, task->index);
+    vela_usd_change change = task->change;
+    if (!task->layer || !record->is_wide || record->pending & RELIST ||
+        vela_usd_child(task->layer, change.parent, VELA_USD_PRIM, change.name) != change.spec ||
+        vela_stage_child(stage, task->index, change.name))
+        return 0;
+    vela_usd_token name = vela_family_predecessor(work->composer, depth, task->layer, change.spec);
+    uint32_t before = name ? vela_stage_child(stage, task->index, name) : 0;
+    return vela_stage_record(stage, before)->next_sibling ? 0 : before;
+}
+
 /* Faults are listed for the stage as a whole, so a part that had or gets one is not done alone. */
 static void prepare_job(update *work, job *task)
 {
@@ -241,7 +278,13 @@ static void prepare_job(update *work, job *task)
         return;
     uint32_t depth = vela_path_prim_depth(stage->names, vela_stage_path_of(stage, top));
     uint32_t hits = composer->fault_hits;
-    if (task->kind == REARRANGE) {
+    if ((task->last = child_before_new(work, task, depth))) {
+        task->kind = APPEND;
+        if (vela_sites_descend(composer, depth, task->change.name))
+            task->form = vela_form_compose(composer, depth + 1, hits);
+        task->family = task->form ? task->form->children : NULL;
+        work->wide++;
+    } else if (task->kind == REARRANGE) {
         task->family =
             vela_family_compose(composer, depth, known_child, &(household){stage, task->index});
     } else if (vela_sites_descend(composer, depth, record->name)) {
@@ -269,6 +312,8 @@ static void commit_jobs(vela_stage *stage)
     for (const job *task = stage->jobs.items; task < stage->jobs.items + stage->jobs.count; task++)
         if (task->kind == REARRANGE)
             vela_stage_arrange(stage, task->index, task->family);
+        else if (task->kind == APPEND)
+            vela_stage_append(stage, task->last, task->form);
 }
 
 static bool compose_whole(vela_stage *stage, vela_error *error)
@@ -306,7 +351,7 @@ static bool compose_parts(update *work, uint32_t also, vela_error *error)
     read_changes(work);
     spread_news(work);
     work->is_whole |= also == VELA_ROOT_RECORD;
-    add_job(work, also, RECOMPOSE);
+    add_job(work, (job){also, RECOMPOSE});
     if (stage->jobs.count) {
         composer->level_count = 0;
         work->is_whole |= composer->arena_bytes > 2 * stage->composed_bytes + LEAST_GARBAGE;

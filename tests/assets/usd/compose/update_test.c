@@ -234,6 +234,81 @@ static void updates_match_a_fresh_stage(void **state)
     assert_true(shared > 50 && partial > 50);
 }
 
+/* In the root layer, its sublayer, and variants that are chosen and not, under a family that grows
+ * wide, and that is at times reordered or an instance. */
+static void additions_to_a_wide_family_match_a_fresh_stage(void **state)
+{
+    (void)state;
+    static const char *const places[] = {"/A", "/A", "/A", "/A{v=A}", "/A{v=B}", ""};
+    static trial run;
+    layer_texts files = {{"(subLayers = [@1.usda@])\ndef \"A\" (references = @2.usda@</A>\n"
+                          "variantSets = \"v\"\nvariants = { string v = \"A\" }) {}\n",
+                          "\n", "\ndef \"A\" { def \"C0\" {} }\n"}};
+    run.stage = open_stage(&files);
+    for (uint32_t i = VELA_ROOT_RECORD; i < run.stage->records.count; i++)
+        run.known[i] = describe(run.stage, vela_stage_handle(run.stage, i));
+    assert_true(vela_stage_listen(run.stage, learn, &run, NULL));
+    for (int step = 0; step < 400; step++) {
+        vela_usd_layer *layer = layer_numbered(run.stage, !random_below(&run.random, 4));
+        vela_usd_mark mark = vela_usd_layer_mark(layer);
+        vela_usd_spec top = vela_usd_spec_ensure(layer, "/A", NULL);
+        uint32_t twist = step < 100 ? 0 : random_below(&run.random, 12);
+        const char *order[] = {"C9", "C0"};
+        if (twist == 1 || twist == 2)
+            assert_true(vela_usd_spec_set(layer, top, "instanceable", 0,
+                                          vela_usd_single(VELA_USD_BOOL, &(bool){twist == 1}),
+                                          NULL) &&
+                        vela_stage_update(run.stage, NULL));
+        for (int edits = twist == 3 ? 2 : 1; edits--;) {
+            const char *place = places[random_below(&run.random, VELA_COUNT_OF(places))];
+            char path[32];
+            snprintf(path, sizeof path, "%s%sC%u", place, strchr(place, '{') ? "" : "/",
+                     random_below(&run.random, 300));
+            vela_usd_spec spec = vela_usd_spec_ensure(layer, path, NULL);
+            assert_true(spec);
+            order[0] = twist == 4 ? vela_usd_spec_describe(layer, spec).name : order[0];
+        }
+        if (twist == 4) { /* The order names the prim before that comes. */
+            assert_true(vela_usd_layer_restore(layer, mark, NULL));
+            top = vela_usd_spec_ensure(layer, "/A", NULL);
+            assert_true(vela_usd_spec_set(layer, top, "nameChildren", VELA_USD_REORDER,
+                                          vela_usd_array(VELA_USD_STRING, order, 2), NULL) &&
+                        vela_stage_update(run.stage, NULL));
+            char path[32];
+            snprintf(path, sizeof path, "/A/%s", order[0]);
+            assert_true(vela_usd_spec_ensure(layer, path, NULL));
+        }
+        assert_true(vela_stage_update(run.stage, NULL));
+        if (step >= 100)
+            assert_fresh_agrees(&run, &files);
+        if (twist == 1 || twist == 4)
+            assert_true(vela_usd_layer_restore(layer, mark, NULL) &&
+                        vela_stage_update(run.stage, NULL));
+    }
+    vela_stage_destroy(run.stage);
+    for (size_t i = 0; i < VELA_COUNT_OF(run.known); i++)
+        vela_text_free(&run.known[i]);
+}
+
+static void a_last_child_costs_the_same_in_any_family(void **state)
+{
+    (void)state;
+    vela_stage *stage = vela_stage_open(NULL, NULL);
+    char path[16];
+    for (int i = 0; i < 1000; i++) {
+        size_t before = stage->composer->arena_bytes;
+        snprintf(path, sizeof path, "/W/C%d", i);
+        assert_true(vela_stage_define(stage, path, "Xform", NULL).id);
+        assert_true(stage->composer->arena_bytes < before + 1000);
+    }
+    /* This one follows the last too, but in a variant that is not chosen. */
+    vela_usd_layer *layer = vela_stage_target(stage);
+    assert_true(vela_usd_spec_ensure(layer, "/W{v=B}C999", NULL) && vela_stage_update(stage, NULL));
+    assert_true(vela_usd_spec_ensure(layer, "/W{v=B}New", NULL) && vela_stage_update(stage, NULL));
+    assert_int_equal(vela_stage_prim_count(stage), 1001);
+    vela_stage_destroy(stage);
+}
+
 static void wide_families_stay_findable(void **state)
 {
     (void)state;
@@ -257,6 +332,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(updates_match_a_fresh_stage),
+        cmocka_unit_test(additions_to_a_wide_family_match_a_fresh_stage),
+        cmocka_unit_test(a_last_child_costs_the_same_in_any_family),
         cmocka_unit_test(wide_families_stay_findable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
