@@ -1,6 +1,5 @@
 #include "app/sound/mixer.h"
 
-#include "app/sound/resample.h"
 #include "assets/sound/sound.h"
 #include "base/containers/array.h"
 
@@ -10,14 +9,11 @@
 enum {
     /* Beside those that are heard, there are those that are fading out or finishing. */
     MOST_TRACKS = 3 * VELA_HEARD_VOICES,
-    MOST_STEP = (int)VELA_MAX_PITCH * VELA_MAX_SAMPLE_RATE / VELA_MIXER_RATE,
-    TAPS = 4,
-    WINDOW = MOST_STEP * VELA_BLOCK_FRAMES + TAPS + 1,
 };
 
 #define ONE_FRAME 0x1p32 /* Places in a sound are 32.32 bits, so that they never drift. */
 /* The share of the way that a gain goes in each block: smooth, and yet done in about a frame. */
-#define GLIDE 0.2f
+#define GLIDE 0.36f
 #define SILENCE 1e-4f
 #define LIMITER_RECOVERY (4.0f / VELA_MIXER_RATE)
 
@@ -188,54 +184,49 @@ bool vela_mixer_set_cues(vela_mixer *mixer, const vela_assets *assets, const vel
     return true;
 }
 
-/* One channel, from the frame before the track's place. Past either end is silence, or the loop. */
-static void read_window(const track *played, uint32_t channel, uint32_t count, float *window)
+/* The frames of an excerpt. If that passes an end of the sound, they are put together in `room`,
+ * with silence or the loop beyond it. */
+static const int16_t *read_excerpt(const track *played, uint32_t count, int16_t *room)
 {
-    const int16_t *samples = played->samples + channel;
-    size_t length = played->frame_count, stride = played->channel_count;
-    size_t frame = played->place >> 32;
-    size_t before = frame ? frame - 1 : length - 1;
-    window[0] = frame || played->loop ? (float)samples[before * stride] : 0;
-    for (size_t done = 1; done < count; frame = 0) {
-        size_t run = VELA_MIN(count - done, length - frame);
-        if (stride == 1) /* Apart, so that each has a stride that can be vectorized. */
-            for (size_t i = 0; i < run; i++)
-                window[done + i] = samples[frame + i];
-        else
-            for (size_t i = 0; i < run; i++)
-                window[done + i] = samples[(frame + i) * 2];
+    int64_t length = played->frame_count, width = played->channel_count;
+    int64_t frame = (int64_t)(played->place >> 32) - VELA_EXCERPT_LEAD;
+    if (frame >= 0 && frame + count <= length)
+        return played->samples + frame * width;
+    memset(room, 0, (size_t)(count * width) * sizeof *room);
+    int64_t done = played->loop ? 0 : VELA_MAX(-frame, 0);
+    frame = played->loop ? (frame % length + length) % length : frame + done;
+    do {
+        int64_t run = VELA_MIN(count - done, length - frame);
+        memcpy(room + done * width, played->samples + frame * width,
+               (size_t)(run * width) * sizeof *room);
         done += run;
-        if (!played->loop) {
-            memset(window + done, 0, (count - done) * sizeof *window);
-            return;
-        }
-    }
+        frame = 0;
+    } while (played->loop && done < count);
+    return room;
 }
 
 /* False once it has nothing more to give. */
 static bool mix_track(vela_mixer *mixer, track *played)
 {
     uint64_t end = (uint64_t)played->frame_count << 32;
-    if (played->loop)
+    if (played->loop && played->place >= end)
         played->place %= end;
     if (played->place >= end || (played->state == TRACK_FADING && loudness(played) < SILENCE))
         return false;
-    uint64_t fraction = (uint32_t)played->place, span = played->step * VELA_BLOCK_FRAMES;
-    float window[WINDOW], resampled[VELA_BLOCK_FRAMES];
+    vela_excerpt excerpt = {.channel_count = played->channel_count,
+                            (float)((uint32_t)played->place / ONE_FRAME),
+                            (float)((double)played->step / ONE_FRAME)};
+    int16_t room[2 * VELA_LONGEST_EXCERPT];
+    excerpt.samples = read_excerpt(played, vela_excerpt_length(&excerpt), room);
     for (uint32_t side = 0; side < 2; side++) {
-        if (side == 0 || played->channel_count == 2) {
-            read_window(played, side, (uint32_t)((fraction + span) >> 32) + TAPS + 1, window);
-            mixer->resample(window, (float)((double)fraction / ONE_FRAME),
-                            (float)((double)played->step / ONE_FRAME), resampled);
-        }
-        float from = played->gains[side], gap = played->targets[side] - from;
+        float gap = played->targets[side] - played->gains[side];
         float change = fabsf(gap) < SILENCE ? gap : gap * GLIDE;
-        float gain = from / 32768, slope = change / (32768 * VELA_BLOCK_FRAMES);
-        for (int i = 0; i < VELA_BLOCK_FRAMES; i++)
-            mixer->block[side][i] += resampled[i] * (gain + slope * (float)i);
+        excerpt.gains[side] = played->gains[side] / 32768;
+        excerpt.slopes[side] = change / (32768 * VELA_BLOCK_FRAMES);
         played->gains[side] += change;
     }
-    played->place += span;
+    mixer->resample(&excerpt, mixer->block);
+    played->place += played->step * VELA_BLOCK_FRAMES;
     return true;
 }
 

@@ -5,11 +5,7 @@
 #ifndef VELA_APP_SOUND_MIXER_H
 #define VELA_APP_SOUND_MIXER_H
 
-#include <vela/sound.h>
-
-enum {
-    VELA_MIXER_RATE = 48000,
-};
+#include "app/sound/resample.h"
 
 typedef struct vela_mixer vela_mixer;
 

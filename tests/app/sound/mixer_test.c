@@ -1,5 +1,4 @@
 #include "app/sound/mixer.h"
-#include "app/sound/resample.h"
 #include "tests/assets/sound/tones.h"
 
 #include <pthread.h>
@@ -8,28 +7,67 @@ enum {
     FRAMES = 3000,
 };
 
-static double curve(double a, double b, double c, double d, double t)
+/* Past its ends is the loop, or silence. */
+static double sample_at(const vela_sound *sound, bool loop, long at, uint32_t side)
 {
-    double start = (c - a) / 2, end = (d - b) / 2, t2 = t * t, t3 = t2 * t;
-    return (2 * t3 - 3 * t2 + 1) * b + (t3 - 2 * t2 + t) * start + (3 * t2 - 2 * t3) * c +
-           (t3 - t2) * end;
+    long length = sound->frame_count;
+    at = loop ? (at % length + length) % length : at;
+    return at < 0 || at >= length
+               ? 0
+               : sound->samples[at * sound->channel_count + side % sound->channel_count];
 }
 
-static void every_kernel_follows_the_curve(void **state)
+static double doubled_at(const vela_sound *sound, bool loop, long at, uint32_t side)
+{
+    if (at % 2 == 0)
+        return sample_at(sound, loop, at / 2, side);
+    double sum = 0, total = 0;
+    for (long away = 1 - 2 * VELA_DOUBLING_REACH; away < 2 * VELA_DOUBLING_REACH; away += 2) {
+        double angle = M_PI * (double)away / 2;
+        double weight = sin(angle) / angle * pow(cos(angle / (2 * VELA_DOUBLING_REACH + 1)), 2);
+        sum += weight * sample_at(sound, loop, (at + away) / 2, side);
+        total += weight;
+    }
+    return sum / total;
+}
+
+static double curve(const vela_sound *sound, bool loop, double place, double step, uint32_t side)
+{
+    double sum = 0;
+    place *= step < 1 ? 2 : 1;
+    for (long first = (long)place - 1, at = first; at < first + 4; at++) {
+        double term = (step < 1 ? doubled_at : sample_at)(sound, loop, at, side);
+        for (long other = first; other < first + 4; other++)
+            term *= other == at ? 1 : (place - (double)other) / (double)(at - other);
+        sum += term;
+    }
+    return sum / 32768;
+}
+
+static void every_kernel_follows_the_curve_and_keeps_within_its_excerpt(void **state)
 {
     (void)state;
     uint64_t seed = 1;
-    float in[4 * VELA_BLOCK_FRAMES], out[VELA_BLOCK_FRAMES];
-    for (size_t i = 0; i < VELA_COUNT_OF(in); i++)
-        in[i] = random_between(&seed, -1, 1);
-    for (vela_simd_level level = 0; level <= vela_simd_best(); level++) {
-        float first = random_between(&seed, 0, 1), step = random_between(&seed, 0.1f, 3);
-        VELA_KERNEL_FOR(vela_resample, level)(in, first, step, out);
-        for (int i = 0; i < VELA_BLOCK_FRAMES; i++) {
-            double place = first + (double)step * i;
-            const float *at = in + (int)place;
-            assert_within(out[i], curve(at[0], at[1], at[2], at[3], fmod(place, 1)), 1e-4);
-        }
+    for (uint32_t round = 0; round < 300; round++) {
+        float step = round < 6 ? VELA_MOST_STEP : random_between(&seed, 0.01f, 3);
+        vela_excerpt excerpt = {NULL, 1 + round % 2, random_between(&seed, 0, 1),
+                                step, {1, 0.5f},     {-0.01f, 0.005f}};
+        uint32_t length = vela_excerpt_length(&excerpt);
+        int16_t *samples = malloc(length * excerpt.channel_count * sizeof *samples);
+        for (size_t i = 0; i < length * excerpt.channel_count; i++)
+            samples[i] = (int16_t)random_bits(&seed);
+        excerpt.samples = samples;
+        vela_sound sound = {samples, length, excerpt.channel_count};
+        float block[2][VELA_BLOCK_FRAMES] = {0};
+        VELA_KERNEL_FOR(vela_resample, round / 2 % (vela_simd_best() + 1u))(&excerpt, block);
+        for (uint32_t side = 0; side < 2; side++)
+            for (int i = 0; i < VELA_BLOCK_FRAMES; i++) {
+                double place = VELA_EXCERPT_LEAD + (double)excerpt.first + (double)step * i;
+                double gain = excerpt.gains[side] + (double)excerpt.slopes[side] * i;
+                assert_within(block[side][i] / 32768,
+                              curve(&sound, false, place, step, side) * gain, 3e-4);
+            }
+        free(samples);
     }
 }
 
@@ -61,22 +99,13 @@ static vela_cue random_cue(fixture *test, uint64_t id, uint64_t *seed)
     return cue;
 }
 
-/* Before its first sample a loop has its last. What does not loop stops at its end. */
+/* What does not loop stops with the block in which it ends. */
 static double modelled(const vela_cue *cue, int frame, uint32_t side)
 {
-    const vela_sound *sound = cue->sound;
-    double place = (double)frame * cue->pitch * sound->sample_rate / VELA_MIXER_RATE, taps[4];
-    for (long i = 0, length = sound->frame_count; i < 4; i++) {
-        long at = (long)place + i - 1;
-        at = cue->loop ? (at + length) % length : at;
-        taps[i] = at < 0 || at >= length
-                      ? 0
-                      : sound->samples[at * sound->channel_count + side % sound->channel_count];
-    }
-    double block_start = place * (frame - frame % VELA_BLOCK_FRAMES) / VELA_MAX(frame, 1);
-    if (!cue->loop && block_start >= sound->frame_count)
+    double step = (double)cue->pitch * cue->sound->sample_rate / VELA_MIXER_RATE;
+    if (!cue->loop && step * (frame - frame % VELA_BLOCK_FRAMES) >= cue->sound->frame_count)
         return 0;
-    return curve(taps[0], taps[1], taps[2], taps[3], fmod(place, 1)) * cue->gains[side] / 32768;
+    return curve(cue->sound, cue->loop, step * frame, step, side) * cue->gains[side];
 }
 
 static vela_mixer *open_mixer(fixture *test)
@@ -107,6 +136,34 @@ static void the_mix_is_that_of_a_slow_model_in_pieces_of_any_size(void **state)
                 sum += modelled(&cues[cue], i / 2, i % 2);
             assert_within(out[i / 2][i % 2], sum, 2e-4);
         }
+        vela_mixer_destroy(mixer);
+    }
+}
+
+static void a_tone_at_a_low_rate_has_no_loud_mirror_image(void **state)
+{
+    fixture *test = *state;
+    static const struct {
+        uint32_t rate, hertz;
+    } tones[] = {{22050, 2000}, {22050, 5000}, {22050, 8000}, {32000, 12000}, {44100, 10000}};
+    enum {
+        A_SECOND = 50 /* Parts, each with a whole number of cycles. */
+    };
+    for (size_t i = 0; i < VELA_COUNT_OF(tones); i++) {
+        uint32_t rate = tones[i].rate, hertz = tones[i].hertz;
+        int16_t samples[VELA_MIXER_RATE / A_SECOND];
+        for (uint32_t at = 0; at < rate / A_SECOND; at++)
+            samples[at] = (int16_t)lround(16384 * sin(2 * M_PI * hertz * at / rate));
+        vela_cue cue = cue_of(test, 1, (vela_sound){samples, rate / A_SECOND, 1, rate});
+        cue.loop = true;
+        vela_mixer *mixer = open_mixer(test);
+        static float out[2 * 4800];
+        assert_true(vela_mixer_set_cues(mixer, test->assets, &cue, 1, NULL));
+        vela_mixer_render(mixer, out, 4800);
+        assert_within(level_at(out, 4800, 2, (double)hertz / VELA_MIXER_RATE), 0.5, 0.02);
+        for (uint32_t mirror = rate; mirror <= 2 * rate; mirror += rate)
+            assert_within(level_at(out, 4800, 2, (double)(mirror - hertz) / VELA_MIXER_RATE), 0,
+                          0.01);
         vela_mixer_destroy(mixer);
     }
 }
@@ -181,7 +238,8 @@ static void sounds_are_freed_and_tracks_run_short_while_another_thread_mixes(voi
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kernel_follows_the_curve),
+        cmocka_unit_test(every_kernel_follows_the_curve_and_keeps_within_its_excerpt),
+        fixture_test(a_tone_at_a_low_rate_has_no_loud_mirror_image),
         fixture_test(the_mix_is_that_of_a_slow_model_in_pieces_of_any_size),
         fixture_test(changes_make_no_clicks_and_the_mix_never_clips),
         fixture_test(sounds_are_freed_and_tracks_run_short_while_another_thread_mixes),
