@@ -1,6 +1,7 @@
 /* What sound costs the device's thread, beside SDL2_mixer's own channels, and the frame. */
 #include <SDL.h>
 #include <SDL_mixer.h>
+#include <time.h>
 #include <vela/vela.h>
 
 #include "bench/harness/harness.h"
@@ -50,19 +51,27 @@ typedef struct stopwatch {
     int frames;
 } stopwatch;
 
+/* SDL's disk driver sleeps after each buffer even with no delay, for longer than mixing takes. */
+static double thread_seconds(void)
+{
+    struct timespec spent;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    return (double)spent.tv_sec + 1e-9 * (double)spent.tv_nsec;
+}
+
 static void count_frames(void *user, Uint8 *bytes, int size)
 {
     (void)bytes;
     stopwatch *watch = user;
     if (!watch->start) {
-        watch->start = bench_seconds();
+        watch->start = thread_seconds();
     } else if (watch->frames < RATE && (watch->frames += size / (int)sizeof(float[2])) >= RATE) {
-        watch->seconds = (bench_seconds() - watch->start) * RATE / watch->frames;
+        watch->seconds = (thread_seconds() - watch->start) * RATE / watch->frames;
         SDL_SemPost(watch->done);
     }
 }
 
-/* Milliseconds to mix a second, on a device that never waits. */
+/* The CPU time of the device's thread for a second of sound, in milliseconds. */
 static double time_mixing(void)
 {
     stopwatch watch = {SDL_CreateSemaphore(0)};
