@@ -45,7 +45,10 @@ typedef struct vela_solid {
     bool is_sphere;        /* Not a capsule that is as wide as it is tall. */
     uint64_t moved_before; /* The step before which it last moved, from `previous`. */
     union {
-        vela_affine previous;
+        struct {
+            vela_affine previous;
+            vela_box previous_bounds;
+        };
         vela_footing footing; /* Of a character. */
     };
 } vela_solid;

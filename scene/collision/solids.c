@@ -42,57 +42,62 @@ static bool is_covering(const vela_collider *collider)
 }
 
 /* Spheres and capsules stay round, by the greatest scale across them. */
-static vela_hull place_hull(const vela_solid *solid, const vela_affine *world)
+static void place_hull(vela_solid *solid)
 {
-    vela_hull hull = solid->local;
+    const vela_affine *world = &solid->body.world;
+    const vela_hull *local = &solid->local;
+    vela_hull *hull = &solid->hull;
+    *hull = *local;
     if (solid->role == VELA_ROLE_CHARACTER) {
-        hull.center = vela_vec3_add(hull.center, vela_affine_column(world, 3));
-        return hull;
+        hull->center = vela_vec3_add(local->center, vela_affine_column(world, 3));
+        return;
     }
-    hull.center = vela_affine_point(world, hull.center);
-    if (hull.type == VELA_HULL_BOX) {
+    hull->center = vela_affine_point(world, local->center);
+    if (local->type == VELA_HULL_BOX) {
         for (int i = 0; i < 3; i++)
-            hull.arms[i] = vela_affine_direction(world, hull.arms[i]);
-        return hull;
+            hull->arms[i] = vela_affine_direction(world, local->arms[i]);
+        return;
     }
-    float scales[3];
-    for (int i = 0; i < 3; i++)
-        scales[i] = vela_vec3_length(vela_affine_column(world, i));
-    float across = VELA_MAX(scales[0], scales[2]),
-          to_tip = (hull.arms[0].y + hull.radius) * scales[1];
-    hull.radius *= solid->is_sphere ? VELA_MAX(across, scales[1]) : across;
-    hull.arms[0] = vela_vec3_scale(vela_vec3_normalize(vela_affine_column(world, 1)),
-                                   VELA_MAX(to_tip - hull.radius, 0));
-    return hull;
+    if (solid->is_sphere) {
+        hull->radius *= vela_affine_largest_scale(world);
+        return;
+    }
+    vela_vec3 up = vela_affine_column(world, 1);
+    float to_tip = (local->arms[0].y + local->radius) * vela_vec3_length(up);
+    float across[] = {vela_vec3_length(vela_affine_column(world, 0)),
+                      vela_vec3_length(vela_affine_column(world, 2))};
+    hull->radius *= VELA_MAX(across[0], across[1]);
+    hull->arms[0] = vela_vec3_scale(vela_vec3_normalize(up), VELA_MAX(to_tip - hull->radius, 0));
 }
 
-static vela_box bounds_at(const vela_collision *self, const vela_solid *solid,
-                          const vela_affine *world)
+static vela_box bounds_of(const vela_collision *self, const vela_solid *solid)
 {
-    if (solid->form == VELA_SOLID_HULL) {
-        vela_hull hull = place_hull(solid, world);
-        return vela_hull_bounds(&hull);
-    }
+    if (solid->form == VELA_SOLID_HULL)
+        return vela_hull_bounds(&solid->hull);
     const vela_relief *relief =
         solid->form == VELA_SOLID_TERRAIN ? vela_node_relief(self->scene, solid->body.node) : NULL;
     return vela_box_transform(relief ? vela_relief_box(relief, (vela_square){relief->top})
                                      : self->shapes.all.items[solid->body.shape].bounds,
-                              world);
+                              &solid->body.world);
 }
 
 /* An obstacle's box also holds where it came from, so that the characters in its way find it. */
+VELA_ALWAYS_INLINE vela_box box_of(const vela_collision *self, const vela_solid *solid)
+{
+    vela_box box = bounds_of(self, solid);
+    if (!vela_solid_has_moved(self, solid))
+        return box;
+    vela_vec3 way = vela_vec3_subtract(solid->previous_bounds.min, box.min);
+    return vela_vec3_dot(way, way) <= 4 * VELA_LONGEST_PUSH * VELA_LONGEST_PUSH
+               ? vela_box_union(box, solid->previous_bounds)
+               : box;
+}
+
 static vela_bounds_item describe_solid(const void *user, uint32_t number)
 {
     const vela_collision *self = user;
     const vela_solid *solid = &self->solids.items[number < self->solids.count ? number : 0];
-    vela_box box = solid->form == VELA_SOLID_HULL ? vela_hull_bounds(&solid->hull)
-                                                  : bounds_at(self, solid, &solid->body.world);
-    if (vela_solid_has_moved(self, solid)) {
-        vela_box old = bounds_at(self, solid, &solid->previous);
-        if (vela_vec3_length(vela_vec3_subtract(old.min, box.min)) <= 2 * VELA_LONGEST_PUSH)
-            box = vela_box_union(box, old);
-    }
-    return (vela_bounds_item){box, solid->body.layers, number};
+    return (vela_bounds_item){box_of(self, solid), solid->body.layers, number};
 }
 
 static bool differ(const vela_affine *a, const vela_affine *b)
@@ -109,15 +114,16 @@ static void move_solid(vela_collision *self, vela_solid *solid, const vela_affin
     if (solid->role == VELA_ROLE_OBSTACLE && solid->moved_before != self->step &&
         differ(&solid->body.world, world)) {
         solid->previous = solid->body.world;
+        solid->previous_bounds = bounds_of(self, solid);
         solid->moved_before = self->step;
         if (self->obstacle_moved_before != self->step)
             self->obstacle_moved_before = self->step;
     }
     solid->body.world = *world;
     if (solid->form == VELA_SOLID_HULL)
-        solid->hull = place_hull(solid, world);
+        place_hull(solid);
     uint32_t number = (uint32_t)(solid - self->solids.items);
-    vela_placement_move(&self->placement, number, describe_solid(self, number).box);
+    vela_placement_move(&self->placement, number, box_of(self, solid));
 }
 
 static void move_solids(void *user, const vela_run *run)
@@ -168,7 +174,7 @@ static bool add_solid(vela_collision *self, vela_solid *solid)
         self->first_vacant = self->solids.items[number].next_vacant;
     else
         self->solids.count++;
-    solid->hull = place_hull(solid, &solid->body.world);
+    place_hull(solid);
     self->solids.items[number] = *solid;
     self->numbers.items[vela_vertex_index(solid->body.node)] = number;
     self->shapes.all.items[solid->body.shape].users += solid->body.shape != 0;

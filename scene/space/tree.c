@@ -140,6 +140,7 @@ static void evict_strays(vela_bounds_tree *tree, uint32_t leaf, uint64_t *strays
         size = VELA_MAX(size, home[1][axis] - home[0][axis]);
     int32_t strayed[WIDTH] = {0};
     for (int axis = 0; axis < 3; axis++)
+#pragma GCC unroll 1 /* Unrolled, it is not vectorized. */
         for (int lane = 0; lane < WIDTH; lane++) {
             float twice_center = node->sides[0][axis][lane] + node->sides[1][axis][lane];
             strayed[lane] |= (twice_center < 2 * home[0][axis] - size) |
