@@ -197,6 +197,7 @@ bool vela_document_play(vela_document *document, vela_error *error)
     for (uint32_t i = 1; i < limit; i++)
         document->before_play[i] = vela_graph_vertex_at(document->graph, i);
     vela_document_end_gesture(document);
+    vela_live_stage_mark(document->live);
     vela_journal_flush(document); /* A game is the likeliest thing to crash. */
     return true;
 }

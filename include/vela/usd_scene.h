@@ -63,7 +63,11 @@ void vela_live_stage_set_time(vela_live_stage *live, double time);
 bool vela_live_stage_write(vela_live_stage *live, vela_node node, vela_error *error);
 /* Syncs, and has the node lose what was done to it and not written, as if its prim had changed. */
 bool vela_live_stage_discard(vela_live_stage *live, vela_node node, vela_error *error);
-/* Destroys every node of the stage with all below it, and makes them anew. Fails as a sync does. */
+/* Takes the nodes to be just what the stage gives, which spares later resets most of their work. */
+void vela_live_stage_mark(vela_live_stage *live);
+/* Makes the stage's nodes anew, and destroys all others below them. A node stays, with its handle,
+ * if it is as it was at the mark and holds no more than a transform, visibility, tags, a mesh, a
+ * light and a collider that is no trigger. Fails as a sync does. */
 bool vela_live_stage_reset(vela_live_stage *live, vela_error *error);
 
 /* Editing the tree. These calls sync, and on failure leave the layers as they were. A null parent

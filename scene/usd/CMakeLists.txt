@@ -1,2 +1,2 @@
-vela_extend_layer(scene SOURCES components.c live.c load.c opinions.c overrides.c refresh.c save.c
-                  tree.c)
+vela_extend_layer(scene SOURCES components.c live.c load.c opinions.c overrides.c refresh.c reset.c
+                  save.c tree.c)

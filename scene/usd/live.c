@@ -184,6 +184,23 @@ static bool take_all(vela_live_stage *live, vela_error *error)
     return place_below(live, vela_stage_root(live->stage), error);
 }
 
+static bool fill_gaps(vela_live_stage *live, vela_error *error)
+{
+    vela_prim root = vela_stage_root(live->stage);
+    bool is_new;
+    live->structure_changed = true;
+    for (vela_prim prim = root; prim.id; prim = vela_usd_next_prim(live->stage, prim, root)) {
+        const vela_live_prim *entry = entry_for(live, prim, error);
+        if (!entry || (prim.id != root.id && !entry->is_look &&
+                       !vela_live_stage_node(live, prim).id && !place(live, prim, &is_new, error)))
+            return false;
+        uint32_t index = vela_prim_index(prim);
+        if (vela_prim_first_child(live->stage, prim).id && !ENLIST(live, unordered, index))
+            return vela_fail_memory(error);
+    }
+    return true;
+}
+
 /* At most one pass over a small record for each prim. */
 static bool find_dependents(vela_live_stage *live)
 {
@@ -202,8 +219,7 @@ static bool find_dependents(vela_live_stage *live)
                         (entry->has_many_looks || entry->is_touched ||
                          (entry->owner && entry->owner < live->prims.count &&
                           (prims[entry->owner].is_touched || prims[0].is_touched)));
-        if ((restyled ||
-             (entry->is_instancer && live->prototypes_changed) ||
+        if ((restyled || (entry->is_instancer && live->prototypes_changed) ||
              (entry->is_animated && live->time_changed)) &&
             !ENLIST(live, stale, i))
             return false;
@@ -291,7 +307,8 @@ static bool follow(vela_live_stage *live, vela_error *error)
     bool ok = !live->lost_track || take_all(live, error);
     for (uint32_t i = 0; ok && !live->lost_track && i < live->changes.count; i++)
         ok = take_change(live, live->changes.items[i], error);
-    ok = ok && (find_dependents(live) || vela_fail_memory(error)) &&
+    ok = ok && (!live->has_gaps || fill_gaps(live, error)) &&
+         (find_dependents(live) || vela_fail_memory(error)) &&
          refresh_stale(live, UINT32_MAX, error);
     for (uint32_t i = 0; ok && i < live->unordered.count; i++)
         ok = put_in_order(live, live->unordered.items[i], error);
@@ -305,6 +322,7 @@ static bool follow(vela_live_stage *live, vela_error *error)
     CLEAR(live, unrigged);
     live->changes.count = live->refreshed = 0;
     live->structure_changed = live->prototypes_changed = live->time_changed = false;
+    live->has_gaps = false;
     live->lost_track = !ok;
     return ok;
 }
@@ -314,7 +332,7 @@ bool vela_live_stage_sync(vela_live_stage *live, vela_error *error)
     vela_usd_reader *reader = &live->session.reader;
     if (!vela_stage_update(live->stage, error))
         return false;
-    if (!live->changes.count && !live->lost_track && !live->time_changed)
+    if (!live->changes.count && !live->lost_track && !live->has_gaps && !live->time_changed)
         return true;
     vela_usd_reader_restart(reader);
     live->is_building = false;
@@ -379,19 +397,6 @@ bool vela_live_stage_discard(vela_live_stage *live, vela_node node, vela_error *
     return vela_live_stage_sync(live, error);
 }
 
-static void destroy_nodes(vela_live_stage *live)
-{
-    for (uint32_t i = 0; i < live->nodes.count; i++)
-        vela_node_destroy(live->scene, live->nodes.items[i], NULL);
-}
-
-bool vela_live_stage_reset(vela_live_stage *live, vela_error *error)
-{
-    destroy_nodes(live);
-    live->lost_track = true;
-    return vela_live_stage_sync(live, error);
-}
-
 static bool check_place(const vela_scene *scene, vela_node parent, vela_error *error)
 {
     return (scene->assets ||
@@ -453,11 +458,12 @@ void vela_live_stage_destroy(vela_live_stage *live)
     if (!live)
         return;
     const vela_allocator *allocator = vela_live_allocator(live);
-    destroy_nodes(live);
+    for (uint32_t i = 0; i < live->nodes.count; i++)
+        vela_node_destroy(live->scene, live->nodes.items[i], NULL);
     vela_usd_session_free(&live->session);
     vela_stage_destroy(live->stage);
-    vela_indices *lists[] = {&live->indices, &live->stale, &live->touched, &live->unordered,
-                             &live->unrigged, &live->linked};
+    vela_indices *lists[] = {&live->indices,   &live->stale,    &live->touched,
+                             &live->unordered, &live->unrigged, &live->linked};
     for (size_t i = 0; i < VELA_COUNT_OF(lists); i++)
         vela_array_free(allocator, lists[i]);
     vela_array_free(allocator, &live->prims);

@@ -16,6 +16,9 @@ typedef struct vela_live_prim {
     uint32_t legacy;     /* A hash of what its descendants inherit. */
     uint64_t given[2];   /* A bit for each of the first components that the stage gave its node. */
     vela_node instances; /* The node that holds those of a PointInstancer. */
+    /* For reset.c: a hash of its node, now and at the mark. Zero if that must be made anew. */
+    uint64_t digest, mark;
+    bool is_rescued : 1; /* Likewise: it was taken from a parent that must. */
     bool is_look : 1;    /* A Material, part of one, or a subset. */
     bool has_many_looks : 1, has_links : 1, is_animated : 1, is_instancer : 1, is_in_prototype : 1,
         is_model : 1;
@@ -36,6 +39,7 @@ struct vela_live_stage {
 
     VELA_ARRAY(vela_stage_change) changes;
     bool lost_track; /* Some are missing, so that all prims must be looked at. */
+    bool has_gaps;   /* After a reset: any node may be missing, or out of place. */
     bool time_changed;
     vela_transform axes; /* As the nodes have them. */
 

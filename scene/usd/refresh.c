@@ -112,6 +112,7 @@ bool vela_live_refresh(vela_live_stage *live, uint32_t index, bool *legacy_chang
     vela_node node = live->nodes.items[index];
     vela_usd_node read;
     vela_node_state state;
+    entry->mark = 0;
     if (!vela_live_read(live, entry->prim, node, &read, &state, error) ||
         !set_pose(scene, node, &read.pose, error) || !vela_state_impose(scene, node, &state, error))
         return false;

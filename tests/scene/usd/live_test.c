@@ -95,6 +95,67 @@ static void edit_at_random(vela_stage *stage, uint64_t *random)
         vela_prim_revert(stage, prim, NULL, NULL);
 }
 
+static vela_node any_node(const vela_graph *graph, uint64_t *random)
+{
+    return vela_graph_vertex_at(graph, random_below(random, vela_graph_index_limit(graph)));
+}
+
+/* What a game might do. Calls on a null node, and cycles, fail. */
+static void play_at_random(vela_scene *scene, uint64_t *random)
+{
+    vela_graph *graph = vela_scene_graph(scene);
+    vela_node node = any_node(graph, random), other = any_node(graph, random);
+    uint32_t choice = node.id ? random_below(random, 9) : 0;
+    if (choice == 0)
+        vela_node_translate(scene, node, (vela_vec3){1, 2, 3});
+    else if (choice == 1)
+        vela_node_destroy(scene, node, NULL);
+    else if (choice == 2)
+        vela_vertex_rename(graph, node, "Renamed", NULL);
+    else if (choice == 3)
+        vela_vertex_move(graph, node, vela_vertex_parent(graph, node), (vela_node){0}, NULL);
+    else if (choice == 4 && other.id)
+        vela_vertex_move(graph, node, other, (vela_node){0}, NULL);
+    else if (choice == 5)
+        vela_node_create(scene, &(vela_node_desc){"Bullet", node}, NULL);
+    else if (choice == 6)
+        vela_node_set_enabled(scene, node, false, NULL);
+    else if (choice == 7)
+        vela_component_remove(graph, node, vela_scene_builtins(scene)->mesh, NULL);
+    else
+        vela_component_set(graph, node, vela_component_find(graph, "health"), NULL, NULL);
+}
+
+static void a_reset_undoes_a_game_and_keeps_what_that_left_alone(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = open_level(test);
+    vela_live_stage *live = open_live(test, scene);
+    vela_node top = at(scene, "/W"), lamp = at(scene, "/W/Group/Lamp");
+    vela_node hull = at(scene, "/W/Ship/Hull.001");
+    vela_live_stage_mark(live);
+    vela_node_translate(scene, top, (vela_vec3){1});
+    OK(vela_live_stage_reset(live, &test->error));
+    assert_int_equal(at(scene, "/W/Group/Lamp").id, lamp.id);
+    assert_int_not_equal(at(scene, "/W").id, top.id);
+    assert_int_not_equal(at(scene, "/W/Ship/Hull.001").id, hull.id); /* It has health. */
+
+    uint64_t random = 5;
+    for (int round = 0; round < 200; round++) {
+        vela_live_stage_mark(live);
+        for (uint32_t moves = 1 + random_below(&random, 4); moves--;)
+            play_at_random(scene, &random);
+        if (round % 4 == 3)
+            edit_at_random(vela_live_stage_stage(live), &random);
+        OK(vela_scene_update(scene, NULL, &test->error) &&
+           vela_live_stage_reset(live, &test->error) &&
+           vela_assets_update(test->assets, &test->error));
+        assert_as_saved(test, scene, live);
+    }
+    vela_live_stage_destroy(live);
+    vela_scene_destroy(scene);
+}
+
 static void nodes_follow_random_edits(void **state)
 {
     fixture *test = *state;
@@ -232,6 +293,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(nodes_follow_random_edits),
+        fixture_test(a_reset_undoes_a_game_and_keeps_what_that_left_alone),
         fixture_test(prefabs_and_stages_follow_what_another_program_moved),
         fixture_test(nodes_follow_undoing_time_and_shortages),
         fixture_test(changes_to_nodes_become_overrides),
