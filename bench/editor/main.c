@@ -118,15 +118,30 @@ static void measure_release(bench_suite *suite, vela_workspace *workspace, uint3
     report_since(suite, "release-1000", size, start);
 }
 
-static void measure_endings(bench_suite *suite, vela_document *document, uint32_t size)
+/* The game moves one node in `stride`. */
+static void measure_play(bench_suite *suite, vela_workspace *workspace, const char *id,
+                         uint32_t size, uint32_t stride)
 {
     vela_error error;
-    bench_require(vela_document_play(document, &error), &error);
+    vela_scene *scene = vela_app_scene(workspace->app);
+    const vela_graph *graph = vela_scene_graph(scene);
     double start = bench_seconds();
-    bench_require(vela_document_stop(document, &error), &error);
-    report_since(suite, "stop", size, start);
+    bench_require(vela_document_play(workspace->document, &error), &error);
+    if (stride > 1)
+        report_since(suite, "play", size, start);
+    for (uint32_t i = 1; i < vela_graph_index_limit(graph); i += stride)
+        vela_node_translate(scene, vela_graph_vertex_at(graph, i), (vela_vec3){0, 1, 0});
     start = bench_seconds();
-    vela_document_close(document);
+    bench_require(vela_document_stop(workspace->document, &error), &error);
+    report_since(suite, id, size, start);
+}
+
+static void measure_endings(bench_suite *suite, vela_workspace *workspace, uint32_t size)
+{
+    measure_play(suite, workspace, "stop", size, 101);
+    measure_play(suite, workspace, "stop-all-moved", size, 1);
+    double start = bench_seconds();
+    vela_document_close(workspace->document);
     report_since(suite, "close", size, start);
 }
 
@@ -183,7 +198,7 @@ static void run(bench_suite *suite, uint32_t size)
     click(&self, self.search);
     vela_input_inject_text(vela_app_input(workspace->app), "lamp7");
     measure(suite, &self, "panels-searching", size, true);
-    measure_endings(suite, workspace->document, size);
+    measure_endings(suite, workspace, size);
     vela_editor_destroy(self.editor);
     bench_remove_folder(folder);
 }
