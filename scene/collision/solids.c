@@ -1,7 +1,6 @@
 /* Keeps the solids in step with their scene. */
 #include "assets/store.h"
 #include "base/containers/bitset.h"
-#include "graph/identity/label.h"
 #include "scene/collision/collision.h"
 #include "scene/scene.h"
 
@@ -184,21 +183,13 @@ static bool add_solid(vela_collision *self, vela_solid *solid)
     return true;
 }
 
-/* A layer or an editor sets a component's fields without the checks of its setter. */
-static void warn(const vela_scene *scene, vela_node node, const vela_error *fault)
-{
-    if (scene->assets)
-        vela_log(&scene->assets->logger, VELA_LOG_WARNING, "%s: %s",
-                 vela_label_of(scene->graph, node).text, fault->message);
-}
-
 static void design_character(const vela_collision *self, const vela_character *given,
                              vela_solid *solid)
 {
     vela_character character;
     vela_error fault;
     if (!vela_character_resolve(given, &character, &fault)) {
-        warn(self->scene, solid->owner, &fault);
+        vela_scene_warn(self->scene, solid->owner, &fault);
         return;
     }
     solid->form = VELA_SOLID_HULL;
@@ -221,7 +212,7 @@ static vela_asset design_collider(const vela_collision *self, vela_solid *solid)
         return (vela_asset){0};
     if (!vela_collider_resolve(scene, given, &collider, &fault)) {
         if (is_own)
-            warn(scene, node, &fault);
+            vela_scene_warn(scene, node, &fault);
         return (vela_asset){0};
     }
     solid->role = collider.trigger ? VELA_ROLE_TRIGGER : VELA_ROLE_OBSTACLE;
