@@ -1,4 +1,5 @@
-set(sources check.c collapse.c detail.c drafts.c refit.c seams.c streams.c
+set(sources check.c detail.c drafts.c seams.c sift.c streams.c
+            distant/collapse.c distant/distant.c distant/hull.c distant/refit.c
             judging/damage.c judging/gallery.c judging/poses.c judging/sketch.c)
 vela_extend_layer(assets SOURCES ${sources} SYSTEM meshoptimizer stdc++)
 

@@ -57,8 +57,7 @@ static bool are_levels_sound(const vela_primitive *primitive)
 {
     const vela_level *levels = primitive->detail.levels;
     bool sound = levels && primitive->detail.level_count <= VELA_MAX_LEVELS &&
-                 levels->index_count == primitive->index_count && !levels->first_vertex &&
-                 primitive->detail.grainy_count < primitive->detail.level_count;
+                 levels->index_count == primitive->index_count && !levels->first_vertex;
     for (uint32_t i = 0; sound && i < primitive->detail.level_count; i++)
         sound = is_level_sound(primitive, levels[i]) &&
                 levels[i].error >= (i ? levels[i - 1].error : 0);

@@ -1,6 +1,6 @@
 #include "assets/detail/detail.h"
 
-#include "assets/detail/drafts.h"
+#include "assets/detail/sift.h"
 #include "assets/detail/streams.h"
 
 #include <meshoptimizer.h>
@@ -17,10 +17,12 @@ enum {
 #define SHAPE_SHARE 0.75f
 #define CONE_WEIGHT 0.25f
 
-typedef struct making {
-    vela_arena scratch;
+typedef struct vela_detail_making {
+    vela_arena *scratch;
     const vela_primitive *primitive;
     vela_drafts drafts;
+    vela_drafter *drafter;
+    bool drafted;
     uint32_t *shapes[VELA_MAX_LEVELS]; /* Any may be NULL. */
     uint32_t cluster_count, *cluster_indices;
     vela_cluster *clusters;
@@ -40,7 +42,7 @@ static bool make_shapes(making *m, uint32_t target_count)
         vela_primitive level = *draft->vertices;
         level.indices = draft->indices;
         uint32_t count = level.index_count = draft->index_count, vertices = level.vertex_count;
-        uint32_t *shape = vela_primitive_weld_shape(&m->scratch, &level, target_count);
+        uint32_t *shape = vela_primitive_weld_shape(m->scratch, &level, target_count);
         if (!shape)
             return false;
         meshopt_optimizeVertexCache(shape, shape, count, vertices);
@@ -57,11 +59,10 @@ static bool make_clusters(making *m, vela_arena *arena, uint32_t first_index)
     const float *positions = &primitive->positions->x;
     size_t most =
         meshopt_buildMeshletsBound(primitive->index_count, CLUSTER_VERTICES, CLUSTER_TRIANGLES);
-    struct meshopt_Meshlet *found = vela_arena_allocate(&m->scratch, most, sizeof *found);
-    uint32_t *vertices =
-        vela_arena_allocate(&m->scratch, most, CLUSTER_VERTICES * sizeof *vertices);
-    uint8_t *corners = vela_arena_allocate(&m->scratch, most, (size_t)3 * CLUSTER_TRIANGLES);
-    uint32_t *to = vela_arena_allocate(&m->scratch, primitive->index_count, sizeof *to);
+    struct meshopt_Meshlet *found = vela_arena_allocate(m->scratch, most, sizeof *found);
+    uint32_t *vertices = vela_arena_allocate(m->scratch, most, CLUSTER_VERTICES * sizeof *vertices);
+    uint8_t *corners = vela_arena_allocate(m->scratch, most, (size_t)3 * CLUSTER_TRIANGLES);
+    uint32_t *to = vela_arena_allocate(m->scratch, primitive->index_count, sizeof *to);
     if (!found || !vertices || !corners || !to)
         return false;
     m->cluster_count = (uint32_t)meshopt_buildMeshlets(
@@ -126,11 +127,12 @@ static bool deliver(making *m, vela_arena *arena, vela_primitive *primitive, boo
     for (uint32_t i = 0, added = 0; i < m->drafts.count; i++) {
         uint32_t size = drafts[i].index_count, base = drafts[i].sources ? added : 0;
         levels[i] = (vela_level){i ? append(&made, drafts[i].indices, size, base) : 0, size,
-                                 drafts[i].errors[VELA_FINISH_ROUGH]};
+                                 drafts[i].errors[VELA_FINISH_PLAIN]};
         levels[i].first_shape_index = m->shapes[i] ? append(&made, m->shapes[i], size, base) : 0;
-        made.detail.glossy_errors[i] = drafts[i].errors[VELA_FINISH_GLOSSY];
-        made.detail.patterned_errors[i] = drafts[i].errors[VELA_FINISH_PATTERNED];
-        made.detail.grainy_count += drafts[i].grainy;
+        for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+            made.detail.errors[finish][i] = drafts[i].errors[finish];
+            made.detail.grains[finish][i] = drafts[i].grain[finish];
+        }
         if (drafts[i].sources) {
             levels[i].first_vertex = made.vertex_count;
             parts[part_count++] = drafts[i].vertices;
@@ -143,21 +145,67 @@ static bool deliver(making *m, vela_arena *arena, vela_primitive *primitive, boo
     return true;
 }
 
-bool vela_detail_make(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
-                      bool reorder, const atomic_bool *stop)
+/* Indices of all levels must be counted in 32 bits. */
+static bool fits(const vela_primitive *primitive)
 {
-    uint32_t count = primitive->index_count;
-    making m = {{arena->allocator}, primitive, {{{primitive, .index_count = count}}, 1}};
-    /* Indices of all levels must be counted in 32 bits. Clusters do not follow a pose. */
-    bool fits = count <= UINT32_MAX / 16;
-    bool clustered = count / 3 >= FEWEST_TO_CLUSTER && !primitive->influence_count && !target_count;
-    bool ok =
-        (!fits ||
-         ((m.drafts.items->indices = vela_primitive_weld(&m.scratch, primitive, target_count)) &&
-          vela_drafts_make(&m.scratch, &m.drafts, target_count, stop) &&
-          ((stop && *stop) || (make_shapes(&m, target_count) &&
-                               (!clustered || make_clusters(&m, arena, reorder ? 0 : count)))))) &&
-        deliver(&m, arena, primitive, reorder);
-    vela_arena_free(&m.scratch);
-    return ok;
+    return primitive->index_count <= UINT32_MAX / 16;
+}
+
+static bool start(vela_detail_work *work)
+{
+    const vela_primitive *primitive = work->primitive;
+    work->scratch = (vela_arena){work->arena->allocator};
+    making *m = work->making = vela_arena_allocate(&work->scratch, 1, sizeof *m);
+    if (!m)
+        return false;
+    *m = (making){&work->scratch,
+                  primitive,
+                  {{{primitive, .index_count = primitive->index_count}}, 1},
+                  .drafted = !fits(primitive)};
+    return m->drafted ||
+           ((m->drafts.items->indices =
+                 vela_primitive_weld(m->scratch, primitive, work->target_count)) &&
+            (m->drafter = vela_drafter_create(m->scratch, &m->drafts, work->target_count)));
+}
+
+static bool conclude(vela_detail_work *work)
+{
+    making *m = work->making;
+    uint32_t count = m->primitive->index_count;
+    /* Clusters do not follow a pose. */
+    bool clustered =
+        count / 3 >= FEWEST_TO_CLUSTER && !m->primitive->influence_count && !work->target_count;
+    if (fits(m->primitive)) {
+        vela_drafts_sift(&m->drafts);
+        if (!make_shapes(m, work->target_count) ||
+            (clustered && !make_clusters(m, work->arena, work->reorder ? 0 : count)))
+            return false;
+    }
+    work->done = deliver(m, work->arena, work->primitive, work->reorder);
+    vela_detail_work_free(work);
+    return work->done;
+}
+
+bool vela_detail_work_step(vela_detail_work *work)
+{
+    making *m = work->making;
+    return !m           ? start(work)
+           : m->drafted ? conclude(work)
+                        : vela_drafter_step(m->drafter, &m->drafted);
+}
+
+void vela_detail_work_free(vela_detail_work *work)
+{
+    vela_arena_free(&work->scratch);
+    work->making = NULL;
+}
+
+bool vela_detail_make(vela_arena *arena, vela_primitive *primitive, uint32_t target_count,
+                      bool reorder)
+{
+    vela_detail_work work = {arena, primitive, target_count, reorder};
+    while (!work.done && vela_detail_work_step(&work))
+        continue;
+    vela_detail_work_free(&work);
+    return work.done;
 }

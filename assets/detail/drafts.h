@@ -1,10 +1,8 @@
-/* Simplifies a primitive in every way that may pay, and keeps the best results as its levels. */
+/* Simplifies a primitive in every way that may pay. It goes a draft at a time. */
 #ifndef VELA_ASSETS_DETAIL_DRAFTS_H
 #define VELA_ASSETS_DETAIL_DRAFTS_H
 
 #include "assets/detail/judging/gallery.h"
-
-#include <stdatomic.h>
 
 enum {
     VELA_FEWEST_TRIANGLES = 12, /* Below this, an object costs more than its triangles do. */
@@ -16,12 +14,13 @@ typedef struct vela_drafts {
     uint32_t count;
 } vela_drafts;
 
-/* `drafts` starts with one, which is all of the primitive, welded. It ends with up to
- * VELA_MAX_LEVELS in `arena`, whose errors rise. `stop` may be NULL. False if memory is short. */
-bool vela_drafts_make(vela_arena *arena, vela_drafts *drafts, uint32_t target_count,
-                      const atomic_bool *stop);
+typedef struct vela_drafter vela_drafter;
 
-/* How many vertices a GPU would work out for some triangles. */
-uint32_t vela_vertex_work(const uint32_t *indices, uint32_t count, uint32_t vertex_count);
+/* It lies in `arena`, as the drafts will, and borrows `drafts`. That starts with one, which is all
+ * of the primitive, welded. NULL if memory is short. */
+vela_drafter *vela_drafter_create(vela_arena *arena, vela_drafts *drafts, uint32_t target_count);
+
+/* Makes or judges one draft at most. Not after it is done, or has failed for want of memory. */
+bool vela_drafter_step(vela_drafter *drafter, bool *done);
 
 #endif

@@ -81,10 +81,9 @@ SCHEMA(detail, vela_detail, NULL,
     {10, ARRAY(vela_detail, levels, levels)},
     {5, ARRAY(vela_detail, clusters, clusters)},
     {6, INDICES(vela_detail, indices, detail_indices)},
-    {7, VALUE(vela_detail, glossy_errors)},
     {8, STRUCTS(vela_detail, distant, NULL, distant)},
-    {11, VALUE(vela_detail, grainy_count)},
-    {12, VALUE(vela_detail, patterned_errors)});
+    {13, VALUE(vela_detail, errors)},
+    {14, VALUE(vela_detail, grains)});
 
 SCHEMA(primitive, vela_primitive, NULL,
     {1, VALUE(vela_primitive, topology)},

@@ -64,18 +64,27 @@ typedef struct vela_cluster {
     uint32_t first_index, index_count;
 } vela_cluster;
 
+/* Kinds of material, by which faults of a level they show. The first bit goes with either other. */
+typedef enum vela_finish {
+    VELA_FINISH_PLAIN,
+    VELA_FINISH_GLOSSY = 1, /* Its look changes fast with the normal. */
+    VELA_FINISH_TEXTURED = 2,
+    VELA_FINISH_PATTERNED = 4, /* Textured with fine detail, wherever the UVs may lie. */
+    VELA_FINISH_COUNT = 6,
+} vela_finish;
+
 /* A primitive's levels of detail. The first is all of it, and errors rise. */
 typedef struct vela_detail {
     uint32_t level_count, cluster_count, index_count;
     const vela_level *levels;
     const vela_cluster *clusters; /* If any, they lie end to end and hold every triangle. */
     const uint32_t *indices;
-    /* Each level's error under a glossy material, which shows more. Infinite if it is of no use. */
-    float glossy_errors[VELA_MAX_LEVELS];
     /* NULL, or vertices made for its coarsest levels, with the same arrays and no indices. */
     const struct vela_primitive *distant;
-    uint32_t grainy_count; /* So many of the last levels look right only with several samples. */
-    float patterned_errors[VELA_MAX_LEVELS]; /* Like `glossy_errors`, under a fine texture. */
+    /* Each level's error with each finish, where that is larger. Infinite if it is of no use. */
+    float errors[VELA_FINISH_COUNT][VELA_MAX_LEVELS];
+    /* How much a crowd of it sparkles. Over one, it looks right only with four samples or more. */
+    float grains[VELA_FINISH_COUNT][VELA_MAX_LEVELS];
 } vela_detail;
 
 /* Geometry with one material. Each vertex array has `vertex_count` items, and all but `positions`

@@ -40,26 +40,26 @@ static void follow_mesh(vela_catalog *catalog, vela_batch *batch)
     batch->bounds = piece->bounds;
     bool resident = is_resident(catalog, vela_catalog_mesh(catalog, batch->key.mesh)->vertex);
     const vela_draw_state *state = &batch->key.state;
-    size_t shows = batch->key.shows;
+    size_t finish = batch->key.look & ~(size_t)VELA_LOOK_GLARES,
+           gloss = finish & VELA_FINISH_GLOSSY;
     for (size_t i = 0; i < VELA_COUNT_OF(state->textures); i++) {
         if (!state->textures[i])
             continue;
         const vela_texture_record *texture = vela_catalog_texture(catalog, state->textures[i]);
         resident &= is_resident(catalog, texture->vertex);
-        shows |= texture->patterned ? VELA_SHOWS_PATTERN : 0;
+        finish = VELA_MAX(
+            finish, gloss | (texture->patterned ? VELA_FINISH_PATTERNED : VELA_FINISH_TEXTURED));
     }
     if (!resident) {
         batch->part.index_count = 0;
     } else if (piece->levels && (piece->authored || vela_catalog_may_simplify(catalog, state))) {
-        batch->level_count = piece->level_count;
+        vela_level_limits limits = piece->limits[finish][batch->key.look / VELA_LOOK_GLARES];
+        batch->level_count = limits.sampled;
+        batch->aliased_count = limits.aliased;
         batch->cluster_count = piece->cluster_count;
-        batch->levels = piece->levels + shows * piece->level_count;
+        batch->levels = piece->levels + finish * piece->level_count;
         batch->clusters =
-            (const vela_cluster *)(piece->levels + (size_t)VELA_SHOWINGS * piece->level_count);
-        while (batch->level_count > 1 && isinf(batch->levels[batch->level_count - 1].error))
-            batch->level_count--;
-        batch->aliased_count =
-            VELA_MIN(batch->level_count, piece->level_count - piece->grainy_count);
+            (const vela_cluster *)(piece->levels + (size_t)VELA_FINISH_COUNT * piece->level_count);
     }
 }
 
@@ -79,7 +79,7 @@ uint32_t vela_catalog_join_batch(vela_catalog *catalog, uint32_t mesh, uint32_t 
                                                  piece->topology, piece->part.channels);
     state.features |= features;
     struct vela_batch_key key = {mesh, primitive, state,
-                                 vela_catalog_material(catalog, material)->shows};
+                                 vela_catalog_material(catalog, material)->look};
     uint32_t number = vela_table_find(&catalog->batches, &key);
     if (!number && !(number = vela_table_add(&catalog->allocator, &catalog->batches, &key)))
         return vela_fail_memory(error);

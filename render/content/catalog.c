@@ -162,9 +162,9 @@ static bool adopt_material(void *owner, uint32_t number, vela_error *error)
     bool changed =
         (record->users || record->copies) && memcmp(&state, &record->state, sizeof state) != 0;
     vela_shading_effect(catalog->shading, state.effect)->edited |= changed;
-    uint8_t shows = vela_material_shows(&material);
-    record->replaced |= changed || record->copies || (record->users && shows != record->shows);
-    record->shows = shows;
+    uint8_t look = vela_material_look(&material);
+    record->replaced |= changed || record->copies || (record->users && look != record->look);
+    record->look = look;
     catalog->replaced |= record->replaced;
     set_state(catalog, record, state);
     return true;
@@ -202,7 +202,7 @@ uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, ui
     }
     base->copies++;
     vela_catalog_material(catalog, number)->base = material;
-    vela_catalog_material(catalog, number)->shows = base->shows;
+    vela_catalog_material(catalog, number)->look = base->look;
     vela_catalog_material(catalog, number)->state = base->state;
     return number;
 }

@@ -12,12 +12,16 @@
 #include "render/content/table.h"
 #include "render/skin/reach.h"
 
-/* What about a material shows more of a level's faults, as bits. */
+/* What about a material shows the faults of a level: a vela_finish, and this bit if it is so bright
+ * that one sample shows through a blur. */
 enum {
-    VELA_SHOWS_GLOSS = 1,   /* Its look changes fast with the normal. */
-    VELA_SHOWS_PATTERN = 2, /* Or with the UVs. */
-    VELA_SHOWINGS = 4,
+    VELA_LOOK_GLARES = 8
 };
+
+/* How many levels may be used: with four samples or more, and with fewer. */
+typedef struct vela_level_limits {
+    uint8_t sampled, aliased;
+} vela_level_limits;
 
 /* What objects are made from. It is a copy, as it outlasts a replaced mesh. */
 typedef struct vela_piece {
@@ -28,8 +32,9 @@ typedef struct vela_piece {
     vela_reach *reach; /* Owned, unless `authored`. NULL without joints or morph targets. */
     bool authored;     /* Its mesh has levels of its own, and it is drawn in one of them. */
     bool ordered;      /* Its levels have been seen to (render/detail/levels.h). */
-    uint32_t level_count, cluster_count, grainy_count;
-    vela_level *levels;     /* Owned. A list for each of VELA_SHOWINGS, and then the clusters. */
+    uint32_t level_count, cluster_count;
+    vela_level_limits limits[VELA_FINISH_COUNT][2]; /* The second is for what glares. */
+    vela_level *levels;     /* Owned. A list for each vela_finish, and then the clusters. */
     vela_range level_words; /* Their indices. */
 } vela_piece;
 
@@ -60,7 +65,7 @@ typedef struct vela_material_record {
     uint32_t base, users, copies;
     uint64_t checked; /* The revision of the asset whose values were last checked. */
     bool replaced;    /* Its state, or what its copies were made from. */
-    uint8_t shows;    /* VELA_SHOWS_ bits, but for what its textures hold. */
+    uint8_t look;     /* As far as it is known without the textures. */
     vela_draw_state state;
 } vela_material_record;
 
@@ -77,7 +82,7 @@ typedef struct vela_batch {
     struct vela_batch_key {
         uint32_t mesh, primitive;
         vela_draw_state state;
-        uint64_t shows; /* Of its materials. */
+        uint64_t look; /* Of its materials. */
     } key;
     uint32_t users;
     uint8_t queue;     /* For the queues to fill in. */

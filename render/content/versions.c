@@ -1,5 +1,7 @@
 #include "render/content/versions.h"
 
+#include "render/detail/looks.h"
+
 #include <math.h>
 
 void vela_version_free(const vela_catalog *catalog, const vela_mesh_version *version)
@@ -47,15 +49,18 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
                               vela_range words)
 {
     piece->levels = vela_allocate(&catalog->allocator, 1,
-                                  sizeof(vela_level) * VELA_SHOWINGS * detail->level_count +
+                                  sizeof(vela_level) * VELA_FINISH_COUNT * detail->level_count +
                                       detail->cluster_count * sizeof(vela_cluster));
     if (!piece->levels)
         return false;
     vela_cluster *clusters =
-        (vela_cluster *)(piece->levels + (size_t)VELA_SHOWINGS * detail->level_count);
+        (vela_cluster *)(piece->levels + (size_t)VELA_FINISH_COUNT * detail->level_count);
     piece->level_words = words;
     piece->level_count = detail->level_count;
-    piece->grainy_count = detail->grainy_count;
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+        piece->limits[finish][0] = vela_detail_limits(detail, finish, false);
+        piece->limits[finish][1] = vela_detail_limits(detail, finish, true);
+    }
     piece->cluster_count = detail->cluster_count;
     for (uint32_t i = 0; i < detail->level_count; i++) {
         vela_level level = piece->levels[i] = detail->levels[i];
@@ -65,13 +70,10 @@ bool vela_catalog_give_levels(vela_catalog *catalog, vela_piece *piece, const ve
         piece->levels[i].first_vertex =
             (level.first_vertex ? vela_distant_place(detail, words.first) : piece->part)
                 .first_vertex;
-        for (size_t shows = 1; shows < VELA_SHOWINGS; shows++) {
-            vela_level *stricter = &piece->levels[shows * detail->level_count + i];
+        for (size_t finish = 1; finish < VELA_FINISH_COUNT; finish++) {
+            vela_level *stricter = &piece->levels[finish * detail->level_count + i];
             *stricter = piece->levels[i];
-            if (shows & VELA_SHOWS_GLOSS)
-                stricter->error = fmaxf(stricter->error, detail->glossy_errors[i]);
-            if (shows & VELA_SHOWS_PATTERN)
-                stricter->error = fmaxf(stricter->error, detail->patterned_errors[i]);
+            stricter->error = fmaxf(stricter->error, detail->errors[finish][i]);
         }
     }
     for (uint32_t i = 0; i < detail->cluster_count; i++) {

@@ -16,7 +16,7 @@
 typedef struct vela_gauge {
     vela_vec3 eye, ahead;
     float constant, slope, corner_cosine;
-    bool aliased; /* Its pixels have one sample each, so it takes no grainy level. */
+    bool aliased; /* Its pixels have under four samples, so it takes no grainy level. */
 } vela_gauge;
 
 /* In a mesh's own units, for an object that lies within a box of the world and is enlarged by at

@@ -8,13 +8,14 @@ enum {
     SETTLING_FRAMES = 30, /* That a replaced mesh must last, to be worth the work. */
     SMALL_TRIANGLES = 16384,
     AWAITED_TRIANGLES = 65536, /* In small primitives, that a first frame waits for in all. */
-    UNAIDED_TRIANGLES = 2048,  /* Made within each frame, if there is no worker. */
-    LEAST_WORK = 256,          /* Fewer triangles take as long. */
+    /* With no worker, a frame takes steps in making levels for primitives of so many in all. */
+    UNAIDED_TRIANGLES = 2048,
+    LEAST_WORK = 256, /* Fewer triangles take as long. */
     BYTES_PER_FRAME = 4 << 20,
 };
 
 typedef enum order_phase {
-    COPYING, /* Its asset may go at any time, so a worker needs a copy. */
+    COPYING, /* Its asset may go at any time. With no worker, this lasts until it is made. */
     MAKING,
     FAILED,
     SENDING,
@@ -22,13 +23,14 @@ typedef enum order_phase {
 } order_phase;
 
 typedef struct vela_level_order {
-    uint32_t mesh, number, target_count;
+    uint32_t mesh, number;
     uint64_t serial; /* Of the mesh's version. */
     _Atomic order_phase phase;
     atomic_bool abandoned;
     bool urgent; /* It is made in this frame, from the asset itself. */
     vela_arena arena;
     vela_primitive primitive;
+    vela_detail_work work;
     vela_streams streams; /* Those left to copy. */
     char *copy;           /* Of the last of them. */
     size_t done;          /* Bytes of that, or of the indices that are being sent. */
@@ -39,7 +41,8 @@ typedef struct working {
     vela_level_orders *orders;
     vela_catalog *catalog;
     vela_patience patience;
-    size_t room; /* Bytes that may yet be copied in this frame. */
+    size_t room;      /* Bytes that may yet be copied in this frame. */
+    uint32_t unaided; /* What is left of UNAIDED_TRIANGLES. */
 } working;
 
 /* NULL unless the version that is drawn is the asset's newest. */
@@ -83,11 +86,11 @@ static bool place_order(working *w, uint32_t mesh, uint32_t number)
     }
     *placed = (order){mesh,
                       number,
-                      content->target_count,
                       version->serial,
                       cooked ? SENDING : COPYING,
                       .arena = {catalog->allocator},
-                      .primitive = *primitive};
+                      .primitive = *primitive,
+                      .work = {&placed->arena, &placed->primitive, content->target_count}};
     return version->pieces[number].ordered = true;
 }
 
@@ -110,15 +113,23 @@ static bool place_orders(working *w)
     return true;
 }
 
+/* Returns whether there is more to do. */
+static bool take_step(order *in_hand)
+{
+    bool ok = in_hand->abandoned || vela_detail_work_step(&in_hand->work);
+    if (ok && !in_hand->work.done && !in_hand->abandoned)
+        return true;
+    vela_detail_work_free(&in_hand->work);
+    in_hand->done = 0;
+    in_hand->phase = ok ? SENDING : FAILED;
+    return false;
+}
+
 static bool make(void *user, vela_error *error)
 {
     (void)error;
-    order *in_hand = user;
-    bool made =
-        in_hand->abandoned || vela_detail_make(&in_hand->arena, &in_hand->primitive,
-                                               in_hand->target_count, false, &in_hand->abandoned);
-    in_hand->done = 0;
-    in_hand->phase = made ? SENDING : FAILED;
+    while (take_step(user))
+        continue;
     return true;
 }
 
@@ -137,13 +148,13 @@ static size_t spend(working *w, size_t wanted)
     return bytes;
 }
 
-/* Copies what the frame has room for, and once that is all, gives the order to a worker. */
-static bool hand_over(working *w, order *in_hand)
+/* As much as the frame has room for. False if memory is short. */
+static bool copy_some(working *w, order *in_hand)
 {
     vela_primitive *primitive = &in_hand->primitive;
     vela_streams *streams = &in_hand->streams;
     if (!streams->items) {
-        if (!vela_streams_list(&in_hand->arena, primitive, in_hand->target_count, streams))
+        if (!vela_streams_list(&in_hand->arena, primitive, in_hand->work.target_count, streams))
             return false;
         if (primitive->indices)
             streams->items[streams->count++] = (vela_stream){(void *)&primitive->indices};
@@ -163,6 +174,11 @@ static bool hand_over(working *w, order *in_hand)
         in_hand->done = 0;
         streams->count--;
     }
+    return true;
+}
+
+static bool hand_over(working *w, order *in_hand)
+{
     vela_scope **scope = &w->orders->scope;
     if (!*scope && (*scope = vela_scope_open(w->catalog->assets->jobs, NULL)))
         vela_scope_set_priority(*scope, VELA_PRIORITY_LOW);
@@ -170,13 +186,29 @@ static bool hand_over(working *w, order *in_hand)
     return *scope && vela_scope_start(*scope, vela_job_call("levels", make, in_hand), NULL);
 }
 
+/* For an order that this frame does not wait for. False if memory is short. */
+static bool advance(working *w, order *in_hand)
+{
+    bool aided = vela_jobs_worker_count(w->catalog->assets->jobs);
+    uint32_t cost = VELA_MAX(in_hand->primitive.index_count / 3, LEAST_WORK);
+    if (!w->room || (!aided && cost > w->unaided))
+        return true;
+    if (!copy_some(w, in_hand))
+        return false;
+    if (in_hand->streams.count)
+        return true;
+    if (aided)
+        return hand_over(w, in_hand);
+    for (bool more = true; more && cost <= w->unaided; w->unaided -= cost)
+        more = take_step(in_hand);
+    return true;
+}
+
 static void start_making(working *w, vela_jobs *jobs)
 {
     vela_level_orders *orders = w->orders;
-    bool aided = vela_jobs_worker_count(w->catalog->assets->jobs), any = false;
-    uint32_t left = w->patience == VELA_WAIT_FOR_SMALL ? AWAITED_TRIANGLES
-                    : aided                            ? 0
-                                                       : UNAIDED_TRIANGLES;
+    bool any = false;
+    uint32_t left = w->patience == VELA_WAIT_FOR_SMALL ? AWAITED_TRIANGLES : 0;
     for (uint32_t i = 0; i < orders->list.count; i++) {
         order *in_hand = orders->list.items[i];
         in_hand->urgent = false;
@@ -189,7 +221,7 @@ static void start_making(working *w, vela_jobs *jobs)
             w->patience == VELA_WAIT_FOR_ALL || triangles <= VELA_MIN(left, SMALL_TRIANGLES);
         if (in_hand->urgent)
             left -= VELA_MIN(left, VELA_MAX(triangles, LEAST_WORK));
-        else if (aided && w->room && !hand_over(w, in_hand))
+        else if (!advance(w, in_hand))
             in_hand->phase = FAILED;
     }
     if (any)
@@ -252,6 +284,7 @@ static bool send(working *w, order *in_hand, vela_error *error)
 static void close_order(vela_catalog *catalog, order *closed)
 {
     vela_catalog_retire_words(catalog, closed->words);
+    vela_detail_work_free(&closed->work);
     vela_arena_free(&closed->arena);
     vela_free(&catalog->allocator, closed);
 }
@@ -260,7 +293,7 @@ bool vela_level_orders_update(vela_level_orders *orders, vela_catalog *catalog, 
                               vela_patience patience, vela_error *error)
 {
     working w = {orders, catalog, patience,
-                 patience == VELA_WAIT_FOR_ALL ? SIZE_MAX : BYTES_PER_FRAME};
+                 patience == VELA_WAIT_FOR_ALL ? SIZE_MAX : BYTES_PER_FRAME, UNAIDED_TRIANGLES};
     if (!place_orders(&w))
         return vela_fail_memory(error);
     if (!orders->list.count)

@@ -12,7 +12,22 @@ enum {
 /* A texture that is repeated more than this is as much finer. */
 #define MOST_REPEATS 1.5f
 
-uint8_t vela_material_shows(const vela_material *material)
+/* Of light that no shading dims, in the brightest channel. */
+#define GLARE 0.7f
+/* The most grain that what glares may have, with four samples and with one. */
+#define GLARING_GRAIN 0.5f
+#define GLARING_ALIASED_GRAIN 0.04f
+
+/* A texture is taken to leave most of it darker. */
+static bool is_glaring(const vela_material *material)
+{
+    vela_vec4 base = material->base_color;
+    vela_vec3 light = material->unlit ? (vela_vec3){base.x, base.y, base.z} : material->emissive;
+    vela_slot slot = material->unlit ? VELA_SLOT_BASE_COLOR : VELA_SLOT_EMISSIVE;
+    return !material->slots[slot].texture.id && fmaxf(light.x, fmaxf(light.y, light.z)) > GLARE;
+}
+
+uint8_t vela_material_look(const vela_material *material)
 {
     bool glossy =
         !material->unlit &&
@@ -24,7 +39,23 @@ uint8_t vela_material_shows(const vela_material *material)
          slot++)
         tiled |=
             slot->texture.id && fmaxf(fabsf(slot->scale.x), fabsf(slot->scale.y)) > MOST_REPEATS;
-    return (glossy ? VELA_SHOWS_GLOSS : 0) | (tiled ? VELA_SHOWS_PATTERN : 0);
+    return (glossy ? VELA_FINISH_GLOSSY : 0) | (tiled ? VELA_FINISH_PATTERNED : 0) |
+           (is_glaring(material) ? VELA_LOOK_GLARES : 0);
+}
+
+static uint8_t count_levels(const vela_detail *detail, vela_finish finish, float most_grain)
+{
+    uint8_t count = 1;
+    while (count < detail->level_count && !isinf(detail->errors[finish][count]) &&
+           detail->grains[finish][count] <= most_grain)
+        count++;
+    return count;
+}
+
+vela_level_limits vela_detail_limits(const vela_detail *detail, vela_finish finish, bool glares)
+{
+    return (vela_level_limits){count_levels(detail, finish, glares ? GLARING_GRAIN : INFINITY),
+                               count_levels(detail, finish, glares ? GLARING_ALIASED_GRAIN : 1)};
 }
 
 /* Sums, along some lines of texels, the step in the channel that changes most. */

@@ -5,8 +5,9 @@
 
 #include "render/content/catalog.h"
 
-/* VELA_SHOWS_ bits, but for what its textures hold. */
-uint8_t vela_material_shows(const vela_material *material);
+/* As far as it is known without looking at the textures. */
+uint8_t vela_material_look(const vela_material *material);
+vela_level_limits vela_detail_limits(const vela_detail *detail, vela_finish finish, bool glares);
 /* Whether it may change faster than a palette does. It reads only a few rows and columns. */
 bool vela_texture_is_patterned(const vela_texture *texture);
 

@@ -112,7 +112,7 @@ static vela_gauge gauge_of(const vela_shot *shot)
     vela_vec2 spread = viewpoint->spread;
     vela_gauge gauge = {viewpoint->eye, vela_vec3_scale(viewpoint->back, -1),
                         .corner_cosine = 1 / sqrtf(1 + spread.x * spread.x + spread.y * spread.y),
-                        .aliased = shot->view.samples <= 1 && pixels <= 1};
+                        .aliased = shot->view.samples < 4 && pixels <= 1};
     if (viewpoint->orthographic)
         gauge.constant = share * fabsf(shot->camera.orthographic_height);
     else

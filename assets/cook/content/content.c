@@ -123,7 +123,7 @@ static void *cook_mesh(cooking *cook, const vela_mesh *source)
         at->full_detail |= cook->levels != YES;
         if ((reorder && !vela_primitive_optimize(scratch, at, mesh->target_count, ordered)) ||
             (!ordered && !mesh->coarse_count && vela_detail_suits(at) &&
-             !vela_detail_make(scratch, at, mesh->target_count, reorder, NULL)))
+             !vela_detail_make(scratch, at, mesh->target_count, reorder)))
             return NULL;
     }
     return mesh;

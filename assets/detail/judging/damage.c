@@ -30,11 +30,17 @@ enum {
 #define ASTRAY_UV 0.0625f /* About a swatch of a palette. */
 #define MOST_ASTRAY 0.4f
 
-/* By vela_finish. Turns of the normal are in radians. */
-static const struct {
-    float visible_turn, mean_turn;
+typedef struct tolerance {
+    float visible_turn, mean_turn; /* Of the normal, in radians. */
     float spared; /* The share of the surface that may be worse than the error says. */
-} finishes[] = {{0.1f, 0.25f, 0.09f}, {0.02f, 0.08f, 0.02f}, {0.1f, 0.25f, 0.02f}};
+} tolerance;
+
+static tolerance tolerance_of(vela_finish finish)
+{
+    return finish & VELA_FINISH_GLOSSY
+               ? (tolerance){0.02f, 0.08f, 0.02f}
+               : (tolerance){0.1f, 0.25f, finish & VELA_FINISH_PATTERNED ? 0.02f : 0.09f};
+}
 
 /* Triangles, and those at each vertex. */
 typedef struct surface {
@@ -82,12 +88,10 @@ static uint32_t hub_of(const vela_survey *s, uint32_t vertex)
     return s->places ? s->places[vertex] : vertex;
 }
 
+/* Twice over. */
 static double area_of(const vela_survey *s, const surface *of)
 {
-    double sum = 0;
-    for (uint32_t i = 0; i < of->triangle_count; i++)
-        sum += vela_vec3_length(vela_facing(s->primitive->positions, corners_of(of, i)));
-    return sum;
+    return 2 * vela_area_of(s->primitive->positions, of->indices, 3 * of->triangle_count);
 }
 
 static void find_fans(const vela_survey *s, surface *of, const uint32_t *indices, uint32_t count)
@@ -226,13 +230,11 @@ static float turn_between(vela_vec3 a, vela_vec3 b)
     return apart(vela_vec3_normalize(a), vela_vec3_normalize(b));
 }
 
-/* How far over the surface a texture has moved, going by its mean density. That is exact for a
- * proper unwrapping. UVs that are squashed into a line pick from a palette, which has no edges to
- * see along the way. */
-static float slide(const vela_survey *s, const vela_vec2 *uvs, const vela_spot *a,
-                   const vela_spot *b)
+/* How far over the surface a texture has gone, by its mean density. That is exact for a proper
+ * unwrapping. UVs that are squashed into a line pick from a palette, which has no edges to see
+ * along the way. */
+static float slide(const vela_survey *s, const vela_vec2 *uvs, const vela_spot *a, float moved)
 {
-    float moved = apart(vela_spot_blend(uvs, 2, b), vela_spot_blend(uvs, 2, a));
     if (moved < 0.25f / VELA_MAX_TEXTURE_SIZE)
         return 0;
     return moved * vela_vec3_length(vela_facing(s->primitive->positions, a->corners)) /
@@ -255,7 +257,10 @@ static damage compare(vela_survey *s, const vela_spot *a)
     if (!found.corners) {
         float size = fmaxf(vela_vec3_length(edge(s, a->corners, 1)),
                            vela_vec3_length(edge(s, a->corners, 2)));
-        return (damage){0, size, {size, size, size}};
+        damage lost = {0, size};
+        for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
+            lost.errors[finish] = size;
+        return lost;
     }
     /* Targets act together, but seldom all in the same direction. */
     float shifts = 0, turns = 0, bent = 0, twisted = 0;
@@ -282,7 +287,7 @@ static damage compare(vela_survey *s, const vela_spot *a)
         turn += TANGENT_WEIGHT * turn_between(vela_spot_blend(primitive->tangents, 4, a),
                                               vela_spot_blend(primitive->tangents, 4, b));
     result.turn = turn;
-    float tint = 0, error = result.shift, width = sqrtf(vela_vec3_length(face));
+    float tint = 0, slid = 0, width = sqrtf(vela_vec3_length(face));
     if (primitive->colors) {
         vela_vec4 was = vela_spot_color(primitive->colors, a),
                   is = vela_spot_color(primitive->colors, b);
@@ -293,15 +298,16 @@ static damage compare(vela_survey *s, const vela_spot *a)
         const vela_vec2 *uvs = primitive->uvs[set];
         if (!uvs)
             continue;
-        error = fmaxf(error, fminf(SLIDE_WEIGHT * slide(s, uvs, a, b), width));
-        result.astray |=
-            s->places && apart(vela_spot_blend(uvs, 2, a), vela_spot_blend(uvs, 2, b)) > ASTRAY_UV;
+        float moved = vela_uv_gap(uvs, a, uvs, b);
+        slid = fmaxf(slid, fminf(SLIDE_WEIGHT * slide(s, uvs, a, moved), width));
+        result.astray |= s->places && moved > ASTRAY_UV;
     }
     /* A wrong shade is about as wide as its triangle, and the blur thins it out once that is under
      * three pixels. One too faint to count fades out fast. */
     for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
-        float strength = fmaxf(turn / finishes[finish].visible_turn, tint / VISIBLE_TINT);
+        float strength = fmaxf(turn / tolerance_of(finish).visible_turn, tint / VISIBLE_TINT);
         float blotch = strength > 1 ? sqrtf(strength) : strength * strength * strength * strength;
+        float error = fmaxf(result.shift, finish >= VELA_FINISH_TEXTURED ? slid : 0);
         result.errors[finish] = fmaxf(error, width * blotch / 3);
     }
     return result;
@@ -368,9 +374,10 @@ static float common_error(vela_survey *s, uint32_t count, int finish)
     }
     vela_sort(s->order, s->order + count, count);
     /* A colour, or what crosses a seam, may be wholly wrong, so less of it is spared. */
-    uint32_t spared = (uint32_t)((float)count * finishes[finish].spared) / (s->primitive->colors ? 5
-                                                                            : s->places          ? 3
-                                                                                        : 1);
+    uint32_t spared =
+        (uint32_t)((float)count * tolerance_of(finish).spared) / (s->primitive->colors ? 5
+                                                                  : s->places          ? 3
+                                                                                       : 1);
     return s->samples[s->order[count - 1 - spared].payload].errors[finish];
 }
 
@@ -397,7 +404,7 @@ static void measure_samples(vela_survey *s, float *errors)
         float error = fmaxf(fmaxf(errors[finish], MEAN_WEIGHT * shift),
                             fit ? common_error(s, count, finish) : INFINITY);
         /* Normals that are wrong all over show as noise, until the whole object is tiny. */
-        float excess = fmaxf(turn / finishes[finish].mean_turn, 1);
+        float excess = fmaxf(turn / tolerance_of(finish).mean_turn, 1);
         errors[finish] = error * excess * excess;
     }
 }
@@ -413,7 +420,7 @@ void vela_survey_measure(vela_survey *s, const uint32_t *indices, uint32_t index
         return;
     find_nearest(s);
     measure_samples(s, errors);
-    if (isfinite(errors[VELA_FINISH_ROUGH]))
+    if (isfinite(errors[VELA_FINISH_USUAL]))
         measure_dropped_vertices(s, errors);
 }
 

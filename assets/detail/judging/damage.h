@@ -8,18 +8,8 @@
 
 #include <vela/content.h>
 
-typedef enum vela_finish {
-    VELA_FINISH_ROUGH,
-    VELA_FINISH_GLOSSY,
-    VELA_FINISH_PATTERNED, /* With fine detail in a texture, wherever the UVs may lie. */
-    VELA_FINISH_COUNT,
-} vela_finish;
-
-/* The errors of what has not been judged. */
-#define VELA_UNJUDGED                                                                              \
-    {                                                                                              \
-        INFINITY, INFINITY, INFINITY                                                               \
-    }
+/* The finish that levels are made for, first of all. */
+#define VELA_FINISH_USUAL VELA_FINISH_TEXTURED
 
 typedef struct vela_survey vela_survey;
 
@@ -29,7 +19,7 @@ vela_survey *vela_survey_create(vela_arena *arena, const vela_primitive *primiti
                                 uint32_t target_count, const uint32_t *indices);
 
 /* The errors of the next level, where they exceed the last's. Infinite if it would look wrong at
- * any distance; if so even when rough, it does not count as the last. */
+ * any distance; if so with the usual finish, it does not count as the last. */
 void vela_survey_measure(vela_survey *survey, const uint32_t *indices, uint32_t index_count,
                          float errors[VELA_FINISH_COUNT]);
 

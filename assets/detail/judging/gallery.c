@@ -14,6 +14,14 @@ enum {
     PIXELS_PER_TRIANGLE = 2,
 };
 
+/* A vela_finish, over two. */
+enum {
+    BARE,
+    TEXTURED,
+    PATTERNED,
+    TEXTURINGS
+};
+
 /* Pictures differ where the mean of 3 by 3 pixels has changed by this much. */
 #define VISIBLE 0.1f
 /* What a pixel is taken to change by: when it is uncovered, when it shows another part of a
@@ -21,22 +29,32 @@ enum {
 #define OUTLINE_CONTRAST 0.7f
 #define TEXTURE_CONTRAST 0.8f
 #define SHADE_CONTRAST 0.42f
-#define GLEAM_CONTRAST 0.25f   /* Of a glossy surface, besides. It never cancels. */
+#define GLEAM_CONTRAST 0.25f /* Of a glossy surface, besides. It never cancels. */
+#define ROUGH_GLEAM 0.7f     /* The share of that on a rough one, as light ends at a right angle. */
 #define GRADIENT_CONTRAST 0.2f /* Along the gradients of a palette. */
 #define SWATCH_CONTRAST 0.7f   /* Between colours of a palette, which no mipmap blends. */
 #define SWATCH 0.0625f         /* UVs this far apart have nothing in common, even in a palette. */
 #define MOTIF 0.015f           /* The same in a fine pattern. */
 /* Faults that would cancel do so only on average, as a pixel has few samples. */
-#define NOISE 0.06f
+#define NOISE 0.09f
 /* In a crowd each object has this many times the area that it covers, of which a share may differ.
  */
 #define CROWDING 3.0f
 #define SPARED 0.01f
-/* Of all that an object covers: the share that may show the wrong part of a texture, by which it
- * may grow or shrink, and the mean square of the change beyond which it is grainy. */
+/* Of all that an object covers: the share that may show the wrong part of a texture, and how far
+ * its mean normal may turn, in radians. Then the mean square of the change that is allowed with one
+ * sample and with four, and the weight of shading in each. */
 #define MOST_WRONG 0.17f
-#define MOST_COVER_CHANGE 0.09f
-#define MOST_GRAIN 0.024f
+#define MOST_TURN 0.045f
+#define MOST_GRAIN 0.018f
+#define MOST_SAMPLED_GRAIN 0.07f
+#define ALIASED_SHADE 2.0f
+#define SAMPLED_SHADE 0.5f
+#define BIAS 1.8f /* An outline that only shrinks, or only grows, has no faults that cancel. */
+/* A shape that covers under one part in so many of the square that it turns in may lose as much
+ * more, up to a limit. */
+#define SPARSE 4.5f
+#define SPARSEST 3.0f
 #define PATCHINESS 1.75f /* Wrong colours come in patches, and so show more than outlines do. */
 
 /* How a pixel of a draft differs. Those before ASTRAY have signs, and so may cancel. */
@@ -47,6 +65,7 @@ enum {
     ASTRAY = TINT + 4,
     SLIDE,          /* In pixels. */
     PATTERN_ASTRAY, /* ASTRAY, if the texture is a fine pattern. */
+    HOLE,           /* ASTRAY, with no texture. */
     GLEAM,
     SQUARE, /* Of the whole change. */
     FAULT_COUNT
@@ -60,9 +79,12 @@ typedef struct view {
     vela_vec3 right, up, back;
     vela_vec2 origin; /* Of its first pixel, along those. */
     vela_sketch full;
-    vela_vec3 *normals;   /* By pixel. */
-    float covered, wrong; /* Pixels: that show something, and in a draft another swatch. */
-    faults *sums;         /* Of all pixels above and to the left of each corner of a pixel. */
+    vela_vec3 *normals; /* By pixel. */
+    float covered;      /* Pixels that show something. */
+    /* Those where a draft covers what was bare or the reverse, and where it shows the wrong colour.
+     */
+    float flipped, wrong[TEXTURINGS];
+    faults *sums; /* Of all pixels above and to the left of each corner of a pixel. */
 } view;
 
 struct vela_gallery {
@@ -70,8 +92,9 @@ struct vela_gallery {
     uint32_t target_count;
     vela_trial_pose poses[VELA_TRIAL_POSES];
     float pixel, covered; /* Its size, and how many the views have in all that show something. */
-    float uv_pixels[VELA_UV_SETS]; /* How far a unit of UV reaches over the surface. */
-    float texture_contrast;
+    float uv_pixels[VELA_UV_SETS];     /* How far a unit of UV reaches over the surface. */
+    float pictorial, texture_contrast; /* The first is zero for a palette, and one for a picture. */
+    float room;                        /* `covered`, or more if the primitive is sparse. */
     view views[VIEWS];
     vela_vec3 *points, *normals; /* By vertex, as last posed and seen. */
     vela_sketch_pixel *pixels;   /* Of a draft. */
@@ -81,17 +104,13 @@ struct vela_gallery {
 
 /* Drawing */
 
-/* On a golden spiral, so that none is along an axis or opposite another. */
 static void aim_views(view *views)
 {
-    vela_vec2 way = {0.96f, 0.28f};
+    vela_spiral spiral = vela_spiral_start(VIEWS);
     for (int i = 0; i < VIEWS; i++) {
-        float height = 1 - (2 * (float)i + 1) / VIEWS, ring = sqrtf(1 - height * height);
-        vela_vec3 back = {way.x * ring, height, way.y * ring};
+        vela_vec3 back = vela_spiral_next(&spiral);
         vela_vec3 right = vela_vec3_normalize(vela_vec3_cross((vela_vec3){0.2f, 1, 0.1f}, back));
         views[i] = (view){right, vela_vec3_cross(back, right), back};
-        way = (vela_vec2){-0.737369f * way.x - 0.675490f * way.y,
-                          0.675490f * way.x - 0.737369f * way.y};
     }
 }
 
@@ -104,7 +123,7 @@ static vela_vec3 offset_by(vela_vec3 value, const vela_vec3 *offsets, uint32_t v
 static void pose_vertex(vela_gallery *g, const view *v, const vela_draft *draft, uint32_t vertex)
 {
     uint32_t number = (uint32_t)(v - g->views), trial = number % (VELA_TRIAL_POSES + 1);
-    uint32_t source = draft->sources ? draft->sources[vertex] : vertex;
+    uint32_t source = vela_draft_source(draft, vertex);
     vela_vec3 at = draft->vertices->positions[vertex];
     vela_vec3 normal = offset_by((vela_vec3){0}, draft->vertices->normals, vertex);
     for (uint32_t i = number % 2; i < g->target_count; i += 2) {
@@ -176,8 +195,7 @@ static faults compare(const vela_gallery *g, const vela_primitive *vertices,
     for (int set = 0; set < VELA_UV_SETS; set++) {
         if (!full->uvs[set])
             continue;
-        float moved = vela_vec3_length(vela_vec3_subtract(vela_spot_blend(vertices->uvs[set], 2, b),
-                                                          vela_spot_blend(full->uvs[set], 2, a)));
+        float moved = vela_uv_gap(full->uvs[set], a, vertices->uvs[set], b);
         of[ASTRAY] = VELA_MAX(of[ASTRAY], g->texture_contrast * VELA_MIN(moved / SWATCH, 1));
         float jump = VELA_MIN(moved / (3 * SWATCH), 1);
         of[ASTRAY] = VELA_MAX(of[ASTRAY], SWATCH_CONTRAST * jump * jump);
@@ -186,18 +204,31 @@ static faults compare(const vela_gallery *g, const vela_primitive *vertices,
             VELA_MAX(of[PATTERN_ASTRAY], TEXTURE_CONTRAST * VELA_MIN(moved / MOTIF, 1));
     }
     if (was->back != is->back) { /* One of them may be a hole. */
-        of[ASTRAY] = of[PATTERN_ASTRAY] = OUTLINE_CONTRAST;
+        of[ASTRAY] = of[PATTERN_ASTRAY] = of[HOLE] = OUTLINE_CONTRAST;
         of[SLIDE] = LONGEST_SIDE;
     }
-    for (int i = TURN; i < ASTRAY; i++)
-        of[SQUARE] += of[i] * of[i];
+    for (int i = TINT; i < ASTRAY; i++) /* Pictures are compared channel by channel. */
+        of[SQUARE] = VELA_MAX(of[SQUARE], of[i] * of[i]);
+    of[SQUARE] += SHADE_CONTRAST * SHADE_CONTRAST * vela_vec3_dot(turn, turn);
     return found;
+}
+
+static void tally(const vela_gallery *g, view *v, const float *of)
+{
+    float hole = VELA_MIN(of[HOLE] / g->texture_contrast, 1);
+    float astray = VELA_MIN(of[ASTRAY] / g->texture_contrast, 1);
+    v->wrong[BARE] += hole * hole;
+    v->wrong[TEXTURED] += astray * astray;
+    /* The chance of crossing an edge, which changes all. */
+    v->wrong[PATTERNED] += of[PATTERN_ASTRAY] / TEXTURE_CONTRAST;
+    v->flipped += of[COVER] != 0;
 }
 
 static void sum_faults(const vela_gallery *g, view *v, const vela_primitive *vertices)
 {
     int width = v->full.width;
-    v->wrong = 0;
+    v->flipped = 0;
+    memset(v->wrong, 0, sizeof v->wrong);
     for (int y = 0, at = 0; y < v->full.height; y++) {
         faults row = {0}, *sum = v->sums + (y + 1) * (width + 1) + 1;
         for (int x = 0; x < width; x++, at++, sum++) {
@@ -206,8 +237,7 @@ static void sum_faults(const vela_gallery *g, view *v, const vela_primitive *ver
                     compare(g, vertices, &v->full.pixels[at], v->normals[at], &g->pixels[at]);
                 for (int i = 0; i < FAULT_COUNT; i++)
                     row.of[i] += found.of[i];
-                float astray = VELA_MIN(found.of[ASTRAY] / g->texture_contrast, 1);
-                v->wrong += astray * astray;
+                tally(g, v, found.of);
             }
             faults above = sum[-width - 1];
             for (int i = 0; i < FAULT_COUNT; i++)
@@ -217,27 +247,28 @@ static void sum_faults(const vela_gallery *g, view *v, const vela_primitive *ver
     }
 }
 
-/* The square of what faults change a blurred pixel by, when `side` pixels of a view make three. */
-static float change_of(const vela_gallery *g, const faults *total, float area, int side,
-                       vela_finish finish)
+/* Whether faults show in a blurred pixel, by finish, when `side` pixels of a view make three. */
+static void count_window(const vela_gallery *g, const float *of, float area, int side, int *counts)
 {
-    const float *of = total->of;
-    float slide = of[SLIDE] / (float)side;
-    float texture =
-        finish == VELA_FINISH_PATTERNED
-            ? VELA_MIN(of[PATTERN_ASTRAY], slide * TEXTURE_CONTRAST / g->texture_contrast)
-            : VELA_MIN(of[ASTRAY], slide);
-    float sum = texture * texture;
+    float slide = of[SLIDE] / (float)side, sum = 0;
+    const float astray[] = {
+        of[HOLE], VELA_MIN(of[ASTRAY], slide),
+        VELA_MIN(of[PATTERN_ASTRAY], slide * TEXTURE_CONTRAST / g->texture_contrast)};
     for (int i = 0; i < ASTRAY; i++)
         sum += of[i] * of[i];
-    sum += finish == VELA_FINISH_GLOSSY ? of[GLEAM] * of[GLEAM] : 0;
-    return (sum / area + NOISE * of[SQUARE]) / area;
+    float room = (VISIBLE * VISIBLE * area - NOISE * of[SQUARE]) * area - sum;
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+        float gleam = finish & VELA_FINISH_GLOSSY ? of[GLEAM] : ROUGH_GLEAM * of[GLEAM],
+              texture = astray[finish / 2];
+        counts[finish] += !(gleam * gleam + texture * texture <= room);
+    }
 }
 
-/* How many pixels of a view would differ. */
-static float count_changed(const vela_gallery *g, const view *v, int side, vela_finish finish)
+/* Adds how many pixels of a view would differ. */
+static void count_changed(const vela_gallery *g, const view *v, int side, float *changed)
 {
-    int width = v->full.width, height = v->full.height, step = (side + 2) / 3, count = 0;
+    int width = v->full.width, height = v->full.height, step = (side + 2) / 3;
+    int counts[VELA_FINISH_COUNT] = {0};
     float area =
         VELA_MIN((float)(side * side), CROWDING * VELA_MAX(v->covered, FEWEST_PIXELS / 4.0f));
     for (int y = step - side; y < height; y += step) {
@@ -249,47 +280,77 @@ static float count_changed(const vela_gallery *g, const view *v, int side, vela_
             for (int i = 0; i < FAULT_COUNT; i++)
                 total.of[i] =
                     bottom[right].of[i] - bottom[left].of[i] - top[right].of[i] + top[left].of[i];
-            count += !(change_of(g, &total, area, side, finish) <= VISIBLE * VISIBLE);
+            count_window(g, total.of, area, side, counts);
         }
     }
-    return (float)(count * step * step);
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++)
+        changed[finish] += (float)(counts[finish] * step * step);
 }
 
 /* Blurs less and less, until too much differs. Infinite if that is so of a crowd of specks. */
-static float least_blur(const vela_gallery *g, vela_finish finish)
+static void find_least_blurs(const vela_gallery *g, float *blurs)
 {
-    float passed = INFINITY;
-    int widest = 0;
+    int widest = 0, failed = 0;
     for (const view *v = g->views; v < g->views + VIEWS; v++)
         widest = VELA_MAX(widest, VELA_MAX(v->full.width, v->full.height));
-    for (int side = widest; side >= 2; side = side * 5 / 6) {
-        float changed = 0;
+    for (int side = widest; side >= 2 && failed != (1 << VELA_FINISH_COUNT) - 1;
+         side = side * 5 / 6) {
+        float changed[VELA_FINISH_COUNT] = {0};
         for (const view *v = g->views; v < g->views + VIEWS; v++)
-            changed += count_changed(g, v, side, finish);
-        if (changed > SPARED * CROWDING * g->covered)
-            break;
-        passed = (float)side;
+            count_changed(g, v, side, changed);
+        for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+            failed |= (changed[finish] > SPARED * CROWDING * g->covered) << finish;
+            blurs[finish] = failed >> finish & 1 ? blurs[finish] : (float)side;
+        }
     }
-    return passed;
 }
 
-/* However small the objects are, a crowd of them shows what each has lost as a whole, and a palette
- * may hold any two colours. Returns whether it may be used at all. */
-static bool judge_whole(const vela_gallery *g, vela_draft *draft)
+/* What a draft has lost as a whole, summed over the views. */
+typedef struct losses {
+    float outline, shade; /* Squares of the change, as sampling sees it. */
+    float turn;           /* The length of each view's sum. */
+    float wrong[TEXTURINGS];
+    bool faithful[TEXTURINGS];
+} losses;
+
+static losses sum_losses(const vela_gallery *g)
 {
-    float cover = 0, square = 0, wrong = 0;
-    bool faithful = true;
+    losses sum = {.faithful = {true, true, true}};
+    float cover = 0;
     for (const view *v = g->views; v < g->views + VIEWS; v++) {
         const float *of = v->sums[(v->full.width + 1) * (v->full.height + 1) - 1].of;
         float area = fmaxf(v->covered, g->covered / VIEWS);
-        faithful &=
-            fminf(v->wrong, of[SLIDE] / g->texture_contrast / sqrtf(area)) < MOST_WRONG * area;
+        float slid = of[SLIDE] / g->texture_contrast / sqrtf(area);
+        for (int i = 0; i < TEXTURINGS; i++) {
+            sum.wrong[i] += v->wrong[i];
+            sum.faithful[i] &= fminf(v->wrong[VELA_MIN(i, TEXTURED)], slid) < MOST_WRONG * area;
+        }
+        float outline = OUTLINE_CONTRAST * OUTLINE_CONTRAST * v->flipped;
+        sum.outline += outline;
+        sum.shade += of[SQUARE] - outline;
+        sum.turn += vela_vec3_length((vela_vec3){of[TURN], of[TURN + 1], of[TURN + 2]});
         cover += of[COVER];
-        square += of[SQUARE];
-        wrong += SWATCH_CONTRAST * SWATCH_CONTRAST * v->wrong;
     }
-    draft->grainy = square + PATCHINESS * wrong > MOST_GRAIN * g->covered;
-    return faithful && fabsf(cover) < OUTLINE_CONTRAST * MOST_COVER_CHANGE * g->covered;
+    float bias = BIAS * OUTLINE_CONTRAST * cover;
+    sum.outline = sqrtf(sum.outline * sum.outline + bias * bias);
+    return sum;
+}
+
+/* However small the objects are, each sample may hit a fault, so a crowd of them is as noisy at any
+ * distance. Infinite if that would show even with four samples. */
+static float grain_of(const vela_gallery *g, const losses *lost, int texturing)
+{
+    /* Mipmaps blur a pattern, unless the UVs stand still, as those for a palette do. */
+    float unblurred = texturing == PATTERNED ? 1 - g->pictorial : 0;
+    float crossed = SWATCH_CONTRAST * SWATCH_CONTRAST * unblurred * lost->wrong[PATTERNED];
+    float swapped = SWATCH_CONTRAST * SWATCH_CONTRAST * lost->wrong[VELA_MIN(texturing, TEXTURED)];
+    float sampled = lost->outline + SAMPLED_SHADE * lost->shade + crossed;
+    float aliased =
+        lost->outline + ALIASED_SHADE * lost->shade + fmaxf(PATCHINESS * swapped, crossed);
+    return lost->faithful[texturing] && sampled < MOST_SAMPLED_GRAIN * g->room &&
+                   lost->turn < SHADE_CONTRAST * MOST_TURN * g->room
+               ? aliased / (MOST_GRAIN * g->covered)
+               : INFINITY;
 }
 
 void vela_gallery_judge(vela_gallery *g, vela_draft *draft)
@@ -298,16 +359,19 @@ void vela_gallery_judge(vela_gallery *g, vela_draft *draft)
     for (view *v = g->views; v < g->views + VIEWS; v++) {
         vela_sketch sketch = draw(g, v, draft, g->pixels);
         sum_faults(g, v, draft->vertices);
-        int lost = vela_sketch_overhang(&v->full, &sketch, g->distances);
+        int bared = vela_sketch_overhang(&v->full, &sketch, g->distances);
         int gained = vela_sketch_overhang(&sketch, &v->full, g->distances);
-        overhang = VELA_MAX(overhang, VELA_MAX(lost, gained));
+        overhang = VELA_MAX(overhang, VELA_MAX(bared, gained));
     }
-    bool faithful = judge_whole(g, draft);
-    for (vela_finish finish = 0; finish < VELA_FINISH_COUNT; finish++)
+    float blurs[] = VELA_ALL_FINISHES(INFINITY);
+    find_least_blurs(g, blurs);
+    losses lost = sum_losses(g);
+    for (int finish = 0; finish < VELA_FINISH_COUNT; finish++) {
+        float error = g->pixel * fmaxf(blurs[finish] / 3, (float)overhang - 0.5f);
+        draft->grain[finish] = grain_of(g, &lost, finish / 2);
         draft->errors[finish] =
-            faithful ? fminf(draft->errors[finish],
-                             g->pixel * fmaxf(least_blur(g, finish) / 3, (float)overhang - 0.5f))
-                     : INFINITY;
+            isfinite(draft->grain[finish]) ? fminf(draft->errors[finish], error) : INFINITY;
+    }
 }
 
 const vela_match *vela_gallery_match(vela_gallery *g, const vela_draft *draft, uint32_t *count)
@@ -350,21 +414,17 @@ static void measure_uvs(vela_gallery *g, const vela_draft *full, int set, double
     float likeness = (float)(even_rate / rate), spread = (float)(rate / 2 / sqrt(area));
     float pictorial = fmaxf(ramp(likeness, 0.8f, 0.95f),
                             fminf(ramp(likeness, 0.2f, 0.35f), ramp(spread, 0.35f, 0.6f)));
-    g->texture_contrast =
-        fmaxf(g->texture_contrast,
-              GRADIENT_CONTRAST + pictorial * (TEXTURE_CONTRAST - GRADIENT_CONTRAST));
+    g->pictorial = fmaxf(g->pictorial, pictorial);
 }
 
 /* Returns its area. */
 static float measure_surface(vela_gallery *g, const vela_draft *full)
 {
-    double area = 0;
-    for (uint32_t first = 0; first < full->index_count; first += 3)
-        area += vela_vec3_length(vela_facing(g->primitive->positions, full->indices + first)) / 2;
-    g->texture_contrast = GRADIENT_CONTRAST;
+    double area = vela_area_of(g->primitive->positions, full->indices, full->index_count);
     for (int set = 0; set < VELA_UV_SETS; set++)
         if (g->primitive->uvs[set])
             measure_uvs(g, full, set, area);
+    g->texture_contrast = GRADIENT_CONTRAST + g->pictorial * (TEXTURE_CONTRAST - GRADIENT_CONTRAST);
     return (float)area;
 }
 
@@ -406,6 +466,7 @@ static bool frame_views(vela_gallery *g, const vela_draft *full)
 static bool draw_full(vela_gallery *g, vela_arena *arena, const vela_draft *full)
 {
     size_t largest = 0, covered = 0;
+    int squares = 0; /* In which it could turn. */
     for (view *v = g->views; v < g->views + VIEWS; v++) {
         size_t width = (size_t)v->full.width, count = width * (size_t)v->full.height;
         v->full.pixels = vela_arena_allocate(arena, count, sizeof *v->full.pixels);
@@ -422,9 +483,12 @@ static bool draw_full(vela_gallery *g, vela_arena *arena, const vela_draft *full
             }
         }
         covered += (size_t)v->covered;
+        int side = VELA_MAX(v->full.width, v->full.height) - 2 * MARGIN;
+        squares += side * side;
         largest = VELA_MAX(largest, count);
     }
     g->covered = (float)covered;
+    g->room = fminf(fmaxf((float)squares / SPARSE, g->covered), SPARSEST * g->covered);
     /* Threads or dust may slip between the pixels. */
     g->pixel = covered < FEWEST_PIXELS ? INFINITY : g->pixel;
     g->pixels = vela_arena_allocate(arena, largest, sizeof *g->pixels);
@@ -450,7 +514,7 @@ vela_gallery *vela_gallery_create(vela_arena *arena, const vela_primitive *primi
     return !frame_views(g, &full) || draw_full(g, arena, &full) ? g : NULL;
 }
 
-float vela_gallery_grain(const vela_gallery *g)
+float vela_gallery_finest(const vela_gallery *g)
 {
     return g->pixel * 2 / 3;
 }

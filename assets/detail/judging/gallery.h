@@ -13,9 +13,20 @@ typedef struct vela_draft {
     const uint32_t *sources; /* By vertex, the primitive's that it moves with. NULL for itself. */
     uint32_t *indices, index_count;
     float errors[VELA_FINISH_COUNT];
-    bool grainy; /* With one sample to a pixel, a crowd of it looks different at any distance. */
+    /* Over one, a crowd of it looks different at any distance, with one sample to a pixel. */
+    float grain[VELA_FINISH_COUNT];
     bool surveyed;
 } vela_draft;
+
+/* clang-format off */
+#define VELA_ALL_FINISHES(value) {value, value, value, value, value, value}
+#define VELA_UNJUDGED .errors = VELA_ALL_FINISHES(INFINITY), .grain = VELA_ALL_FINISHES(INFINITY)
+/* clang-format on */
+
+static inline uint32_t vela_draft_source(const vela_draft *draft, uint32_t vertex)
+{
+    return draft->sources ? draft->sources[vertex] : vertex;
+}
 
 /* A point of the full surface, and the triangle of a draft that is seen in its place. */
 typedef struct vela_match {
@@ -32,10 +43,10 @@ vela_gallery *vela_gallery_create(vela_arena *arena, const vela_primitive *primi
                                   uint32_t most_vertices);
 
 /* The least error that it can vouch for. Infinite if the primitive shows nothing. */
-float vela_gallery_grain(const vela_gallery *gallery);
+float vela_gallery_finest(const vela_gallery *gallery);
 
-/* Lowers a draft's errors to what its pictures bear out, or makes them infinite if a crowd of it
- * would look wrong at any distance. */
+/* Lowers a draft's errors to what its pictures bear out, and sets its grain. All are infinite if a
+ * crowd of it would look wrong at any distance. */
 void vela_gallery_judge(vela_gallery *gallery, vela_draft *draft);
 
 /* They last until the next call. */

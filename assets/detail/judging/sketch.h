@@ -39,6 +39,15 @@ static inline vela_vec3 vela_facing(const vela_vec3 *positions, const uint32_t *
                            vela_vec3_subtract(positions[corners[2]], origin));
 }
 
+static inline double vela_area_of(const vela_vec3 *positions, const uint32_t *indices,
+                                  uint32_t count)
+{
+    double sum = 0;
+    for (uint32_t first = 0; first < count; first += 3)
+        sum += vela_vec3_length(vela_facing(positions, indices + first));
+    return sum / 2;
+}
+
 /* How fast UVs change over a triangle with these edges from its first corner, times twice its area.
  */
 static inline float vela_uv_rate(const vela_vec2 *uvs, const uint32_t *corners, vela_vec3 to_first,
@@ -50,6 +59,35 @@ static inline float vela_uv_rate(const vela_vec2 *uvs, const uint32_t *corners, 
     vela_vec3 v = vela_vec3_subtract(vela_vec3_scale(to_second, first.y - origin.y),
                                      vela_vec3_scale(to_first, second.y - origin.y));
     return sqrtf((vela_vec3_dot(u, u) + vela_vec3_dot(v, v)) / 2);
+}
+
+static inline float vela_uv_gap(const vela_vec2 *uvs, const vela_spot *at, const vela_vec2 *others,
+                                const vela_spot *other)
+{
+    return vela_vec3_length(
+        vela_vec3_subtract(vela_spot_blend(uvs, 2, at), vela_spot_blend(others, 2, other)));
+}
+
+/* Directions spread evenly all round, of which none is along an axis or opposite another. */
+typedef struct vela_spiral {
+    int count, taken;
+    vela_vec2 way;
+} vela_spiral;
+
+static inline vela_spiral vela_spiral_start(int count)
+{
+    return (vela_spiral){count, 0, {0.96f, 0.28f}};
+}
+
+/* It turns by the golden angle without sines, which differ between machines. */
+static inline vela_vec3 vela_spiral_next(vela_spiral *spiral)
+{
+    float height = 1 - (2 * (float)spiral->taken++ + 1) / (float)spiral->count;
+    float ring = sqrtf(1 - height * height);
+    vela_vec2 way = spiral->way;
+    spiral->way =
+        (vela_vec2){-0.737369f * way.x - 0.675490f * way.y, 0.675490f * way.x - 0.737369f * way.y};
+    return (vela_vec3){way.x * ring, height, way.y * ring};
 }
 
 typedef struct vela_sketch_pixel {

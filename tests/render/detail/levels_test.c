@@ -239,6 +239,43 @@ static void fine_textures_take_finer_levels(void **state)
     assert_int_equal(triangles_at_all_sizes(s), many);
 }
 
+static void uvs_do_not_count_without_a_texture(void **state)
+{
+    stage *s = *state;
+    s->view.complete = true;
+    vela_mesh *model = model_create(MODEL_TEXTURED, 16);
+    vela_asset sheet = vela_mesh_create(s->assets, model, NULL);
+    free(model);
+    vela_material material = matte(1);
+    vela_asset bare = make_material(s, material);
+    material.slots[VELA_SLOT_BASE_COLOR].texture = make_texture(s, 1, 1, (uint8_t[]){9, 9, 9, 255});
+    vela_asset textured = make_material(s, material);
+    assert_true(4 * triangles_with(s, sheet, bare, bare) <
+                triangles_with(s, sheet, textured, textured));
+}
+
+static void with_no_workers_levels_are_made_over_many_frames(void **state)
+{
+    stage *s = *state;
+    draw(s);
+    vela_node node = add_speck(s, make_ball(s, 32));
+    int frames = 0;
+    for (draw(s); triangles_drawn(s) == 2048; draw(s))
+        assert_in_range(++frames, 1, 50);
+    assert_true(frames > 8);
+    uint64_t reduced = triangles_drawn(s);
+    /* One is given up half made, and another is finished at once. */
+    for (int i = 0; i < 2; i++) {
+        vela_node_destroy(s->scene, node, NULL);
+        node = add_speck(s, make_ball(s, 32));
+        for (int frame = 0; frame < 4; frame++)
+            draw(s);
+    }
+    s->view.complete = true;
+    draw(s);
+    assert_int_equal(triangles_drawn(s), reduced);
+}
+
 static void a_mesh_that_keeps_changing_is_left_alone(void **state)
 {
     stage *s = *state;
@@ -334,6 +371,8 @@ int main(void)
         picture_test(error_is_under_a_pixel_in_corners_too),
         picture_test(fine_textures_take_finer_levels),
         picture_test(a_glossy_object_leaves_others_their_levels),
+        picture_test(uvs_do_not_count_without_a_texture),
+        picture_test(with_no_workers_levels_are_made_over_many_frames),
         picture_test(a_mesh_that_keeps_changing_is_left_alone),
         picture_test(large_meshes_get_levels_in_the_background),
         picture_test(short_memory_only_delays_levels),

@@ -1,6 +1,7 @@
 /* What levels and clusters hold, and how they come from files and packs. */
 #include "assets/detail/check.h"
 #include "assets/detail/detail.h"
+#include "assets/detail/distant/hull.h"
 #include "assets/detail/judging/sketch.h"
 #include "render/detail/choice.h"
 #include "tests/assets/cook/cooking.h"
@@ -37,7 +38,7 @@ static void clusters_hold_their_triangles_and_never_hide_a_front(void **state)
         vela_mesh *ball = model_create(MODEL_PLAIN, 70);
         vela_arena arena = {0};
         vela_primitive primitive = *ball->primitives;
-        assert_true(vela_detail_make(&arena, &primitive, 0, reorder, NULL));
+        assert_true(vela_detail_make(&arena, &primitive, 0, reorder));
         assert_true(vela_detail_check(&primitive, NULL));
         const vela_cluster *clusters = primitive.detail.clusters;
         uint32_t count = primitive.detail.cluster_count, hidden = 0;
@@ -87,13 +88,13 @@ static void one_odd_vertex_counts(void **state)
         colors[i] = (vela_vec4){0, 0, 0, 1};
     vela_arena arena = {0};
     vela_primitive even = *sheet->primitives, odd = even;
-    assert_true(vela_detail_make(&arena, &even, 0, false, NULL));
+    assert_true(vela_detail_make(&arena, &even, 0, false));
     assert_true(even.detail.levels[1].error < 1e-4f);
     uint32_t vertex = 4321;
     while (has_vertex(&even, 1, vertex))
         vertex++;
     colors[vertex].x = 1;
-    assert_true(vela_detail_make(&arena, &odd, 0, false, NULL));
+    assert_true(vela_detail_make(&arena, &odd, 0, false));
     assert_true(odd.detail.level_count > 1);
     for (uint32_t level = 1; level < odd.detail.level_count; level++)
         assert_true(has_vertex(&odd, level, vertex) || odd.detail.levels[level].error > 2e-3f);
@@ -107,14 +108,13 @@ static void damaged_detail_is_refused(void **state)
     vela_mesh *ball = model_create(MODEL_PLAIN, 70);
     vela_arena arena = {0};
     vela_primitive primitive = *ball->primitives;
-    assert_true(vela_detail_make(&arena, &primitive, 0, true, NULL));
+    assert_true(vela_detail_make(&arena, &primitive, 0, true));
     vela_detail *detail = &primitive.detail;
     const vela_level *last = &detail->levels[detail->level_count - 1];
     const uint32_t *numbers[] = {&detail->indices[5],
                                  &detail->levels[1].first_index,
                                  &detail->levels[2].index_count,
                                  &detail->level_count,
-                                 &detail->grainy_count,
                                  &last->first_vertex,
                                  &last->first_shape_index,
                                  &detail->indices[last->first_index - primitive.index_count],
@@ -166,7 +166,7 @@ static void hard_edges_get_coarse_levels_and_welded_shapes(void **state)
     vela_mesh *ball = model_create(MODEL_FACETED, 16);
     vela_arena arena = {0};
     vela_primitive primitive = *ball->primitives;
-    assert_true(vela_detail_make(&arena, &primitive, 0, false, NULL));
+    assert_true(vela_detail_make(&arena, &primitive, 0, false));
     assert_true(vela_detail_check(&primitive, NULL));
     const vela_detail *detail = &primitive.detail;
     assert_in_range(detail->levels[detail->level_count - 1].index_count, 3,
@@ -206,7 +206,7 @@ static void fitted_vertices_stay_within_their_joints_bounds(void **state)
     primitive.joints = joints[0];
     primitive.weights = &weights->x;
     vela_arena arena = {0};
-    assert_true(vela_detail_make(&arena, &primitive, 0, false, NULL));
+    assert_true(vela_detail_make(&arena, &primitive, 0, false));
     const vela_primitive *distant = primitive.detail.distant;
     assert_non_null(distant);
     for (size_t i = 0; i < distant->vertex_count; i++) {
@@ -216,6 +216,39 @@ static void fitted_vertices_stay_within_their_joints_bounds(void **state)
     }
     vela_arena_free(&arena);
     free(ball);
+}
+
+static void a_hull_reaches_as_far_as_its_mesh(void **state)
+{
+    (void)state;
+    vela_mesh *ball = model_create(MODEL_PLAIN, 16), *knot = model_create_knot();
+    const vela_primitive *full = ball->primitives, *tied = knot->primitives;
+    assert_true(vela_is_convex(full->positions, full->indices, full->index_count));
+    assert_false(vela_is_convex(tied->positions, tied->indices, tied->index_count));
+    vela_arena arena = {0};
+    vela_hull *hull = vela_hull_create(&arena, full->positions, full->indices, full->index_count);
+    vela_vec3 points[24];
+    uint32_t corners[VELA_MOST_HULL_CORNERS];
+    for (size_t i = 0; i < 24; i++)
+        points[i] = full->positions[18 + 11 * i];
+    uint32_t count = vela_hull_fit(hull, points, 24, corners);
+    assert_int_equal(count, 3 * (2 * 24 - 4));
+    assert_true(vela_is_convex(points, corners, count));
+    vela_spiral spiral = vela_spiral_start(100);
+    float gaps = 0;
+    for (int i = 0; i < 100; i++) {
+        vela_vec3 way = vela_spiral_next(&spiral);
+        float wanted = 0, reach = 0;
+        for (uint32_t at = 0; at < full->vertex_count; at++)
+            wanted = fmaxf(wanted, vela_vec3_dot(full->positions[at], way));
+        for (uint32_t at = 0; at < count; at++)
+            reach = fmaxf(reach, vela_vec3_dot(points[corners[at]], way));
+        gaps += fabsf(reach - wanted);
+    }
+    assert_true(gaps / 100 < 0.015f);
+    vela_arena_free(&arena);
+    free(ball);
+    free(knot);
 }
 
 /* Scraps, slivers, repeats and tangles, of any size. Many fall to fewer triangles than were asked.
@@ -241,7 +274,7 @@ static void any_tangle_gives_sound_levels(void **state)
         vela_arena arena = {0};
         vela_primitive primitive = {
             .vertex_count = vertices, count, indices, positions, .uvs = {uvs}};
-        assert_true(vela_detail_make(&arena, &primitive, 0, false, NULL));
+        assert_true(vela_detail_make(&arena, &primitive, 0, false));
         assert_true(vela_detail_check(&primitive, NULL));
         vela_arena_free(&arena);
     }
@@ -365,7 +398,7 @@ static void cooking_stores_detail_unless_told_not_to(void **state)
         assert_int_equal(primitive->detail.level_count > 3, !off);
         assert_int_equal(primitive->detail.cluster_count > 0, !off);
         assert_int_equal(primitive->detail.distant != NULL, !off);
-        assert_int_equal(primitive->detail.grainy_count > 0, !off);
+        assert_int_equal(primitive->detail.grains[VELA_FINISH_PLAIN][3] > 0, !off);
         vela_assets_destroy(packed);
     }
 }
@@ -378,6 +411,7 @@ int main(void)
         cmocka_unit_test(damaged_detail_is_refused),
         cmocka_unit_test(hard_edges_get_coarse_levels_and_welded_shapes),
         cmocka_unit_test(fitted_vertices_stay_within_their_joints_bounds),
+        cmocka_unit_test(a_hull_reaches_as_far_as_its_mesh),
         cmocka_unit_test(any_tangle_gives_sound_levels),
         cmocka_unit_test(sketches_show_the_nearest_triangle),
         fixture_test(files_bring_their_own_levels),

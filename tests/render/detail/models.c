@@ -84,6 +84,44 @@ vela_mesh *model_create(model_kind kind, uint32_t cells)
     return &m->mesh;
 }
 
+static vela_vec3 on_knot(float along)
+{
+    float turn = 2 * VELA_PI * along, radius = 2 + cosf(3 * turn);
+    return (vela_vec3){radius * cosf(2 * turn), radius * sinf(2 * turn), sinf(3 * turn)};
+}
+
+vela_mesh *model_create_knot(void)
+{
+    enum {
+        RINGS = 64,
+        SIDES = 8,
+        COUNT = RINGS * SIDES
+    };
+    model *m = calloc(1, sizeof *m + sizeof(vela_vec4[4][COUNT]));
+    assert_non_null(m);
+    vela_vec3 *positions = (vela_vec3 *)m->room, *normals = positions + COUNT;
+    uint32_t *indices = (uint32_t *)(normals + COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t ring = i / SIDES, beside = ring * SIDES + (i + 1) % SIDES;
+        float along = (float)ring / RINGS, round = 2 * VELA_PI * (float)(i % SIDES) / SIDES;
+        vela_vec3 center = on_knot(along),
+                  ahead = vela_vec3_subtract(on_knot(along + 0.002f), center);
+        vela_vec3 up = vela_vec3_normalize(vela_vec3_cross(ahead, center));
+        vela_vec3 out = vela_vec3_normalize(vela_vec3_cross(up, ahead));
+        normals[i] =
+            vela_vec3_add(vela_vec3_scale(out, cosf(round)), vela_vec3_scale(up, sinf(round)));
+        positions[i] =
+            vela_vec3_scale(vela_vec3_add(center, vela_vec3_scale(normals[i], 0.4f)), 0.15f);
+        uint32_t across = (beside + SIDES) % COUNT;
+        memcpy(indices + (size_t)6 * i,
+               (uint32_t[]){i, beside, across, i, across, (i + SIDES) % COUNT},
+               6 * sizeof *indices);
+    }
+    m->primitive = (vela_primitive){.vertex_count = COUNT, 6 * COUNT, indices, positions, normals};
+    m->mesh = (vela_mesh){&m->primitive, 1};
+    return &m->mesh;
+}
+
 uint8_t *draw_large(stage *s)
 {
     size_t size = (size_t)4 * s->view.width * s->view.height;

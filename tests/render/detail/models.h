@@ -18,6 +18,9 @@ typedef enum model_kind {
 /* A grid of `cells` by `cells`. The caller frees it. */
 vela_mesh *model_create(model_kind kind, uint32_t cells);
 
+/* A thin tube, tied in a trefoil a metre across. The caller frees it. */
+vela_mesh *model_create_knot(void);
+
 /* Draws a picture of the view's size, whatever that is. The caller frees it. */
 uint8_t *draw_large(stage *s);
 

@@ -1,8 +1,8 @@
-#include "assets/detail/refit.h"
+#include "assets/detail/distant/refit.h"
 
+#include "assets/detail/distant/fitting.h"
 #include "assets/detail/streams.h"
 
-#include <math.h>
 #include <meshoptimizer.h>
 
 enum {
@@ -45,16 +45,11 @@ struct vela_fitter {
     chart *charts; /* By vertex. */
 };
 
-/* Symmetric. */
-typedef struct matrix {
-    vela_vec3 rows[3];
-} matrix;
-
 typedef struct face {
     vela_vec3 normal, duals[2]; /* From an offset to the weights of the second and third corners. */
     uint32_t first_match;
-    matrix overlaps;   /* The sum over its matches of each weight times each. */
-    vela_vec3 heights; /* And of each weight times the height above it. */
+    vela_moments overlaps; /* The sum over its matches of each weight times each. */
+    vela_vec3 heights;     /* And of each weight times the height above it. */
 } face;
 
 typedef struct corner {
@@ -64,7 +59,7 @@ typedef struct corner {
 
 typedef struct place {
     vela_vec3 move, pull;
-    matrix stiffness;
+    vela_moments stiffness;
     uint32_t first_vertex;
 } place;
 
@@ -72,6 +67,8 @@ typedef struct fitting {
     const vela_fitter *fitter;
     vela_draft *draft;
     const vela_match *matches;
+    uint32_t *sources;  /* By corner, and later by vertex. */
+    vela_vec3 *points;  /* The same. */
     vela_vec3 *weights; /* By match, within its face. */
     uint32_t *nexts;    /* By match, the next of its face. */
     face *faces;
@@ -79,34 +76,6 @@ typedef struct fitting {
     uint32_t *place_numbers, place_count;
     place *places;
 } fitting;
-
-static void add_product(matrix *sum, vela_vec3 v, float weight)
-{
-    const float parts[] = {v.x, v.y, v.z};
-    for (int i = 0; i < 3; i++)
-        sum->rows[i] = vela_vec3_add(sum->rows[i], vela_vec3_scale(v, parts[i] * weight));
-}
-
-static vela_vec3 multiply(const matrix *m, vela_vec3 v)
-{
-    return (vela_vec3){vela_vec3_dot(m->rows[0], v), vela_vec3_dot(m->rows[1], v),
-                       vela_vec3_dot(m->rows[2], v)};
-}
-
-/* After adding a share of its trace to its diagonal. Zero stays zero. */
-static matrix invert(matrix m, float share)
-{
-    float ridge = share * (m.rows[0].x + m.rows[1].y + m.rows[2].z);
-    m.rows[0].x += ridge;
-    m.rows[1].y += ridge;
-    m.rows[2].z += ridge;
-    float volume = vela_vec3_dot(m.rows[0], vela_vec3_cross(m.rows[1], m.rows[2]));
-    matrix inverse = {0};
-    for (int i = 0; volume > 1e-20f && i < 3; i++)
-        inverse.rows[i] =
-            vela_vec3_scale(vela_vec3_cross(m.rows[(i + 1) % 3], m.rows[(i + 2) % 3]), 1 / volume);
-    return inverse;
-}
 
 static float part_of(vela_vec3 v, size_t axis)
 {
@@ -131,7 +100,7 @@ static uint32_t chart_of(chart *charts, uint32_t vertex)
 /* Returns the side of a square as large as a typical one. */
 static float measure_faces(fitting *f)
 {
-    const vela_vec3 *positions = f->fitter->primitive->positions;
+    const vela_vec3 *positions = f->draft->vertices->positions;
     float area = 0;
     uint32_t count = f->draft->index_count / 3;
     for (size_t i = 0; i < count; i++) {
@@ -155,9 +124,9 @@ static void take_matches(fitting *f, uint32_t count, float farthest)
     for (uint32_t i = 0; i < count; i++) {
         const vela_match *match = &f->matches[i];
         face *own = &f->faces[match->triangle];
-        vela_vec3 offset =
-            vela_vec3_subtract(vela_spot_blend(positions, 3, &match->spot),
-                               positions[f->draft->indices[3 * (size_t)match->triangle]]);
+        vela_vec3 offset = vela_vec3_subtract(
+            vela_spot_blend(positions, 3, &match->spot),
+            f->draft->vertices->positions[f->draft->indices[3 * (size_t)match->triangle]]);
         float second = vela_vec3_dot(offset, own->duals[0]);
         float third = vela_vec3_dot(offset, own->duals[1]);
         float height = vela_vec3_dot(offset, own->normal);
@@ -167,7 +136,7 @@ static void take_matches(fitting *f, uint32_t count, float farthest)
             continue;
         f->nexts[i] = own->first_match;
         own->first_match = i;
-        add_product(&own->overlaps, weights, 1);
+        vela_moments_add(&own->overlaps, weights, 1);
         own->heights = vela_vec3_add(own->heights, vela_vec3_scale(weights, height));
     }
 }
@@ -182,18 +151,19 @@ static void move_places(fitting *f)
             for (size_t i = 0; i < 3; i++)
                 risen[i] = vela_vec3_dot(f->places[f->place_numbers[first + i]].move, own->normal);
             vela_vec3 left = vela_vec3_subtract(
-                own->heights, multiply(&own->overlaps, (vela_vec3){risen[0], risen[1], risen[2]}));
+                own->heights,
+                vela_moments_apply(&own->overlaps, (vela_vec3){risen[0], risen[1], risen[2]}));
             for (size_t i = 0; i < 3; i++) {
                 place *at = &f->places[f->place_numbers[first + i]];
                 vela_vec3 row = own->overlaps.rows[i];
                 at->pull = vela_vec3_add(at->pull, vela_vec3_scale(own->normal, part_of(left, i)));
-                add_product(&at->stiffness, own->normal,
-                            fabsf(row.x) + fabsf(row.y) + fabsf(row.z) + 0.5f);
+                vela_moments_add(&at->stiffness, own->normal,
+                                 fabsf(row.x) + fabsf(row.y) + fabsf(row.z) + 0.5f);
             }
         }
         for (place *at = f->places; at < f->places + f->place_count; at++) {
-            matrix yielding = invert(at->stiffness, STIFFNESS);
-            *at = (place){vela_vec3_add(at->move, multiply(&yielding, at->pull)),
+            vela_moments yielding = vela_moments_invert(at->stiffness, STIFFNESS);
+            *at = (place){vela_vec3_add(at->move, vela_moments_apply(&yielding, at->pull)),
                           .first_vertex = (uint32_t)NONE};
         }
     }
@@ -219,7 +189,7 @@ static uint32_t elect_chart(const fitting *f, const face *own)
 static void fit_attribute(const fitting *f, const face *own, const attribute *fitted, corner *three)
 {
     const vela_fitter *fitter = f->fitter;
-    matrix overlaps = {0};
+    vela_moments overlaps = {0};
     vela_vec3 sums[4] = {0}, total = {0};
     float lows[] = {INFINITY, INFINITY, INFINITY, INFINITY};
     float highs[] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
@@ -228,7 +198,7 @@ static void fit_attribute(const fitting *f, const face *own, const attribute *fi
         const vela_spot *at = &f->matches[i].spot;
         if (fitted->first >= TANGENT && fitter->charts[*at->corners].parent != three->chart)
             continue;
-        add_product(&overlaps, f->weights[i], 1);
+        vela_moments_add(&overlaps, f->weights[i], 1);
         total = vela_vec3_add(total, f->weights[i]);
         for (int number = 0; number < fitted->width; number++) {
             float value = 0;
@@ -242,12 +212,12 @@ static void fit_attribute(const fitting *f, const face *own, const attribute *fi
         }
     }
     float count = total.x + total.y + total.z;
-    matrix inverse =
-        invert(overlaps, fitted->first == NORMAL ? NORMAL_EVENNESS + 0.3f / count : EVENNESS);
+    vela_moments inverse = vela_moments_invert(
+        overlaps, fitted->first == NORMAL ? NORMAL_EVENNESS + 0.3f / count : EVENNESS);
     for (int number = 0; number < fitted->width; number++) {
         float mean = (sums[number].x + sums[number].y + sums[number].z) / count;
-        vela_vec3 offsets =
-            multiply(&inverse, vela_vec3_subtract(sums[number], vela_vec3_scale(total, mean)));
+        vela_vec3 offsets = vela_moments_apply(
+            &inverse, vela_vec3_subtract(sums[number], vela_vec3_scale(total, mean)));
         for (size_t i = 0; i < 3; i++)
             three[i].numbers[fitted->first + number] =
                 fminf(fmaxf(mean + part_of(offsets, i), lows[number]), highs[number]);
@@ -259,7 +229,7 @@ static void fit_corners(const fitting *f, size_t first)
 {
     const vela_fitter *fitter = f->fitter;
     const face *own = &f->faces[first / 3];
-    const uint32_t *sources = f->draft->indices + first;
+    const uint32_t *sources = f->sources + first;
     corner *three = f->corners + first;
     bool seen = own->first_match != (uint32_t)NONE;
     uint32_t elected = seen ? elect_chart(f, own) : 0;
@@ -291,8 +261,8 @@ static bool are_alike(const corner *a, const corner *b)
            are_within(a, b, UV, NUMBER_COUNT, a->chart == b->chart ? UV_STEP : UV_STEP / 16);
 }
 
-/* Packs the corners into vertices, at the start of the same array. Returns how many there are. */
-static uint32_t join_corners(const fitting *f, uint32_t *sources, vela_vec3 *moves)
+/* Packs the corners into vertices, at the start of the same arrays. Returns how many there are. */
+static uint32_t join_corners(const fitting *f)
 {
     uint32_t count = 0, *indices = f->draft->indices;
     for (uint32_t i = 0; i < f->draft->index_count; i++) {
@@ -304,8 +274,8 @@ static uint32_t join_corners(const fitting *f, uint32_t *sources, vela_vec3 *mov
         if (vertex == (uint32_t)NONE) {
             added.next = at->first_vertex;
             f->corners[vertex = at->first_vertex = count++] = added;
-            sources[vertex] = indices[i];
-            moves[vertex] = at->move;
+            f->sources[vertex] = f->sources[i];
+            f->points[vertex] = vela_vec3_add(f->points[i], at->move);
         } else {
             corner *joined = &f->corners[vertex];
             joined->weight += added.weight;
@@ -318,22 +288,14 @@ static uint32_t join_corners(const fitting *f, uint32_t *sources, vela_vec3 *mov
     return count;
 }
 
-static vela_vec3 confine(vela_vec3 point, vela_box box)
-{
-    return (vela_vec3){fminf(fmaxf(point.x, box.min.x), box.max.x),
-                       fminf(fmaxf(point.y, box.min.y), box.max.y),
-                       fminf(fmaxf(point.z, box.min.z), box.max.z)};
-}
-
-static void write_vertex(const fitting *f, const vela_primitive *made, uint32_t vertex,
-                         vela_vec3 move)
+static void write_vertex(const fitting *f, const vela_primitive *made, uint32_t vertex)
 {
     const vela_fitter *fitter = f->fitter;
-    vela_vec3 to = confine(vela_vec3_add(made->positions[vertex], move), fitter->bounds);
-    /* All the boxes hold where it was, so no step undoes an earlier one. */
+    vela_vec3 to = vela_confine(f->points[vertex], fitter->bounds);
+    /* All the boxes hold its source, so no step undoes an earlier one. */
     for (size_t each = made->influence_count, i = vertex * each; i < (vertex + 1) * each; i++)
         if (made->weights[i] > 0)
-            to = confine(to, fitter->joint_bounds[made->joints[i]]);
+            to = vela_confine(to, fitter->joint_bounds[made->joints[i]]);
     ((vela_vec3 *)made->positions)[vertex] = to;
     for (const attribute *at = fitter->attributes;
          at < fitter->attributes + fitter->attribute_count; at++)
@@ -348,29 +310,34 @@ static bool refit(fitting *f, vela_arena *scratch, uint32_t match_count)
     vela_arena *arena = f->fitter->arena;
     const vela_primitive *primitive = f->fitter->primitive;
     uint32_t count = f->draft->index_count;
-    vela_vec3 *points = vela_arena_allocate(scratch, count, sizeof *points);
-    uint32_t *sources = vela_arena_allocate(arena, count, sizeof *sources);
+    vela_vec3 *points = f->points = vela_arena_allocate(scratch, count, sizeof *points);
+    uint32_t *sources = f->sources = vela_arena_allocate(arena, count, sizeof *sources);
     f->weights = vela_arena_allocate(scratch, match_count + 1, sizeof *f->weights);
     f->nexts = vela_arena_allocate(scratch, match_count + 1, sizeof *f->nexts);
     f->faces = vela_arena_allocate(scratch, count / 3, sizeof *f->faces);
     f->corners = vela_arena_allocate(scratch, count, sizeof *f->corners);
     f->place_numbers = vela_arena_allocate(scratch, count, sizeof *f->place_numbers);
-    f->places = vela_arena_allocate_zeroed(scratch, count, sizeof *f->places);
+    f->places = vela_arena_allocate(scratch, count, sizeof *f->places);
     if (!points || !sources || !f->weights || !f->nexts || !f->faces || !f->corners ||
         !f->place_numbers || !f->places)
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        points[i] = primitive->positions[f->draft->indices[i]];
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = f->draft->vertices->positions[f->draft->indices[i]];
+        sources[i] = vela_draft_source(f->draft, f->draft->indices[i]);
+    }
     f->place_count = (uint32_t)meshopt_generateVertexRemap(f->place_numbers, NULL, count, points,
                                                            count, sizeof *points);
     take_matches(f, match_count, measure_faces(f) / 2);
-    move_places(f);
+    for (uint32_t i = 0; i < f->place_count; i++)
+        f->places[i] = (place){.first_vertex = (uint32_t)NONE};
+    if (!f->draft->sources)
+        move_places(f);
     for (size_t first = 0; first < count; first += 3)
         fit_corners(f, first);
-    uint32_t vertex_count = join_corners(f, sources, points);
+    uint32_t vertex_count = join_corners(f);
     const vela_primitive *made = vela_vertices_pick(arena, primitive, sources, vertex_count);
     for (uint32_t vertex = 0; made && vertex < vertex_count; vertex++)
-        write_vertex(f, made, vertex, points[vertex]);
+        write_vertex(f, made, vertex);
     f->draft->vertices = made;
     f->draft->sources = sources;
     return made;

@@ -2,8 +2,8 @@
  * meshoptimizer, it weighs a fault by its area, so that trim goes before bulk; it holds the borders
  * of colours without being stopped by them; and it takes any tangle of parts. Its time grows as the
  * square of the size. */
-#ifndef VELA_ASSETS_DETAIL_COLLAPSE_H
-#define VELA_ASSETS_DETAIL_COLLAPSE_H
+#ifndef VELA_ASSETS_DETAIL_DISTANT_COLLAPSE_H
+#define VELA_ASSETS_DETAIL_DISTANT_COLLAPSE_H
 
 #include "assets/detail/seams.h"
 

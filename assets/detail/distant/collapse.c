@@ -1,4 +1,4 @@
-#include "assets/detail/collapse.h"
+#include "assets/detail/distant/collapse.h"
 
 #include "assets/detail/judging/sketch.h"
 
