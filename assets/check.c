@@ -135,10 +135,10 @@ bool vela_texture_check(const vela_texture *texture, vela_error *error)
 {
     if (!texture->width || !texture->height || !texture->pixels)
         return invalid(error, "the texture has no pixels");
-    if (VELA_MAX(texture->width, texture->height) > VELA_MAX_TEXTURE_SIZE)
+    if (VELA_MAX(texture->width, texture->height) > VELA_MAX_TEXTURE_SIDE)
         return vela_fail(error, VELA_ERROR_LIMIT,
                          "the texture is %ux%u, and the limit is %d a side", texture->width,
-                         texture->height, VELA_MAX_TEXTURE_SIZE);
+                         texture->height, VELA_MAX_TEXTURE_SIDE);
     if (texture->mip_count > vela_full_mip_count(texture))
         return invalid(error, "mip_count is %u, but a texture of this size has at most %u",
                        texture->mip_count, vela_full_mip_count(texture));

@@ -62,3 +62,13 @@ vela_node vela_scene_find(const vela_scene *scene, const char *path)
 {
     return vela_graph_find(scene->graph, (vela_node){0}, path);
 }
+
+vela_camera *vela_node_camera(vela_scene *scene, vela_node node)
+{
+    return vela_component_edit(scene->graph, node, scene->builtins.camera);
+}
+
+vela_light *vela_node_light(vela_scene *scene, vela_node node)
+{
+    return vela_component_edit(scene->graph, node, scene->builtins.light);
+}

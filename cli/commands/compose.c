@@ -271,7 +271,7 @@ static bool run(int argc, char **argv, vela_error *error)
     if (!!json + !!stacks + !!summary > 1)
         cli_misuse(&cli_compose, "give only one of --json, --stacks and --summary");
     desc.unloaded = unloaded;
-    desc.most_prims =
+    desc.max_prims =
         (uint32_t)fmax(1, fmin(read_number("most-prims", limit, VELA_MAX_STAGE_PRIMS), UINT32_MAX));
     report out = {.time = read_number("time-code", time, VELA_DEFAULT_TIME), .error = error};
     if (getcwd(out.folder, sizeof out.folder - 1))

@@ -11,7 +11,7 @@ VELA_BEGIN_DECLARATIONS
 #define VELA_UV_SETS 4              /* Of texture coordinates, in one primitive. */
 #define VELA_MAX_LEVELS 8           /* Of detail, counting the full one. */
 #define VELA_MAX_VALUE_NAME 47      /* Bytes. */
-#define VELA_MAX_TEXTURE_SIZE 16384 /* Pixels along a side. */
+#define VELA_MAX_TEXTURE_SIDE 16384 /* Pixels along a side. */
 
 /* Zero is null. */
 typedef struct vela_asset {

@@ -43,7 +43,7 @@ vela_vec2 vela_image_size(const vela_assets *assets, const vela_image *image);
 
 /* Copies `count` loaded RGBA8 textures into a new one, of which the caller gets a reference, and
  * writes the image that stands for each. Fails on another format, and if they do not fit within
- * VELA_MAX_TEXTURE_SIZE. */
+ * VELA_MAX_TEXTURE_SIDE. */
 vela_asset vela_atlas_pack(vela_assets *assets, const vela_asset *textures, uint32_t count,
                            vela_image *images, vela_error *error);
 

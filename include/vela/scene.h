@@ -97,6 +97,10 @@ bool vela_node_destroy(vela_scene *scene, vela_node node, vela_error *error);
 /* The node at a path such as "/Ship/Gun" (path.h), or null. */
 vela_node vela_scene_find(const vela_scene *scene, const char *path);
 
+/* The node's camera or light, to change, or NULL. It lasts as pointers do in component.h. */
+vela_camera *vela_node_camera(vela_scene *scene, vela_node node);
+vela_light *vela_node_light(vela_scene *scene, vela_node node);
+
 typedef enum vela_keep {
     VELA_KEEP_LOCAL, /* The node moves with its new parent's space. */
     VELA_KEEP_WORLD, /* It stays where it is. Fails if the new parent is scaled to nothing. */

@@ -45,8 +45,9 @@ bool vela_node_set_sprite(vela_scene *scene, vela_node node, const vela_sprite *
 bool vela_node_set_light_2d(vela_scene *scene, vela_node node, const vela_light_2d *light,
                             vela_error *error);
 
-/* The node's sprite, to change, or NULL. It lasts as pointers do in component.h. */
+/* The node's sprite or light, to change, or NULL. It lasts as pointers do in component.h. */
 vela_sprite *vela_node_sprite(vela_scene *scene, vela_node node);
+vela_light_2d *vela_node_light_2d(vela_scene *scene, vela_node node);
 
 VELA_END_DECLARATIONS
 

@@ -63,7 +63,7 @@ static void bad_content_is_refused(void **state)
     bad = good, bad.material = create_texture(test);
     assert_refused(test, create_primitive(test, bad), VELA_ERROR_HANDLE, "material");
 
-    vela_texture huge = {VELA_MAX_TEXTURE_SIZE + 1, 1, VELA_PIXELS_RGBA8, ""};
+    vela_texture huge = {VELA_MAX_TEXTURE_SIDE + 1, 1, VELA_PIXELS_RGBA8, ""};
     assert_refused(test, vela_texture_create(test->assets, &huge, &test->error), VELA_ERROR_LIMIT,
                    "16385x1");
     vela_material material = vela_material_default();

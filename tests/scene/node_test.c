@@ -25,6 +25,20 @@ static void a_stale_handle_never_names_a_new_node(void **state)
     }
 }
 
+static void a_camera_and_a_light_can_be_changed(void **state)
+{
+    vela_scene *scene = *state;
+    vela_node eye = create(scene, (vela_node_desc){.camera = &(vela_camera){.priority = 3}});
+    vela_node lamp = create(scene, (vela_node_desc){.light = &(vela_light){.range = 2}});
+    assert_null(vela_node_light(scene, eye));
+    assert_null(vela_node_camera(scene, lamp));
+    vela_node_camera(scene, eye)->priority++;
+    vela_node_light(scene, lamp)->range++;
+    update(scene);
+    assert_int_equal(vela_node_camera(scene, eye)->priority, 4);
+    assert_true(vela_node_light(scene, lamp)->range == 3);
+}
+
 static void reparenting_refuses_a_cycle_and_changes_nothing(void **state)
 {
     vela_scene *scene = *state;
@@ -254,6 +268,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scene_test(a_stale_handle_never_names_a_new_node),
+        scene_test(a_camera_and_a_light_can_be_changed),
         scene_test(reparenting_refuses_a_cycle_and_changes_nothing),
         scene_test(detaching_and_attaching_take_effect_in_the_same_frame),
         scene_test(keeping_the_world_transform_may_need_shear),

@@ -235,7 +235,7 @@ static float turn_between(vela_vec3 a, vela_vec3 b)
  * along the way. */
 static float slide(const vela_survey *s, const vela_vec2 *uvs, const vela_spot *a, float moved)
 {
-    if (moved < 0.25f / VELA_MAX_TEXTURE_SIZE)
+    if (moved < 0.25f / VELA_MAX_TEXTURE_SIDE)
         return 0;
     return moved * vela_vec3_length(vela_facing(s->primitive->positions, a->corners)) /
            vela_uv_rate(uvs, a->corners, edge(s, a->corners, 1), edge(s, a->corners, 2));

@@ -19,7 +19,7 @@ static bool read_any(const uint8_t *bytes, size_t size, vela_texture *texture, v
 bool vela_image_read(const uint8_t *bytes, size_t size, vela_texture *texture, vela_error *error)
 {
     return read_any(bytes, size, texture, error) &&
-           (VELA_MAX(texture->width, texture->height) <= VELA_MAX_TEXTURE_SIZE ||
+           (VELA_MAX(texture->width, texture->height) <= VELA_MAX_TEXTURE_SIDE ||
             vela_fail(error, VELA_ERROR_LIMIT, "the image is %ux%u, and the limit is %d a side",
-                      texture->width, texture->height, VELA_MAX_TEXTURE_SIZE));
+                      texture->width, texture->height, VELA_MAX_TEXTURE_SIDE));
 }

@@ -1,7 +1,7 @@
 #include "assets/usd/compose/composer.h"
 
 vela_composer *vela_composer_create(vela_layer_sources *sources, const vela_path_marks *loading,
-                                    uint32_t most_prims)
+                                    uint32_t max_prims)
 {
     vela_composer *composer = vela_allocate_zeroed(&sources->names->allocator, 1, sizeof *composer);
     if (!composer)
@@ -10,7 +10,7 @@ vela_composer *vela_composer_create(vela_layer_sources *sources, const vela_path
     composer->names = sources->names;
     composer->sources = sources;
     composer->loading = loading;
-    composer->most_prims = most_prims;
+    composer->max_prims = max_prims;
     return composer;
 }
 
@@ -82,7 +82,7 @@ void vela_composer_refuse(vela_composer *composer, uint64_t limit, const char *w
  * The allowance grows with the input, so that large plain files never meet it. */
 void vela_composer_spend(vela_composer *composer, uint32_t steps)
 {
-    uint64_t limit = composer->most_prims / 4 + 64 * composer->sources->spec_count;
+    uint64_t limit = composer->max_prims / 4 + 64 * composer->sources->spec_count;
     composer->work += steps;
     if (composer->work > limit)
         vela_composer_refuse(composer, limit, "steps of composition");

@@ -54,7 +54,7 @@ typedef struct vela_composer {
     vela_usd_names *names;
     vela_layer_sources *sources;
     const vela_path_marks *loading;
-    uint32_t most_prims;
+    uint32_t max_prims;
 
     bool failed;
     vela_error error;
@@ -89,7 +89,7 @@ typedef struct vela_composer {
 } vela_composer;
 
 vela_composer *vela_composer_create(vela_layer_sources *sources, const vela_path_marks *loading,
-                                    uint32_t most_prims);
+                                    uint32_t max_prims);
 void vela_composer_destroy(vela_composer *composer);
 void vela_composer_begin(vela_composer *composer);
 /* Whether the work since the beginning succeeded. */

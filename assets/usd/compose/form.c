@@ -123,8 +123,8 @@ vela_usd_token vela_family_predecessor(const vela_composer *composer, uint32_t d
 static void count_member(vela_composer *composer, vela_family *family, const vela_family *below)
 {
     uint64_t total = (uint64_t)family->total + 1 + (below ? below->total : 0);
-    if (total > composer->most_prims)
-        vela_composer_refuse(composer, composer->most_prims, "prims");
+    if (total > composer->max_prims)
+        vela_composer_refuse(composer, composer->max_prims, "prims");
     family->total = (uint32_t)total;
     family->wide_total += (family->count > VELA_NARROW_FAMILY) + (below ? below->wide_total : 0);
     family->height = VELA_MAX(family->height, 1 + (below ? below->height : 0));

@@ -16,13 +16,12 @@ static void set_view(vela_view *view, const settings *chosen)
 void picture_apply(game *g, vela_error *error)
 {
     set_view(vela_app_view(g->app), &g->settings);
-    const vela_scene_components *builtins = vela_scene_builtins(g->scene);
     for (vela_node node = g->level; node.id;
          node = vela_vertex_next_within(g->graph, g->level, node)) {
-        vela_terrain *land = vela_component_edit(g->graph, node, builtins->terrain);
+        vela_terrain *land = vela_node_terrain(g->scene, node);
         if (land)
             land->pixel_error = g->settings.detail ? 2 : 6;
-        const vela_light *light = vela_component_get(g->graph, node, builtins->light);
+        const vela_light *light = vela_node_light(g->scene, node);
         if (light && light->type != VELA_LIGHT_DIRECTIONAL)
             vela_node_set_enabled(g->scene, node, g->settings.detail, error);
     }

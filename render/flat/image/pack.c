@@ -37,7 +37,7 @@ static bool measure(packing *p, vela_error *error)
         area += (double)(texture->width + 2 * GUTTER) * (texture->height + 2 * GUTTER);
     }
     vela_sort(p->items, p->items + p->count, p->count);
-    uint32_t side = (uint32_t)fmin(sqrt(area) * 1.1, VELA_MAX_TEXTURE_SIZE);
+    uint32_t side = (uint32_t)fmin(sqrt(area) * 1.1, VELA_MAX_TEXTURE_SIDE);
     p->shelves.width = VELA_MAX(p->shelves.width, side);
     return true;
 }
@@ -50,9 +50,9 @@ static bool place(packing *p, vela_error *error)
         if (!vela_shelves_place(p->allocator, &p->shelves, texture->width + 2 * GUTTER,
                                 texture->height + 2 * GUTTER, &x, &y))
             return vela_fail_memory(error);
-        if (VELA_MAX(p->shelves.width, p->shelves.height) > VELA_MAX_TEXTURE_SIZE)
+        if (VELA_MAX(p->shelves.width, p->shelves.height) > VELA_MAX_TEXTURE_SIDE)
             return vela_fail(error, VELA_ERROR_LIMIT, "the textures do not fit in one of %dx%d",
-                             VELA_MAX_TEXTURE_SIZE, VELA_MAX_TEXTURE_SIZE);
+                             VELA_MAX_TEXTURE_SIDE, VELA_MAX_TEXTURE_SIDE);
         p->items[i].key = (uint64_t)y << 32 | x;
     }
     return true;

@@ -104,3 +104,8 @@ vela_sprite *vela_node_sprite(vela_scene *scene, vela_node node)
 {
     return vela_component_edit(scene->graph, node, scene->builtins.sprite);
 }
+
+vela_light_2d *vela_node_light_2d(vela_scene *scene, vela_node node)
+{
+    return vela_component_edit(scene->graph, node, scene->builtins.light_2d);
+}

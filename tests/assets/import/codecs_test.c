@@ -110,7 +110,7 @@ static void files_cut_short_are_refused_and_damage_is_safe(void **state)
 
 static const vela_texture *load_deep_png(fixture *test, uint32_t width)
 {
-    static const uint16_t greys[VELA_MAX_TEXTURE_SIZE + 1] = {0x1234};
+    static const uint16_t greys[VELA_MAX_TEXTURE_SIDE + 1] = {0x1234};
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
     spng_set_ihdr(png, &(struct spng_ihdr){width, 1, 16, SPNG_COLOR_TYPE_GRAYSCALE});
@@ -130,7 +130,7 @@ static void depth_is_kept_and_sizes_are_limited(void **state)
     const vela_texture *deep = load_deep_png(test, 1);
     assert_int_equal(deep->format, VELA_PIXELS_RGBA16);
     assert_memory_equal(deep->pixels, ((uint16_t[]){0x1234, 0x1234, 0x1234, 0xffff}), 8);
-    assert_null(load_deep_png(test, VELA_MAX_TEXTURE_SIZE + 1));
+    assert_null(load_deep_png(test, VELA_MAX_TEXTURE_SIDE + 1));
     assert_error(test->error, VELA_ERROR_LIMIT, "16385x1");
 }
 

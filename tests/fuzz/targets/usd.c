@@ -223,7 +223,7 @@ bool fuzz_usd_stage(fuzz_run *run)
     if (!scene)
         return false;
     fuzz_path path = fuzz_first_path(run);
-    vela_stage_desc desc = {.path = path.text, .most_prims = MOST_PRIMS};
+    vela_stage_desc desc = {.path = path.text, .max_prims = MOST_PRIMS};
     vela_live_stage *live = vela_live_stage_open(scene, (vela_node){0}, &desc, &run->error);
     bool is_open = fuzz_check(run, live);
     if (is_open)

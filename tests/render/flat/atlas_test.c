@@ -143,8 +143,8 @@ static void packing_keeps_every_pixel(void **state)
     textures[1] = make_mesh(s, square());
     assert_false(vela_atlas_pack(s->assets, textures, 2, images, &error).id);
     assert_error(error, VELA_ERROR_HANDLE, "item 1");
-    static const uint8_t row[VELA_MAX_TEXTURE_SIZE * 4];
-    textures[1] = make_texture(s, VELA_MAX_TEXTURE_SIZE, 1, row);
+    static const uint8_t row[VELA_MAX_TEXTURE_SIDE * 4];
+    textures[1] = make_texture(s, VELA_MAX_TEXTURE_SIDE, 1, row);
     assert_false(vela_atlas_pack(s->assets, textures, 2, images, &error).id);
     assert_error(error, VELA_ERROR_LIMIT, "do not fit");
 }

@@ -346,6 +346,7 @@ static void short_memory_loses_nothing_and_steady_frames_need_none(void **state)
     vela_node node = add_sprite(s, (vela_vec3){1, -1, 0},
                                 (vela_sprite){{make_quarters(s), .borders = {1}}, .size = {1, 1}});
     assert_true(vela_node_set_light_2d(s->scene, node, &(vela_light_2d){{1, 1, 1}}, NULL));
+    assert_true(vela_node_light_2d(s->scene, node)->color.y == 1);
     /* What each try has made is kept, so the failure moves through every allocation. */
     vela_error error;
     long failures = 0;

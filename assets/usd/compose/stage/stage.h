@@ -48,7 +48,7 @@ struct vela_stage {
     vela_usd_names *names;
     vela_layer_sources sources;
     vela_path_marks loading;
-    uint32_t most_prims;
+    uint32_t max_prims;
     vela_usd_token op_order; /* "xformOpOrder" */
 
     vela_composer *composer;

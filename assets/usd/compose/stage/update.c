@@ -300,7 +300,7 @@ static void prepare_job(update *work, job *task)
     work->wide += task->family ? task->family->wide_total : 0;
     work->added = (uint32_t)added;
     /* Near the limit, only composing everything gives the exact count. */
-    work->is_whole |= stage->prim_count + added > stage->most_prims;
+    work->is_whole |= stage->prim_count + added > stage->max_prims;
 }
 
 static void commit_jobs(vela_stage *stage)
@@ -319,7 +319,7 @@ static void commit_jobs(vela_stage *stage)
 static bool compose_whole(vela_stage *stage, vela_error *error)
 {
     vela_composer *composer =
-        vela_composer_create(&stage->sources, &stage->loading, stage->most_prims);
+        vela_composer_create(&stage->sources, &stage->loading, stage->max_prims);
     if (!composer)
         return vela_fail_memory(error);
     composer->records_faults = true;

@@ -118,12 +118,12 @@ static vela_text multiplying_layer(const char *arc)
     return text;
 }
 
-static void assert_refused(layer_texts *files, uint32_t most_prims, const char *words)
+static void assert_refused(layer_texts *files, uint32_t max_prims, const char *words)
 {
     test_memory memory = {0};
     vela_error error;
     assert_null(try_stage(
-        files, (vela_stage_desc){test_allocator(&memory), .most_prims = most_prims}, &error));
+        files, (vela_stage_desc){test_allocator(&memory), .max_prims = max_prims}, &error));
     assert_error(error, VELA_ERROR_LIMIT, words);
     assert_int_equal(memory.live_blocks, 0);
 }

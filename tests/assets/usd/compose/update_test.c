@@ -216,7 +216,7 @@ static void updates_match_a_fresh_stage(void **state)
             write_prims(&run, &texts[i], i, 0, false);
             files.texts[i] = texts[i].bytes;
         }
-        run.stage = try_stage(&files, (vela_stage_desc){.most_prims = MOST_PRIMS}, NULL);
+        run.stage = try_stage(&files, (vela_stage_desc){.max_prims = MOST_PRIMS}, NULL);
         if (run.stage) {
             for (uint32_t i = VELA_ROOT_RECORD; i < run.stage->records.count; i++)
                 run.known[i] = describe(run.stage, vela_stage_handle(run.stage, i));
