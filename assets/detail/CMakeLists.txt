@@ -1,6 +1,7 @@
 set(sources check.c detail.c drafts.c seams.c sift.c streams.c
             distant/collapse.c distant/distant.c distant/hull.c distant/refit.c
-            judging/damage.c judging/gallery.c judging/poses.c judging/sketch.c)
+            judging/damage.c judging/gallery.c judging/poses.c judging/sketch.c
+            judging/verdict.c)
 vela_extend_layer(assets SOURCES ${sources} SYSTEM meshoptimizer stdc++)
 
 # Fusing a multiply and an add rounds differently, and cooked bytes must not depend on the machine.

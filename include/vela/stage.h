@@ -31,9 +31,9 @@ typedef vela_usd_layer *vela_stage_open_function(void *user, const char *path,
 
 typedef struct vela_stage_desc {
     vela_allocator allocator;
-    const char *path;    /* Of the root layer. NULL starts an empty one, as `is_new` does. */
-    bool is_new;         /* The root layer starts empty, and `path` only anchors its links. */
-    bool unloaded;       /* Payloads stay out until they are loaded. */
+    const char *path;   /* Of the root layer. NULL starts an empty one, as `is_new` does. */
+    bool is_new;        /* The root layer starts empty, and `path` only anchors its links. */
+    bool unloaded;      /* Payloads stay out until they are loaded. */
     uint32_t max_prims; /* Zero means VELA_MAX_STAGE_PRIMS. */
     vela_stage_open_function *open; /* The default takes paths to be files. */
     void *user;

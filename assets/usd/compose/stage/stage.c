@@ -27,8 +27,7 @@ static bool add_root_layer(vela_stage *stage, const vela_stage_desc *desc, vela_
 static bool start(vela_stage *stage, const vela_stage_desc *desc, vela_error *error)
 {
     stage->allocator = desc->allocator;
-    stage->max_prims =
-        VELA_MIN(desc->max_prims ? desc->max_prims : VELA_MAX_STAGE_PRIMS, 1u << 30);
+    stage->max_prims = VELA_MIN(desc->max_prims ? desc->max_prims : VELA_MAX_STAGE_PRIMS, 1u << 30);
     for (int answer = 0; answer < VELA_ANSWER_COUNT; answer++)
         stage->answers[answer].allocator = desc->allocator;
     stage->op_order = vela_usd_intern(stage->names, "xformOpOrder", strlen("xformOpOrder"));

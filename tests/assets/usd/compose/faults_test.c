@@ -122,8 +122,8 @@ static void assert_refused(layer_texts *files, uint32_t max_prims, const char *w
 {
     test_memory memory = {0};
     vela_error error;
-    assert_null(try_stage(
-        files, (vela_stage_desc){test_allocator(&memory), .max_prims = max_prims}, &error));
+    assert_null(try_stage(files, (vela_stage_desc){test_allocator(&memory), .max_prims = max_prims},
+                          &error));
     assert_error(error, VELA_ERROR_LIMIT, words);
     assert_int_equal(memory.live_blocks, 0);
 }
