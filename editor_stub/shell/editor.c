@@ -214,6 +214,7 @@ static void take_back_cause(vela_editor *editor, const vela_error *failure)
 {
     vela_document *document = editor->workspace.document;
     vela_document_status status = vela_document_describe(document);
+    vela_particles_clear(vela_app_scene(editor->workspace.app)); /* They outlive their nodes. */
     if (is_playing(editor))
         editor->toggles_play = true;
     else if (status.revision != editor->drawn_revision && status.undo && !status.sheet &&

@@ -152,12 +152,13 @@ static void a_scene_that_cannot_be_drawn_is_closed_and_its_edits_kept(void **sta
     user_launch(self);
     user_click(self, "Create");
     user_write(self, "base.usda",
-               "#usda 1.0\ndef Xform \"A\" {\nfloat vela:emitter:rate = -5\n}\n");
+               "#usda 1.0\ndef Xform \"A\" {\nuint vela:emitter:burst = 2000000\n}\n"
+               "def Xform \"B\" {\nuint vela:emitter:burst = 2000000\n}\n");
     assert_true(vela_document_reload(self->editor->workspace.document, "/base.usda", NULL));
     for (int frame = 0; frame < 6; frame++, self->widget_count = 0)
         assert_true(vela_editor_step(self->editor, NULL));
     user_click(self, "Close");
-    assert_non_null(strstr(self->editor->trouble.message, "`rate`"));
+    assert_non_null(strstr(self->editor->trouble.message, "4000000 particles"));
     user_write(self, "base.usda", "#usda 1.0\n");
     user_press(self, VELA_KEY_O, true);
     user_type(self, "main.usda");
