@@ -98,8 +98,8 @@ static void measure_frames(bench_suite *suite, const char *id, const tree_input 
         row.contenders[3] = (bench_contender)ENTT(recomputing);
     if (strstr(id, "-batched"))
         row.contenders[0] = with_vela_batched_frames;
-    if (strncmp(id, "fixed-step", 10) ==
-        0) { /* No peer interpolates, so it is beside plain frames. */
+    /* No peer interpolates, so it is beside plain frames. */
+    if (strstr(id, "fixed-step")) {
         row.contenders[0] = with_vela_stepped_frames;
         row.contenders[1] = with_vela_frames;
         row.contenders[1].name = "unstepped";
