@@ -6,11 +6,13 @@
 #include <vela/loading.h>
 
 /* libuv closes descriptors by a bare system call, which ThreadSanitizer does not see. It then takes
- * a number that another thread is given afresh for one that the two share. */
+ * a number that another thread is given afresh for one that the two share. These are the calls by
+ * which libuv makes them: its own functions are not instrumented, and may be absent from a stack.
+ */
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "race:^uv_pipe$\nrace:^uv_socketpair$\nrace:^uv_async_init$\nrace:^uv_loop_init$\n";
+    return "race:^epoll_create1$\nrace:^eventfd$\nrace:^pipe2$\nrace:^socketpair$\n";
 }
 
 static void *import_with(void *desc, vela_import *import, vela_source *file, vela_error *error)
