@@ -15,8 +15,9 @@ typedef struct vela_space vela_space; /* A tree of the bounds of a scene's nodes
  * the tree. The first call makes it, and the scene owns it. Like vela_scene_update it is a
  * structural change. `jobs` may be NULL. NULL if memory is short; a later call catches up.
  *
- * Queries see the scene as of the last call, less any nodes destroyed since. They allocate nothing,
- * find nothing in a NULL space, and may run on many threads between structural changes. */
+ * Queries see the scene as of the last call, less any nodes destroyed since, and with the latest
+ * height maps. They allocate nothing, find nothing in a NULL space, and may run on many threads
+ * between structural changes. */
 const vela_space *vela_scene_space(vela_scene *scene, vela_jobs *jobs, vela_error *error);
 
 typedef struct vela_ray {

@@ -22,32 +22,54 @@ static void take_bodies(void *user, const uint32_t *indices, uint64_t lanes)
 }
 
 /* It is tested as a tree of one item. */
-static void find_terrain(const vela_space *space, const vela_body *body, const vela_region *region,
+static bool touches(const vela_space *space, const vela_body *body, vela_box box,
+                    const vela_region *region, uint32_t layers)
+{
+    vela_bounds_node nodes[2] = {[1].layers = {body->layers}};
+    vela_bounds_write_box(&nodes[1], 0, box);
+    finds found = {0};
+    space->find(&(vela_bounds_tree){{nodes}, .root = 1, .height = 1}, region, layers, take_bodies,
+                &found);
+    return found.count;
+}
+
+static void find_terrain(const vela_space *space, uint32_t position, const vela_region *region,
                          uint32_t layers, finds *found)
 {
-    const vela_relief *relief = vela_node_relief(space->scene, body->node);
+    vela_body land;
+    const vela_relief *relief = vela_space_terrain(space, position, &land);
     if (!relief)
         return;
     vela_box box =
-        vela_box_transform(vela_relief_box(relief, (vela_square){relief->top}), &body->world);
-    vela_bounds_node nodes[2] = {
-        [1] = {{{{box.min.x}, {box.min.y}, {box.min.z}}, {{box.max.x}, {box.max.y}, {box.max.z}}},
-               {body->layers}}};
-    found->bodies = body;
-    space->find(&(vela_bounds_tree){{nodes}, .root = 1, .height = 1}, region, layers, take_bodies,
-                found);
+        vela_box_transform(vela_relief_box(relief, (vela_square){relief->top}), &land.world);
+    /* Its node may have been found already, by a mesh. */
+    const vela_body *mesh = &space->bodies.items[vela_vertex_index(land.node)];
+    if (!touches(space, &land, box, region, layers) ||
+        (space->placement.tree.places[vela_vertex_index(land.node)] &&
+         touches(space, mesh, vela_body_bounds(space, mesh), region, layers)))
+        return;
+    if (found->count < found->capacity)
+        found->nodes[found->count] = land.node;
+    found->count++;
+}
+
+static bool has_shape(const vela_region *region)
+{
+    return region->type == VELA_REGION_SPHERE ||
+           (region->type == VELA_REGION_BOX && !vela_box_is_empty(region->box)) ||
+           (region->type == VELA_REGION_FRUSTUM && region->frustum);
 }
 
 uint32_t vela_space_find(const vela_space *space, const vela_region *region, vela_node *nodes,
                          uint32_t capacity)
 {
-    if (!space || (region->type == VELA_REGION_BOX && vela_box_is_empty(region->box)))
+    if (!space || !has_shape(region))
         return 0;
     finds self = {space->bodies.items, nodes, .capacity = capacity};
     uint32_t layers = region->layers ? region->layers : UINT32_MAX;
     space->find(&space->placement.tree, region, layers, take_bodies, &self);
     for (uint32_t i = 0; i < space->terrains.count; i++)
-        find_terrain(space, &space->terrains.items[i], region, layers, &self);
+        find_terrain(space, i, region, layers, &self);
     return self.count;
 }
 

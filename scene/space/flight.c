@@ -103,7 +103,7 @@ float vela_flight_test_relief(vela_flight *self, const vela_body *body, const ve
                               float reach)
 {
     self->body = body;
-    if (!vela_course_enter(&self->way, &body->world, &self->local))
+    if (!vela_relief_enter(relief, &body->world, &self->way, &self->local))
         return reach;
     return vela_relief_visit(relief, self->cast, &self->local, reach, test_ground, self);
 }

@@ -47,11 +47,13 @@ static bool build(const vela_allocator *allocator, vela_shape *shape, const vela
     vela_bounds_item *items = vela_allocate(allocator, count, sizeof *items);
     shape->triangles = vela_allocate(allocator, count, sizeof *shape->triangles);
     bool built = items && shape->triangles;
-    for (uint32_t i = 0; built && i < mesh->primitive_count; i++)
+    for (uint32_t i = 0; built && i < mesh->primitive_count; i++) {
         copy_triangles(shape, mesh, i, items);
+        /* The mesh's own bounds hold its coarse levels too. */
+        shape->bounds = vela_box_union(shape->bounds, mesh->primitives[i].bounds);
+    }
     built = built && vela_bounds_build(allocator, &shape->tree, items, shape->triangle_count);
     vela_free(allocator, items);
-    shape->bounds = mesh->bounds;
     if (!built)
         empty(allocator, shape);
     return built;

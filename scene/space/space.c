@@ -40,8 +40,7 @@ static vela_bounds_item describe_body(const void *user, uint32_t index)
     if (index >= space->bodies.count)
         return (vela_bounds_item){vela_box_empty()};
     const vela_body *body = &space->bodies.items[index];
-    vela_box bounds = space->shapes.all.items[body->shape].bounds;
-    return (vela_bounds_item){vela_box_transform(bounds, &body->world), body->layers, index};
+    return (vela_bounds_item){vela_body_bounds(space, body), body->layers, index};
 }
 
 static void move_bodies(void *user, const vela_run *run)
@@ -103,6 +102,18 @@ const vela_relief *vela_node_relief(const vela_scene *scene, vela_node node)
                                vela_component_get(scene->graph, node, scene->builtins.terrain));
 }
 
+const vela_relief *vela_space_terrain(const vela_space *space, uint32_t position, vela_body *body)
+{
+    const vela_land *land = &space->terrains.items[position];
+    const vela_relief *relief = vela_node_relief(space->scene, land->body.node);
+    *body = land->body;
+    for (int row = 0; relief && row < 3; row++) {
+        body->world.m[row][0] *= (float)land->columns / (float)relief->columns;
+        body->world.m[row][2] *= (float)land->rows / (float)relief->rows;
+    }
+    return relief;
+}
+
 static bool list_terrains(vela_space *space)
 {
     space->terrains.count = 0;
@@ -111,11 +122,13 @@ static bool list_terrains(vela_space *space)
             const vela_terrain *terrain = (const vela_terrain *)run.columns[0] + i;
             const vela_relief *relief = vela_terrain_relief(space->scene, terrain);
             vela_node node = run.vertices[i];
-            if (relief &&
-                !vela_array_push(
-                    &space->allocator, &space->terrains,
-                    (vela_body){vela_terrain_world(space->scene, node, terrain, relief), node,
-                                .layers = vela_node_visible_layers(space->scene, node)}))
+            if (!relief)
+                continue;
+            vela_land land = {{vela_terrain_world(space->scene, node, terrain, relief), node,
+                               .layers = vela_node_visible_layers(space->scene, node)},
+                              relief->columns,
+                              relief->rows};
+            if (!vela_array_push(&space->allocator, &space->terrains, land))
                 return false;
         }
     return true;

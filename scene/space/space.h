@@ -15,6 +15,12 @@ typedef struct vela_body {
     uint32_t layers;
 } vela_body;
 
+/* A node with a terrain. Its body has no shape, and places a map of so many cells. */
+typedef struct vela_land {
+    vela_body body;
+    uint32_t columns, rows;
+} vela_land;
+
 struct vela_space {
     vela_allocator allocator;
     vela_scene *scene;
@@ -28,13 +34,22 @@ struct vela_space {
     vela_placement placement;
     vela_shapes shapes;
 
-    VELA_ARRAY(vela_body) terrains; /* They are few, and not in the tree. Each has no shape. */
+    VELA_ARRAY(vela_land) terrains; /* They are few, and not in the tree. */
 };
 
 /* NULL if the node has none, or is gone. */
 const vela_relief *vela_node_relief(const vela_scene *scene, vela_node node);
+/* The same for one of a space's terrains, with a body that fits that relief: it is not copied, and
+ * may have been replaced since. */
+const vela_relief *vela_space_terrain(const vela_space *space, uint32_t position, vela_body *body);
 /* Whether a node is `ignored`, which may be null, or lies below it. */
 bool vela_is_ignored(const vela_scene *scene, vela_node ignored, vela_node node);
+
+/* In world space. */
+static inline vela_box vela_body_bounds(const vela_space *space, const vela_body *body)
+{
+    return vela_box_transform(space->shapes.all.items[body->shape].bounds, &body->world);
+}
 
 /* For the scene, before it destroys its graph. NULL is ignored. */
 void vela_space_destroy(vela_space *space);

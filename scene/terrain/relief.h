@@ -80,6 +80,11 @@ vela_box vela_relief_box(const vela_relief *relief, vela_square square);
 
 /* relief_ray.c */
 
+/* Takes a ray into the space of a relief, which `world` places. An origin that only rounding puts
+ * beyond an edge is put on it. False if that space is flattened. */
+bool vela_relief_enter(const vela_relief *relief, const vela_affine *world, const vela_course *way,
+                       vela_course *local);
+
 /* Tests a triangle, and returns how far the search must still look. Below zero ends it. */
 typedef float vela_relief_hit_function(void *user, const vela_vec3 corners[3], uint32_t number,
                                        float reach);

@@ -2,7 +2,13 @@
  * one node of a bounds tree. */
 #include "scene/terrain/relief.h"
 
+#include "scene/space/flight.h"
+
+#include <float.h>
 #include <math.h>
+
+#define ROUNDING (4 * FLT_EPSILON) /* As a share of the numbers that a place is worked out from.   \
+                                    */
 
 enum {
     SIDE = 4
@@ -20,6 +26,27 @@ typedef struct descent {
 typedef struct cell_range {
     uint32_t first, last;
 } cell_range;
+
+static float confine(float at, uint32_t cells, float doubt)
+{
+    float within = fminf(fmaxf(at, 0), (float)cells);
+    return fabsf(at - within) < doubt + ROUNDING * (float)cells ? within : at;
+}
+
+bool vela_relief_enter(const vela_relief *relief, const vela_affine *world, const vela_course *way,
+                       vela_course *local)
+{
+    vela_vec3 from = way->origin, corner = vela_affine_column(world, 3);
+    vela_vec3 sizes = {fabsf(from.x) + fabsf(corner.x), fabsf(from.y) + fabsf(corner.y),
+                       fabsf(from.z) + fabsf(corner.z)};
+    vela_course blurred = {from, way->direction, vela_vec3_scale(sizes, ROUNDING)};
+    if (!vela_course_enter(&blurred, world, local))
+        return false;
+    local->origin.x = confine(local->origin.x, relief->columns, local->extent.x);
+    local->origin.z = confine(local->origin.z, relief->rows, local->extent.z);
+    local->extent = (vela_vec3){0};
+    return true;
+}
 
 /* The cells that the course can touch along one axis. */
 static cell_range cells_along(float origin, float direction, float extent, float reach,

@@ -110,6 +110,19 @@ static bool has_size(const vela_terrain *terrain)
     return size.x > 0 && size.y > 0 && size.z > 0 && isfinite(size.x + size.y + size.z);
 }
 
+static const char *fault_of_layer(const vela_terrain_layer *layer)
+{
+    if (!isfinite(layer->tile_size + layer->lowest + layer->highest + layer->steepness))
+        return "a number that is not finite";
+    if (layer->tile_size < 0)
+        return "a negative tile size";
+    if (layer->lowest != 0 && layer->highest != 0 && layer->lowest > layer->highest)
+        return "its lowest above its highest";
+    if (layer->steepness < 0 || layer->steepness > VELA_PI / 2)
+        return "a steepness that is not from 0 to pi / 2 radians";
+    return NULL;
+}
+
 static bool check(const vela_assets *assets, const vela_terrain *terrain, vela_error *error)
 {
     if (!has_size(terrain))
@@ -124,9 +137,9 @@ static bool check(const vela_assets *assets, const vela_terrain *terrain, vela_e
         if (layer->material.id && !vela_asset_can_be(assets, layer->material, VELA_ASSET_MATERIAL))
             return vela_fail(error, VELA_ERROR_HANDLE, "layer %d of a terrain is not a material",
                              i);
-        if (!isfinite(layer->tile_size + layer->lowest + layer->highest + layer->steepness))
-            return vela_fail(error, VELA_ERROR_ARGUMENT,
-                             "layer %d of a terrain has a number that is not finite", i);
+        const char *fault = fault_of_layer(layer);
+        if (fault)
+            return vela_fail(error, VELA_ERROR_ARGUMENT, "layer %d of a terrain has %s", i, fault);
     }
     return terrain->pixel_error >= 0 ||
            vela_fail(error, VELA_ERROR_ARGUMENT,
@@ -236,18 +249,16 @@ bool vela_terrain_ground(const vela_scene *scene, vela_node node, vela_vec3 poin
     const vela_relief *relief = vela_terrain_relief(scene, terrain);
     if (!relief)
         return false;
-    vela_affine world = vela_terrain_world(scene, node, terrain, relief), inverse;
-    if (!vela_affine_invert(&world, &inverse))
+    vela_affine world = vela_terrain_world(scene, node, terrain, relief);
+    vela_course local;
+    if (!vela_relief_enter(relief, &world, &(vela_course){point}, &local))
         return false;
-    vela_vec3 at =
-        vela_affine_direction(&inverse, vela_vec3_subtract(point, vela_affine_column(&world, 3)));
-    const float rounding = 0.01f;
-    if (!(at.x >= -rounding && at.x <= (float)relief->columns + rounding && at.z >= -rounding &&
-          at.z <= (float)relief->rows + rounding))
+    vela_vec3 at = local.origin;
+    if (!(at.x >= 0 && at.x <= (float)relief->columns && at.z >= 0 && at.z <= (float)relief->rows))
         return false;
 
-    uint32_t x = VELA_MIN((uint32_t)fabsf(at.x), relief->columns - 1),
-             z = VELA_MIN((uint32_t)fabsf(at.z), relief->rows - 1);
+    uint32_t x = VELA_MIN((uint32_t)at.x, relief->columns - 1),
+             z = VELA_MIN((uint32_t)at.z, relief->rows - 1);
     float heights[4], rises_x[4], rises_z[4], across = at.x - (float)x, down = at.z - (float)z;
     for (uint32_t corner = 0; corner < 4; corner++) {
         vela_vec2 slope = slope_at(relief, x + corner % 2, z + corner / 2);

@@ -347,9 +347,28 @@ static void senseless_queries_find_nothing(void **state)
     const vela_region none[] = {{.radius = -1},
                                 {.radius = NAN},
                                 {.center.y = NAN, .radius = 1},
+                                {VELA_REGION_FRUSTUM},
+                                {VELA_REGION_FRUSTUM + 1, .radius = 1},
                                 {VELA_REGION_BOX, .box = {{0.1f, -1, -1}, {0, 1, 1}}}};
     for (size_t i = 0; i < VELA_COUNT_OF(none); i++)
         assert_int_equal(vela_space_find(space, &none[i], NULL, 0), 0);
+}
+
+static void coarse_levels_are_not_found(void **state)
+{
+    vela_scene *scene = *state;
+    const vela_vec3 small[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const vela_vec3 large[] = {{0, 0, 0}, {9, 0, 0}, {0, 9, 0}};
+    vela_primitive levels[] = {{.vertex_count = 3, .positions = small},
+                               {.vertex_count = 3, .positions = large, .level = 1}};
+    vela_mesh mesh = {levels, 1, .coarse_count = 1};
+    create(scene,
+           (vela_node_desc){.mesh = vela_mesh_create(vela_scene_assets(scene), &mesh, NULL)});
+    const vela_space *space = vela_scene_space(scene, NULL, NULL);
+    vela_region region = {.center.x = 5, .radius = 3};
+    assert_int_equal(vela_space_find(space, &region, NULL, 0), 0);
+    region.radius = INFINITY;
+    assert_int_equal(vela_space_find(space, &region, NULL, 0), 1);
 }
 
 static void a_space_catches_up_after_running_out_of_memory(void **state)
@@ -387,6 +406,7 @@ int main(void)
         scene_test(no_ray_escapes_a_closed_mesh_through_a_corner_or_an_edge),
         scene_test(crowds_and_outliers_keep_the_tree_low),
         scene_test(senseless_queries_find_nothing),
+        scene_test(coarse_levels_are_not_found),
         scene_test(a_space_catches_up_after_running_out_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -116,6 +116,74 @@ static void a_ramp_has_its_height_and_normal_at_once(void **state)
     assert_true(isnan(vela_terrain_height(scene, node, 100, 0)));
 }
 
+static vela_hit drop_ray(const vela_space *space, float x, float z)
+{
+    return vela_space_cast(space, &(vela_ray){{x, 100, z}, {0, -1, 0}});
+}
+
+static void the_ground_reaches_its_edges_and_no_further(void **state)
+{
+    vela_scene *scene = *state;
+    height_map map = {0};
+    vela_texture texture = fill_map(map, 1);
+    vela_node node = create(scene, (vela_node_desc){.position = {5, -3, 7}});
+    for (int round = 1; round <= 40; round++) {
+        texture.width = round % 2 ? WIDTH : 2;
+        vela_vec3 half = {25.0f * (float)round, 0, 3.0f * (float)round};
+        vela_terrain terrain = {vela_texture_create(vela_scene_assets(scene), &texture, NULL),
+                                {2 * half.x, 9, 2 * half.z}};
+        assert_true(vela_node_set_terrain(scene, node, &terrain, NULL));
+        const vela_space *space = vela_scene_space(scene, NULL, NULL);
+        for (int corner = 0; corner < 4; corner++) {
+            float side = corner % 2 ? 1 : -1;
+            float x = 5 + side * half.x, z = 7 + (corner / 2 ? half.z : -half.z);
+            vela_hit hit = drop_ray(space, x, z);
+            assert_int_equal(hit.node.id, node.id);
+            assert_true(fabsf(hit.point.y - vela_terrain_height(scene, node, x, z)) < 1e-3f);
+            assert_false(drop_ray(space, x + side / 100, z).node.id);
+            assert_true(isnan(vela_terrain_height(scene, node, x + side / 100, z)));
+        }
+    }
+    assert_true(isnan(vela_terrain_height(scene, node, INFINITY, 0)));
+}
+
+static void a_map_of_another_size_covers_the_same_ground_at_once(void **state)
+{
+    vela_scene *scene = *state;
+    vela_assets *assets = vela_scene_assets(scene);
+    height_map map = {0};
+    vela_texture fine = fill_map(map, 1), coarse = {2, 2, fine.format, map};
+    vela_terrain terrain = {vela_texture_create(assets, &coarse, NULL), SIZE};
+    vela_node node = create(scene, (vela_node_desc){0});
+    vela_node other = create(scene, (vela_node_desc){.position.x = 1e5f});
+    assert_true(vela_node_set_terrain(scene, node, &terrain, NULL));
+    assert_true(vela_node_set_terrain(scene, other, &terrain, NULL));
+    const vela_space *space = vela_scene_space(scene, NULL, NULL);
+    assert_true(vela_texture_replace(assets, terrain.heights, &fine, NULL));
+    assert_true(vela_scene_update(scene, NULL, NULL));
+    vela_hit hit = drop_ray(space, 11, 3);
+    assert_int_equal(hit.node.id, node.id);
+    assert_true(fabsf(hit.point.y - vela_terrain_height(scene, node, 11, 3)) < 1e-3f);
+    assert_false(drop_ray(space, SIZE.x, 0).node.id);
+    assert_int_equal(
+        vela_space_find(space, &(vela_region){.center.x = SIZE.x, .radius = 9}, NULL, 0), 0);
+}
+
+static void a_node_with_a_mesh_and_a_terrain_is_found_once(void **state)
+{
+    vela_scene *scene = *state;
+    height_map map = {0};
+    vela_texture texture = fill_map(map, 1);
+    vela_terrain terrain = {vela_texture_create(vela_scene_assets(scene), &texture, NULL), SIZE};
+    vela_node node = create(scene, (vela_node_desc){.mesh = create_triangle(scene)});
+    assert_true(vela_node_set_terrain(scene, node, &terrain, NULL));
+    const vela_space *space = vela_scene_space(scene, NULL, NULL);
+    for (int x = 0; x <= 50; x += 50) {
+        vela_region region = {.center.x = (float)x, .radius = 5};
+        assert_int_equal(vela_space_find(space, &region, NULL, 0), 1);
+    }
+}
+
 static void faulty_terrains_are_refused(void **state)
 {
     vela_scene *scene = *state;
@@ -134,6 +202,9 @@ static void faulty_terrains_are_refused(void **state)
         {{good, {1, 1, NAN}}, VELA_ERROR_ARGUMENT, "size"},
         {{create_triangle(scene), SIZE}, VELA_ERROR_HANDLE, "must be textures"},
         {{good, SIZE, .layers[2].material = good}, VELA_ERROR_HANDLE, "layer 2"},
+        {{good, SIZE, .layers[0].tile_size = -1}, VELA_ERROR_ARGUMENT, "tile size"},
+        {{good, SIZE, .layers[1] = {.lowest = 5, .highest = 3}}, VELA_ERROR_ARGUMENT, "highest"},
+        {{good, SIZE, .layers[3].steepness = 45}, VELA_ERROR_ARGUMENT, "radians"},
         {{good, SIZE, .pixel_error = -1}, VELA_ERROR_ARGUMENT, "pixel error"},
         {{thin, SIZE}, VELA_ERROR_FORMAT, "4x1"},
         {{thin, SIZE}, VELA_ERROR_FORMAT, "4x1"},
@@ -177,6 +248,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scene_test(rays_and_heights_agree_with_a_mesh_of_the_map),
         scene_test(a_ramp_has_its_height_and_normal_at_once),
+        scene_test(the_ground_reaches_its_edges_and_no_further),
+        scene_test(a_map_of_another_size_covers_the_same_ground_at_once),
+        scene_test(a_node_with_a_mesh_and_a_terrain_is_found_once),
         scene_test(faulty_terrains_are_refused),
         scene_test(each_of_many_terrains_keeps_its_own_map),
     };
