@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define invalid(error, ...) vela_fail(error, VELA_ERROR_ARGUMENT, __VA_ARGS__)
+#define LEAST_RISE 1.5f /* From one error to the next, where either is estimated. */
 
 /* Whole triangles, all among the primitive's indices or all among those that follow. */
 static bool is_range(const vela_primitive *primitive, uint64_t first, uint64_t count)
@@ -96,6 +97,18 @@ static float estimate(const vela_mesh *mesh, uint64_t index_count)
     return size / (3 * sqrtf((float)index_count / 3));
 }
 
+/* The most that an estimate may be, to leave room below the next error that is given. */
+static float room_below(const float *errors, uint32_t level, uint32_t last)
+{
+    float share = 1;
+    while (++level <= last) {
+        share /= LEAST_RISE;
+        if (errors[level] > 0)
+            return share * errors[level];
+    }
+    return INFINITY;
+}
+
 bool vela_authored_levels_check(vela_mesh *mesh, vela_error *error)
 {
     uint64_t indices[VELA_MAX_LEVELS] = {0};
@@ -115,10 +128,13 @@ bool vela_authored_levels_check(vela_mesh *mesh, vela_error *error)
         indices[last = level] += mesh->primitives[i].index_count;
     }
     float *errors = mesh->level_errors;
-    errors[0] = 0;
+    if (errors[0] != 0)
+        return invalid(error, "level_errors[0] is for full detail, and must be zero");
     for (uint32_t level = 1; level <= last; level++) {
-        if (errors[level] == 0)
-            errors[level] = fmaxf(estimate(mesh, indices[level]), 1.5f * errors[level - 1]);
+        if (errors[level] == 0) {
+            float guess = fmaxf(estimate(mesh, indices[level]), LEAST_RISE * errors[level - 1]);
+            errors[level] = fmaxf(fminf(guess, room_below(errors, level, last)), errors[level - 1]);
+        }
         if (!(errors[level] >= errors[level - 1] && isfinite(errors[level])))
             return invalid(error, "the error of level %u is %g, which is not from %g up", level,
                            (double)errors[level], (double)errors[level - 1]);

@@ -119,7 +119,8 @@ typedef struct vela_mesh {
      * `primitive_count`, each with a `level` from one up, in order. Only drawing uses them. */
     uint32_t coarse_count;
     /* Of each level from one up: it is drawn once this length looks smaller than a pixel. They must
-     * rise. Any that is zero is estimated from the level's triangles. */
+     * rise from the first, which is zero. Any other zero is estimated from the level's triangles.
+     */
     float level_errors[VELA_MAX_LEVELS];
 } vela_mesh;
 
