@@ -47,7 +47,6 @@ typedef struct vela_fog {
     float height, falloff;
 } vela_fog;
 
-/* How one frame is drawn. Zero gives the default for each field but the size. */
 /* Where solid objects are culled. The picture is the same. */
 typedef enum vela_culling {
     VELA_CULLING_AUTOMATIC, /* On the GPU, but for a small scene, the low tier and software. */
@@ -62,6 +61,7 @@ typedef enum vela_occlusion {
     VELA_OCCLUSION_ALWAYS,
 } vela_occlusion;
 
+/* How one frame is drawn. Zero gives the default for each field but the size. */
 typedef struct vela_view {
     uint32_t width, height;
     /* Every enabled camera of the scene is drawn. This one, if set, takes the place of those that

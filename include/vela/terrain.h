@@ -15,8 +15,8 @@ typedef struct vela_terrain_layer {
      * layer out, or makes the first one white. */
     vela_asset material;
     float tile_size;       /* Metres across one repeat of those maps. Default: 4. */
-    float lowest, highest; /* Metres above the terrain's node. Zero means no limit. */
-    float steepness;       /* The least slope, in radians. */
+    float lowest, highest; /* Heights in the space of the terrain's node. Zero means no limit. */
+    float steepness;       /* The least slope there, in radians. */
 } vela_terrain_layer;
 
 /* The `terrain` component. It is centred on its node, with the top of its maps towards -Z. */
@@ -25,13 +25,14 @@ typedef struct vela_terrain {
     vela_vec3 size;     /* Metres along X and Z, and the height of full red. */
     vela_asset paint;   /* Optional: a texture whose red, green and blue let layers 1 to 3 show. */
     vela_terrain_layer layers[VELA_TERRAIN_LAYERS];
-    float pixel_error; /* How far a chunk may be from the full ground on screen. Default: 1. */
+    /* How far a chunk may be from the full ground on screen. Default: the view's detail_error. */
+    float pixel_error;
 } vela_terrain;
 
 /* Makes a node a terrain, or changes it; NULL takes that away. Its assets may still be loading.
- * Fails on a size that is not positive and finite, an asset of the wrong type, and a height map
- * that is under 2 by 2, block-compressed or not finite. If such a map arrives later, that is
- * logged. */
+ * Fails on a size that is not positive and finite, a layer's number out of range, an asset of the
+ * wrong type, and a height map that is under 2 by 2, block-compressed or not finite. If such a map
+ * arrives later, that is logged. */
 bool vela_node_set_terrain(vela_scene *scene, vela_node node, const vela_terrain *terrain,
                            vela_error *error);
 /* The node's terrain, to change, or NULL. It lasts as pointers do in component.h. */

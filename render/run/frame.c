@@ -43,6 +43,9 @@ static bool accept_view(vela_renderer *renderer, vela_error *error)
                          "not negative");
     if (view.culling > VELA_CULLING_GPU || view.occlusion > VELA_OCCLUSION_ALWAYS)
         return vela_fail(error, VELA_ERROR_ARGUMENT, "the view's culling or occlusion is unknown");
+    if (!(view.detail_error >= 0 && isfinite(view.detail_error)))
+        return vela_fail(error, VELA_ERROR_ARGUMENT,
+                         "the view's detail_error is not a number of pixels, from zero up");
     if (!(view.shadow_distance >= 0))
         return vela_fail(error, VELA_ERROR_ARGUMENT,
                          "the view's shadow distance is negative, or no number");

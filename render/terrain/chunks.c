@@ -201,7 +201,7 @@ static bool fit_terrain(fitting *self, vela_node node, const vela_shots *shots)
     vela_affine world = vela_terrain_world(scene, node, &terrain, relief);
     vela_affine own = vela_node_world(scene, node);
     vela_quadtree_choose(&set->tree, &world, terrain.size.y * vela_affine_largest_scale(&own),
-                         shots, layers, terrain.pixel_error > 0 ? terrain.pixel_error : 1);
+                         shots, layers, terrain.pixel_error);
     vela_square top = {relief->top};
     bool fitted = fit(self, node, top);
     vela_node root = vela_quadtree_at(&set->tree, top)->node;

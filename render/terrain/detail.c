@@ -105,7 +105,8 @@ void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float s
         float pixels_at_a_metre =
             vela_vec3_length((vela_vec3){clip[0][1], clip[1][1], clip[2][1]}) *
             (float)shot->view.height / 2;
-        float reach = shot->view.full_detail ? INFINITY : scale * pixels_at_a_metre / pixel_error;
+        float pixels = pixel_error > 0 ? pixel_error : vela_view_detail_error(&shot->view);
+        float reach = shot->view.full_detail ? INFINITY : scale * pixels_at_a_metre / pixels;
         choosing self = {tree, .nearest = 1, .reach = reach};
         if (has_depth && !viewpoint->orthographic) {
             self.eye = vela_affine_point(&inward, viewpoint->eye);

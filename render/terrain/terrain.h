@@ -49,7 +49,8 @@ void vela_quadtree_measure(vela_quadtree *tree, vela_vec3 metres, vela_jobs *job
 /* detail.c */
 
 /* Begins a round, and refines squares until none is too coarse for a camera that sees `layers`, and
- * neighbours differ by a tier at most. A gap of one is at most `scale` metres. */
+ * neighbours differ by a tier at most. A gap of one is at most `scale` metres. A `pixel_error` of
+ * zero is each view's own. */
 void vela_quadtree_choose(vela_quadtree *tree, const vela_affine *world, float scale,
                           const vela_shots *shots, uint32_t layers, float pixel_error);
 /* For a square that is drawn: a bit for each side, of -X, +X, -Z and +Z, with a larger one beyond.

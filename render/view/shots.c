@@ -107,7 +107,7 @@ static void take_settings(vela_view *view, const vela_camera *camera)
 static vela_gauge gauge_of(const vela_shot *shot)
 {
     const vela_viewpoint *viewpoint = &shot->viewpoint;
-    float pixels = shot->view.detail_error > 0 ? shot->view.detail_error : 1;
+    float pixels = vela_view_detail_error(&shot->view);
     float share = pixels / (float)VELA_MAX(shot->view.height, 1);
     vela_vec2 spread = viewpoint->spread;
     vela_gauge gauge = {viewpoint->eye, vela_vec3_scale(viewpoint->back, -1),
@@ -142,8 +142,6 @@ static const char *frame_camera(const vela_scene *scene, vela_node node, vela_sh
     }
     take_settings(&shot->view, &shot->camera);
     float aspect = place(shot);
-    if (!(shot->view.detail_error >= 0 && isfinite(shot->view.detail_error)))
-        return "the view's detail_error is not a number of pixels, from zero up";
     fault = vela_viewpoint_find(scene, node, &shot->camera, aspect, &shot->viewpoint);
     if (!fault && !shot->view.full_detail)
         shot->viewpoint.gauge = gauge_of(shot);

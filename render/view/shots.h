@@ -51,4 +51,10 @@ static inline uint32_t vela_shot_in_turn(uint32_t target_count, uint32_t turn)
     return turn < target_count ? turn + 1 : turn == target_count ? 0 : turn;
 }
 
+/* In pixels, with its default. */
+static inline float vela_view_detail_error(const vela_view *view)
+{
+    return view->detail_error > 0 ? view->detail_error : 1;
+}
+
 #endif

@@ -110,12 +110,30 @@ static void faulty_levels_and_settings_are_refused(void **state)
     mesh.level_errors[2] = 0;
     const vela_mesh *made = vela_asset_mesh(s->assets, vela_mesh_create(s->assets, &mesh, NULL));
     assert_true(made->level_errors[2] > made->level_errors[1]);
+    mesh.level_errors[0] = 0.25f;
+    assert_false(vela_mesh_create(s->assets, &mesh, &error).id);
+    assert_error(error, VELA_ERROR_ARGUMENT, "level_errors[0]");
+    mesh.level_errors[0] = 0;
     primitives[3].level = 3;
     assert_false(vela_mesh_create(s->assets, &mesh, &error).id);
     assert_error(error, VELA_ERROR_ARGUMENT, "primitive 3 has level 3");
     s->view.detail_error = NAN;
     assert_false(try_to_draw(s, &error));
     assert_error(error, VELA_ERROR_ARGUMENT, "detail_error");
+    assert_null(strstr(error.message, "look through"));
+}
+
+static void an_estimated_error_stays_below_those_that_are_given(void **state)
+{
+    stage *s = *state;
+    vela_primitive primitives[4];
+    vela_mesh mesh = signal_mesh(s, primitives);
+    mesh.level_errors[1] = 0;
+    mesh.level_errors[2] = 0.01f;
+    const vela_mesh *made = vela_asset_mesh(s->assets, vela_mesh_create(s->assets, &mesh, NULL));
+    assert_non_null(made);
+    assert_true(made->level_errors[1] > 0 && made->level_errors[1] < 0.01f);
+    assert_true(made->level_errors[2] == 0.01f);
 }
 
 static void some_things_keep_full_detail(void **state)
@@ -366,6 +384,7 @@ int main(void)
         picture_test(authored_levels_take_turns_without_flicker),
         picture_test(they_do_so_on_the_gpu_too),
         picture_test(faulty_levels_and_settings_are_refused),
+        picture_test(an_estimated_error_stays_below_those_that_are_given),
         picture_test(some_things_keep_full_detail),
         picture_test(grainy_levels_need_samples),
         picture_test(error_is_under_a_pixel_in_corners_too),

@@ -130,6 +130,21 @@ static void the_skyline_is_within_a_pixel_of_full_detail(void **state)
     assert_int_equal(vela_vertex_first_child(vela_scene_graph(s->scene), node).id, first.id);
 }
 
+static void the_pixel_error_defaults_to_that_of_the_view(void **state)
+{
+    stage *s = *state;
+    vela_node node = add_terrain(s, (vela_terrain){make_heights(s, hills), {400, 40, 256}});
+    look(s, (vela_camera){0}, (vela_vec3){0, 45, 20}, (vela_vec3){1, 0, 0});
+    draw(s);
+    uint32_t usual = count_chunks(s);
+    s->view.detail_error = 1000;
+    draw(s);
+    assert_true(count_chunks(s) < usual);
+    vela_node_terrain(s->scene, node)->pixel_error = 1;
+    draw(s);
+    assert_int_equal(count_chunks(s), usual);
+}
+
 /* A peak in the middle of each two cells by two. */
 static float studs(float x, float z)
 {
@@ -305,6 +320,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         picture_test(chunks_of_different_sizes_leave_no_cracks),
         picture_test(the_skyline_is_within_a_pixel_of_full_detail),
+        picture_test(the_pixel_error_defaults_to_that_of_the_view),
         picture_test(a_vertex_in_each_cell_can_spare_a_split),
         picture_test(a_cliff_is_judged_across_its_surface),
         picture_test(layers_follow_height_slope_and_paint),
