@@ -3,6 +3,7 @@
 #ifndef VELA_CAMERA_H
 #define VELA_CAMERA_H
 
+#include <vela/frustum.h>
 #include <vela/render.h>
 
 VELA_BEGIN_DECLARATIONS
@@ -25,6 +26,11 @@ bool vela_camera_ray_at(const vela_scene *scene, vela_node camera, const vela_vi
                         vela_vec2 pixel, vela_camera_ray *ray);
 bool vela_camera_pixel_of(const vela_scene *scene, vela_node camera, const vela_view *view,
                           vela_vec3 point, vela_vec2 *pixel);
+
+/* What the camera sees, in world space, as for vela_space_find. False, leaving `frustum` alone, for
+ * a node through which nothing can be seen. */
+bool vela_camera_frustum(const vela_scene *scene, vela_node camera, const vela_view *view,
+                         vela_frustum *frustum);
 
 /* Whether it fills its rectangle of the view's picture, and so needs no camera beneath it. */
 static inline bool vela_camera_is_ground(const vela_camera *camera)

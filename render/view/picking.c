@@ -86,3 +86,14 @@ bool vela_camera_pixel_of(const vela_scene *scene, vela_node camera, const vela_
                          (float)shot.y + (1 - y) / 2 * (float)shot.view.height};
     return fabsf(x) <= 1 && fabsf(y) <= 1;
 }
+
+bool vela_camera_frustum(const vela_scene *scene, vela_node camera, const vela_view *view,
+                         vela_frustum *frustum)
+{
+    vela_shot shot;
+    vela_vec2 reach;
+    if (!frame(scene, camera, view, &shot, &reach))
+        return false;
+    *frustum = shot.viewpoint.frustum;
+    return true;
+}

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <vela/camera.h>
 #include <vela/canvas.h>
+#include <vela/cull.h>
 #include <vela/pipeline.h>
 
 /* Like the stage's own unless it says otherwise, `x` metres to the side. */
@@ -281,6 +282,33 @@ static void rays_and_pixels_agree_with_the_picture(void **state)
     assert_true(ray.origin.x == 1 && ray.origin.y == 1 && ray.direction.z == -1);
 }
 
+static void a_frustum_holds_what_has_a_pixel(void **state)
+{
+    stage *s = *state;
+    vela_node nodes[] = {add_camera(s, 1, (vela_camera){0.9f, .viewport = {0, 0.5f, 1, 0.5f}}),
+                         s->view.camera};
+    draw(s);
+    uint64_t random = 1;
+    vela_frustum frustum;
+    for (size_t i = 0; i < VELA_COUNT_OF(nodes); i++) {
+        assert_true(vela_camera_frustum(s->scene, nodes[i], &s->view, &frustum));
+        int seen = 0;
+        for (int round = 0; round < 200; round++) {
+            vela_vec3 at = {random_between(&random, -6, 6), random_between(&random, -6, 6),
+                            random_between(&random, -3, 3)};
+            vela_box_block block = {0};
+            vela_box_blocks_set(&block, 0, (vela_box){at, at});
+            uint32_t visible, count = vela_cull_boxes(&frustum, &block, 0, 1, &visible);
+            assert_int_equal(
+                count, vela_camera_pixel_of(s->scene, nodes[i], &s->view, at, &(vela_vec2){0}));
+            seen += (int)count;
+        }
+        assert_in_range(seen, 10, 190);
+    }
+    vela_node plain = add_node(s, (vela_node_desc){0});
+    assert_false(vela_camera_frustum(s->scene, plain, &s->view, &frustum));
+}
+
 /* Half of green over half of red, over nothing. */
 static void assert_two_halves(vela_vec4 found)
 {
@@ -364,6 +392,7 @@ int main(void)
         picture_test(a_faulty_camera_is_skipped_with_one_warning),
         picture_test(a_design_size_fits_in_each_way),
         picture_test(rays_and_pixels_agree_with_the_picture),
+        picture_test(a_frustum_holds_what_has_a_pixel),
         picture_test(layers_keep_their_colours_over_a_transparent_background),
         picture_test(so_they_do_in_a_target),
         picture_test(an_overlay_keeps_its_layers_to_itself),
