@@ -43,6 +43,7 @@ typedef struct vela_solid {
     uint32_t next_vacant;
     vela_hull local;
     bool is_sphere;        /* Not a capsule that is as wide as it is tall. */
+    vela_cells cells;      /* Of a terrain. */
     uint64_t moved_before; /* The step before which it last moved, from `previous`. */
     union {
         struct {

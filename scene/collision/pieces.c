@@ -10,6 +10,7 @@ typedef struct search {
     vela_piece_function *visit;
     void *user;
     const vela_solid *solid; /* In hand. */
+    const vela_affine *world;
     const vela_shape *shape;
 } search;
 
@@ -30,7 +31,7 @@ vela_course vela_course_of(const vela_hull *hull, vela_vec3 direction)
 static float visit_corners(const search *self, const vela_vec3 corners[3], uint32_t primitive,
                            uint32_t number, float reach)
 {
-    const vela_affine *world = &self->solid->body.world;
+    const vela_affine *world = self->world;
     vela_solid_piece piece = {
         {VELA_HULL_TRIANGLE,
          0,
@@ -55,22 +56,30 @@ static float visit_ground(void *user, const vela_vec3 corners[3], uint32_t numbe
     return visit_corners(user, corners, 0, number, reach);
 }
 
+static float open_terrain(search self, float reach)
+{
+    const vela_collision *collision = self.filter->collision;
+    vela_body body = self.solid->body;
+    const vela_relief *relief = vela_body_fit_relief(collision->scene, &body, self.solid->cells);
+    self.world = &body.world;
+    vela_course local;
+    return relief && vela_course_enter(self.way, self.world, &local)
+               ? vela_relief_visit(relief, collision->cast, &local, reach, visit_ground, &self)
+               : reach;
+}
+
 static float open_solid(search *self, const vela_solid *solid, float reach)
 {
     if (solid->form == VELA_SOLID_HULL)
         return self->visit(self->user, &(vela_solid_piece){solid->hull, solid}, reach);
-    const vela_collision *collision = self->filter->collision;
-    vela_course local;
-    bool entered = vela_course_enter(self->way, &solid->body.world, &local);
     self->solid = solid;
-    if (solid->form == VELA_SOLID_TERRAIN) {
-        const vela_relief *relief = vela_node_relief(collision->scene, solid->body.node);
-        return relief && entered
-                   ? vela_relief_visit(relief, collision->cast, &local, reach, visit_ground, self)
-                   : reach;
-    }
+    if (solid->form == VELA_SOLID_TERRAIN)
+        return open_terrain(*self, reach);
+    const vela_collision *collision = self->filter->collision;
+    self->world = &solid->body.world;
     self->shape = &collision->shapes.all.items[solid->body.shape];
-    if (entered)
+    vela_course local;
+    if (vela_course_enter(self->way, self->world, &local))
         return collision->cast(&self->shape->tree, &local, reach, UINT32_MAX, visit_triangle, self);
     /* The tree of a flattened mesh is of no use. */
     for (uint32_t number = 0; number < self->shape->triangle_count && reach >= 0; number++)

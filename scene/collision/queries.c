@@ -34,10 +34,9 @@ static float shoot_solid(void *user, uint32_t number, float reach)
     if (solid->form == VELA_SOLID_MESH)
         return vela_flight_test_shape(&self->flight, &solid->body,
                                       &collision->shapes.all.items[solid->body.shape], reach);
-    if (solid->form == VELA_SOLID_TERRAIN) {
-        const vela_relief *relief = vela_node_relief(collision->scene, solid->body.node);
-        return relief ? vela_flight_test_relief(&self->flight, &solid->body, relief, reach) : reach;
-    }
+    if (solid->form == VELA_SOLID_TERRAIN)
+        return vela_flight_test_land(&self->flight, collision->scene,
+                                     (vela_land){solid->body, solid->cells}, reach);
     vela_contact contact;
     if (!vela_hull_sweep(&self->impact.mover, self->impact.direction, reach, &solid->hull,
                          &contact) ||

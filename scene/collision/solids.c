@@ -229,6 +229,7 @@ static vela_asset design_collider(const vela_collision *self, vela_solid *solid)
     const vela_relief *relief = collider.mesh.id ? NULL : vela_node_relief(scene, node);
     if (relief) {
         solid->form = VELA_SOLID_TERRAIN;
+        solid->cells = vela_cells_of(relief);
         solid->body.world =
             vela_terrain_world(scene, node, get(self, node, scene->builtins.terrain), relief);
         return (vela_asset){0};
@@ -258,7 +259,8 @@ static bool remake_solid(vela_collision *self, vela_node node)
     vela_solid *solid = vela_solid_of(self, node);
     if (!solid->form || solid->form != wanted.form || solid->role != wanted.role ||
         solid->senses != wanted.senses || solid->body.shape != wanted.body.shape ||
-        solid->body.layers != wanted.body.layers) {
+        solid->body.layers != wanted.body.layers || solid->cells.columns != wanted.cells.columns ||
+        solid->cells.rows != wanted.cells.rows) {
         drop_solid(self, node);
         return !wanted.form || add_solid(self, &wanted);
     }

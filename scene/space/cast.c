@@ -38,13 +38,11 @@ vela_hit vela_space_cast(const vela_space *space, const vela_ray *ray)
     uint32_t layers = ray->layers ? ray->layers : UINT32_MAX;
     float reach = ray->length ? ray->length : INFINITY;
     reach = space->cast(&space->placement.tree, &self.flight.way, reach, layers, test_body, &self);
-    vela_body lands[2]; /* One may be what has been hit. */
     for (uint32_t i = 0; i < space->terrains.count; i++) {
-        vela_body *body = &lands[self.flight.hit_body == lands];
-        const vela_relief *relief = vela_space_terrain(space, i, body);
-        if (relief && body->layers & layers &&
-            !vela_is_ignored(space->scene, ray->ignore, body->node))
-            reach = vela_flight_test_relief(&self.flight, body, relief, reach);
+        const vela_land *land = &space->terrains.items[i];
+        if (land->body.layers & layers &&
+            !vela_is_ignored(space->scene, ray->ignore, land->body.node))
+            reach = vela_flight_test_land(&self.flight, space->scene, *land, reach);
     }
     return vela_flight_hit(&self.flight);
 }

@@ -33,11 +33,11 @@ static bool touches(const vela_space *space, const vela_body *body, vela_box box
     return found.count;
 }
 
-static void find_terrain(const vela_space *space, uint32_t position, const vela_region *region,
-                         uint32_t layers, finds *found)
+static void find_terrain(const vela_space *space, const vela_land *listed,
+                         const vela_region *region, uint32_t layers, finds *found)
 {
-    vela_body land;
-    const vela_relief *relief = vela_space_terrain(space, position, &land);
+    vela_body land = listed->body;
+    const vela_relief *relief = vela_body_fit_relief(space->scene, &land, listed->cells);
     if (!relief)
         return;
     vela_box box =
@@ -69,7 +69,7 @@ uint32_t vela_space_find(const vela_space *space, const vela_region *region, vel
     uint32_t layers = region->layers ? region->layers : UINT32_MAX;
     space->find(&space->placement.tree, region, layers, take_bodies, &self);
     for (uint32_t i = 0; i < space->terrains.count; i++)
-        find_terrain(space, i, region, layers, &self);
+        find_terrain(space, &space->terrains.items[i], region, layers, &self);
     return self.count;
 }
 

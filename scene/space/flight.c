@@ -99,13 +99,19 @@ static float test_ground(void *user, const vela_vec3 corners[3], uint32_t number
     return test_corners(user, &triangle, corners, reach);
 }
 
-float vela_flight_test_relief(vela_flight *self, const vela_body *body, const vela_relief *relief,
-                              float reach)
+float vela_flight_test_land(vela_flight *self, const vela_scene *scene, vela_land land, float reach)
 {
-    self->body = body;
-    if (!vela_relief_enter(relief, &body->world, &self->way, &self->local))
+    const vela_relief *relief = vela_body_fit_relief(scene, &land.body, land.cells);
+    if (!relief || !vela_relief_enter(relief, &land.body.world, &self->way, &self->local))
         return reach;
-    return vela_relief_visit(relief, self->cast, &self->local, reach, test_ground, self);
+    self->body = &land.body;
+    reach = vela_relief_visit(relief, self->cast, &self->local, reach, test_ground, self);
+    self->body = NULL;
+    if (self->hit_body == &land.body) {
+        self->hit_land = land.body;
+        self->hit_body = &self->hit_land;
+    }
+    return reach;
 }
 
 vela_hit vela_flight_hit(const vela_flight *self)

@@ -15,6 +15,7 @@ typedef struct vela_flight {
     vela_course local;
 
     const vela_body *hit_body;
+    vela_body hit_land; /* What that points to, if it is a terrain. */
     vela_shape_triangle hit_triangle;
     float distance;
     vela_vec2 weights;
@@ -25,8 +26,8 @@ bool vela_flight_begin(vela_flight *self, vela_bounds_cast_kernel *cast, const v
 /* Each returns how far the ray must still look. Below zero ends it. */
 float vela_flight_test_shape(vela_flight *self, const vela_body *body, const vela_shape *shape,
                              float reach);
-float vela_flight_test_relief(vela_flight *self, const vela_body *body, const vela_relief *relief,
-                              float reach);
+float vela_flight_test_land(vela_flight *self, const vela_scene *scene, vela_land land,
+                            float reach);
 vela_hit vela_flight_hit(const vela_flight *self);
 
 /* Takes a course into the space of a transform. False if that is flattened. */

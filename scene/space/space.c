@@ -102,14 +102,12 @@ const vela_relief *vela_node_relief(const vela_scene *scene, vela_node node)
                                vela_component_get(scene->graph, node, scene->builtins.terrain));
 }
 
-const vela_relief *vela_space_terrain(const vela_space *space, uint32_t position, vela_body *body)
+const vela_relief *vela_body_fit_relief(const vela_scene *scene, vela_body *body, vela_cells cells)
 {
-    const vela_land *land = &space->terrains.items[position];
-    const vela_relief *relief = vela_node_relief(space->scene, land->body.node);
-    *body = land->body;
+    const vela_relief *relief = vela_node_relief(scene, body->node);
     for (int row = 0; relief && row < 3; row++) {
-        body->world.m[row][0] *= (float)land->columns / (float)relief->columns;
-        body->world.m[row][2] *= (float)land->rows / (float)relief->rows;
+        body->world.m[row][0] *= (float)cells.columns / (float)relief->columns;
+        body->world.m[row][2] *= (float)cells.rows / (float)relief->rows;
     }
     return relief;
 }
@@ -126,8 +124,7 @@ static bool list_terrains(vela_space *space)
                 continue;
             vela_land land = {{vela_terrain_world(space->scene, node, terrain, relief), node,
                                .layers = vela_node_visible_layers(space->scene, node)},
-                              relief->columns,
-                              relief->rows};
+                              vela_cells_of(relief)};
             if (!vela_array_push(&space->allocator, &space->terrains, land))
                 return false;
         }

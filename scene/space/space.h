@@ -15,10 +15,20 @@ typedef struct vela_body {
     uint32_t layers;
 } vela_body;
 
-/* A node with a terrain. Its body has no shape, and places a map of so many cells. */
+/* The size of the relief that a terrain's body was placed for. */
+typedef struct vela_cells {
+    uint16_t columns, rows;
+} vela_cells;
+
+static inline vela_cells vela_cells_of(const vela_relief *relief)
+{
+    return (vela_cells){(uint16_t)relief->columns, (uint16_t)relief->rows};
+}
+
+/* A node with a terrain. */
 typedef struct vela_land {
-    vela_body body;
-    uint32_t columns, rows;
+    vela_body body; /* It has no shape. */
+    vela_cells cells;
 } vela_land;
 
 struct vela_space {
@@ -39,9 +49,9 @@ struct vela_space {
 
 /* NULL if the node has none, or is gone. */
 const vela_relief *vela_node_relief(const vela_scene *scene, vela_node node);
-/* The same for one of a space's terrains, with a body that fits that relief: it is not copied, and
- * may have been replaced since. */
-const vela_relief *vela_space_terrain(const vela_space *space, uint32_t position, vela_body *body);
+/* The same for a copy of a terrain's body, which it fits to that relief. Reliefs are not copied, so
+ * one of another size may have come since the body was placed. */
+const vela_relief *vela_body_fit_relief(const vela_scene *scene, vela_body *body, vela_cells cells);
 /* Whether a node is `ignored`, which may be null, or lies below it. */
 bool vela_is_ignored(const vela_scene *scene, vela_node ignored, vela_node node);
 

@@ -267,6 +267,42 @@ static void faulty_input_is_refused_or_finds_nothing(void **state)
             .node.id);
 }
 
+static void a_height_map_of_another_size_stays_in_place(void **state)
+{
+    vela_scene *scene = *state;
+    vela_node land = add_terrain(scene, (vela_vec3){0}, (vela_vec3){20, 2, 30}, 1);
+    const vela_collision *collision = vela_scene_collision(scene, NULL, NULL);
+    const float level[4][4] = {{0.5f}, {0.5f}, {0.5f}, {0.5f}};
+    assert_true(vela_texture_replace(vela_scene_assets(scene),
+                                     vela_node_terrain(scene, land)->heights,
+                                     &(vela_texture){2, 2, VELA_PIXELS_RGBA32F, level}, NULL));
+    assert_true(vela_scene_update(scene, NULL, NULL));
+    const vela_vec3 from = {4, 5, 6}, down = {0, -9, 0}, ground = {4, 1, 6};
+    for (int round = 0; round < 2; round++) {
+        vela_hit shot = vela_collision_cast(collision, &(vela_ray){from, down});
+        vela_hit swept = vela_collision_sweep(collision, &(vela_probe){from, 1}, down);
+        assert_vec3_near(shot.point, ground, 1e-3f);
+        assert_vec3_near(swept.point, ground, 1e-2f);
+        collision = vela_scene_collision(scene, NULL, NULL);
+    }
+}
+
+static void a_height_map_of_another_size_carries_no_character(void **state)
+{
+    vela_scene *scene = *state;
+    vela_node land = add_terrain(scene, (vela_vec3){0}, (vela_vec3){20, 2, 30}, 1);
+    vela_node hero = add_character(scene, (vela_vec3){4, 0, 6}, (vela_character){0});
+    const float level[9][4] = {{0}};
+    for (uint32_t side = 2; side <= 3; side++) {
+        vela_texture map = {side, side, VELA_PIXELS_RGBA32F, level};
+        assert_true(vela_texture_replace(vela_scene_assets(scene),
+                                         vela_node_terrain(scene, land)->heights, &map, NULL));
+        step(scene, 5);
+        assert_true(vela_node_character(scene, hero)->grounded);
+        assert_vec3_near(vela_node_world_position(scene, hero), (vela_vec3){4, 0, 6}, 0.05f);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +310,8 @@ int main(void)
         scene_test(sweeps_and_rays_agree_with_the_model),
         scene_test(batches_equal_single_queries),
         scene_test(a_query_may_start_inside_and_may_ignore),
+        scene_test(a_height_map_of_another_size_stays_in_place),
+        scene_test(a_height_map_of_another_size_carries_no_character),
         scene_test(faulty_input_is_refused_or_finds_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
