@@ -46,12 +46,4 @@ static inline uint32_t vela_level_choose(const vela_level *levels, uint32_t coun
     return level;
 }
 
-/* Whether every triangle of a cluster faces away from `eye`, which is in the mesh's own space. */
-static inline bool vela_cluster_faces_away(const vela_cluster *cluster, vela_vec3 eye)
-{
-    vela_vec3 to = vela_vec3_subtract(cluster->center, eye);
-    return vela_vec3_dot(to, cluster->axis) >
-           cluster->cutoff * vela_vec3_length(to) + cluster->radius;
-}
-
 #endif

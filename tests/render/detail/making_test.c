@@ -30,6 +30,14 @@ static double volume(const vela_primitive *primitive, uint32_t first)
     return sum;
 }
 
+/* As in cull_entries.comp, for an `eye` in the mesh's own space. */
+static bool faces_away(const vela_cluster *cluster, vela_vec3 eye)
+{
+    vela_vec3 to = vela_vec3_subtract(cluster->center, eye);
+    return vela_vec3_dot(to, cluster->axis) >
+           cluster->cutoff * vela_vec3_length(to) + cluster->radius;
+}
+
 static void clusters_hold_their_triangles_and_never_hide_a_front(void **state)
 {
     (void)state;
@@ -51,7 +59,7 @@ static void clusters_hold_their_triangles_and_never_hide_a_front(void **state)
             eye.x = random_between(&seed, -4, 4);
             eye.y = random_between(&seed, -4, 4);
             eye.z = random_between(&seed, -4, 4);
-            bool away = vela_cluster_faces_away(cluster, eye);
+            bool away = faces_away(cluster, eye);
             hidden += away;
             for (uint32_t i = 0, at = cluster->first_index; i < cluster->index_count; i++, at++) {
                 vela_vec3 point = corner(&primitive, at);

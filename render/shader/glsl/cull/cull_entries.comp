@@ -20,7 +20,7 @@ layout(std430) restrict buffer ClusterHistory {
 
 shared uint drawn[GROUP_WORDS], following[GROUP_WORDS], hidden_triangles;
 
-// As vela_cluster_faces_away. In the mesh's own space it holds for any scale and either winding.
+// Whether every triangle does. In the mesh's own space it holds for any scale and either winding.
 bool faces_away(Cluster cluster, vec3 center, mat3x4 world)
 {
     mat3 axes = transpose(mat3(world));
