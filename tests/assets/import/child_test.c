@@ -5,15 +5,28 @@
 #include <sys/wait.h>
 #include <vela/loading.h>
 
-/* libuv closes descriptors by a bare system call, which ThreadSanitizer does not see. It then takes
- * a number that another thread is given afresh for one that the two share. These are the calls by
- * which libuv makes them: its own functions are not instrumented, and may be absent from a stack.
- */
-const char *__tsan_default_suppressions(void);
-const char *__tsan_default_suppressions(void)
+#ifdef __SANITIZE_THREAD__
+#include <dlfcn.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* libuv closes descriptors by a bare system call, which ThreadSanitizer does not see. It would then
+ * take a number that another thread is given afresh for one that the two share. */
+long syscall(long number, ...)
 {
-    return "race:^epoll_create1$\nrace:^eventfd$\nrace:^pipe2$\nrace:^socketpair$\n";
+    long words[6];
+    va_list list;
+    va_start(list, number);
+    for (size_t i = 0; i < VELA_COUNT_OF(words); i++)
+        words[i] = va_arg(list, long);
+    va_end(list);
+    if (number == SYS_close)
+        return close((int)words[0]);
+    long (*real)(long, ...);
+    *(void **)&real = dlsym(RTLD_NEXT, "syscall");
+    return real(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
+#endif
 
 static void *import_with(void *desc, vela_import *import, vela_source *file, vela_error *error)
 {
