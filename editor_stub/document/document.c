@@ -2,6 +2,7 @@
 #include "editor_stub/document/state.h"
 
 #include <time.h>
+#include <vela/particles.h>
 #include <vela/project.h>
 
 double vela_document_clock(void)
@@ -80,6 +81,7 @@ static void let_go(vela_document *document, bool keep_journal)
     while (document->sheets)
         vela_document_close_sheet(document, vela_document_sheet_at(document, 0).path);
     vela_live_stage_destroy(document->live);
+    vela_particles_clear(document->desc.scene); /* They outlive their nodes. */
     vela_history_free(&document->history);
     document->live = NULL;
     document->stage = NULL;
@@ -211,6 +213,7 @@ bool vela_document_stop(vela_document *document, vela_error *error)
         if (node.id && (i >= document->before_play_count || document->before_play[i].id != node.id))
             vela_node_destroy(document->desc.scene, node, NULL);
     }
+    vela_particles_clear(document->desc.scene);
     free(document->before_play);
     document->before_play = NULL;
     vela_document_note_change(document, true);

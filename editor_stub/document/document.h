@@ -173,8 +173,8 @@ void vela_document_close(vela_document *document);
 /* The same, but they stay in the journal. Not while a move is under way. */
 void vela_document_put_away(vela_document *document);
 
-/* While playing, the game may do anything to the scene. Stopping destroys every node that was made
- * meanwhile, and makes the document's nodes anew, with new handles. */
+/* While playing, the game may do anything to the scene. Stopping destroys all particles and every
+ * node that was made meanwhile, and makes the document's nodes anew, with new handles. */
 bool vela_document_play(vela_document *document, vela_error *error);
 bool vela_document_stop(vela_document *document, vela_error *error);
 

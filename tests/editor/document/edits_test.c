@@ -1,6 +1,8 @@
 #include "tests/editor/document/desk.h"
 #include "tests/support/random.h"
 
+#include <vela/particles.h>
+
 static vela_node any_node(const desk *d, uint64_t *seed)
 {
     uint32_t count = vela_graph_vertex_count(d->graph);
@@ -203,6 +205,25 @@ static void a_drag_is_one_step_and_playing_none(void **state)
     leave(&d);
 }
 
+static void particles_end_with_playing_and_with_their_scene(void **state)
+{
+    fixture *test = *state;
+    write_project(test);
+    desk d = sit_down(test);
+    OK(vela_document_play(d.document, &test->error));
+    for (int closes = 0; closes < 2; closes++) {
+        OK(vela_particles_burst(d.scene, &(vela_emitter){.lifetime = 60}, (vela_vec3){0}, 5,
+                                &test->error));
+        assert_int_equal(vela_particles_count(d.scene, (vela_node){0}), 5);
+        if (closes)
+            vela_document_close(d.document);
+        else
+            OK(vela_document_stop(d.document, &test->error));
+        assert_int_equal(vela_particles_count(d.scene, (vela_node){0}), 0);
+    }
+    leave(&d);
+}
+
 static void what_cannot_be_placed_changes_nothing(void **state)
 {
     fixture *test = *state;
@@ -234,6 +255,7 @@ int main(void)
         fixture_test(moving_a_node_brings_its_overrides_and_links),
         fixture_test(values_know_their_layers_and_revert),
         fixture_test(a_drag_is_one_step_and_playing_none),
+        fixture_test(particles_end_with_playing_and_with_their_scene),
         fixture_test(what_cannot_be_placed_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
