@@ -265,14 +265,14 @@ static bool run(int argc, char **argv, vela_error *error)
                     {"summary", NULL, "count the prims and add up their world positions", &summary},
                     {"time-code", "CODE", "values at this time, in place of defaults", &time},
                     {"unloaded", NULL, "leave payloads out", &unloaded},
-                    {"most-prims", "N", "the limit; default: 10000000", &limit}},
+                    {"max-prims", "N", "the limit; default: 10000000", &limit}},
     };
     vela_stage_desc desc = {.path = cli_parse(&syntax, argc, argv)[0]};
     if (!!json + !!stacks + !!summary > 1)
         cli_misuse(&cli_compose, "give only one of --json, --stacks and --summary");
     desc.unloaded = unloaded;
     desc.max_prims =
-        (uint32_t)fmax(1, fmin(read_number("most-prims", limit, VELA_MAX_STAGE_PRIMS), UINT32_MAX));
+        (uint32_t)fmax(1, fmin(read_number("max-prims", limit, VELA_MAX_STAGE_PRIMS), UINT32_MAX));
     report out = {.time = read_number("time-code", time, VELA_DEFAULT_TIME), .error = error};
     if (getcwd(out.folder, sizeof out.folder - 1))
         out.folder[strlen(out.folder)] = '/';

@@ -55,7 +55,7 @@ class Compose(Test):
     def test_misuse_and_limits(self):
         self.vela("compose", "level.usda", "--json", "--stacks", status=2)
         self.vela("compose", "level.usda", "--time-code", "noon", status=2)
-        self.vela("compose", "level.usda", "--most-prims", "1", status=1, says="limit of 1 prims")
+        self.vela("compose", "level.usda", "--max-prims", "1", status=1, says="limit of 1 prims")
         self.vela("compose", "none.usda", status=1, says="none.usda")
 
 
