@@ -2,6 +2,7 @@
 #include "assets/identity/disk.h"
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
+#include "assets/twins.h"
 
 #include <string.h>
 #include <vela/edge.h>
@@ -144,6 +145,14 @@ const vela_sky *vela_asset_sky(const vela_assets *assets, vela_asset asset)
 const vela_raw *vela_asset_raw(const vela_assets *assets, vela_asset asset)
 {
     return content_of(assets, asset, VELA_ASSET_RAW);
+}
+
+vela_asset vela_asset_original(const vela_assets *assets, vela_asset asset, vela_asset_type type)
+{
+    const vela_record *record =
+        assets ? vela_component_get(assets->graph, vela_vertex_of(asset), assets->kinds[type])
+               : NULL;
+    return record && record->original.id ? record->original : asset;
 }
 
 uint64_t vela_asset_revision(const vela_assets *assets, vela_asset asset)

@@ -148,6 +148,58 @@ vela_asset vela_import_add(vela_import *import, vela_asset_type type, const char
     return (vela_asset){item.name ? add_item(import, item, error) : 0};
 }
 
+vela_asset vela_import_original(const vela_import *import, vela_asset item)
+{
+    uint32_t original = item.id ? import->items.items[item.id - 1].original : 0;
+    return original ? (vela_asset){original} : item;
+}
+
+bool vela_import_has_part(const vela_import *import, const char *name)
+{
+    return find_item(import, VELA_ITEM_PART, name, NULL);
+}
+
+/* The mesh itself if it has those materials, or else one with the same arrays. */
+static vela_mesh *with_materials(vela_import *import, vela_mesh *mesh, const vela_asset *materials,
+                                 vela_error *error)
+{
+    uint32_t count = vela_mesh_total(mesh), same = 0;
+    while (same < count && mesh->primitives[same].material.id == materials[same].id)
+        same++;
+    if (same == count)
+        return mesh;
+    vela_mesh *copy = vela_import_allocate(import, 1, sizeof *copy, error);
+    vela_primitive *primitives =
+        copy ? vela_import_allocate(import, count, sizeof *primitives, error) : NULL;
+    if (!primitives)
+        return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        primitives[i] = mesh->primitives[i];
+        primitives[i].material = materials[i];
+    }
+    *copy = *mesh;
+    copy->primitives = primitives;
+    return vela_content_visit(VELA_ASSET_MESH, copy, check_local_reference,
+                              &(reference_check){import, error})
+               ? copy
+               : NULL;
+}
+
+vela_asset vela_import_add_twin(vela_import *import, const char *name, vela_asset part,
+                                const vela_asset *materials, vela_error *error)
+{
+    vela_import_item like = import->items.items[part.id - 1];
+    void *content =
+        materials ? with_materials(import, like.content, materials, error) : like.content;
+    vela_import_item item = {VELA_ITEM_PART,
+                             like.type,
+                             content ? name_part(import, like.type, name, error) : NULL,
+                             content,
+                             .original = (uint32_t)vela_import_original(import, part).id,
+                             .borrows = content == like.content};
+    return (vela_asset){item.name ? add_item(import, item, error) : 0};
+}
+
 static uint32_t add_file(vela_import *import, const char *from, vela_item_role role,
                          vela_asset_type type, const char *reference, const char *part,
                          vela_error *error)

@@ -30,6 +30,8 @@ typedef struct vela_import_item {
     uint32_t repeats;   /* Later parts that asked for this name. */
     vela_vertex vertex; /* Set by whoever publishes the import. */
     const char *part;   /* Of a link to a part of the file: "mesh/Door". */
+    uint32_t original;  /* Of a part that is a twin (twins.h): a local handle. */
+    bool borrows;       /* Its `content` is an earlier part's, and not a copy. */
 } vela_import_item;
 
 struct vela_import {
@@ -85,6 +87,13 @@ vela_importer vela_import_importer_of(const vela_import *import, const char *pat
 vela_source *vela_import_read_at(vela_import *import, const char *path, vela_error *error);
 vela_asset vela_import_link_at(vela_import *import, vela_asset_type type, const char *path,
                                const char *part, vela_error *error);
+/* Adds a twin of a part. `materials` is NULL, or has one for each primitive of a mesh. */
+vela_asset vela_import_add_twin(vela_import *import, const char *name, vela_asset part,
+                                const vela_asset *materials, vela_error *error);
+/* The item itself, unless it is a twin. */
+vela_asset vela_import_original(const vela_import *import, vela_asset item);
+/* By a name with its type: "mesh/Door". */
+bool vela_import_has_part(const vela_import *import, const char *name);
 /* Frees all that was made or read, for an import that is never run and only lends its memory. */
 void vela_import_restart(vela_import *import);
 

@@ -31,6 +31,7 @@ typedef struct vela_record {
     void *content;
     uint64_t revision;
     vela_content_memory memory; /* Empty for a part, whose file holds it. */
+    vela_asset original;        /* Of a twin (twins.h). */
 } vela_record;
 
 struct vela_assets {

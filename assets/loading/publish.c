@@ -30,11 +30,17 @@ static bool store_all(vela_assets *assets, vela_vertex file, vela_import *import
         if (item->role != VELA_ITEM_PART)
             continue;
         /* A part can refer only to earlier items, which have their vertices by now. */
-        vela_type_visit(&assets->types, item->type, item->content, make_reference_real, import);
+        if (!item->borrows)
+            vela_type_visit(&assets->types, item->type, item->content, make_reference_real, import);
         item->vertex = vela_tree_add_part(assets, file, item->name, error);
         if (!item->vertex.id ||
             !vela_assets_store(assets, item->vertex, item->type, item->content, NULL, error))
             return false;
+        if (item->original) {
+            vela_record *record =
+                vela_component_edit(assets->graph, item->vertex, assets->kinds[item->type]);
+            record->original = vela_asset_of(import->items.items[item->original - 1].vertex);
+        }
     }
     vela_asset_type type = import->importer.type;
     vela_type_visit(&assets->types, type, import->content, make_reference_real, import);

@@ -89,11 +89,37 @@ static vela_asset read_link(const reading *read, vela_tagged record, vela_asset_
     return link;
 }
 
+static vela_asset read_twin(const reading *read, vela_tagged field, vela_asset_type type,
+                            const char *name)
+{
+    size_t count = field.size / sizeof(vela_asset);
+    if (!count || field.size % sizeof(vela_asset) || field.encoding != VELA_ENCODING_PLAIN)
+        return (vela_asset){vela_fail_malformed(read->error)};
+    vela_asset *handles = vela_import_allocate(read->import, count, sizeof *handles, read->error);
+    if (!handles)
+        return (vela_asset){0};
+    memcpy(handles, field.bytes, field.size);
+    for (size_t i = 0; i < count; i++)
+        if (handles[i].id && !translate_handle((void *)read, &handles[i], VELA_ASSET_NONE))
+            return (vela_asset){0};
+    const vela_import_item *original =
+        handles->id ? &read->import->items.items[handles->id - 1] : NULL;
+    bool is_mesh = type == VELA_ASSET_MESH;
+    if (!original || original->role != VELA_ITEM_PART || original->type != type ||
+        count - 1 != (is_mesh ? vela_mesh_total(original->content) : 0))
+        return (vela_asset){vela_fail_malformed(read->error)};
+    return vela_import_add_twin(read->import, name, *handles, is_mesh ? handles + 1 : NULL,
+                                read->error);
+}
+
 static vela_asset read_part(const reading *read, vela_tagged record, vela_asset_type type)
 {
     const char *name = vela_field_text(vela_field_find(record, VELA_TAG_NAME));
     if (!name || !strchr(name, '/'))
         return (vela_asset){vela_fail_malformed(read->error)};
+    vela_tagged twin = vela_field_find(record, VELA_TAG_TWIN);
+    if (twin.bytes)
+        return read_twin(read, twin, type, strchr(name, '/') + 1);
     void *content = read_content(read, record, type);
     return content
                ? vela_import_add(read->import, type, strchr(name, '/') + 1, content, read->error)
@@ -103,7 +129,7 @@ static vela_asset read_part(const reading *read, vela_tagged record, vela_asset_
 static bool read_item(reading *read, vela_tagged record)
 {
     vela_asset handle = {0};
-    if (!vela_record_check(record, read->error))
+    if (!vela_record_check(record, VELA_TAG_TWIN, read->error))
         return false;
     if (vela_field_find(record, VELA_TAG_TYPE).bytes) {
         vela_asset_type type = read_type(read, record);
@@ -150,7 +176,7 @@ void *vela_cooked_import(void *user, vela_import *import, vela_source *source, v
         count++;
     reading read = {import, .error = error};
     vela_asset_type type =
-        vela_record_check(file, error) ? read_type(&read, file) : VELA_ASSET_NONE;
+        vela_record_check(file, 0, error) ? read_type(&read, file) : VELA_ASSET_NONE;
     if (!type || !(type == import->importer.type || vela_fail_malformed(error)) ||
         !(read.handles = vela_import_allocate(import, count, sizeof *read.handles, error)))
         return NULL;

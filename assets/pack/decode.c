@@ -15,11 +15,10 @@ static bool fail_newer(vela_error *error)
     return vela_fail(error, VELA_ERROR_UNSUPPORTED, "it was cooked by a newer release of Vela");
 }
 
-/* No tag of this release has the essential bit. */
-bool vela_record_check(vela_tagged record, vela_error *error)
+bool vela_record_check(vela_tagged record, uint16_t known, vela_error *error)
 {
     for (vela_tagged field; vela_field_next(&record, &field);)
-        if (field.tag & VELA_TAG_ESSENTIAL)
+        if (field.tag & VELA_TAG_ESSENTIAL && field.tag != known)
             return fail_newer(error);
     return !record.size || vela_fail_malformed(error);
 }
@@ -155,7 +154,7 @@ static bool is_walked(const vela_member *member, const vela_nesting *at)
 static bool decode_struct(const decoder *from, const vela_schema *schema, vela_tagged record,
                           void *value, const vela_nesting *outer)
 {
-    if (!vela_record_check(record, from->error))
+    if (!vela_record_check(record, 0, from->error))
         return false;
     memset(value, 0, schema->size);
     if (schema->set_defaults)

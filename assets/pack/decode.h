@@ -11,8 +11,8 @@
 void *vela_decode(vela_import *import, const vela_schema *schema, vela_tagged record,
                   vela_error *error);
 
-/* Fails unless `record` is whole fields, none of which is both essential and unknown. */
-bool vela_record_check(vela_tagged record, vela_error *error);
+/* Fails unless `record` is whole fields, none of which is essential but for `known`. */
+bool vela_record_check(vela_tagged record, uint16_t known, vela_error *error);
 bool vela_fail_malformed(vela_error *error);
 
 #endif

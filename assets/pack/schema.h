@@ -16,6 +16,8 @@ enum {
     VELA_TAG_NAME,         /* Of a part, or of one that is linked to: "mesh/Door". */
     VELA_TAG_LINK_UUID,
     VELA_TAG_LINK_PATH,
+    /* In place of a twin's content: the handles of its original and of a mesh's materials. */
+    VELA_TAG_TWIN = 8 | VELA_TAG_ESSENTIAL,
 };
 
 typedef enum vela_member_kind {

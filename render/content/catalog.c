@@ -1,5 +1,6 @@
 #include "render/content/catalog.h"
 
+#include "assets/twins.h"
 #include "render/content/versions.h"
 #include "render/detail/looks.h"
 
@@ -158,12 +159,17 @@ static bool adopt_material(void *owner, uint32_t number, vela_error *error)
     if (!vela_material_write(catalog->shading, &material, state.effect, number, check ? name : NULL,
                              error))
         return false;
+    uint64_t was = record->checked;
     record->checked = revision;
     bool changed =
         (record->users || record->copies) && memcmp(&state, &record->state, sizeof state) != 0;
     vela_shading_effect(catalog->shading, state.effect)->edited |= changed;
     uint8_t look = vela_material_look(&material);
     record->replaced |= changed || record->copies || (record->users && look != record->look);
+    /* Twins and their original may have parted, or have only now met. */
+    record->replaced |=
+        record->users && revision != was &&
+        (record->lent || vela_asset_is_twin(catalog->assets, record->asset, VELA_ASSET_MATERIAL));
     record->look = look;
     catalog->replaced |= record->replaced;
     set_state(catalog, record, state);
@@ -183,8 +189,12 @@ static bool drop_material(void *owner, uint32_t number)
 
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error)
 {
-    return find_or_add(catalog, VELA_CONTENT_MATERIAL, &catalog->materials,
-                       &(vela_material_record){asset}, error);
+    vela_asset original = vela_asset_original(catalog->assets, asset, VELA_ASSET_MATERIAL);
+    uint32_t number = find_or_add(catalog, VELA_CONTENT_MATERIAL, &catalog->materials,
+                                  &(vela_material_record){original}, error);
+    if (number && original.id != asset.id)
+        vela_catalog_material(catalog, number)->lent = true;
+    return number;
 }
 
 uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, uint32_t object,
@@ -233,9 +243,15 @@ bool vela_catalog_follow_effects(vela_catalog *catalog, vela_error *error)
 
 /* Meshes */
 
+/* The record of what turns out to be a twin is emptied, which sends its users to the original. */
 static vela_shown show_mesh(const void *owner, uint32_t number)
 {
-    return shown(owner, vela_catalog_mesh(owner, number)->asset, VELA_ASSET_MESH);
+    const vela_catalog *catalog = owner;
+    vela_asset asset = vela_catalog_mesh(catalog, number)->asset;
+    vela_shown mesh = shown(catalog, asset, VELA_ASSET_MESH);
+    if (vela_asset_is_twin(catalog->assets, asset, VELA_ASSET_MESH))
+        mesh.content = NULL;
+    return mesh;
 }
 
 const vela_mesh *vela_catalog_mesh_content(const vela_catalog *catalog, uint32_t number)
@@ -303,7 +319,24 @@ static bool drop_mesh(void *owner, uint32_t number)
 
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error)
 {
+    asset = vela_asset_original(catalog->assets, asset, VELA_ASSET_MESH);
     return find_or_add(catalog, VELA_CONTENT_MESH, &catalog->meshes, &asset, error);
+}
+
+uint32_t vela_catalog_known_mesh(const vela_catalog *catalog, vela_asset asset)
+{
+    asset = vela_asset_original(catalog->assets, asset, VELA_ASSET_MESH);
+    return vela_table_find(&catalog->meshes, &asset);
+}
+
+vela_asset vela_catalog_piece_material(const vela_catalog *catalog, uint32_t mesh, vela_asset asset,
+                                       uint32_t piece)
+{
+    const vela_mesh_record *record = vela_catalog_mesh(catalog, mesh);
+    const vela_mesh *twin =
+        asset.id == record->asset.id ? NULL : vela_asset_mesh(catalog->assets, asset);
+    return twin && piece < vela_mesh_total(twin) ? twin->primitives[piece].material
+                                                 : record->drawn.pieces[piece].material;
 }
 
 /* The whole */
@@ -362,6 +395,8 @@ bool vela_catalog_plan(vela_catalog *catalog, vela_error *error)
 
 bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset)
 {
+    asset = vela_asset_original(catalog->assets, asset, VELA_ASSET_MESH);
+    asset = vela_asset_original(catalog->assets, asset, VELA_ASSET_MATERIAL);
     struct form {
         vela_content_kind kind;
         uint32_t number;

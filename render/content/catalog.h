@@ -65,6 +65,7 @@ typedef struct vela_material_record {
     uint32_t base, users, copies;
     uint64_t checked; /* The revision of the asset whose values were last checked. */
     bool replaced;    /* Its state, or what its copies were made from. */
+    bool lent;        /* A twin has been given it. */
     uint8_t look;     /* As far as it is known without the textures. */
     vela_draw_state state;
 } vela_material_record;
@@ -145,12 +146,19 @@ void vela_catalog_forget_replaced(vela_catalog *catalog);
 bool vela_catalog_is_current(const vela_catalog *catalog, vela_asset asset);
 
 /* Each returns a record's number, or zero on failure. The caller counts itself among the `users`.
- * An asset with nothing to show gives a mesh without pieces, or the default material. */
+ * An asset with nothing to show gives a mesh without pieces, or the default material. A twin
+ * gives the record of its original. */
 uint32_t vela_catalog_find_mesh(vela_catalog *catalog, vela_asset asset, vela_error *error);
 uint32_t vela_catalog_find_material(vela_catalog *catalog, vela_asset asset, vela_error *error);
 /* The same for a texture, which has no users to count. */
 uint32_t vela_catalog_find_texture(vela_catalog *catalog, vela_asset asset, vela_texture_form form,
                                    vela_error *error);
+
+/* Zero if the mesh has no record yet. */
+uint32_t vela_catalog_known_mesh(const vela_catalog *catalog, vela_asset asset);
+/* The material of a drawn piece of the record `mesh`, which was found for `asset`. */
+vela_asset vela_catalog_piece_material(const vela_catalog *catalog, uint32_t mesh, vela_asset asset,
+                                       uint32_t piece);
 
 /* A copy of a material record for one object, with a node's values in it. */
 uint32_t vela_catalog_copy_material(vela_catalog *catalog, uint32_t material, uint32_t object,

@@ -259,7 +259,10 @@ static bool remake_objects(vela_objects *objects, vela_node vertex, vela_mesh_in
     for (uint32_t i = 0; i < mesh.piece_count; i++) {
         uint64_t bent = vela_poses_features(objects, vertex, &mesh.pieces[i]);
         posed |= bent != 0;
-        vela_asset material = instance.material.id ? instance.material : mesh.pieces[i].material;
+        vela_asset material =
+            instance.material.id
+                ? instance.material
+                : vela_catalog_piece_material(catalog, node->mesh, instance.mesh, i);
         if (!add_object(objects, node, i, material, values, layers, features | bent, error))
             return false;
     }

@@ -26,7 +26,7 @@ bool vela_swarm_need_content(const vela_scene *scene, vela_catalog *catalog, vel
 
 static uint32_t mesh_record(const vela_catalog *catalog, const vela_cloud *cloud)
 {
-    return cloud->settings.mesh.id ? vela_table_find(&catalog->meshes, &cloud->settings.mesh) : 0;
+    return cloud->settings.mesh.id ? vela_catalog_known_mesh(catalog, cloud->settings.mesh) : 0;
 }
 
 /* How far a particle of size one reaches from its middle. Zero if it has nothing to show yet. */
@@ -157,7 +157,8 @@ static bool join(vela_flock *flock, const vela_cloud *cloud, uint32_t mesh, uint
     uint32_t place = 0;
     while (place < flock->texture_count && flock->textures[place].id != settings->texture.id)
         place++;
-    if (flock->mesh != mesh || (sorted && crowded) || (textured && place == VELA_SWARM_TEXTURES) ||
+    if (flock->mesh != mesh || (mesh && flock->asset.id != settings->mesh.id) ||
+        (sorted && crowded) || (textured && place == VELA_SWARM_TEXTURES) ||
         (mesh && flock->clouds.count && flock->sorted == settings->additive))
         return false;
     if (textured && place == flock->texture_count)
@@ -180,7 +181,7 @@ static void make_flocks(vela_swarm *swarm, const vela_particles *particles,
         uint32_t mesh = mesh_record(catalog, cloud), slot = 0;
         while (!flock || !join(flock, cloud, mesh, &slot)) {
             flock = &swarm->flocks.items[swarm->flocks.count++];
-            *flock = (vela_flock){{i}, .mesh = mesh};
+            *flock = (vela_flock){{i}, .mesh = mesh, .asset = cloud->settings.mesh};
         }
         swarm->styles.items[i] = style_of(&cloud->settings, catalog->assets, slot);
         swarm->styles.items[i].flock = swarm->flocks.count - 1;

@@ -53,8 +53,9 @@ typedef struct vela_flock {
     vela_range clouds;    /* Among the swarm's keys. */
     vela_range particles; /* Among the camera's. */
     bool sorted;
-    bool crowded;  /* It has so many that only add light that it is not worth sorting. */
-    uint32_t mesh; /* A record of the catalog, or zero. */
+    bool crowded;     /* It has so many that only add light that it is not worth sorting. */
+    uint32_t mesh;    /* A record of the catalog, or zero. */
+    vela_asset asset; /* What that was found for. */
     uint32_t texture_count;
     vela_asset textures[VELA_SWARM_TEXTURES];
 } vela_flock;

@@ -252,8 +252,8 @@ static bool remake_solid(vela_collision *self, vela_node node)
         vela_asset mesh = character ? (vela_asset){0} : design_collider(self, &wanted);
         if (character && wanted.owner.id == node.id)
             design_character(self, character, &wanted);
-        if (mesh.id &&
-            !(wanted.body.shape = vela_shapes_find(&self->allocator, &self->shapes, mesh)))
+        if (mesh.id && !(wanted.body.shape = vela_shapes_find(&self->allocator, &self->shapes,
+                                                              self->scene->assets, mesh)))
             return false;
     }
     vela_solid *solid = vela_solid_of(self, node);
@@ -351,16 +351,24 @@ static bool update(vela_collision *self, vela_jobs *jobs)
     for (int watch = VELA_CHANGED_WORLDS + 1; watch < VELA_COLLISION_WATCHES; watch++)
         mark_changes(self, watch);
     vela_parallel_query(jobs, self->changes[VELA_CHANGED_WORLDS], NULL, move_solids, self);
-    bool afresh = self->interrupted, any_replaced;
+    bool afresh = self->interrupted;
     for (uint32_t index = 1; afresh && index < self->numbers.count; index++)
         vela_bits_set(self->stale_nodes, index);
     self->interrupted = true;
-    if (!remake_solids(self) || !vela_shapes_follow(&self->allocator, &self->shapes,
-                                                    self->scene->assets, jobs, &any_replaced))
-        return false;
-    for (uint32_t number = 1; (afresh || any_replaced) && number < self->solids.count; number++)
-        if (afresh || self->shapes.all.items[self->solids.items[number].body.shape].replaced)
-            vela_bits_set(self->placement.unplaced, number);
+    for (bool any_replaced = true; any_replaced;) {
+        if (!remake_solids(self) || !vela_shapes_follow(&self->allocator, &self->shapes,
+                                                        self->scene->assets, jobs, &any_replaced))
+            return false;
+        for (uint32_t number = 1; (afresh || any_replaced) && number < self->solids.count;
+             number++) {
+            const vela_body *body = &self->solids.items[number].body;
+            bool replaced = any_replaced && self->shapes.all.items[body->shape].replaced;
+            if (afresh || replaced)
+                vela_bits_set(self->placement.unplaced, number);
+            if (replaced)
+                vela_bits_set(self->stale_nodes, vela_vertex_index(body->node));
+        }
+    }
     self->interrupted =
         !vela_placement_settle(&self->allocator, &self->placement, describe_solid, self);
     return !self->interrupted;

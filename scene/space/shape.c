@@ -1,5 +1,6 @@
 #include "scene/space/shape.h"
 
+#include "assets/twins.h"
 #include "base/containers/hash.h"
 
 #include <stdatomic.h>
@@ -65,8 +66,10 @@ bool vela_shapes_start(const vela_allocator *allocator, vela_shapes *shapes)
     return vela_array_push(allocator, &shapes->all, (vela_shape){.bounds = vela_box_empty()});
 }
 
-uint32_t vela_shapes_find(const vela_allocator *allocator, vela_shapes *shapes, vela_asset mesh)
+uint32_t vela_shapes_find(const vela_allocator *allocator, vela_shapes *shapes,
+                          const vela_assets *assets, vela_asset mesh)
 {
+    mesh = vela_asset_original(assets, mesh, VELA_ASSET_MESH);
     uint32_t hash = vela_hash_integer(mesh.id), number;
     vela_hash_probe probe = vela_hash_index_probe(&shapes->by_mesh, hash);
     while ((number = vela_hash_index_next(&shapes->by_mesh, &probe)))
@@ -106,7 +109,8 @@ static void build_shapes(void *user, uint32_t first, uint32_t end)
             continue;
         empty(work->allocator, shape);
         const vela_mesh *mesh = vela_asset_mesh(assets, shape->mesh);
-        bool built = !mesh || build(work->allocator, shape, mesh);
+        bool built = !mesh || vela_asset_is_twin(assets, shape->mesh, VELA_ASSET_MESH) ||
+                     build(work->allocator, shape, mesh);
         shape->revision = built ? revision : 0;
         if (!built)
             work->failed = true;

@@ -23,7 +23,7 @@ typedef struct vela_shape {
     vela_bounds_tree tree;
 } vela_shape;
 
-/* One shape for each mesh that is asked for. */
+/* One shape for each mesh that is asked for, which its twins share. */
 typedef struct vela_shapes {
     VELA_ARRAY(vela_shape) all; /* Shape zero is empty. */
     vela_hash_index by_mesh;
@@ -34,9 +34,11 @@ typedef struct vela_shapes {
 
 /* Each fails if memory is short. A new shape is empty until the next vela_shapes_follow. */
 bool vela_shapes_start(const vela_allocator *allocator, vela_shapes *shapes);
-uint32_t vela_shapes_find(const vela_allocator *allocator, vela_shapes *shapes, vela_asset mesh);
+uint32_t vela_shapes_find(const vela_allocator *allocator, vela_shapes *shapes,
+                          const vela_assets *assets, vela_asset mesh);
 /* Builds the shapes whose meshes are new or have changed, and tells whether any that already had
- * users was `replaced`. `assets` may be NULL. */
+ * users was `replaced`. Those users must find their shapes again, and then follow once more, as
+ * twins may have met or parted. `assets` may be NULL. */
 bool vela_shapes_follow(const vela_allocator *allocator, vela_shapes *shapes,
                         const vela_assets *assets, vela_jobs *jobs, bool *any_replaced);
 void vela_shapes_free(const vela_allocator *allocator, vela_shapes *shapes);

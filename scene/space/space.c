@@ -61,38 +61,47 @@ static void move_bodies(void *user, const vela_run *run)
     }
 }
 
-static bool remake_bodies(vela_space *space, vela_query *query)
+static bool remake_body(vela_space *space, vela_node node, vela_asset mesh, vela_affine world)
+{
+    remove_body(space, node, NULL);
+    uint32_t layers = vela_node_visible_layers(space->scene, node), index = vela_vertex_index(node);
+    if (!layers || !mesh.id)
+        return true;
+    uint32_t shape =
+        vela_shapes_find(&space->allocator, &space->shapes, space->scene->assets, mesh);
+    if (!shape)
+        return false;
+    space->shapes.all.items[shape].users++;
+    space->bodies.items[index] = (vela_body){world, node, shape, layers};
+    vela_bits_set(space->placement.unplaced, index);
+    return true;
+}
+
+static bool is_replaced(const vela_space *space, vela_node node)
+{
+    return space->shapes.all.items[space->bodies.items[vela_vertex_index(node)].shape].replaced;
+}
+
+static bool remake_bodies(vela_space *space, vela_query *query, bool only_replaced)
 {
     for (vela_run run = vela_query_begin(query); vela_run_next(&run);) {
         const vela_mesh_instance *instances = run.columns[0];
         const vela_affine *worlds = run.columns[1];
-        for (uint32_t i = 0; i < run.count; i++) {
-            vela_node node = run.vertices[i];
-            remove_body(space, node, NULL);
-            uint32_t layers = vela_node_visible_layers(space->scene, node);
-            if (!layers || !instances[i].mesh.id)
-                continue;
-            uint32_t shape = vela_shapes_find(&space->allocator, &space->shapes, instances[i].mesh);
-            uint32_t index = vela_vertex_index(node);
-            if (!shape)
+        for (uint32_t i = 0; i < run.count; i++)
+            if ((!only_replaced || is_replaced(space, run.vertices[i])) &&
+                !remake_body(space, run.vertices[i], instances[i].mesh, worlds[i]))
                 return false;
-            space->shapes.all.items[shape].users++;
-            space->bodies.items[index] = (vela_body){worlds[i], node, shape, layers};
-            vela_bits_set(space->placement.unplaced, index);
-        }
     }
     return true;
 }
 
 static bool place_bodies(vela_space *space, vela_jobs *jobs)
 {
-    bool any_replaced;
-    if (!vela_shapes_follow(&space->allocator, &space->shapes, space->scene->assets, jobs,
-                            &any_replaced))
-        return false;
-    for (uint32_t index = 0; any_replaced && index < space->bodies.count; index++)
-        if (space->shapes.all.items[space->bodies.items[index].shape].replaced)
-            vela_bits_set(space->placement.unplaced, index);
+    for (bool any_replaced = true; any_replaced;)
+        if (!vela_shapes_follow(&space->allocator, &space->shapes, space->scene->assets, jobs,
+                                &any_replaced) ||
+            (any_replaced && !remake_bodies(space, space->all_meshes, true)))
+            return false;
     return vela_placement_settle(&space->allocator, &space->placement, describe_body, space);
 }
 
@@ -139,8 +148,8 @@ static bool update(vela_space *space, vela_jobs *jobs)
         return false;
     /* Moves come first, so that a new node, which has no body yet, is copied only once. */
     vela_parallel_query(jobs, space->moved_nodes, NULL, move_bodies, space);
-    space->interrupted = !remake_bodies(space, space->changed_meshes) ||
-                         (afresh && !remake_bodies(space, space->all_meshes)) ||
+    space->interrupted = !remake_bodies(space, space->changed_meshes, false) ||
+                         (afresh && !remake_bodies(space, space->all_meshes, false)) ||
                          !place_bodies(space, jobs) || !list_terrains(space);
     return !space->interrupted;
 }

@@ -127,7 +127,7 @@ static void put_pose(overriding *work)
 static bool put_lenses(overriding *work)
 {
     const vela_scene *scene = work->out.scene;
-    const vela_usd_reader *reader = &work->live->session.reader;
+    vela_usd_reader *reader = &work->live->session.reader;
     vela_usd_writer *writer = &work->out.writer;
     const vela_light *old = work->read.content.light,
                      *light = vela_component_get(scene->graph, work->node, scene->builtins.light);

@@ -14,5 +14,6 @@ endforeach()
 vela_add_test(bake THREADED USES vela_test_stage test_assets_fixture)
 vela_add_test(blocks USES vela_test_stage Vela::cook)
 vela_add_test(reload USES vela_test_stage test_assets_fixture)
+vela_add_test(twins USES vela_test_stage test_assets_fixture)
 
 vela_add_subfolders()

@@ -161,6 +161,17 @@ static bool put_content(cooking *cook, vela_import_item item, vela_texture_use u
     return true;
 }
 
+static bool put_twin(cooking *cook, vela_import_item item)
+{
+    const vela_mesh *mesh = item.type == VELA_ASSET_MESH ? item.content : NULL;
+    size_t begun = vela_field_begin(cook->out, VELA_TAG_TWIN, VELA_ENCODING_PLAIN);
+    append(cook->out, &(vela_asset){item.original}, sizeof(vela_asset));
+    for (uint32_t i = 0; mesh && i < vela_mesh_total(mesh); i++)
+        append(cook->out, &mesh->primitives[i].material, sizeof(vela_asset));
+    vela_field_end(cook->out, begun);
+    return true;
+}
+
 static bool put_item(cooking *cook, vela_import_item item, const vela_item_context *context)
 {
     if (item.role != VELA_ITEM_PART && item.role != VELA_ITEM_LINK)
@@ -175,7 +186,7 @@ static bool put_item(cooking *cook, vela_import_item item, const vela_item_conte
     }
     if (item.name)
         vela_field_put_text(cook->out, VELA_TAG_NAME, item.name);
-    return put_content(cook, item, context->use);
+    return item.original ? put_twin(cook, item) : put_content(cook, item, context->use);
 }
 
 static bool has_cooked_form(const vela_import *import)

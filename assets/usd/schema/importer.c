@@ -95,6 +95,7 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
         vela_usd_reader_start(&reader, stage, import, NULL);
         vela_usd_warn_of_faults(&reader);
         prefab = vela_usd_read_prefab(&reader);
+        vela_usd_add_unmarked_parts(&reader);
         if (!vela_usd_reader_verdict(&reader, error))
             prefab = NULL;
         vela_usd_reader_free(&reader);
@@ -106,6 +107,6 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
 bool vela_usd_importer_register(vela_assets *assets, vela_error *error)
 {
     static const vela_importer importer = {VELA_USD_EXTENSIONS, VELA_ASSET_PREFAB, import_layer,
-                                           .version = 3};
+                                           .version = 4};
     return vela_importer_register(assets, &importer, error);
 }

@@ -108,12 +108,14 @@ static bool draw_squares(vela_gl *gl, const vela_gl_step *step, const vela_flock
 }
 
 static bool draw_piece(vela_gl *gl, const vela_gl_step *step, const vela_flock *flock,
-                       const vela_piece *piece, uint64_t features, vela_error *error)
+                       uint32_t number, uint64_t features, vela_error *error)
 {
     const GladGLContext *api = &gl->api;
     const vela_catalog *catalog = step->frame->objects->catalog;
+    const vela_piece *piece = &vela_catalog_mesh(catalog, flock->mesh)->drawn.pieces[number];
     vela_level level = vela_swarm_level(piece);
-    const vela_material *found = vela_asset_material(catalog->assets, piece->material);
+    const vela_material *found = vela_asset_material(
+        catalog->assets, vela_catalog_piece_material(catalog, flock->mesh, flock->asset, number));
     vela_material material = found ? *found : vela_material_default();
     const vela_texture_slot *map = &material.slots[VELA_SLOT_BASE_COLOR];
     GLuint texture =
@@ -161,8 +163,7 @@ static bool draw_flock(vela_gl *gl, const vela_gl_step *step, const vela_flock *
     const vela_mesh_version *mesh =
         &vela_catalog_mesh(step->frame->objects->catalog, flock->mesh)->drawn;
     for (uint32_t i = 0; i < mesh->piece_count; i++)
-        if (!draw_piece(gl, step, flock, &mesh->pieces[i], features & VELA_FEATURE_FLAT_AMBIENT,
-                        error))
+        if (!draw_piece(gl, step, flock, i, features & VELA_FEATURE_FLAT_AMBIENT, error))
             return false;
     return true;
 }

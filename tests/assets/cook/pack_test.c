@@ -326,10 +326,11 @@ static void a_wrong_size_or_frame_is_refused(void **state)
     }
 }
 
-/* A pack of one material, with a roughness and a field that this release does not know. */
-static void write_later_pack(fixture *test, const char *path, uint16_t unknown_tag)
+/* A pack of one material, with a roughness and a field that this release does not know. It has
+ * the items that `file` holds, and frees that. */
+static void write_material_pack(fixture *test, const char *path, vela_text file,
+                                uint16_t unknown_tag)
 {
-    vela_text file = {0};
     vela_field_put_text(&file, VELA_TAG_TYPE, "material");
     size_t begun = vela_field_begin(&file, VELA_TAG_CONTENT, VELA_ENCODING_PLAIN);
     vela_field_put_text(&file, unknown_tag, "sheen");
@@ -354,16 +355,53 @@ static void write_later_pack(fixture *test, const char *path, uint16_t unknown_t
 static void unknown_fields_are_passed_over_unless_essential(void **state)
 {
     fixture *test = *state;
-    write_later_pack(test, "/paint", 999);
+    write_material_pack(test, "/paint", (vela_text){0}, 999);
     vela_assets *assets = open_pack(test, PACK);
     const vela_material *paint = vela_asset_material(assets, must_load(assets, "/paint"));
     assert_true(paint->roughness == 0.25f && paint->specular == 1);
     vela_assets_destroy(assets);
-    write_later_pack(test, "/paint", 999 | VELA_TAG_ESSENTIAL);
+    write_material_pack(test, "/paint", (vela_text){0}, 999 | VELA_TAG_ESSENTIAL);
     assets = open_pack(test, PACK);
     assert_refused(test, vela_asset_load(assets, "/paint", &test->error), VELA_ERROR_UNSUPPORTED,
                    "newer release");
     vela_assets_destroy(assets);
+}
+
+static void put_part(vela_text *file, const char *type, const char *name, uint16_t tag,
+                     const void *bytes, size_t size)
+{
+    size_t begun = vela_field_begin(file, VELA_TAG_ITEM, VELA_ENCODING_PLAIN);
+    vela_field_put_text(file, VELA_TAG_TYPE, type);
+    vela_field_put_text(file, VELA_TAG_NAME, name);
+    vela_field_put(file, tag, bytes, size);
+    vela_field_end(file, begun);
+}
+
+static void a_twin_must_be_of_an_earlier_part_of_its_type(void **state)
+{
+    static const struct {
+        const char *type;
+        uint64_t handles[2];
+        size_t size;
+    } twins[] = {{"material", {1}, 8}, {"material", {0}, 8},  {"material", {2}, 8},
+                 {"material", {1}, 0}, {"material", {1}, 12}, {"material", {1, 1}, 16},
+                 {"mesh", {1, 1}, 16}};
+    fixture *test = *state;
+    for (size_t i = 0; i < VELA_COUNT_OF(twins); i++) {
+        vela_text file = {0};
+        put_part(&file, "material", "material/A", VELA_TAG_CONTENT, "", 0);
+        put_part(&file, twins[i].type, "material/B", VELA_TAG_TWIN, twins[i].handles,
+                 twins[i].size);
+        write_material_pack(test, "/paint", file, 999);
+        vela_assets *assets = open_pack(test, PACK);
+        if (i)
+            assert_refused(test, vela_asset_load(assets, "/paint", &test->error), VELA_ERROR_FORMAT,
+                           "");
+        else
+            assert_ptr_equal(vela_asset_material(assets, must_load(assets, "/paint#material/A")),
+                             vela_asset_material(assets, must_load(assets, "/paint#material/B")));
+        vela_assets_destroy(assets);
+    }
 }
 
 static void a_path_that_is_not_clean_is_damage(void **state)
@@ -371,11 +409,11 @@ static void a_path_that_is_not_clean_is_damage(void **state)
     static const char *const paths[] = {"/", "/.", "/..", "//paint", "/a/../paint", "/paint/"};
     fixture *test = *state;
     for (size_t i = 0; i < VELA_COUNT_OF(paths); i++) {
-        write_later_pack(test, paths[i], 999);
+        write_material_pack(test, paths[i], (vela_text){0}, 999);
         assert_false(vela_pack_verify(fixture_path(test, PACK), NULL, &test->error));
         assert_error(test->error, VELA_ERROR_FORMAT, "is not sound");
     }
-    write_later_pack(test, "/.../.paint", 999);
+    write_material_pack(test, "/.../.paint", (vela_text){0}, 999);
     assert_true(vela_pack_verify(fixture_path(test, PACK), NULL, NULL));
 }
 
@@ -406,6 +444,7 @@ int main(void)
         fixture_test(a_kept_source_is_read_only_when_it_changes),
         fixture_test(a_wrong_size_or_frame_is_refused),
         fixture_test(unknown_fields_are_passed_over_unless_essential),
+        fixture_test(a_twin_must_be_of_an_earlier_part_of_its_type),
         fixture_test(a_path_that_is_not_clean_is_damage),
         fixture_test(loading_survives_running_out_of_memory),
     };

@@ -1,4 +1,4 @@
-foreach(name layers live save tree)
+foreach(name layers live parts save tree)
     vela_add_test(${name} USES test_assets_fixture Vela::scene Vela::cook)
 endforeach()
 

@@ -38,7 +38,7 @@ static void meshes_take_primvars_subsets_and_orientation(void **state)
                          *rich = mesh_at(scene, "/L/C")->primitives;
     assert_true(left->vertex_count == 6 && left->index_count == 12 && left->indices[1] == 2);
     assert_vec3(left->normals[0], 0, 0, -1);
-    assert_ptr_equal(mesh_at(scene, "/L/A"), mesh_at(scene, "/L/B"));
+    assert_ptr_equal(left->positions, mesh_at(scene, "/L/B")->primitives->positions);
     assert_true(!material_at(scene, "/L/A") && material_at(scene, "/L/B")->base_color.y == 0);
     assert_true(rich->vertex_count == 8 && rich->colors[0].x == 1 && rich->colors[7].y == 1);
     assert_true(rich->uvs[0][0].y == 0.75f && rich->uvs[0][1].y == 1);

@@ -19,47 +19,15 @@ static vela_asset hold(vela_usd_reader *reader, vela_asset asset)
     return (vela_asset){0};
 }
 
-static bool is_local(const vela_stage *stage, const vela_usd_layer *layer)
-{
-    const vela_usd_layer *local;
-    for (uint32_t i = 0; (local = vela_stage_local_layer(stage, i)) && local != layer; i++) {
-    }
-    return local;
-}
-
-/* Saves link to parts by name. So a prefab's are named for its file and its own prim, which stay
- * the same wherever, and in whatever order, a level places it. */
-static const char *name_part(vela_usd_reader *reader, vela_prim prim)
-{
-    vela_opinion opinion;
-    for (uint32_t i = 0;
-         prim.id && (opinion = vela_prim_opinion(reader->stage, prim, NULL, i)).layer; i++) {
-        vela_usd_spec_desc spec = vela_usd_spec_describe(opinion.layer, opinion.spec);
-        if (!spec.type_name[0])
-            continue;
-        if (opinion.arc == VELA_ARC_LOCAL || is_local(reader->stage, opinion.layer))
-            return spec.name;
-        const char *path = vela_usd_layer_name(opinion.layer), *slash = strrchr(path, '/');
-        const char *file = slash ? slash + 1 : path;
-        size_t size = strlen(file) + strlen(spec.name) + sizeof ".";
-        char *name = vela_usd_scratch(reader, size, 1);
-        if (name)
-            snprintf(name, size, "%.*s.%s", (int)strcspn(file, "."), file, spec.name);
-        return name;
-    }
-    return vela_prim_describe(reader->stage, prim).name;
-}
-
 vela_asset vela_usd_add(vela_usd_reader *reader, vela_asset_type type, vela_prim prim,
-                        void *content)
+                        const char *name, void *content)
 {
     if (!content || vela_usd_failed(reader))
         return (vela_asset){0};
     vela_error cause;
-    vela_asset asset =
-        reader->assets
-            ? hold(reader, vela_asset_make(reader->assets, type, content, &cause))
-            : vela_import_add(reader->import, type, name_part(reader, prim), content, &cause);
+    vela_asset asset = reader->assets
+                           ? hold(reader, vela_asset_make(reader->assets, type, content, &cause))
+                           : vela_usd_add_part(reader, type, name, content, &cause);
     if (!asset.id && !vela_usd_failed(reader)) {
         char what[32];
         snprintf(what, sizeof what, "its %s", vela_asset_type_name(type));
@@ -122,6 +90,22 @@ bool vela_usd_file(vela_usd_reader *reader, vela_prim prim, const char *name, ui
     return path->text[0];
 }
 
+/* A part of a layer whose overrides or variants are gone gives way to its prefab's own. */
+static vela_asset load(vela_usd_reader *reader, vela_path *whole, vela_error *error)
+{
+    vela_error cause;
+    vela_asset asset = vela_asset_load(reader->assets, whole->text, &cause);
+    char *part = strchr(whole->text, '#'), *marks = part ? strstr(part, VELA_USD_MARK) : NULL;
+    if (!asset.id && marks && cause.code == VELA_ERROR_NOT_FOUND) {
+        *marks = 0;
+        if ((asset = vela_asset_load(reader->assets, whole->text, error)).id)
+            vela_import_warn(reader->import, "%s, so %s stands in", cause.message, part + 1);
+    } else if (!asset.id) {
+        vela_error_set(error, cause.code, "%s", cause.message);
+    }
+    return hold(reader, asset);
+}
+
 static vela_asset link_file(vela_usd_reader *reader, const char *path, const char *part,
                             vela_asset_type wanted, vela_error *error)
 {
@@ -137,7 +121,7 @@ static vela_asset link_file(vela_usd_reader *reader, const char *path, const cha
     if (!reader->assets)
         return vela_import_link_at(import, type, path, part, error);
     return vela_path_format(&whole, error, "%s%s%s", path, part ? "#" : "", part ? part : "")
-               ? hold(reader, vela_asset_load(reader->assets, whole.text, error))
+               ? load(reader, &whole, error)
                : (vela_asset){0};
 }
 
@@ -213,7 +197,7 @@ static vela_asset read_content(vela_usd_reader *reader, vela_prim prim, vela_ass
         vela_content_visit(type, content, relink, &(relinking){reader, prim});
     else
         vela_usd_blame(reader, prim, VELA_USD_CONTENT, &cause);
-    return vela_usd_add(reader, type, prim, content);
+    return vela_usd_add(reader, type, prim, vela_usd_part_name(reader, NULL), content);
 }
 
 vela_asset vela_usd_read_saved(vela_usd_reader *reader, vela_prim prim, vela_asset_type wanted)
@@ -227,8 +211,11 @@ vela_asset vela_usd_read_saved(vela_usd_reader *reader, vela_prim prim, vela_ass
     const vela_usd_memory *known = vela_usd_recall(&reader->seen, memory.key);
     if (known)
         return known->look.asset;
+    vela_usd_origin origin;
     reader->nesting++;
+    vela_usd_origin_begin(reader, &origin, prim);
     memory.look.asset = read_content(reader, prim, type);
+    vela_usd_origin_end(reader);
     reader->nesting--;
     vela_usd_remember(reader, &reader->seen, memory);
     return memory.look.asset;

@@ -15,13 +15,13 @@ vela_camera vela_usd_read_camera(vela_usd_reader *reader, vela_prim prim)
 }
 
 /* Before USD 21.02 these had no prefix, and Blender 3 still writes some so. */
-static vela_usd_value input(const vela_usd_reader *reader, vela_prim prim, const char *name)
+static vela_usd_value input(vela_usd_reader *reader, vela_prim prim, const char *name)
 {
     vela_usd_value value = vela_usd_get(reader, prim, name);
     return value.type ? value : vela_usd_get(reader, prim, name + strlen("inputs:"));
 }
 
-static float number(const vela_usd_reader *reader, vela_prim prim, const char *name, float usual)
+static float number(vela_usd_reader *reader, vela_prim prim, const char *name, float usual)
 {
     return (float)vela_usd_number(input(reader, prim, name), 0, usual);
 }
@@ -40,7 +40,7 @@ static vela_vec3 glow(float kelvin)
 }
 
 /* False if the type is no light's. A normalized light is divided by its whole surface. */
-static bool read_shape(const vela_usd_reader *reader, vela_prim prim, const char *type,
+static bool read_shape(vela_usd_reader *reader, vela_prim prim, const char *type,
                        vela_usd_lamp *lamp)
 {
     float radius = number(reader, prim, "inputs:radius", 0.5f), ahead, normalized;
@@ -74,7 +74,7 @@ static bool read_shape(const vela_usd_reader *reader, vela_prim prim, const char
     return true;
 }
 
-static void read_emission(const vela_usd_reader *reader, vela_prim prim, vela_usd_lamp *lamp)
+static void read_emission(vela_usd_reader *reader, vela_prim prim, vela_usd_lamp *lamp)
 {
     lamp->intensity = number(reader, prim, "inputs:intensity", lamp->is_distant ? 50000 : 1) *
                       exp2f(number(reader, prim, "inputs:exposure", 0));
@@ -98,7 +98,7 @@ bool vela_usd_read_light(vela_usd_reader *reader, vela_prim prim, const char *ty
 }
 
 /* USD has +Z at a panorama's centre. Only DomeLight_1 stands its pole up on a stage with Z up. */
-static vela_quat dome_turn(const vela_usd_reader *reader, vela_prim prim, const char *type)
+static vela_quat dome_turn(vela_usd_reader *reader, vela_prim prim, const char *type)
 {
     const char *pole =
         strcmp(type, "DomeLight_1") == 0 ? vela_usd_token(reader, prim, "poleAxis", "scene") : "Y";

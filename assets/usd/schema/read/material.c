@@ -10,7 +10,7 @@ vela_prim vela_usd_bound_material(vela_usd_reader *reader, vela_prim prim)
 {
     static const char *const bindings[] = {"material:binding:preview", "material:binding"};
     const vela_stage *stage = reader->stage;
-    vela_prim found[2] = {0};
+    vela_prim found[2] = {0}, binders[2] = {0};
     for (; prim.id; prim = vela_prim_parent(stage, prim)) {
         for (int i = 0; i < 2; i++) {
             if (!vela_prim_opinion(stage, prim, bindings[i], 0).layer)
@@ -18,11 +18,16 @@ vela_prim vela_usd_bound_material(vela_usd_reader *reader, vela_prim prim)
             vela_prim material = vela_usd_target(reader, prim, bindings[i], NULL);
             const char *strength =
                 vela_usd_text(vela_prim_field(stage, prim, bindings[i], "bindMaterialAs"), 0, "");
-            if (material.id && (!found[i].id || strcmp(strength, "strongerThanDescendants") == 0))
+            if (material.id && (!found[i].id || strcmp(strength, "strongerThanDescendants") == 0)) {
                 found[i] = material;
+                binders[i] = prim;
+            }
         }
     }
-    return found[0].id ? found[0] : found[1];
+    int winner = !found[0].id;
+    if (found[winner].id)
+        vela_usd_trace(reader, binders[winner], bindings[winner], (vela_opinion){0});
+    return found[winner];
 }
 
 /* Where an input gets its value: an output of a shader, or else an attribute. */
@@ -235,7 +240,7 @@ static void read_surface(surface *work)
         work->material.occlusion_strength = unit(occlusion.factor.x);
 }
 
-vela_asset vela_usd_add_material(vela_usd_reader *reader, vela_prim prim,
+vela_asset vela_usd_add_material(vela_usd_reader *reader, vela_prim prim, const char *name,
                                  const vela_material *material)
 {
     vela_text *bytes = &reader->text; /* As a record, which has no padding. */
@@ -248,8 +253,8 @@ vela_asset vela_usd_add_material(vela_usd_reader *reader, vela_prim prim,
         bytes->bytes, bytes->length)};
     const vela_usd_memory *known = vela_usd_recall_asset(reader, memory.key);
     if (known)
-        return known->look.asset;
-    memory.look.asset = vela_usd_add(reader, VELA_ASSET_MATERIAL, prim,
+        return vela_usd_share(reader, name, known->look.asset, NULL);
+    memory.look.asset = vela_usd_add(reader, VELA_ASSET_MATERIAL, prim, name,
                                      vela_usd_keep(reader, material, 1, sizeof *material));
     vela_usd_remember(reader, &reader->made, memory);
     return memory.look.asset;
@@ -301,18 +306,44 @@ static void take_color(vela_usd_reader *reader, vela_prim geometry, const char *
     wanted->is_blended = varies || wanted->color.w < 1;
 }
 
+/* Such a material is named for the geometry, and any other for its Material. */
+static bool is_geometrys(const coat *wanted)
+{
+    return !wanted->material.id || wanted->has_color;
+}
+
+static const char *name_for_geometry(vela_usd_reader *reader, const coat *wanted)
+{
+    return vela_usd_part_name(reader, vela_prim_describe(reader->stage, wanted->material).name);
+}
+
+/* Returns the name of the Material's part. */
+static const char *read_network(surface *work, const coat *wanted)
+{
+    vela_usd_reader *reader = work->reader;
+    vela_usd_origin origin;
+    vela_usd_origin_begin(reader, &origin, wanted->material);
+    source shader = follow(reader, wanted->material, "outputs:surface");
+    if (strcmp(shader.shader, "UsdPreviewSurface") == 0) {
+        work->shader = shader.prim;
+        read_surface(work);
+    } else {
+        vela_usd_warn(reader, wanted->material, "it has no UsdPreviewSurface, and is drawn plain");
+    }
+    const char *name = vela_usd_part_name(reader, wanted->double_sided ? "doubleSided" : NULL);
+    if (*origin.marks)
+        work->look.marks = vela_usd_keep(reader, origin.marks, strlen(origin.marks) + 1, 1);
+    vela_usd_origin_end(reader);
+    vela_usd_inherit_marks(reader, work->look.marks);
+    return name;
+}
+
 static vela_usd_look make_look(vela_usd_reader *reader, vela_prim geometry, const coat *wanted)
 {
     surface work = {reader, .material = vela_material_default()};
     vela_material *material = &work.material;
-    source shader = follow(reader, wanted->material, "outputs:surface");
-    if (strcmp(shader.shader, "UsdPreviewSurface") == 0) {
-        work.shader = shader.prim;
-        read_surface(&work);
-    } else {
-        if (wanted->material.id)
-            vela_usd_warn(reader, wanted->material,
-                          "it has no UsdPreviewSurface, and is drawn plain");
+    const char *name = wanted->material.id ? read_network(&work, wanted) : NULL;
+    if (!work.shader.id) {
         work.look.color_name = "displayColor";
         material->base_color.w = wanted->is_blended ? wanted->color.w : 1;
         material->alpha_mode = wanted->is_blended ? VELA_ALPHA_BLEND : VELA_ALPHA_OPAQUE;
@@ -323,8 +354,9 @@ static vela_usd_look make_look(vela_usd_reader *reader, vela_prim geometry, cons
         material->base_color =
             (vela_vec4){wanted->color.x, wanted->color.y, wanted->color.z, material->base_color.w};
     material->double_sided = wanted->double_sided;
-    work.look.asset =
-        vela_usd_add_material(reader, wanted->material.id ? wanted->material : geometry, material);
+    work.look.asset = vela_usd_add_material(
+        reader, wanted->material.id ? wanted->material : geometry,
+        is_geometrys(wanted) ? name_for_geometry(reader, wanted) : name, material);
     return work.look;
 }
 
@@ -332,11 +364,16 @@ static vela_usd_look look_of(vela_usd_reader *reader, vela_prim geometry, const 
 {
     vela_usd_memory memory = {vela_usd_key((vela_uuid){0}, wanted, sizeof *wanted)};
     const vela_usd_memory *known = vela_usd_recall(&reader->seen, memory.key);
-    if (known)
-        return known->look;
-    memory.look = make_look(reader, geometry, wanted);
-    vela_usd_remember(reader, &reader->seen, memory);
-    return memory.look;
+    if (!known) {
+        memory.look = make_look(reader, geometry, wanted);
+        vela_usd_remember(reader, &reader->seen, memory);
+        return memory.look;
+    }
+    vela_usd_look look = known->look;
+    vela_usd_inherit_marks(reader, look.marks);
+    if (look.asset.id && is_geometrys(wanted))
+        look.asset = vela_usd_share(reader, name_for_geometry(reader, wanted), look.asset, NULL);
+    return look;
 }
 
 vela_usd_look vela_usd_read_look(vela_usd_reader *reader, vela_prim geometry, vela_prim material,

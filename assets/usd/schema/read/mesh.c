@@ -72,7 +72,11 @@ static vela_usd_subset read_subset(vela_usd_reader *reader, vela_prim prim, vela
 static bool has_own_material(vela_usd_reader *reader, vela_prim child)
 {
     vela_prim_info info = vela_prim_describe(reader->stage, child);
-    return info.is_active && strcmp(info.type_name, "GeomSubset") == 0 &&
+    if (strcmp(info.type_name, "GeomSubset") != 0)
+        return false;
+    if (!info.is_active)
+        vela_usd_trace(reader, child, NULL, (vela_opinion){0});
+    return info.is_active &&
            strcmp(vela_usd_token(reader, child, "elementType", "face"), "face") == 0 &&
            vela_usd_target(reader, child, "material:binding", NULL).id;
 }
@@ -109,9 +113,10 @@ static vela_uuid key_of(vela_usd_reader *reader, vela_prim prim, const vela_usd_
         key = vela_usd_key_value(reader, key, whole[i]);
     for (uint32_t i = 0; i < faces->subset_count; i++) {
         const vela_usd_subset *subset = &faces->subsets[i];
+        vela_asset material = vela_usd_original(reader, subset->material);
         if (faces->subset_count > 1)
-            key = vela_usd_key_value(
-                reader, vela_usd_key(key, &subset->material, sizeof(vela_asset)), subset->faces);
+            key = vela_usd_key_value(reader, vela_usd_key(key, &material, sizeof material),
+                                     subset->faces);
         for (int kind = 0; kind < VELA_USD_PRIMVARS; kind++) {
             const vela_usd_primvar *primvar = &subset->primvars[kind];
             key.low = key.low * 5 + primvar->rate;
@@ -122,14 +127,33 @@ static vela_uuid key_of(vela_usd_reader *reader, vela_prim prim, const vela_usd_
     return key;
 }
 
+/* Empty subsets have no primitive. Where there are several, the key says that their materials are
+ * equal to the mesh's, and in the same order. */
+static vela_asset share_mesh(vela_usd_reader *reader, vela_asset equal, const vela_asset *materials,
+                             uint32_t count)
+{
+    const vela_mesh *mesh = reader->import->items.items[equal.id - 1].content;
+    vela_asset *own = vela_usd_scratch(reader, mesh->primitive_count, sizeof *own);
+    for (uint32_t i = 0, subset = 0; own && i < mesh->primitive_count; i++, subset++) {
+        vela_asset wanted = vela_usd_original(reader, mesh->primitives[i].material);
+        while (subset + mesh->primitive_count - i < count &&
+               vela_usd_original(reader, materials[subset]).id != wanted.id)
+            subset++;
+        own[i] = materials[subset];
+    }
+    return vela_usd_share(reader, vela_usd_part_name(reader, NULL), equal, own);
+}
+
 vela_usd_drawing vela_usd_draw_with(vela_usd_reader *reader, const vela_usd_memory *mesh,
-                                    vela_asset material)
+                                    const vela_asset *materials, uint32_t count)
 {
     vela_usd_drawing drawing = {mesh->mesh.asset};
-    if (drawing.mesh.id && material.id != mesh->mesh.material.id) {
+    if (drawing.mesh.id && !reader->assets) {
+        drawing.mesh = share_mesh(reader, drawing.mesh, materials, count);
+    } else if (drawing.mesh.id && materials->id != mesh->mesh.material.id) {
         vela_material plain = vela_material_default();
         drawing.material =
-            material.id ? material : vela_usd_add_material(reader, (vela_prim){0}, &plain);
+            materials->id ? *materials : vela_usd_add_material(reader, (vela_prim){0}, "", &plain);
     }
     return drawing;
 }
@@ -150,12 +174,17 @@ vela_usd_drawing vela_usd_read_mesh(vela_usd_reader *reader, vela_prim prim, vel
     vela_usd_memory memory = {key_of(reader, prim, &faces),
                               .mesh.material = faces.subsets[0].material};
     const vela_usd_memory *known = vela_usd_recall_asset(reader, memory.key);
-    if (known) {
-        memory = *known;
-    } else {
+    if (!known) {
         memory.mesh.asset =
-            vela_usd_add(reader, VELA_ASSET_MESH, prim, vela_usd_triangulate(reader, prim, &faces));
+            vela_usd_add(reader, VELA_ASSET_MESH, prim, vela_usd_part_name(reader, NULL),
+                         vela_usd_triangulate(reader, prim, &faces));
         vela_usd_remember(reader, &reader->made, memory);
+        return (vela_usd_drawing){memory.mesh.asset};
     }
-    return vela_usd_draw_with(reader, &memory, faces.subsets[0].material);
+    memory = *known;
+    vela_asset *materials = vela_usd_scratch(reader, faces.subset_count, sizeof *materials);
+    for (uint32_t i = 0; materials && i < faces.subset_count; i++)
+        materials[i] = faces.subsets[i].material;
+    return materials ? vela_usd_draw_with(reader, &memory, materials, faces.subset_count)
+                     : (vela_usd_drawing){0};
 }

@@ -38,7 +38,7 @@ static const char *read_name(vela_usd_reader *reader, const char *identifier)
     return copy ? memcpy(copy, name->bytes, name->length) : "";
 }
 
-static bool hides(const vela_usd_reader *reader, vela_prim prim, const char *attribute)
+static bool hides(vela_usd_reader *reader, vela_prim prim, const char *attribute)
 {
     static const char *const hidden[] = {"invisible", "guide", "proxy", NULL};
     return (strcmp(attribute, "visibility") == 0 || strcmp(attribute, "purpose") == 0) &&
@@ -89,15 +89,21 @@ static vela_usd_drawing read_drawing(vela_usd_reader *reader, vela_prim prim, co
         vela_usd_warn(reader, prim, "a %s is not drawn", type);
     if (!is_named && !is_mesh && !vela_usd_is_shape(type))
         return (vela_usd_drawing){0};
+    vela_usd_origin origin;
+    vela_usd_drawing drawing = {0};
+    vela_usd_origin_begin(reader, &origin, prim);
     node->material = vela_usd_bound_material(reader, prim);
-    if (!is_named)
-        return is_mesh ? vela_usd_read_mesh(reader, prim, node->material)
-                       : vela_usd_read_shape(reader, prim, type, node->material);
-    vela_usd_drawing drawing = {*(const vela_asset *)reader->values.items[named].value};
-    vela_array_remove(&reader->values, named);
-    /* What a save binds is for other tools: the mesh and the values say the same. */
-    if (node->material.id && !vela_usd_is_saved(reader, node->material))
-        drawing.material = vela_usd_read_look(reader, prim, node->material, false).asset;
+    if (is_named) {
+        drawing.mesh = *(const vela_asset *)reader->values.items[named].value;
+        vela_array_remove(&reader->values, named);
+        /* What a save binds is for other tools: the mesh and the values say the same. */
+        if (node->material.id && !vela_usd_is_saved(reader, node->material))
+            drawing.material = vela_usd_read_look(reader, prim, node->material, false).asset;
+    } else {
+        drawing = is_mesh ? vela_usd_read_mesh(reader, prim, node->material)
+                          : vela_usd_read_shape(reader, prim, type, node->material);
+    }
+    vela_usd_origin_end(reader);
     return drawing;
 }
 

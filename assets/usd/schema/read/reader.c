@@ -243,22 +243,24 @@ vela_uuid vela_usd_key_value(vela_usd_reader *reader, vela_uuid key, vela_usd_va
     return vela_usd_key(key, &memory.hash, sizeof memory.hash);
 }
 
-vela_usd_value vela_usd_get(const vela_usd_reader *reader, vela_prim prim, const char *name)
+vela_usd_value vela_usd_get(vela_usd_reader *reader, vela_prim prim, const char *name)
 {
     vela_property property = vela_prim_property(reader->stage, prim, name);
+    if (property.desc.name)
+        vela_usd_trace(reader, prim, name,
+                       property.value.type ? property.source : property.samples_source);
     vela_usd_value value = property.value.type || !property.samples.count
                                ? property.value
                                : property.samples.samples[0].value;
     return value.type == VELA_USD_BLOCK ? (vela_usd_value){0} : value;
 }
 
-float vela_usd_float(const vela_usd_reader *reader, vela_prim prim, const char *name,
-                     float otherwise)
+float vela_usd_float(vela_usd_reader *reader, vela_prim prim, const char *name, float otherwise)
 {
     return (float)vela_usd_number(vela_usd_get(reader, prim, name), 0, otherwise);
 }
 
-const char *vela_usd_token(const vela_usd_reader *reader, vela_prim prim, const char *name,
+const char *vela_usd_token(vela_usd_reader *reader, vela_prim prim, const char *name,
                            const char *otherwise)
 {
     return vela_usd_text(vela_usd_get(reader, prim, name), 0, otherwise);

@@ -18,6 +18,7 @@ typedef struct vela_usd_look {
     vela_asset asset;
     const char *uv_names[VELA_UV_SETS]; /* The primvars of its UV sets, or NULL. */
     const char *color_name;             /* The primvar that gives its base colour, or NULL. */
+    const char *marks;                  /* Those of its Material's origin, or NULL. */
 } vela_usd_look;
 
 typedef struct vela_usd_memory {
@@ -37,6 +38,17 @@ typedef struct vela_usd_memo {
     vela_hash_index index;
 } vela_usd_memo;
 
+/* Where the prim that is being made into a part gets its values from. It is in scratch memory. */
+typedef struct vela_usd_origin {
+    struct vela_usd_origin *outer;
+    vela_prim prim;
+    /* The spec that gives it its type, if an arc brings that. If not, nothing is traced. */
+    vela_opinion definition;
+    const char *path;    /* Of that spec. */
+    const char *marks;   /* For the variants that count, and the specs from elsewhere that do. */
+    vela_opinion latest; /* The spec that was last looked into. */
+} vela_usd_origin;
+
 typedef struct vela_usd_reader {
     vela_stage *stage;
     vela_import *import;
@@ -50,8 +62,9 @@ typedef struct vela_usd_reader {
     vela_usd_memo seen;          /* Answers that hold only while the stage stays as it is. */
     VELA_ARRAY(vela_asset) held; /* The references that it has in `assets`. */
     uint32_t warnings, nesting;
-    bool saw_nothing;   /* Set when a path leads to no prim. */
-    vela_arena scratch; /* Lasts until the next node is read. */
+    vela_usd_origin *origin; /* The innermost, or NULL. */
+    bool saw_nothing;        /* Set when a path leads to no prim. */
+    vela_arena scratch;      /* Lasts until the next node is read. */
     vela_text text;
     VELA_ARRAY(vela_prefab_value) values;
 } vela_usd_reader;
@@ -128,10 +141,9 @@ vela_uuid vela_usd_key(vela_uuid key, const void *bytes, size_t size);
 vela_uuid vela_usd_key_value(vela_usd_reader *reader, vela_uuid key, vela_usd_value value);
 
 /* An attribute's default, or else its first sample. */
-vela_usd_value vela_usd_get(const vela_usd_reader *reader, vela_prim prim, const char *name);
-float vela_usd_float(const vela_usd_reader *reader, vela_prim prim, const char *name,
-                     float otherwise);
-const char *vela_usd_token(const vela_usd_reader *reader, vela_prim prim, const char *name,
+vela_usd_value vela_usd_get(vela_usd_reader *reader, vela_prim prim, const char *name);
+float vela_usd_float(vela_usd_reader *reader, vela_prim prim, const char *name, float otherwise);
+const char *vela_usd_token(vela_usd_reader *reader, vela_prim prim, const char *name,
                            const char *otherwise);
 vela_vec3 vela_usd_vec3(vela_usd_value value, size_t element, vela_vec3 otherwise);
 /* The prim of a property's first target or connection, or null. `property` may be NULL; it gets the
@@ -142,10 +154,9 @@ vela_prim vela_usd_prim_at(vela_usd_reader *reader, const char *path, const char
 
 /* assets.c */
 
-/* Makes an asset of content that is in the import's memory. It is named after what defines `prim`.
- */
+/* Makes an asset of content that is in the import's memory. Its faults are blamed on `prim`. */
 vela_asset vela_usd_add(vela_usd_reader *reader, vela_asset_type type, vela_prim prim,
-                        void *content);
+                        const char *name, void *content);
 /* The clean path that item `index` of an asset attribute leads to, or false. `*part` is what
  * follows its '#', or NULL. */
 bool vela_usd_file(vela_usd_reader *reader, vela_prim prim, const char *name, uint32_t index,
@@ -159,7 +170,29 @@ vela_asset vela_usd_read_saved(vela_usd_reader *reader, vela_prim prim, vela_ass
 /* Whether the prim is in a library. */
 bool vela_usd_is_saved(const vela_usd_reader *reader, vela_prim prim);
 
-/* Meshes and materials. */
+/* parts.c. With `assets` there are no parts: names are empty, and equal things are one asset. */
+
+/* Between these two, what is read counts towards the name of a part for `prim`. They nest. */
+void vela_usd_origin_begin(vela_usd_reader *reader, vela_usd_origin *origin, vela_prim prim);
+void vela_usd_origin_end(vela_usd_reader *reader);
+/* Counts a property, or with NULL the prim itself. `source` is that of its value, or zeroed. */
+void vela_usd_trace(vela_usd_reader *reader, vela_prim prim, const char *property,
+                    vela_opinion source);
+/* Counts all that another origin did. */
+void vela_usd_inherit_marks(vela_usd_reader *reader, const char *marks);
+/* In scratch memory. `mark` is one more, or NULL. */
+const char *vela_usd_part_name(vela_usd_reader *reader, const char *mark);
+/* For vela_usd_add. */
+vela_asset vela_usd_add_part(vela_usd_reader *reader, vela_asset_type type, const char *name,
+                             void *content, vela_error *error);
+/* The part with this name and the content of `equal`. `materials` are as for a twin. */
+vela_asset vela_usd_share(vela_usd_reader *reader, const char *name, vela_asset equal,
+                          const vela_asset *materials);
+vela_asset vela_usd_original(const vela_usd_reader *reader, vela_asset asset);
+/* Gives each marked part's name a part without the marks too, for links to fall back on. */
+void vela_usd_add_unmarked_parts(vela_usd_reader *reader);
+
+/* Meshes and materials. They are read within an origin. */
 
 typedef struct vela_usd_drawing {
     vela_asset mesh, material; /* As in vela_mesh_instance. */
@@ -170,9 +203,9 @@ vela_usd_drawing vela_usd_read_mesh(vela_usd_reader *reader, vela_prim prim, vel
 bool vela_usd_is_shape(const char *type);
 vela_usd_drawing vela_usd_read_shape(vela_usd_reader *reader, vela_prim prim, const char *type,
                                      vela_prim material);
-/* Geometry is shared by prims whose materials differ: the first one's is the mesh's own. */
+/* Geometry is shared by prims whose materials differ. There is a material for each subset. */
 vela_usd_drawing vela_usd_draw_with(vela_usd_reader *reader, const vela_usd_memory *mesh,
-                                    vela_asset material);
+                                    const vela_asset *materials, uint32_t count);
 
 /* material.c */
 
@@ -181,7 +214,7 @@ vela_prim vela_usd_bound_material(vela_usd_reader *reader, vela_prim prim);
 /* How geometry looks with a Material, or with none. The asset is null for the default material. */
 vela_usd_look vela_usd_read_look(vela_usd_reader *reader, vela_prim geometry, vela_prim material,
                                  bool double_sided);
-vela_asset vela_usd_add_material(vela_usd_reader *reader, vela_prim prim,
+vela_asset vela_usd_add_material(vela_usd_reader *reader, vela_prim prim, const char *name,
                                  const vela_material *material);
 
 /* texture.c */

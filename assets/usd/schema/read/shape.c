@@ -63,7 +63,7 @@ static vela_asset make(vela_usd_reader *reader, vela_prim prim, const recipe *wa
                   shape->index_count * sizeof(uint32_t);
     vela_usd_need(reader, mesh);
     vela_import_spend(reader->import, size, 1, vela_usd_error(reader));
-    return vela_usd_add(reader, VELA_ASSET_MESH, prim, mesh);
+    return vela_usd_add(reader, VELA_ASSET_MESH, prim, vela_usd_part_name(reader, NULL), mesh);
 }
 
 vela_usd_drawing vela_usd_read_shape(vela_usd_reader *reader, vela_prim prim, const char *type,
@@ -91,5 +91,5 @@ vela_usd_drawing vela_usd_read_shape(vela_usd_reader *reader, vela_prim prim, co
         memory.mesh.asset = make(reader, prim, &wanted, look);
         vela_usd_remember(reader, &reader->made, memory);
     }
-    return vela_usd_draw_with(reader, &memory, look);
+    return vela_usd_draw_with(reader, &memory, &look, 1);
 }

@@ -3,6 +3,8 @@
 #include "assets/usd/schema/files.h"
 #include "assets/usd/schema/read/reader.h"
 
+#include <stdio.h>
+
 /* An image that is packed in with its layer, or NULL. */
 static vela_texture *read_packaged(vela_usd_reader *reader, const vela_usd_channel *channel)
 {
@@ -129,7 +131,13 @@ vela_asset vela_usd_read_texture(vela_usd_reader *reader, const vela_usd_channel
         in_place ? read_packaged(reader, first) : gather(reader, channels, files);
     if (in_place && !texture)
         return vela_usd_link(reader, first->prim, first->attribute, 0, VELA_ASSET_TEXTURE);
-    memory.look.asset = vela_usd_add(reader, VELA_ASSET_TEXTURE, first->prim, texture);
+    /* Any number of shaders may use it, so it is named for its images alone. */
+    const char *file =
+        vela_usd_text(vela_prim_get(reader->stage, first->prim, first->attribute), 0, "");
+    const char *slash = strrchr(file, '/');
+    char name[96];
+    snprintf(name, sizeof name, "%.80s.%08x", slash ? slash + 1 : file, (unsigned)memory.key.low);
+    memory.look.asset = vela_usd_add(reader, VELA_ASSET_TEXTURE, first->prim, name, texture);
     vela_usd_remember(reader, &reader->made, memory);
     return memory.look.asset;
 }
