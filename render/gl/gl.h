@@ -14,7 +14,6 @@
 /* Neighbouring objects that moved, and the byte at which they are staged. */
 typedef struct vela_gl_run {
     uint32_t first, count, offset;
-    bool copied; /* Staged as transforms and then records, and not as moves. */
 } vela_gl_run;
 
 /* Memory that the pool writes and the GPU reads. */

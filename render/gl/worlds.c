@@ -1,14 +1,13 @@
 /* Keeps the objects' transforms on the GPU, and their records if it culls. Those that moved are
- * staged in mapped memory. A long run is copied from there straight to its place; short ones, of
- * which there can be many thousands, go together through a compute shader. */
+ * staged in mapped memory, and a compute shader puts them in their places. A few runs are copied
+ * instead, so that a small scene needs no shader; more would be slow, however long they are. */
 #include "render/gl/gl.h"
 
 #include <string.h>
 
 enum {
-    LONG_RUN = 256,
     LONGEST_RUN = 2048, /* Also about as many objects as a thread stages at a time. */
-    FIRST_RUNS = 8,     /* These are copied too, so that a small scene needs no shader. */
+    MOST_COPIED_RUNS = 8,
     MOST_MOVES = 1 << 17,
     STAGED_BYTES = MOST_MOVES * (sizeof(vela_affine) + sizeof(vela_gl_record)),
     MOVE_PART = 16, /* Bytes that one thread of the shader copies. */
@@ -17,13 +16,14 @@ enum {
     SCATTER_GROUP = 64,
 };
 
-/* One filling of the mapped memory: moves from its start, and copies from its end. */
+/* One filling of the mapped memory. */
 typedef struct staging {
     vela_gl_moves *moves;
     const vela_gl_frame *frame;
     /* A move has at least the end of a record, which says whose it is. */
     uint32_t record_size, move_size;
-    uint32_t scattered, copied; /* Objects. */
+    uint32_t objects;
+    bool copies; /* Each run is staged as transforms and then records, and not as moves. */
 } staging;
 
 static bool map_moves(vela_gl *gl, vela_error *error)
@@ -42,7 +42,7 @@ static void stage_some(const staging *s, vela_gl_run run, uint32_t first, uint32
     vela_objects_read_worlds(objects, (vela_range){run.first + first, count}, worlds,
                              sizeof *worlds);
     char *place = s->moves->mapped + run.offset;
-    if (run.copied) {
+    if (s->copies) {
         memcpy(place + first * sizeof *worlds, worlds, count * sizeof *worlds);
         vela_gl_record *records = (vela_gl_record *)(place + run.count * sizeof *worlds) + first;
         for (uint32_t i = 0; s->record_size && i < count; i++)
@@ -98,9 +98,9 @@ static bool scatter(vela_gl *gl, const staging *s, vela_error *error)
     vela_gl_bind_storage(gl, worlds_binding, VELA_GL_WORLDS);
     vela_gl_bind_storage(gl, records_binding, VELA_GL_RECORDS);
     uint32_t parts = s->move_size / MOVE_PART;
-    api->Uniform1ui(0, s->scattered);
+    api->Uniform1ui(0, s->objects);
     api->Uniform1ui(1, parts);
-    api->DispatchCompute((s->scattered * parts + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
+    api->DispatchCompute((s->objects * parts + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
     api->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     return true;
 }
@@ -122,50 +122,38 @@ static bool send(vela_gl *gl, staging *s, vela_error *error)
         return false;
     if (moves->read)
         api->ClientWaitSync(moves->read, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
-    uint32_t grain = moves->runs.count * LONGEST_RUN / (s->scattered + s->copied);
+    uint32_t grain = moves->runs.count * LONGEST_RUN / s->objects;
     vela_parallel_for(s->frame->jobs, moves->runs.count, grain, stage_runs, s);
 
     GLuint timing = vela_gl_time_culling(gl, s->frame, VELA_GL_SCATTER_TIMER);
-    for (uint32_t at = 0, left = s->copied; left; at++) {
-        vela_gl_run run = moves->runs.items[at];
-        if (!run.copied)
-            continue;
-        copy_run(gl, run, VELA_GL_WORLDS, 0);
+    for (uint32_t at = 0; s->copies && at < moves->runs.count; at++) {
+        copy_run(gl, moves->runs.items[at], VELA_GL_WORLDS, 0);
         if (s->record_size)
-            copy_run(gl, run, VELA_GL_RECORDS, 1);
-        left -= run.count;
+            copy_run(gl, moves->runs.items[at], VELA_GL_RECORDS, 1);
     }
-    bool ok = !s->scattered || scatter(gl, s, error);
+    bool ok = s->copies || scatter(gl, s, error);
     vela_gl_stop_timer(gl, timing);
     api->DeleteSync(moves->read);
     moves->read = api->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     return ok;
 }
 
-/* Lists runs from object `*next` on, until there may be no room for another. False if none is left.
- */
+/* Lists runs from object `*next` on, while there is room for another. False if none is left. */
 static bool list_runs(staging *s, uint32_t *next)
 {
     const vela_objects *objects = s->frame->objects;
-    uint32_t front = 0, back = STAGED_BYTES, copy_size = sizeof(vela_affine) + s->record_size;
-    s->moves->runs.count = s->scattered = s->copied = 0;
-    while (back - front >= LONGEST_RUN * copy_size && s->moves->runs.count < MOST_MOVES) {
+    s->moves->runs.count = s->objects = 0;
+    while (s->objects + LONGEST_RUN <= MOST_MOVES) {
         uint32_t first = *next = vela_bits_find(objects->moved, true, *next, objects->end);
         if (first == objects->end)
             break;
         *next = vela_bits_find(objects->moved, false, first,
                                VELA_MIN(objects->end, first + LONGEST_RUN));
-        vela_gl_run run = {first, *next - first, front};
-        run.copied = s->moves->runs.count < FIRST_RUNS || run.count >= LONG_RUN;
-        if (run.copied) {
-            run.offset = back -= run.count * copy_size;
-            s->copied += run.count;
-        } else {
-            front += run.count * s->move_size;
-            s->scattered += run.count;
-        }
-        s->moves->runs.items[s->moves->runs.count++] = run;
+        s->moves->runs.items[s->moves->runs.count++] =
+            (vela_gl_run){first, *next - first, s->objects * s->move_size};
+        s->objects += *next - first;
     }
+    s->copies = s->moves->runs.count <= MOST_COPIED_RUNS;
     return s->moves->runs.count;
 }
 
