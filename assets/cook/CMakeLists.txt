@@ -1,6 +1,6 @@
 vela_add_layer(cook
     SOURCES assemble.c cook.c file.c needs.c waves.c
-            content/content.c
+            content/content.c content/shelf.c
             output/cache.c output/compress.c output/pack_writer.c
             texture/bc7.c texture/blocks.c texture/mipmaps.c texture/texture.c texture/use.c
     USES assets

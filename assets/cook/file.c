@@ -196,10 +196,12 @@ static bool cook_import(vela_cooker *cooker, uint32_t number, const vela_import 
         return vela_fail_memory(error);
     contexts[0].use = cooker->files[number].use;
     vela_cook_find_uses(import, contexts);
-    bool ok = vela_cook_require_unchanged(cooker, number, error) &&
-              list_needs(cooker, import, contexts, needs, error) &&
-              vela_cook_content(import, contexts, settings_of(cooker, number), cooked, error) &&
-              (!cooked->length || wrap(import, cooked, error));
+    vela_shelf shelf = {&cooker->cache, cooker->types_key};
+    bool ok =
+        vela_cook_require_unchanged(cooker, number, error) &&
+        list_needs(cooker, import, contexts, needs, error) &&
+        vela_cook_content(import, contexts, settings_of(cooker, number), &shelf, cooked, error) &&
+        (!cooked->length || wrap(import, cooked, error));
     vela_free(cooker->allocator, contexts);
     return ok;
 }

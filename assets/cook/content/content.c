@@ -47,6 +47,7 @@ void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
 
 typedef struct cooking {
     const vela_import *import;
+    vela_shelf *shelf;
     vela_text *out;
     vela_arena scratch;
     int use, compression, reorder, quantize,
@@ -84,17 +85,25 @@ static bool read_settings(cooking *cook, const char *settings)
            read_choice(settings, "quantize", "true, false", &cook->quantize, error);
 }
 
-static void *cook_texture(cooking *cook, const vela_texture *source, vela_texture_use use)
+static void *cook_texture(cooking *cook, const vela_texture *source, vela_texture_use use,
+                          bool is_whole_file)
 {
     static const uint32_t stated[] = {0, VELA_USE_BLENDED, VELA_USE_NORMAL, VELA_USE_UNKNOWN};
     if (cook->use && !(stated[cook->use] == VELA_USE_BLENDED && use.flags &&
                        !(use.flags & ~(VELA_USES_OF_SRGB | VELA_USE_EXACT))))
         use = (vela_texture_use){stated[cook->use]};
-    vela_texture *texture = vela_arena_copy(&cook->scratch, source, 1, sizeof *source);
-    return texture && vela_texture_cook(texture, use, cook->compression, cook->import->jobs,
-                                        &cook->scratch)
-               ? texture
-               : NULL;
+    vela_uuid choices = vela_key_add(vela_key_add((vela_uuid){0}, use), cook->compression);
+    vela_texture *texture =
+        is_whole_file ? NULL : vela_shelf_find(cook->shelf, VELA_ASSET_TEXTURE, source, choices);
+    if (texture)
+        return texture;
+    texture = vela_arena_copy(&cook->scratch, source, 1, sizeof *source);
+    if (!texture ||
+        !vela_texture_cook(texture, use, cook->compression, cook->import->jobs, &cook->scratch))
+        return NULL;
+    if (texture->pixels != source->pixels)
+        vela_shelf_put(cook->shelf, texture);
+    return texture;
 }
 
 /* Blended triangles show the order that they are drawn in. An effect or a linked material may
@@ -107,25 +116,55 @@ static bool order_matters(const vela_import *import, vela_asset handle)
                          material->alpha_mode == VELA_ALPHA_BLEND);
 }
 
-static void *cook_mesh(cooking *cook, const vela_mesh *source)
+/* Handles differ from file to file, so meanwhile a primitive's material is only one or zero:
+ * whether its order matters. */
+static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source)
 {
-    vela_arena *scratch = &cook->scratch;
-    vela_mesh *mesh = vela_arena_copy(scratch, source, 1, sizeof *source);
+    vela_mesh *mesh = vela_arena_copy(&cook->scratch, source, 1, sizeof *source);
     uint32_t count = vela_mesh_total(source);
     vela_primitive *primitives =
-        vela_arena_copy(scratch, source->primitives, count, sizeof *primitives);
+        vela_arena_copy(&cook->scratch, source->primitives, count, sizeof *primitives);
     if (!mesh || !primitives)
         return NULL;
     mesh->primitives = primitives;
     for (vela_primitive *at = primitives; at < primitives + count; at++) {
-        bool ordered = order_matters(cook->import, at->material), reorder = cook->reorder == YES;
+        at->material.id = order_matters(cook->import, at->material);
         at->detail = (vela_detail){0};
         at->full_detail |= cook->levels != YES;
-        if ((reorder && !vela_primitive_optimize(scratch, at, mesh->target_count, ordered)) ||
-            (!ordered && !mesh->coarse_count && vela_detail_suits(at) &&
-             !vela_detail_make(scratch, at, mesh->target_count, reorder)))
-            return NULL;
     }
+    return mesh;
+}
+
+static bool refine(cooking *cook, const vela_mesh *mesh)
+{
+    for (uint32_t i = 0; i < vela_mesh_total(mesh); i++) {
+        vela_primitive *at = (vela_primitive *)&mesh->primitives[i];
+        bool ordered = at->material.id, reorder = cook->reorder == YES;
+        if ((reorder &&
+             !vela_primitive_optimize(&cook->scratch, at, mesh->target_count, ordered)) ||
+            (!ordered && !mesh->coarse_count && vela_detail_suits(at) &&
+             !vela_detail_make(&cook->scratch, at, mesh->target_count, reorder)))
+            return false;
+    }
+    return true;
+}
+
+static void *cook_mesh(cooking *cook, const vela_mesh *source)
+{
+    vela_mesh *mesh = bare_copy(cook, source);
+    if (!mesh)
+        return NULL;
+    uint32_t count = vela_mesh_total(source);
+    vela_mesh *found = vela_shelf_find(cook->shelf, VELA_ASSET_MESH, mesh,
+                                       vela_key_add((vela_uuid){0}, cook->reorder));
+    if (found && found->primitives && vela_mesh_total(found) == count)
+        mesh = found;
+    else if (refine(cook, mesh))
+        vela_shelf_put(cook->shelf, mesh);
+    else
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        ((vela_primitive *)mesh->primitives)[i].material = source->primitives[i].material;
     return mesh;
 }
 
@@ -142,7 +181,7 @@ static bool put_content(cooking *cook, vela_import_item item, vela_texture_use u
     const void *content = item.content;
     vela_arena_reset(&cook->scratch);
     if (item.type == VELA_ASSET_TEXTURE)
-        content = cook_texture(cook, content, use);
+        content = cook_texture(cook, content, use, !item.name);
     if (item.type == VELA_ASSET_MESH)
         content = cook_mesh(cook, content);
     if (!content)
@@ -186,7 +225,9 @@ static bool put_item(cooking *cook, vela_import_item item, const vela_item_conte
     }
     if (item.name)
         vela_field_put_text(cook->out, VELA_TAG_NAME, item.name);
-    return item.original ? put_twin(cook, item) : put_content(cook, item, context->use);
+    bool ok = item.original ? put_twin(cook, item) : put_content(cook, item, context->use);
+    vela_shelf_clear(cook->shelf);
+    return ok;
 }
 
 static bool has_cooked_form(const vela_import *import)
@@ -201,11 +242,11 @@ static bool has_cooked_form(const vela_import *import)
 }
 
 bool vela_cook_content(const vela_import *import, const vela_item_context *contexts,
-                       const char *settings, vela_text *out, vela_error *error)
+                       const char *settings, vela_shelf *shelf, vela_text *out, vela_error *error)
 {
     if (!has_cooked_form(import))
         return true;
-    cooking cook = {import, out, {.allocator = import->allocator}, .error = error};
+    cooking cook = {import, shelf, out, {.allocator = import->allocator}, .error = error};
     bool ok = read_settings(&cook, settings);
     for (uint32_t handle = 1; ok && handle <= import->items.count; handle++) {
         size_t begun = vela_field_begin(out, VELA_TAG_ITEM, VELA_ENCODING_PLAIN);

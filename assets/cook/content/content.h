@@ -2,6 +2,7 @@
 #ifndef VELA_ASSETS_COOK_CONTENT_CONTENT_H
 #define VELA_ASSETS_COOK_CONTENT_CONTENT_H
 
+#include "assets/cook/content/shelf.h"
 #include "assets/cook/texture/texture.h"
 #include "assets/importer.h"
 #include "base/containers/text.h"
@@ -19,6 +20,6 @@ void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
 /* Appends nothing if some of the content is of a type that has no cooked form. `settings` are the
  * sidecar's. Fails on a setting that is wrong, or if memory is short. */
 bool vela_cook_content(const vela_import *import, const vela_item_context *contexts,
-                       const char *settings, vela_text *out, vela_error *error);
+                       const char *settings, vela_shelf *shelf, vela_text *out, vela_error *error);
 
 #endif

@@ -304,6 +304,81 @@ static uint64_t age_cache(fixture *test)
     return size;
 }
 
+/* Returns how many entries a cook adds. Its pack must be that of an empty cache. */
+static size_t cook_file(fixture *test, const char *name, const char *text)
+{
+    fixture_write(test, name, text, strlen(text));
+    size_t entries[2];
+    for (int i = 0; i < 2; i++) {
+        glob_t found = {0};
+        if (i)
+            assert_cooks(test, 1, 0);
+        glob(fixture_path(test, ".out/.vela-cache/*/*"), 0, NULL, &found);
+        entries[i] = found.gl_pathc;
+        globfree(&found);
+    }
+    cook_into(test, ".afresh/game.pack");
+    vela_text expected = read_file(test, ".afresh/game.pack");
+    assert_pack_is(test, &expected);
+    vela_text_free(&expected);
+    remove_tree(test, ".afresh");
+    return entries[1] - entries[0];
+}
+
+static size_t cook_ball(fixture *test, const char *before, float radius, float opacity)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "#usda 1.0\n%sdef Sphere \"Ball\" {\ndouble radius = %g\n"
+             "float[] primvars:displayOpacity = [%g]\n}\n",
+             before, radius, opacity);
+    return cook_file(test, "ball.usda", text);
+}
+
+static void a_mesh_is_kept_while_the_rest_of_its_file_changes(void **state)
+{
+    fixture *test = *state;
+    size_t with_mesh = cook_ball(test, "", 1, 1);
+    assert_int_equal(cook_ball(test, "def Cube \"Box\" {}\n", 1, 1), with_mesh - 1);
+    assert_int_equal(cook_ball(test, "", 2, 1), with_mesh);
+    assert_int_equal(cook_ball(test, "", 1, 0.5f), with_mesh);
+    /* Its material now has another handle. */
+    assert_int_equal(cook_ball(test, "def Cube \"Box\" {}\n", 1, 0.25f), with_mesh - 1);
+    write_sidecar(test, "ball.usda", 1, "reorder: false");
+    assert_int_equal(cook_ball(test, "", 1, 1), with_mesh);
+}
+
+/* The file's first letter is the slot of its texture, and the second gives the pixels. */
+static void *import_coat(void *user, vela_import *import, vela_source *file, vela_error *error)
+{
+    enum {
+        SIDE = 72
+    };
+    vela_material *material = import_blank(user, import, file, error);
+    uint8_t *pixels = vela_import_allocate(import, (size_t)SIDE * SIDE, 4, error);
+    vela_texture *texture = vela_import_allocate(import, 1, sizeof *texture, error);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        memcpy(pixels + 4 * (size_t)i, (uint8_t[]){i % SIDE + file->bytes[1], i / SIDE, 255, 255},
+               4);
+    *texture = (vela_texture){SIDE, SIDE, .pixels = pixels};
+    material->slots[file->bytes[0] == 'n' ? VELA_SLOT_NORMAL : VELA_SLOT_BASE_COLOR].texture =
+        vela_import_add(import, VELA_ASSET_TEXTURE, "Coat", texture, error);
+    return material;
+}
+
+static void so_is_a_texture_inside_it(void **state)
+{
+    fixture *test = *state;
+    vela_importer importer = {"coat", VELA_ASSET_MATERIAL, import_coat};
+    assert_true(vela_importer_register(test->assets, &importer, NULL));
+    size_t with_texture = cook_file(test, "a.coat", "cA");
+    assert_int_equal(cook_file(test, "a.coat", "cA and more"), with_texture - 1);
+    assert_int_equal(cook_file(test, "a.coat", "cB"), with_texture);
+    assert_int_equal(cook_file(test, "a.coat", "nA"), with_texture);
+    write_sidecar(test, "a.coat", 1, "compression: none");
+    assert_int_equal(cook_file(test, "a.coat", "cA"), with_texture);
+}
+
 /* Returns how many files had to be cooked. */
 static uint32_t cook_paint(fixture *test, uint8_t red, uint64_t limit)
 {
@@ -353,6 +428,8 @@ int main(void)
         fixture_test(a_link_to_a_folder_that_is_pointed_elsewhere_is_followed),
         fixture_test(a_missing_file_is_noticed_when_a_link_brings_it),
         fixture_test(pruning_takes_what_was_used_longest_ago),
+        fixture_test(a_mesh_is_kept_while_the_rest_of_its_file_changes),
+        fixture_test(so_is_a_texture_inside_it),
         fixture_test(a_file_that_moves_is_not_cooked_again),
         fixture_test(bytes_depend_on_no_worker_count_place_or_memory),
         fixture_test(a_damaged_cache_is_rebuilt_and_names_no_place),
