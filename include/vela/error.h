@@ -2,7 +2,8 @@
  *
  * A call that can fail returns false, NULL or a null handle, changes nothing, and describes the
  * cause in its last argument. That argument may be NULL, and a call that succeeds leaves it alone.
- * These functions may be called from any thread. */
+ * So several calls may share one, which then holds the last failure. These functions may be called
+ * from any thread. */
 #ifndef VELA_ERROR_H
 #define VELA_ERROR_H
 
