@@ -29,11 +29,33 @@ static bool add_unknown_use(void *contexts, vela_asset *reference, vela_asset_ty
     return true;
 }
 
+/* Blended triangles show the order that they are drawn in. An effect or a linked material may
+ * blend. */
+static bool order_matters(const vela_import *import, vela_asset handle)
+{
+    vela_import_item item = item_at(import, handle.id);
+    const vela_material *material = item.content;
+    return handle.id && (item.role != VELA_ITEM_PART || material->effect.id ||
+                         material->alpha_mode == VELA_ALPHA_BLEND);
+}
+
+static bool blends_more(const vela_import *import, vela_import_item twin)
+{
+    const vela_mesh *mesh = twin.content, *original = item_at(import, twin.original).content;
+    for (uint32_t i = 0; i < vela_mesh_total(mesh); i++)
+        if (order_matters(import, mesh->primitives[i].material) &&
+            !order_matters(import, original->primitives[i].material))
+            return true;
+    return false;
+}
+
 void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
 {
     for (uint32_t handle = 0; handle <= import->items.count; handle++) {
         vela_import_item item = item_at(import, handle);
         const vela_material *material = item.content;
+        if (item.original && item.type == VELA_ASSET_MESH && blends_more(import, item))
+            contexts[item.original].keeps_order = true;
         /* An effect may read any channel of any texture, as anything. */
         if (item.role == VELA_ITEM_PART && item.type == VELA_ASSET_MATERIAL &&
             !material->effect.id && !material->value_count)
@@ -106,19 +128,9 @@ static void *cook_texture(cooking *cook, const vela_texture *source, vela_textur
     return texture;
 }
 
-/* Blended triangles show the order that they are drawn in. An effect or a linked material may
- * blend. */
-static bool order_matters(const vela_import *import, vela_asset handle)
-{
-    vela_import_item item = item_at(import, handle.id);
-    const vela_material *material = item.content;
-    return handle.id && (item.role != VELA_ITEM_PART || material->effect.id ||
-                         material->alpha_mode == VELA_ALPHA_BLEND);
-}
-
 /* Handles differ from file to file, so meanwhile a primitive's material is only one or zero:
  * whether its order matters. */
-static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source)
+static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source, bool keeps_order)
 {
     vela_mesh *mesh = vela_arena_copy(&cook->scratch, source, 1, sizeof *source);
     uint32_t count = vela_mesh_total(source);
@@ -128,7 +140,7 @@ static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source)
         return NULL;
     mesh->primitives = primitives;
     for (vela_primitive *at = primitives; at < primitives + count; at++) {
-        at->material.id = order_matters(cook->import, at->material);
+        at->material.id = keeps_order || order_matters(cook->import, at->material);
         at->detail = (vela_detail){0};
         at->full_detail |= cook->levels != YES;
     }
@@ -149,9 +161,9 @@ static bool refine(cooking *cook, const vela_mesh *mesh)
     return true;
 }
 
-static void *cook_mesh(cooking *cook, const vela_mesh *source)
+static void *cook_mesh(cooking *cook, const vela_mesh *source, bool keeps_order)
 {
-    vela_mesh *mesh = bare_copy(cook, source);
+    vela_mesh *mesh = bare_copy(cook, source, keeps_order);
     if (!mesh)
         return NULL;
     uint32_t count = vela_mesh_total(source);
@@ -174,16 +186,16 @@ static bool append(void *out, const void *bytes, size_t size)
     return !((vela_text *)out)->failed;
 }
 
-static bool put_content(cooking *cook, vela_import_item item, vela_texture_use use)
+static bool put_content(cooking *cook, vela_import_item item, const vela_item_context *context)
 {
     const vela_asset_type_desc *type = &cook->import->types->items[item.type];
     const vela_schema *schema = vela_schema_of(item.type);
     const void *content = item.content;
     vela_arena_reset(&cook->scratch);
     if (item.type == VELA_ASSET_TEXTURE)
-        content = cook_texture(cook, content, use, !item.name);
+        content = cook_texture(cook, content, context->use, !item.name);
     if (item.type == VELA_ASSET_MESH)
-        content = cook_mesh(cook, content);
+        content = cook_mesh(cook, content, context->keeps_order);
     if (!content)
         return vela_fail_memory(cook->error);
     if (!schema) {
@@ -225,7 +237,7 @@ static bool put_item(cooking *cook, vela_import_item item, const vela_item_conte
     }
     if (item.name)
         vela_field_put_text(cook->out, VELA_TAG_NAME, item.name);
-    bool ok = item.original ? put_twin(cook, item) : put_content(cook, item, context->use);
+    bool ok = item.original ? put_twin(cook, item) : put_content(cook, item, context);
     vela_shelf_clear(cook->shelf);
     return ok;
 }

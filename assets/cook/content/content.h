@@ -10,11 +10,12 @@
 /* What is known of an item of the import, or of the file's own content, from outside it. */
 typedef struct vela_item_context {
     vela_texture_use use;
-    vela_uuid uuid; /* Of a link. */
+    vela_uuid uuid;   /* Of a link. */
+    bool keeps_order; /* Of a mesh's triangles, for a twin that is blended. */
 } vela_item_context;
 
 /* `contexts` has one for each item, after that of the file's own content, so that a local handle is
- * a position in it. This adds the uses that the import's content makes of textures. */
+ * a position in it. This adds the uses that the import's content makes of textures and meshes. */
 void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts);
 
 /* Appends nothing if some of the content is of a type that has no cooked form. `settings` are the
