@@ -107,6 +107,6 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
 bool vela_usd_importer_register(vela_assets *assets, vela_error *error)
 {
     static const vela_importer importer = {VELA_USD_EXTENSIONS, VELA_ASSET_PREFAB, import_layer,
-                                           .version = 4};
+                                           .version = 5};
     return vela_importer_register(assets, &importer, error);
 }

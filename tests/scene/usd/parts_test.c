@@ -154,6 +154,19 @@ static void equal_parts_share_their_content(void **state)
     }
 }
 
+/* The mesh's own binding has no faces left, and is equal to its subset's. */
+static void a_twin_has_the_materials_of_its_own_subsets(void **state)
+{
+    fixture *test = *state;
+    vela_scene *scene = play(test,
+                             PAINT("P", 0.5) PAINT("Q", 0.5) MESH("A", 1, BIND("/P") SUBSET("/Q"))
+                                 MESH("B", 1, BIND("/P") SUBSET("/Q")),
+                             false);
+    assert_int_equal(mesh_at(scene, "/B")->primitives->material.id,
+                     fixture_load(test, "/level.usda#material/Q").id);
+    vela_scene_destroy(scene);
+}
+
 static void naming_and_sharing_fail_when_memory_runs_out(void **state)
 {
     fixture *test = *state;
@@ -177,6 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         fixture_test(a_save_shows_each_prim_whatever_became_of_the_others),
         fixture_test(equal_parts_share_their_content),
+        fixture_test(a_twin_has_the_materials_of_its_own_subsets),
         fixture_test(naming_and_sharing_fail_when_memory_runs_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

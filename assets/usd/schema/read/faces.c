@@ -332,6 +332,7 @@ vela_mesh *vela_usd_triangulate(vela_usd_reader *reader, vela_prim prim, vela_us
             check_primvar(&work, &primvars[kind]);
         if (faces->is_smooth && !primvars[VELA_USD_NORMALS].values.count)
             primvars[VELA_USD_NORMALS] = smooth = smooth.name ? smooth : smooth_normals(&work);
+        faces->subsets[i].is_drawn = lists[i];
         if (lists[i])
             primitives[mesh.primitive_count++] =
                 make_primitive(&work, &faces->subsets[i], lists[i]);

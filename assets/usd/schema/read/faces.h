@@ -30,6 +30,7 @@ typedef struct vela_usd_subset {
     vela_usd_value faces; /* None for the first, which has those that no other does. */
     vela_asset material;
     vela_usd_primvar primvars[VELA_USD_PRIMVARS];
+    bool is_drawn; /* Set by triangulating, if it has faces left and so becomes a primitive. */
 } vela_usd_subset;
 
 typedef struct vela_usd_faces {

@@ -127,35 +127,30 @@ static vela_uuid key_of(vela_usd_reader *reader, vela_prim prim, const vela_usd_
     return key;
 }
 
-/* Empty subsets have no primitive. Where there are several, the key says that their materials are
- * equal to the mesh's, and in the same order. */
-static vela_asset share_mesh(vela_usd_reader *reader, vela_asset equal, const vela_asset *materials,
-                             uint32_t count)
-{
-    const vela_mesh *mesh = reader->import->items.items[equal.id - 1].content;
-    vela_asset *own = vela_usd_scratch(reader, mesh->primitive_count, sizeof *own);
-    for (uint32_t i = 0, subset = 0; own && i < mesh->primitive_count; i++, subset++) {
-        vela_asset wanted = vela_usd_original(reader, mesh->primitives[i].material);
-        while (subset + mesh->primitive_count - i < count &&
-               vela_usd_original(reader, materials[subset]).id != wanted.id)
-            subset++;
-        own[i] = materials[subset];
-    }
-    return vela_usd_share(reader, vela_usd_part_name(reader, NULL), equal, own);
-}
-
 vela_usd_drawing vela_usd_draw_with(vela_usd_reader *reader, const vela_usd_memory *mesh,
-                                    const vela_asset *materials, uint32_t count)
+                                    const vela_asset *materials)
 {
     vela_usd_drawing drawing = {mesh->mesh.asset};
     if (drawing.mesh.id && !reader->assets) {
-        drawing.mesh = share_mesh(reader, drawing.mesh, materials, count);
+        drawing.mesh =
+            vela_usd_share(reader, vela_usd_part_name(reader, NULL), drawing.mesh, materials);
     } else if (drawing.mesh.id && materials->id != mesh->mesh.material.id) {
         vela_material plain = vela_material_default();
         drawing.material =
             materials->id ? *materials : vela_usd_add_material(reader, (vela_prim){0}, "", &plain);
     }
     return drawing;
+}
+
+/* Only twins need it, and a lone subset is always drawn. */
+static const bool *list_drawn(vela_usd_reader *reader, const vela_usd_faces *faces)
+{
+    if (reader->assets || faces->subset_count == 1)
+        return NULL;
+    bool *drawn = vela_usd_keep(reader, NULL, faces->subset_count, sizeof *drawn);
+    for (uint32_t i = 0; drawn && i < faces->subset_count; i++)
+        drawn[i] = faces->subsets[i].is_drawn;
+    return drawn;
 }
 
 vela_usd_drawing vela_usd_read_mesh(vela_usd_reader *reader, vela_prim prim, vela_prim material)
@@ -178,13 +173,14 @@ vela_usd_drawing vela_usd_read_mesh(vela_usd_reader *reader, vela_prim prim, vel
         memory.mesh.asset =
             vela_usd_add(reader, VELA_ASSET_MESH, prim, vela_usd_part_name(reader, NULL),
                          vela_usd_triangulate(reader, prim, &faces));
+        memory.mesh.drawn = list_drawn(reader, &faces);
         vela_usd_remember(reader, &reader->made, memory);
         return (vela_usd_drawing){memory.mesh.asset};
     }
     memory = *known;
     vela_asset *materials = vela_usd_scratch(reader, faces.subset_count, sizeof *materials);
-    for (uint32_t i = 0; materials && i < faces.subset_count; i++)
-        materials[i] = faces.subsets[i].material;
-    return materials ? vela_usd_draw_with(reader, &memory, materials, faces.subset_count)
-                     : (vela_usd_drawing){0};
+    for (uint32_t i = 0, count = 0; materials && i < faces.subset_count; i++)
+        if (!memory.mesh.drawn || memory.mesh.drawn[i])
+            materials[count++] = faces.subsets[i].material;
+    return materials ? vela_usd_draw_with(reader, &memory, materials) : (vela_usd_drawing){0};
 }

@@ -29,6 +29,7 @@ typedef struct vela_usd_memory {
         const char *name;
         struct {
             vela_asset asset, material;
+            const bool *drawn; /* For each subset, whether it has a primitive. NULL for all. */
         } mesh;
     };
 } vela_usd_memory;
@@ -203,9 +204,9 @@ vela_usd_drawing vela_usd_read_mesh(vela_usd_reader *reader, vela_prim prim, vel
 bool vela_usd_is_shape(const char *type);
 vela_usd_drawing vela_usd_read_shape(vela_usd_reader *reader, vela_prim prim, const char *type,
                                      vela_prim material);
-/* Geometry is shared by prims whose materials differ. There is a material for each subset. */
+/* Geometry is shared by prims whose materials differ. There is one for each primitive. */
 vela_usd_drawing vela_usd_draw_with(vela_usd_reader *reader, const vela_usd_memory *mesh,
-                                    const vela_asset *materials, uint32_t count);
+                                    const vela_asset *materials);
 
 /* material.c */
 

@@ -91,5 +91,5 @@ vela_usd_drawing vela_usd_read_shape(vela_usd_reader *reader, vela_prim prim, co
         memory.mesh.asset = make(reader, prim, &wanted, look);
         vela_usd_remember(reader, &reader->made, memory);
     }
-    return vela_usd_draw_with(reader, &memory, &look, 1);
+    return vela_usd_draw_with(reader, &memory, &look);
 }
