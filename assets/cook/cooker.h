@@ -10,7 +10,7 @@
 #include <vela/cook.h>
 
 /* Raise it when the same content would be cooked into other bytes. */
-#define VELA_COOK_VERSION 13
+#define VELA_COOK_VERSION 14
 
 /* The fields of a cooked file in the cache, which hold all that a pack needs of it. */
 enum {

@@ -39,12 +39,12 @@ static bool order_matters(const vela_import *import, vela_asset handle)
                          material->alpha_mode == VELA_ALPHA_BLEND);
 }
 
-static bool blends_more(const vela_import *import, vela_import_item twin)
+static bool blends_otherwise(const vela_import *import, vela_import_item twin)
 {
     const vela_mesh *mesh = twin.content, *original = item_at(import, twin.original).content;
     for (uint32_t i = 0; i < vela_mesh_total(mesh); i++)
-        if (order_matters(import, mesh->primitives[i].material) &&
-            !order_matters(import, original->primitives[i].material))
+        if (order_matters(import, mesh->primitives[i].material) !=
+            order_matters(import, original->primitives[i].material))
             return true;
     return false;
 }
@@ -54,8 +54,8 @@ void vela_cook_find_uses(const vela_import *import, vela_item_context *contexts)
     for (uint32_t handle = 0; handle <= import->items.count; handle++) {
         vela_import_item item = item_at(import, handle);
         const vela_material *material = item.content;
-        if (item.original && item.type == VELA_ASSET_MESH && blends_more(import, item))
-            contexts[item.original].keeps_order = true;
+        if (item.original && item.type == VELA_ASSET_MESH && blends_otherwise(import, item))
+            contexts[item.original].is_drawn_both_ways = true;
         /* An effect may read any channel of any texture, as anything. */
         if (item.role == VELA_ITEM_PART && item.type == VELA_ASSET_MATERIAL &&
             !material->effect.id && !material->value_count)
@@ -128,9 +128,15 @@ static void *cook_texture(cooking *cook, const vela_texture *source, vela_textur
     return texture;
 }
 
-/* Handles differ from file to file, so meanwhile a primitive's material is only one or zero:
- * whether its order matters. */
-static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source, bool keeps_order)
+/* Blending needs the order of triangles kept, and only what is solid is drawn with levels. */
+enum {
+    DRAWN_SOLID,
+    DRAWN_BLENDED,
+    DRAWN_BOTH_WAYS
+};
+
+/* Handles differ from file to file, so meanwhile a primitive's material is only how it is drawn. */
+static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source, bool both_ways)
 {
     vela_mesh *mesh = vela_arena_copy(&cook->scratch, source, 1, sizeof *source);
     uint32_t count = vela_mesh_total(source);
@@ -140,7 +146,9 @@ static vela_mesh *bare_copy(cooking *cook, const vela_mesh *source, bool keeps_o
         return NULL;
     mesh->primitives = primitives;
     for (vela_primitive *at = primitives; at < primitives + count; at++) {
-        at->material.id = keeps_order || order_matters(cook->import, at->material);
+        at->material.id = both_ways                                   ? DRAWN_BOTH_WAYS
+                          : order_matters(cook->import, at->material) ? DRAWN_BLENDED
+                                                                      : DRAWN_SOLID;
         at->detail = (vela_detail){0};
         at->full_detail |= cook->levels != YES;
     }
@@ -151,19 +159,19 @@ static bool refine(cooking *cook, const vela_mesh *mesh)
 {
     for (uint32_t i = 0; i < vela_mesh_total(mesh); i++) {
         vela_primitive *at = (vela_primitive *)&mesh->primitives[i];
-        bool ordered = at->material.id, reorder = cook->reorder == YES;
+        bool ordered = at->material.id != DRAWN_SOLID, reorder = cook->reorder == YES;
         if ((reorder &&
              !vela_primitive_optimize(&cook->scratch, at, mesh->target_count, ordered)) ||
-            (!ordered && !mesh->coarse_count && vela_detail_suits(at) &&
-             !vela_detail_make(&cook->scratch, at, mesh->target_count, reorder)))
+            (at->material.id != DRAWN_BLENDED && !mesh->coarse_count && vela_detail_suits(at) &&
+             !vela_detail_make(&cook->scratch, at, mesh->target_count, reorder && !ordered)))
             return false;
     }
     return true;
 }
 
-static void *cook_mesh(cooking *cook, const vela_mesh *source, bool keeps_order)
+static void *cook_mesh(cooking *cook, const vela_mesh *source, bool both_ways)
 {
-    vela_mesh *mesh = bare_copy(cook, source, keeps_order);
+    vela_mesh *mesh = bare_copy(cook, source, both_ways);
     if (!mesh)
         return NULL;
     uint32_t count = vela_mesh_total(source);
@@ -195,7 +203,7 @@ static bool put_content(cooking *cook, vela_import_item item, const vela_item_co
     if (item.type == VELA_ASSET_TEXTURE)
         content = cook_texture(cook, content, context->use, !item.name);
     if (item.type == VELA_ASSET_MESH)
-        content = cook_mesh(cook, content, context->keeps_order);
+        content = cook_mesh(cook, content, context->is_drawn_both_ways);
     if (!content)
         return vela_fail_memory(cook->error);
     if (!schema) {

@@ -10,8 +10,8 @@
 /* What is known of an item of the import, or of the file's own content, from outside it. */
 typedef struct vela_item_context {
     vela_texture_use use;
-    vela_uuid uuid;   /* Of a link. */
-    bool keeps_order; /* Of a mesh's triangles, for a twin that is blended. */
+    vela_uuid uuid;          /* Of a link. */
+    bool is_drawn_both_ways; /* A mesh is blended and a twin of it is not, or the reverse. */
 } vela_item_context;
 
 /* `contexts` has one for each item, after that of the file's own content, so that a local handle is

@@ -298,21 +298,25 @@ static void blending_and_settings_keep_what_would_be_changed(void **state)
     vela_assets_destroy(packed);
 }
 
-static void a_blended_twin_keeps_the_order_of_its_triangles(void **state)
+static void a_blended_twin_keeps_its_order_and_a_solid_one_its_levels(void **state)
 {
     fixture *test = *state;
-    const char *text = "#usda 1.0\ndef Sphere \"Stone\" {}\n"
-                       "def Sphere \"Glass\" {\nfloat[] primvars:displayOpacity = [0.5]\n}\n";
-    fixture_write(test, "balls.usda", text, strlen(text));
-    assert_cooks(test, 1, 0);
-    vela_assets *packed = open_pack(test, PACK);
-    const vela_primitive *source = tile_of(test->assets, "/balls.usda#mesh/Glass");
-    const vela_primitive *glass = tile_of(packed, "/balls.usda#mesh/Glass");
-    assert_int_equal(glass->index_count, source->index_count);
-    for (uint32_t i = 0; i < source->index_count; i++)
-        assert_true(
-            same_place(source->positions[source->indices[i]], glass->positions[glass->indices[i]]));
-    vela_assets_destroy(packed);
+#define STONE "def Sphere 'Stone' {}\n"
+#define GLASS "def Sphere 'Glass' {\nfloat[] primvars:displayOpacity = [0.5]\n}\n"
+    const char *texts[] = {"#usda 1.0\n" STONE GLASS, "#usda 1.0\n" GLASS STONE "\n"};
+    for (size_t round = 0; round < 2; round++) {
+        fixture_write(test, "balls.usda", texts[round], strlen(texts[round]));
+        assert_cooks(test, 1, 0);
+        vela_assets *packed = open_pack(test, PACK);
+        const vela_primitive *source = tile_of(test->assets, "/balls.usda#mesh/Glass");
+        const vela_primitive *glass = tile_of(packed, "/balls.usda#mesh/Glass");
+        assert_int_equal(glass->index_count, source->index_count);
+        for (uint32_t i = 0; i < source->index_count; i++)
+            assert_true(same_place(source->positions[source->indices[i]],
+                                   glass->positions[glass->indices[i]]));
+        assert_true(tile_of(packed, "/balls.usda#mesh/Stone")->detail.level_count > 1);
+        vela_assets_destroy(packed);
+    }
 }
 
 /* A user's type. Its file names an image, and side.dat and a setting give it a letter each. */
@@ -482,7 +486,7 @@ int main(void)
         fixture_test(meshes_are_welded_reordered_and_quantized),
         fixture_test(tiles_that_met_still_meet),
         fixture_test(blending_and_settings_keep_what_would_be_changed),
-        fixture_test(a_blended_twin_keeps_the_order_of_its_triangles),
+        fixture_test(a_blended_twin_keeps_its_order_and_a_solid_one_its_levels),
         fixture_test(users_types_are_packed_cooked_or_as_sources),
         fixture_test(kept_files_wait_for_the_games_own_importer),
         fixture_test(skies_and_raw_files_survive),
