@@ -10,7 +10,7 @@ vela_add_layer(assets
             identity/scan/stored.c identity/scan/walk.c
             loading/choose.c loading/load.c loading/loader.c loading/publish.c loading/queue.c
             loading/request.c loading/state.c loading/types.c
-            loading/reload/reload.c loading/reload/watcher.c
+            loading/reload/reload.c loading/reload/stand_ins.c loading/reload/watcher.c
             loading/use/client.c loading/use/collect.c loading/use/forget.c
             pack/cooked.c pack/decode.c pack/encode.c pack/pack.c pack/packed.c pack/schema.c
             yaml/parse.c yaml/relink.c yaml/values.c

@@ -68,6 +68,7 @@ struct vela_import {
     vela_hash_index by_name;
     vela_text missed; /* The references that led to no file, each with its zero. */
     bool forbids_caching;
+    bool marks_parts; /* Their names are as stand_ins.h describes. */
     vela_error error; /* The cause, without the file's name. */
 };
 

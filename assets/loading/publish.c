@@ -1,6 +1,8 @@
 /* Moving what an importer made into the graph. */
 #include "assets/identity/tree.h"
 #include "assets/loading/loader.h"
+#include "assets/loading/reload/stand_ins.h"
+#include "assets/twins.h"
 
 static bool make_reference_real(void *import, vela_asset *reference, vela_asset_type type)
 {
@@ -22,6 +24,19 @@ bool vela_publish_reads(vela_assets *assets, vela_vertex file, const vela_import
     return true;
 }
 
+/* `original` is null unless it is a twin. */
+static bool store_part(vela_assets *assets, vela_vertex part, vela_asset_type type, void *content,
+                       vela_asset original, vela_error *error)
+{
+    if (!vela_assets_store(assets, part, type, content, NULL, error))
+        return false;
+    if (original.id) {
+        vela_record *record = vela_component_edit(assets->graph, part, assets->kinds[type]);
+        record->original = original;
+    }
+    return true;
+}
+
 /* Parts are matched by name, so a file that is loaded again keeps its handles. */
 static bool store_all(vela_assets *assets, vela_vertex file, vela_import *import, vela_error *error)
 {
@@ -33,26 +48,45 @@ static bool store_all(vela_assets *assets, vela_vertex file, vela_import *import
         if (!item->borrows)
             vela_type_visit(&assets->types, item->type, item->content, make_reference_real, import);
         item->vertex = vela_tree_add_part(assets, file, item->name, error);
+        vela_asset original = {item->original ? import->items.items[item->original - 1].vertex.id
+                                              : 0};
         if (!item->vertex.id ||
-            !vela_assets_store(assets, item->vertex, item->type, item->content, NULL, error))
+            !store_part(assets, item->vertex, item->type, item->content, original, error))
             return false;
-        if (item->original) {
-            vela_record *record =
-                vela_component_edit(assets->graph, item->vertex, assets->kinds[item->type]);
-            record->original = vela_asset_of(import->items.items[item->original - 1].vertex);
-        }
     }
     vela_asset_type type = import->importer.type;
     vela_type_visit(&assets->types, type, import->content, make_reference_real, import);
     return vela_assets_store(assets, file, type, import->content, &import->memory, error);
 }
 
-static void empty_parts_older_than(vela_assets *assets, vela_vertex file, uint64_t revision)
+/* Nodes that were spawned from the last version still hold the part. */
+static bool make_twin_of_stand_in(vela_assets *assets, vela_stand_ins *stand_ins, vela_vertex file,
+                                  vela_vertex part)
 {
+    vela_asset other;
+    if (!vela_stand_in_find(stand_ins, assets, file, vela_vertex_name(assets->graph, part),
+                            &other) ||
+        !other.id)
+        return false;
+    vela_asset_type type = vela_asset_type_of(assets, other);
+    const vela_record *record =
+        vela_component_get(assets->graph, vela_vertex_of(other), assets->kinds[type]);
+    return store_part(assets, part, type, record->content, vela_asset_original(assets, other, type),
+                      NULL);
+}
+
+static void retire_parts_older_than(vela_assets *assets, vela_vertex file,
+                                    const vela_import *import, uint64_t revision)
+{
+    vela_stand_ins stand_ins = {revision};
     for (vela_vertex part = vela_vertex_first_child(assets->graph, file); part.id;
-         part = vela_vertex_next_sibling(assets->graph, part))
-        if (vela_asset_revision(assets, vela_asset_of(part)) < revision)
+         part = vela_vertex_next_sibling(assets->graph, part)) {
+        uint64_t own = vela_asset_revision(assets, vela_asset_of(part));
+        if (own < revision &&
+            !(own && import->marks_parts && make_twin_of_stand_in(assets, &stand_ins, file, part)))
             vela_assets_unload(assets, part);
+    }
+    vela_stand_ins_free(&stand_ins, assets);
 }
 
 bool vela_publish(vela_assets *assets, vela_vertex file, vela_import *import, vela_error *error)
@@ -74,6 +108,6 @@ bool vela_publish(vela_assets *assets, vela_vertex file, vela_import *import, ve
         return false;
     }
     if (had)
-        empty_parts_older_than(assets, file, first_revision);
+        retire_parts_older_than(assets, file, import, first_revision);
     return true;
 }

@@ -19,9 +19,6 @@
 #define VELA_USD_CONTENT "velaContent" /* A cooked record in Zstandard, where USD's form loses. */
 #define VELA_USD_LINK "velaLink%u"     /* What handle N of that record is. */
 
-/* In the name of a part, before each thing that sets it apart from what its prefab gives. */
-#define VELA_USD_MARK "|"
-
 /* The values that USD has forms of its own for. */
 #define VELA_VALUE_MESH "vela.mesh.mesh"
 #define VELA_VALUE_MATERIAL "vela.mesh.material"

@@ -86,6 +86,7 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
 {
     (void)user;
     importing work = {import, file};
+    import->marks_parts = true;
     vela_stage *stage = vela_stage_open(
         &(vela_stage_desc){import->allocator, import->path, .open = open_layer, .user = &work},
         error);
@@ -107,6 +108,6 @@ static void *import_layer(void *user, vela_import *import, vela_source *file, ve
 bool vela_usd_importer_register(vela_assets *assets, vela_error *error)
 {
     static const vela_importer importer = {VELA_USD_EXTENSIONS, VELA_ASSET_PREFAB, import_layer,
-                                           .version = 5};
+                                           .version = 6};
     return vela_importer_register(assets, &importer, error);
 }

@@ -22,6 +22,9 @@
     "'}) {}\n"
 #define GROWN(size) "over 'Body' {\ndouble size = " #size "\n}\n"
 #define DYED(red) "over 'Fur' {\nover 'S' {\ncolor3f inputs:diffuseColor = (" #red ",0,0)\n}\n}\n"
+#define CAR(name, top, body)                                                                       \
+    "def '" name "' (references = @car.usda@</Top>\nvariants = {string look = '" top "'}) {\n"     \
+    "over 'Body' (variants = {string look = '" body "'}) {}\n}\n"
 
 typedef struct change {
     const char *before, *after, *node;
@@ -59,6 +62,22 @@ static const change CHANGES[] = {
      1},
     {TREE("A", "summer") TREE("B", "autumn"), TREE("C", "autumn") TREE("A", "summer"), "/B/Body", 1,
      0.25f},
+    /* Two files or two variant sets have one name. */
+    {DOG("A", "") PLACE("B", "dog.usd", ""), PLACE("B", "dog.usd", "") DOG("A", ""), "/B/Body", 5,
+     1},
+    {CAR("A", "fancy", "plain") CAR("B", "plain", "fancy"),
+     CAR("B", "plain", "fancy") CAR("A", "fancy", "plain"), "/B/Body", 4, 1},
+    /* A file's name seems to hold a mark. */
+    {PLACE("B", "a|b.usda", GROWN(6)), PLACE("B", "a|b.usda", ""), "/B/Body", 2, 1},
+    /* It gains a second override, or loses one of two. */
+    {DOG("A", "") DOG("B", GROWN(6)), DOG("A", "") DOG("B", GROWN(6) DYED(0.1)), "/B/Body", 3,
+     0.1f},
+    {DOG("A", "") DOG("B", GROWN(6) DYED(0.1)), DOG("A", "") DOG("B", GROWN(6)), "/B/Body", 3,
+     0.5f},
+    /* It loses its override, while another has one. */
+    {DOG("A", GROWN(8)) DOG("B", GROWN(6)), DOG("A", GROWN(8)) DOG("B", ""), "/B/Body", 1, 0.5f},
+    /* No placement is plain any more, and one is plainer than the first. */
+    {DOG("B", ""), DOG("A", GROWN(8) DYED(0.1)) DOG("B", GROWN(6)), "/B/Body", 3, 0.5f},
     /* The only placement gains an override, or loses one. */
     {DOG("A", ""), DOG("A", GROWN(6)), "/A/Body", 3, 0.5f},
     {DOG("A", GROWN(6)), DOG("A", ""), "/A/Body", 1, 0.5f},
@@ -69,6 +88,13 @@ static void write_prefabs(fixture *test)
     write_layer(test, "dog.usda",
                 GROUP("Top", PAINT("Fur", 0.5) CUBE("Body", 2, BIND("/Top/Fur"))));
     write_layer(test, "big/dog.usda", GROUP("Top", CUBE("Body", 8, "")));
+    write_layer(test, "a|b.usda", GROUP("Top", CUBE("Head", 1, "") CUBE("Body", 4, "")));
+    write_layer(test, "dog.usd", GROUP("Top", CUBE("Body", 10, "")));
+    write_layer(test, "car.usda",
+                "def Xform 'Top' (variantSets = 'look') {\n"
+                "def Cube 'Body' (variantSets = 'look') {\n"
+                "variantSet 'look' = {\n'plain' {}\n'fancy' {\ndouble size = 8\n}\n}\n}\n"
+                "variantSet 'look' = {\n'plain' {}\n'fancy' {\n" GROWN(12) "}\n}\n}\n");
     write_layer(test, "tree.usda",
                 "def Xform 'Top' (variantSets = 'season') {\ndef Cube 'Body' {}\n"
                 "variantSet 'season' = {\n'summer' {}\n"
@@ -126,6 +152,39 @@ static void a_save_shows_each_prim_whatever_became_of_the_others(void **state)
     assert_int_equal(wrong, 0);
 }
 
+static void spawned_nodes_follow_a_reload_as_a_save_does(void **state)
+{
+    fixture *test = *state;
+    write_prefabs(test);
+    for (size_t i = 0; i < sizeof CHANGES / sizeof *CHANGES; i++) {
+        vela_scene *scene = play(test, CHANGES[i].before, false);
+        vela_asset level = fixture_load(test, "/level.usda");
+        write_layer(test, "level.usda", CHANGES[i].after);
+        for (int round = 0; round < 2; round++) {
+            OK(vela_asset_reload(test->assets, level, &test->error) &&
+               vela_asset_wait(test->assets, level, &test->error));
+            if (!shows(scene, &CHANGES[i]))
+                fail_msg("change %zu is wrong after reload %d", i, round);
+        }
+        vela_scene_destroy(scene);
+    }
+}
+
+static void a_material_is_a_part_whatever_binds_it(void **state)
+{
+    fixture *test = *state;
+    for (int is_cooked = 0; is_cooked < 2; is_cooked++) {
+        vela_scene_destroy(release(test,
+                                   PAINT("Idle", 0.25) PAINT("Leaf", 0.5)
+                                       CUBE("A", 2, BIND("/Leaf") "bool doubleSided = 1\n"),
+                                   is_cooked));
+        vela_asset idle = fixture_load(test, "/level.usda#material/Idle");
+        vela_asset leaf = fixture_load(test, "/level.usda#material/Leaf");
+        assert_near(vela_asset_material(test->assets, idle)->base_color.x, 0.25);
+        assert_false(vela_asset_material(test->assets, leaf)->double_sided);
+    }
+}
+
 static void equal_parts_share_their_content(void **state)
 {
     fixture *test = *state;
@@ -142,10 +201,10 @@ static void equal_parts_share_their_content(void **state)
         assert_near(material_at(scene, "/C")->base_color.x, 0.1);
         static const char *const parts[][2] = {
             {"/B", "/level.usda#mesh/B"},
-            {"/D/Body", "/level.usda#mesh/dog.Top/Body"},
-            {"/E/Body", "/level.usda#mesh/dog.Top/Body"},
-            {"/F/Body", "/level.usda#mesh/tree.Top/Body|season=autumn"},
-            {"/G/Body", "/level.usda#mesh/tree.Top/Body|season=autumn"}};
+            {"/D/Body", "/level.usda#mesh/dog.usda/Top/Body"},
+            {"/E/Body", "/level.usda#mesh/dog.usda/Top/Body"},
+            {"/F/Body", "/level.usda#mesh/tree.usda/Top/Body|season=autumn"},
+            {"/G/Body", "/level.usda#mesh/tree.usda/Top/Body|season=autumn"}};
         for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
             const vela_mesh_instance *drawn = component(scene, at(scene, parts[i][0]), "vela.mesh");
             assert_int_equal(drawn->mesh.id, fixture_load(test, parts[i][1]).id);
@@ -181,14 +240,16 @@ static void naming_and_sharing_fail_when_memory_runs_out(void **state)
             assert_error(test->error, VELA_ERROR_MEMORY, "");
     }
     test->memory.fail_at = 0;
-    fixture_load(test, "/level.usda#mesh/dog.Top/Body|level.C/Fur/S");
-    fixture_load(test, "/level.usda#material/tree.Top/Body");
+    fixture_load(test, "/level.usda#mesh/dog.usda/Top/Body|level.usda/C/Fur/S");
+    fixture_load(test, "/level.usda#material/tree.usda/Top/Body");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         fixture_test(a_save_shows_each_prim_whatever_became_of_the_others),
+        fixture_test(spawned_nodes_follow_a_reload_as_a_save_does),
+        fixture_test(a_material_is_a_part_whatever_binds_it),
         fixture_test(equal_parts_share_their_content),
         fixture_test(a_twin_has_the_materials_of_its_own_subsets),
         fixture_test(naming_and_sharing_fail_when_memory_runs_out),

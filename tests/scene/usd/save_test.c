@@ -214,7 +214,7 @@ static void a_save_finds_the_shapes_of_prefabs_that_were_placed_anew(void **stat
     assert_near(mesh_at(scene, "/Babe/Body")->primitives->bounds.max.x, 3);
     assert_ptr_equal(
         mesh_at(scene, "/Felix"),
-        vela_asset_mesh(test->assets, fixture_load(test, "/level.usda#mesh/cat.Body")));
+        vela_asset_mesh(test->assets, fixture_load(test, "/level.usda#mesh/cat.usda/Body")));
     assert_ptr_equal(mesh_at(scene, "/Own"),
                      vela_asset_mesh(test->assets, fixture_load(test, "/level.usda#mesh/Own")));
     vela_scene_destroy(scene);

@@ -389,3 +389,16 @@ vela_usd_look vela_usd_read_look(vela_usd_reader *reader, vela_prim geometry, ve
     take_color(reader, geometry, look.color_name, &wanted);
     return look_of(reader, geometry, &wanted);
 }
+
+void vela_usd_read_own_material(vela_usd_reader *reader, vela_prim prim)
+{
+    vela_prim_info info = vela_prim_describe(reader->stage, prim);
+    if (reader->assets || !info.is_present || strcmp(info.type_name, "Material") != 0 ||
+        vela_prim_opinion(reader->stage, prim, NULL, 0).arc != VELA_ARC_LOCAL)
+        return;
+    vela_usd_origin origin;
+    vela_arena_reset(&reader->scratch);
+    vela_usd_origin_begin(reader, &origin, prim);
+    look_of(reader, (vela_prim){0}, &(coat){prim});
+    vela_usd_origin_end(reader);
+}

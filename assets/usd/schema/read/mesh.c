@@ -1,14 +1,6 @@
 /* A Mesh prim: which of its attributes count, and whether another prim had the same. */
 #include "assets/usd/schema/read/faces.h"
 
-static const char *joined(vela_usd_reader *reader, const char *first, const char *second)
-{
-    char *text = vela_usd_scratch(reader, strlen(first) + strlen(second) + 1, 1);
-    if (text)
-        stpcpy(stpcpy(text, first), second);
-    return text ? text : "";
-}
-
 static vela_usd_primvar read_primvar(vela_usd_reader *reader, vela_prim prim, const char *name,
                                      const char *usual_rate)
 {
@@ -21,7 +13,7 @@ static vela_usd_primvar read_primvar(vela_usd_reader *reader, vela_prim prim, co
                    : strcmp(rate, "uniform") == 0     ? VELA_USD_PER_FACE
                    : strcmp(rate, "faceVarying") == 0 ? VELA_USD_PER_CORNER
                                                       : VELA_USD_PER_POINT;
-    primvar.indices = vela_usd_get(reader, prim, joined(reader, name, ":indices"));
+    primvar.indices = vela_usd_get(reader, prim, vela_usd_join(reader, name, ":indices", ""));
     return primvar;
 }
 
@@ -58,12 +50,12 @@ static vela_usd_subset read_subset(vela_usd_reader *reader, vela_prim prim, vela
         primvars[VELA_USD_NORMALS] = read_primvar(reader, prim, "normals", "vertex");
     if (look.color_name)
         primvars[VELA_USD_COLORS] =
-            read_varying(reader, prim, joined(reader, "primvars:", look.color_name));
+            read_varying(reader, prim, vela_usd_join(reader, "primvars:", look.color_name, ""));
     if (!material.id)
         primvars[VELA_USD_OPACITIES] = read_varying(reader, prim, "primvars:displayOpacity");
     for (int set = 0; set < VELA_UV_SETS && look.uv_names[set]; set++)
-        primvars[VELA_USD_UVS + set] =
-            read_primvar(reader, prim, joined(reader, "primvars:", look.uv_names[set]), "constant");
+        primvars[VELA_USD_UVS + set] = read_primvar(
+            reader, prim, vela_usd_join(reader, "primvars:", look.uv_names[set], ""), "constant");
     if (!primvars[VELA_USD_UVS].values.count)
         primvars[VELA_USD_UVS] = read_any_uvs(reader, prim);
     return subset;

@@ -11,15 +11,6 @@ enum {
     LONGEST_PIECE = 200 /* Of a name: the place, or all the marks. A link must fit in a path. */
 };
 
-static const char *joined(vela_usd_reader *reader, const char *first, const char *second,
-                          const char *third)
-{
-    char *text = vela_usd_scratch(reader, strlen(first) + strlen(second) + strlen(third) + 1, 1);
-    if (text)
-        stpcpy(stpcpy(stpcpy(text, first), second), third);
-    return text ? text : "";
-}
-
 static const char *shortened(vela_usd_reader *reader, const char *lead, const char *text)
 {
     char digits[17];
@@ -27,7 +18,7 @@ static const char *shortened(vela_usd_reader *reader, const char *lead, const ch
     if (length <= LONGEST_PIECE)
         return text;
     snprintf(digits, sizeof digits, "%016" PRIx64, vela_hash_bytes(text, length));
-    return joined(reader, lead, "~", digits);
+    return vela_usd_join(reader, lead, "~", digits);
 }
 
 static void add_mark(vela_usd_reader *reader, const char *mark)
@@ -35,9 +26,10 @@ static void add_mark(vela_usd_reader *reader, const char *mark)
     vela_usd_origin *origin = reader->origin;
     size_t length = strlen(mark);
     for (const char *at = origin->marks; (at = strstr(at, mark)); at++)
-        if (!at[length] || at[length] == *VELA_USD_MARK)
+        if (!at[length] || at[length] == *VELA_PART_MARK)
             return;
-    origin->marks = shortened(reader, VELA_USD_MARK, joined(reader, origin->marks, mark, ""));
+    origin->marks =
+        shortened(reader, VELA_PART_MARK, vela_usd_join(reader, origin->marks, mark, ""));
 }
 
 void vela_usd_inherit_marks(vela_usd_reader *reader, const char *marks)
@@ -55,7 +47,8 @@ static const char *stage_path(vela_usd_reader *reader, vela_prim prim)
     return path ? path : "/";
 }
 
-/* The path of a prim's spec, without the variants that it lies in. Those become marks. */
+/* The path of a prim's spec, without the variants that it lies in. Those become marks, which say
+ * whose set it is unless that is a top prim's. */
 static const char *take_path(vela_usd_reader *reader, vela_opinion said)
 {
     size_t size = vela_usd_spec_path(said.layer, said.spec, NULL, 0) + 1;
@@ -69,7 +62,9 @@ static const char *take_path(vela_usd_reader *reader, vela_opinion said)
             continue;
         }
         *end = 0;
-        add_mark(reader, joined(reader, VELA_USD_MARK, from + 1, ""));
+        *to = 0;
+        const char *owner = strchr(path + 1, '/') ? vela_usd_join(reader, path + 1, ".", "") : "";
+        add_mark(reader, vela_usd_join(reader, VELA_PART_MARK, owner, from + 1));
         from = end;
         if (end[1] && end[1] != '{')
             *to++ = '/';
@@ -78,27 +73,27 @@ static const char *take_path(vela_usd_reader *reader, vela_opinion said)
     return path;
 }
 
-/* "prefabs/tree.Tree/Trunk". Outside the asset folder, files are named from the root layer's. */
+/* "prefabs/tree.usda/Tree/Trunk". Outside the asset folder, files are named from the root layer's.
+ */
 static const char *place_of(vela_usd_reader *reader, const vela_usd_layer *layer, const char *path)
 {
     vela_usd_memory memory = {{(uintptr_t)layer, UINT64_MAX}};
     const vela_usd_memory *known = vela_usd_recall(&reader->seen, memory.key);
     if (known)
-        return joined(reader, known->name, ".", path + 1);
+        return vela_usd_join(reader, known->name, path, "");
     const char *root = reader->import->path, *file = vela_stage_layer_path(reader->stage, layer);
     size_t folder = (size_t)(strrchr(root, '/') - root);
     if (vela_path_root_length(root) && strncmp(file, root, folder + 1) == 0)
         file += folder;
     file += *file == '/';
-    const char *dot = strrchr(file, '.');
-    size_t length = dot ? (size_t)(dot - file) : strlen(file);
-    char *label = vela_usd_keep(reader, file, length + 1, 1);
+    char *label = vela_usd_keep(reader, file, strlen(file) + 1, 1);
     if (!label)
         return "";
-    label[length] = 0;
+    for (char *mark = label; (mark = strstr(mark, VELA_PART_MARK));)
+        *mark = '!';
     memory.name = label;
     vela_usd_remember(reader, &reader->seen, memory);
-    return joined(reader, label, ".", path + 1);
+    return vela_usd_join(reader, label, path, "");
 }
 
 void vela_usd_origin_begin(vela_usd_reader *reader, vela_usd_origin *origin, vela_prim prim)
@@ -156,7 +151,8 @@ static void note(vela_usd_reader *reader, vela_prim prim, vela_opinion said)
     origin->latest = said;
     const char *path = take_path(reader, said);
     if (said.layer != origin->definition.layer || !came_along(reader, prim, path))
-        add_mark(reader, joined(reader, VELA_USD_MARK, place_of(reader, said.layer, path), ""));
+        add_mark(reader,
+                 vela_usd_join(reader, VELA_PART_MARK, place_of(reader, said.layer, path), ""));
 }
 
 static vela_opinion owner_of(vela_opinion property)
@@ -187,8 +183,9 @@ const char *vela_usd_part_name(vela_usd_reader *reader, const char *mark)
                             : stage_path(reader, origin->prim) + 1;
     place = shortened(reader, "", place);
     if (mark)
-        mark = shortened(reader, VELA_USD_MARK, joined(reader, VELA_USD_MARK, mark, ""));
-    return mark || *origin->marks ? joined(reader, place, origin->marks, mark ? mark : "") : place;
+        mark = shortened(reader, VELA_PART_MARK, vela_usd_join(reader, VELA_PART_MARK, mark, ""));
+    return mark || *origin->marks ? vela_usd_join(reader, place, origin->marks, mark ? mark : "")
+                                  : place;
 }
 
 vela_asset vela_usd_original(const vela_usd_reader *reader, vela_asset asset)
@@ -239,19 +236,24 @@ vela_asset vela_usd_share(vela_usd_reader *reader, const char *name, vela_asset 
     return memory.look.asset;
 }
 
+static void add_unmarked_part(vela_usd_reader *reader, const char *marked, vela_asset part)
+{
+    vela_arena_reset(&reader->scratch);
+    size_t length = strcspn(marked, VELA_PART_MARK);
+    char *name = vela_usd_scratch(reader, length + 1, 1);
+    if (name && !vela_import_has_part(reader->import, memcpy(name, marked, length)))
+        vela_import_add_twin(reader->import, strchr(name, '/') + 1, part, NULL, &reader->failure);
+}
+
 void vela_usd_add_unmarked_parts(vela_usd_reader *reader)
 {
-    vela_import *import = reader->import;
-    for (uint32_t i = 0, count = import->items.count; i < count && !vela_usd_failed(reader); i++) {
-        const vela_import_item *item = &import->items.items[i];
-        const char *mark = item->role == VELA_ITEM_PART ? strstr(item->name, VELA_USD_MARK) : NULL;
-        if (!mark)
-            continue;
-        vela_arena_reset(&reader->scratch);
-        size_t length = (size_t)(mark - item->name);
-        char *name = vela_usd_scratch(reader, length + 1, 1);
-        if (name && !vela_import_has_part(import, memcpy(name, item->name, length)))
-            vela_import_add_twin(import, strchr(name, '/') + 1, (vela_asset){i + 1}, NULL,
-                                 &reader->failure);
-    }
+    const vela_import *import = reader->import;
+    for (uint32_t wanted = 1, most = 1, count = import->items.count; wanted <= most; wanted++)
+        for (uint32_t i = 0; i < count && !vela_usd_failed(reader); i++) {
+            const vela_import_item *item = &import->items.items[i];
+            uint32_t marks = item->role == VELA_ITEM_PART ? vela_mark_count(item->name) : 0;
+            most = VELA_MAX(most, marks);
+            if (marks == wanted)
+                add_unmarked_part(reader, item->name, (vela_asset){i + 1});
+        }
 }

@@ -160,6 +160,7 @@ static void add_descendants(flattening *work, ancestor top)
             prim = vela_prim_next_sibling(stage, parent.prim);
             parent = above.items[--above.count];
         } else if (!is_node(work, prim)) {
+            vela_usd_read_own_material(work->reader, prim);
             prim = vela_prim_next_sibling(stage, prim);
         } else if (vela_usd_need(work->reader, vela_array_push(work->allocator, &above, parent))) {
             add_node(work, prim, &parent, false);

@@ -52,6 +52,8 @@ static void release_held(vela_usd_reader *reader)
 {
     while (reader->held.count)
         vela_asset_release(reader->assets, reader->held.items[--reader->held.count], NULL);
+    if (reader->assets)
+        vela_stand_ins_free(&reader->stand_ins, reader->assets);
 }
 
 static void free_memo(const vela_allocator *allocator, vela_usd_memo *memo)
@@ -180,6 +182,15 @@ void *vela_usd_scratch(vela_usd_reader *reader, size_t count, size_t size)
         vela_usd_failed(reader) ? NULL : vela_arena_allocate_zeroed(&reader->scratch, count, size);
     vela_usd_need(reader, block);
     return block;
+}
+
+const char *vela_usd_join(vela_usd_reader *reader, const char *first, const char *second,
+                          const char *third)
+{
+    char *text = vela_usd_scratch(reader, strlen(first) + strlen(second) + strlen(third) + 1, 1);
+    if (text)
+        stpcpy(stpcpy(stpcpy(text, first), second), third);
+    return text ? text : "";
 }
 
 const vela_usd_memory *vela_usd_recall(const vela_usd_memo *memo, vela_uuid key)

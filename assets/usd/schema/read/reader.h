@@ -6,6 +6,7 @@
 #define VELA_ASSETS_USD_SCHEMA_READ_READER_H
 
 #include "assets/importer.h"
+#include "assets/loading/reload/stand_ins.h"
 #include "assets/prefab/properties.h"
 #include "assets/usd/schema/conventions.h"
 #include "assets/usd/schema/naming.h"
@@ -62,6 +63,7 @@ typedef struct vela_usd_reader {
     vela_usd_memo made;          /* Assets, by a hash of what they are made from. */
     vela_usd_memo seen;          /* Answers that hold only while the stage stays as it is. */
     VELA_ARRAY(vela_asset) held; /* The references that it has in `assets`. */
+    vela_stand_ins stand_ins;    /* Among the parts in `assets`. */
     uint32_t warnings, nesting;
     vela_usd_origin *origin; /* The innermost, or NULL. */
     bool saw_nothing;        /* Set when a path leads to no prim. */
@@ -131,6 +133,9 @@ void vela_usd_warn_of_faults(vela_usd_reader *reader);
 /* Memory for content, not zeroed, and scratch memory, zeroed. NULL after any failure. */
 void *vela_usd_keep(vela_usd_reader *reader, const void *items, size_t count, size_t size);
 void *vela_usd_scratch(vela_usd_reader *reader, size_t count, size_t size);
+/* In scratch memory, or empty after any failure. */
+const char *vela_usd_join(vela_usd_reader *reader, const char *first, const char *second,
+                          const char *third);
 
 /* NULL if it is not there. What these give lasts until the next is remembered. */
 const vela_usd_memory *vela_usd_recall(const vela_usd_memo *memo, vela_uuid key);
@@ -190,7 +195,7 @@ vela_asset vela_usd_add_part(vela_usd_reader *reader, vela_asset_type type, cons
 vela_asset vela_usd_share(vela_usd_reader *reader, const char *name, vela_asset equal,
                           const vela_asset *materials);
 vela_asset vela_usd_original(const vela_usd_reader *reader, vela_asset asset);
-/* Gives each marked part's name a part without the marks too, for links to fall back on. */
+/* Gives each marked part's name a part without the marks too: the plainest one's twin. */
 void vela_usd_add_unmarked_parts(vela_usd_reader *reader);
 
 /* Meshes and materials. They are read within an origin. */
@@ -215,6 +220,8 @@ vela_prim vela_usd_bound_material(vela_usd_reader *reader, vela_prim prim);
 /* How geometry looks with a Material, or with none. The asset is null for the default material. */
 vela_usd_look vela_usd_read_look(vela_usd_reader *reader, vela_prim geometry, vela_prim material,
                                  bool double_sided);
+/* Makes a part of a Material that the layer itself has, which geometry may never bind. */
+void vela_usd_read_own_material(vela_usd_reader *reader, vela_prim prim);
 vela_asset vela_usd_add_material(vela_usd_reader *reader, vela_prim prim, const char *name,
                                  const vela_material *material);
 
