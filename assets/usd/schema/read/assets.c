@@ -90,31 +90,24 @@ bool vela_usd_file(vela_usd_reader *reader, vela_prim prim, const char *name, ui
     return path->text[0];
 }
 
-static vela_asset find_stand_in(vela_usd_reader *reader, const char *path, const char *part,
-                                const vela_error *cause)
+/* For a link that failed with `cause`, if that may be because the marks of its part have changed.
+ */
+static vela_asset find_stand_in(vela_usd_reader *reader, vela_prim prim, const char *path,
+                                const char *part, const vela_error *cause)
 {
     vela_assets *assets = reader->assets;
-    vela_asset file = hold(reader, vela_asset_load(assets, path, NULL)), other = {0};
+    vela_asset other = {0};
+    if (!assets || cause->code != VELA_ERROR_NOT_FOUND || !part || !vela_mark_count(part) ||
+        !vela_has_extension(path, VELA_USD_EXTENSIONS))
+        return other;
+    vela_asset file = hold(reader, vela_asset_load(assets, path, NULL));
     if (file.id)
         vela_usd_need(reader, vela_stand_in_find(&reader->stand_ins, assets, (vela_vertex){file.id},
                                                  part, &other));
     if (other.id)
-        vela_import_warn(reader->import, "%s, so %s stands in", cause->message,
-                         vela_vertex_name(vela_assets_graph(assets), (vela_vertex){other.id}));
+        vela_usd_warn(reader, prim, "%s stands in for %s",
+                      vela_vertex_name(vela_assets_graph(assets), (vela_vertex){other.id}), part);
     return other;
-}
-
-static vela_asset load(vela_usd_reader *reader, const char *path, const char *part,
-                       vela_error *error)
-{
-    vela_path whole;
-    if (!vela_path_format(&whole, error, "%s%s%s", path, part ? "#" : "", part ? part : ""))
-        return (vela_asset){0};
-    vela_asset asset = hold(reader, vela_asset_load(reader->assets, whole.text, error));
-    bool marks_may_differ = !asset.id && !vela_usd_failed(reader) && part &&
-                            vela_mark_count(part) && error->code == VELA_ERROR_NOT_FOUND &&
-                            vela_has_extension(path, VELA_USD_EXTENSIONS);
-    return marks_may_differ ? find_stand_in(reader, path, part, error) : asset;
 }
 
 static vela_asset link_file(vela_usd_reader *reader, const char *path, const char *part,
@@ -123,13 +116,17 @@ static vela_asset link_file(vela_usd_reader *reader, const char *path, const cha
     vela_import *import = reader->import;
     vela_asset_type type = part ? vela_type_named(import->types, part, strcspn(part, "/"))
                                 : vela_import_importer_of(import, path).type;
+    vela_path whole;
     if (!type || (wanted && type != wanted)) {
         vela_error_set(error, VELA_ERROR_UNSUPPORTED, "no importer reads %s as a %s",
                        vela_path_shown(path), vela_asset_type_name(wanted));
         return (vela_asset){0};
     }
-    return reader->assets ? load(reader, path, part, error)
-                          : vela_import_link_at(import, type, path, part, error);
+    if (!reader->assets)
+        return vela_import_link_at(import, type, path, part, error);
+    return vela_path_format(&whole, error, "%s%s%s", path, part ? "#" : "", part ? part : "")
+               ? hold(reader, vela_asset_load(reader->assets, whole.text, error))
+               : (vela_asset){0};
 }
 
 vela_asset vela_usd_link(vela_usd_reader *reader, vela_prim prim, const char *name, uint32_t index,
@@ -146,7 +143,8 @@ vela_asset vela_usd_link(vela_usd_reader *reader, vela_prim prim, const char *na
     vela_error cause;
     if (vela_usd_file(reader, prim, name, index, &path, &part) &&
         !(memory.look.asset = link_file(reader, path.text, part, type, &cause)).id &&
-        !vela_usd_failed(reader))
+        !vela_usd_failed(reader) &&
+        !(memory.look.asset = find_stand_in(reader, prim, path.text, part, &cause)).id)
         vela_usd_blame(reader, prim, name, &cause);
     vela_usd_remember(reader, &reader->seen, memory);
     return memory.look.asset;
