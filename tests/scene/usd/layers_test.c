@@ -33,6 +33,7 @@ static void meshes_take_primvars_subsets_and_orientation(void **state)
         "def GeomSubset 'S' {\nint[] indices = [1]\nrel material:binding = </M>\n}\n}\n"
         "def Material 'M' {\ntoken outputs:surface.connect = </M/S.outputs:surface>\n"
         "def Shader 'S' {\ntoken info:id = 'UsdPreviewSurface'\nfloat inputs:metallic = 1\n}\n}\n"
+        "def Mesh 'Bare' {\npoint3f[] points = [(0,0,0)]\nint[] faceVertexCounts = [0]\n}\n"
         "def 'Bad' (references = </A>) {\nint[] faceVertexIndices = [0,1,2,3,1,4,5,9]\n}\n");
     const vela_primitive *left = mesh_at(scene, "/L/A")->primitives,
                          *rich = mesh_at(scene, "/L/C")->primitives;
@@ -45,6 +46,7 @@ static void meshes_take_primvars_subsets_and_orientation(void **state)
     const vela_mesh *split = mesh_at(scene, "/L/D");
     assert_true(split->primitive_count == 2 && split->primitives[1].bounds.min.x == 1);
     assert_near(vela_asset_material(test->assets, split->primitives[1].material)->metallic, 1);
+    assert_false(component(scene, at(scene, "/L/Bare"), "vela.mesh"));
     assert_false(component(scene, at(scene, "/L/Bad"), "vela.mesh"));
     assert_non_null(strstr(test->warning, "/Bad: its mesh is left out: one of faceVertexIndices"));
     vela_scene_destroy(scene);

@@ -312,7 +312,7 @@ vela_mesh *vela_usd_triangulate(vela_usd_reader *reader, vela_prim prim, vela_us
     cutting work = {reader, prim, faces, .budget = CUTTING_STEPS};
     if (!faces->points.count || !faces->counts.count ||
         !(work.starts = vela_usd_scratch(reader, faces->counts.count, sizeof *work.starts)) ||
-        !check_topology(&work) || !(work.points = read_points(&work)))
+        !check_topology(&work) || !faces->indices.count || !(work.points = read_points(&work)))
         return NULL;
     const uint32_t *lists = list_faces(&work);
     work.latest = vela_usd_scratch(reader, faces->points.count, sizeof *work.latest);
