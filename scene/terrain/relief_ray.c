@@ -7,8 +7,8 @@
 #include <float.h>
 #include <math.h>
 
-#define ROUNDING (4 * FLT_EPSILON) /* As a share of the numbers that a place is worked out from.   \
-                                    */
+/* As a share of the numbers that a place is worked out from. */
+#define ROUNDING (4 * FLT_EPSILON)
 
 enum {
     SIDE = 4

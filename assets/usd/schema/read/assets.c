@@ -90,8 +90,7 @@ bool vela_usd_file(vela_usd_reader *reader, vela_prim prim, const char *name, ui
     return path->text[0];
 }
 
-/* For a link that failed with `cause`, if that may be because the marks of its part have changed.
- */
+/* For a link that may have failed because the marks of its part have changed. */
 static vela_asset find_stand_in(vela_usd_reader *reader, vela_prim prim, const char *path,
                                 const char *part, const vela_error *cause)
 {
