@@ -10,7 +10,7 @@ static const char *first_mark(const char *name)
 
 static const char *next_mark(const char *mark)
 {
-    return first_mark(mark + 1);
+    return *mark ? first_mark(mark + 1) : mark;
 }
 
 uint32_t vela_mark_count(const char *name)
@@ -38,7 +38,7 @@ static uint32_t marks_shared(const char *name, const char *other)
 static vela_uuid key_of(vela_vertex file, const char *name, const char *mark)
 {
     uint64_t seed = vela_hash_bytes(name, (size_t)(first_mark(name) - name)) ^ file.id;
-    return vela_hash_bytes_128(mark, *mark ? (size_t)(next_mark(mark) - mark) : 0, seed);
+    return vela_hash_bytes_128(mark, (size_t)(next_mark(mark) - mark), seed);
 }
 
 static vela_mark_holder *holder_of(const vela_stand_ins *self, vela_uuid key)
@@ -64,10 +64,10 @@ static bool offer(vela_stand_ins *self, const vela_allocator *allocator, vela_ma
     return true;
 }
 
-/* The empty name's key says that a file is in the index. */
+/* A key made of its handle says that a file is in the index. */
 static bool index_file(vela_stand_ins *self, const vela_assets *assets, vela_vertex file)
 {
-    vela_mark_holder done = {key_of(file, "", "")};
+    vela_mark_holder done = {vela_hash_bytes_128(&file, sizeof file, 0)};
     if (holder_of(self, done.key))
         return true;
     for (vela_vertex part = vela_vertex_first_child(assets->graph, file); part.id;
@@ -94,7 +94,7 @@ bool vela_stand_in_find(vela_stand_ins *self, const vela_assets *assets, vela_ve
     *part = (vela_asset){0};
     if (!index_file(self, assets, file))
         return false;
-    const vela_mark_holder *best = holder_of(self, key_of(file, name, ""));
+    const vela_mark_holder *best = holder_of(self, key_of(file, name, name + strlen(name)));
     uint32_t most = 0;
     for (const char *mark = first_mark(name); best && *mark; mark = next_mark(mark)) {
         const vela_mark_holder *holder = holder_of(self, key_of(file, name, mark));
