@@ -21,16 +21,19 @@ uint32_t vela_mark_count(const char *name)
     return count;
 }
 
+bool vela_has_marks(const char *name, const char *marks, size_t length)
+{
+    for (const char *at = first_mark(name); *at; at = next_mark(at))
+        if (strncmp(at, marks, length) == 0 && first_mark(at + length) == at + length)
+            return true;
+    return false;
+}
+
 static uint32_t marks_shared(const char *name, const char *other)
 {
     uint32_t count = 0;
-    for (const char *a = first_mark(name); *a; a = next_mark(a)) {
-        size_t length = (size_t)(next_mark(a) - a);
-        const char *b = first_mark(other);
-        while (*b && !(strncmp(a, b, length) == 0 && next_mark(b) == b + length))
-            b = next_mark(b);
-        count += *b != 0;
-    }
+    for (const char *mark = first_mark(name); *mark; mark = next_mark(mark))
+        count += vela_has_marks(other, mark, (size_t)(next_mark(mark) - mark));
     return count;
 }
 

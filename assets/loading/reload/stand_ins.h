@@ -24,6 +24,8 @@ typedef struct vela_stand_ins {
 } vela_stand_ins;
 
 uint32_t vela_mark_count(const char *name);
+/* Whether it has the one or more marks that are the first `length` bytes of `marks`, in a row. */
+bool vela_has_marks(const char *name, const char *marks, size_t length);
 
 /* Finds the loaded part of `file` that differs from `name` only in its marks, and shares most of
  * them. `*part` is null if there is none. False if memory is short. */

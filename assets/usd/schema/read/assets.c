@@ -101,11 +101,11 @@ static vela_asset find_stand_in(vela_usd_reader *reader, vela_prim prim, const c
         return other;
     vela_asset file = hold(reader, vela_asset_load(assets, path, NULL));
     if (file.id)
-        vela_usd_need(reader, vela_stand_in_find(&reader->stand_ins, assets, (vela_vertex){file.id},
+        vela_usd_need(reader, vela_stand_in_find(&reader->stand_ins, assets, vela_vertex_of(file),
                                                  part, &other));
     if (other.id)
         vela_usd_warn(reader, prim, "%s stands in for %s",
-                      vela_vertex_name(vela_assets_graph(assets), (vela_vertex){other.id}), part);
+                      vela_vertex_name(vela_assets_graph(assets), vela_vertex_of(other)), part);
     return other;
 }
 

@@ -24,10 +24,8 @@ static const char *shortened(vela_usd_reader *reader, const char *lead, const ch
 static void add_mark(vela_usd_reader *reader, const char *mark)
 {
     vela_usd_origin *origin = reader->origin;
-    size_t length = strlen(mark);
-    for (const char *at = origin->marks; (at = strstr(at, mark)); at++)
-        if (!at[length] || at[length] == *VELA_PART_MARK)
-            return;
+    if (vela_has_marks(origin->marks, mark, strlen(mark)))
+        return;
     origin->marks =
         shortened(reader, VELA_PART_MARK, vela_usd_join(reader, origin->marks, mark, ""));
 }
@@ -73,8 +71,7 @@ static const char *take_path(vela_usd_reader *reader, vela_opinion said)
     return path;
 }
 
-/* "prefabs/tree.usda/Tree/Trunk". Outside the asset folder, files are named from the root layer's.
- */
+/* "prefabs/tree.usda/Tree/Trunk". Outside the asset folder, it starts at the root layer's. */
 static const char *place_of(vela_usd_reader *reader, const vela_usd_layer *layer, const char *path)
 {
     vela_usd_memory memory = {{(uintptr_t)layer, UINT64_MAX}};
